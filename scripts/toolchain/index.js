@@ -1,0 +1,7 @@
+// Finds or installs what the other scripts need. This folder runs before `npm install`, so it imports only built-ins.
+export { ensureBrowser } from "./browser.js";
+export { ensureNodeModules } from "./node-modules.js";
+export { root } from "./paths.js";
+export { ensurePython } from "./python.js";
+export { run, runNode, runNpm, say } from "./run.js";
+export { ensureRust } from "./rust.js";

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { installFromApt } from "./package-managers.js";
+import { cachePath, findProgram, prependPath, programIn, root } from "./paths.js";
+import { failure, probe, run, say } from "./run.js";
+import { ensureCompiler } from "./rust-compiler.js";
+
+const DEFAULT_BINDGEN_VERSION = "0.2.132";
+const WASM_PACK_VERSION = "0.14.0";
+
+/** The command-line tool must be of the very version that the crate is compiled against. */
+function bindgenVersion() {
+  const lock = join(root, "Cargo.lock");
+  const text = existsSync(lock) ? readFileSync(lock, "utf8") : "";
+  return /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(text)?.[1] ?? DEFAULT_BINDGEN_VERSION;
+}
+
+/** Even a wasm build links its macros and build scripts for the host. */
+function ensureLinker() {
+  if (process.platform === "win32" || findProgram("cc") || installFromApt(["gcc", "libc6-dev"])) return;
+  throw failure("Rust needs a C linker. Install gcc or clang (on macOS: `xcode-select --install`) and run this again.");
+}
+
+/**
+ * Builds a tool from its crate, once, and gives `env` with the tool on PATH.
+ * @param {NodeJS.ProcessEnv} env
+ * @param {{ program: string, crate: string, version: string }} tool
+ */
+function withCargoTool(env, { program, crate, version }) {
+  const prefix = cachePath(`${program}-${version}`);
+  const bin = join(prefix, "bin");
+  if (!existsSync(programIn(bin, program))) {
+    say(`Building ${crate} ${version} into ${prefix} (a few minutes, the first time only)`);
+    const { CARGO_TARGET_DIR: _, ...ownTarget } = env;
+    run("cargo", ["install", crate, "--version", version, "--locked", "--root", prefix], { env: ownTarget });
+  }
+  return prependPath(env, bin);
+}
+
+/**
+ * An environment whose PATH has cargo for wasm, wasm-pack and the matching wasm-bindgen. Its CARGO_TARGET_DIR is
+ * always set, and absolute.
+ * @returns {Promise<NodeJS.ProcessEnv & { CARGO_TARGET_DIR: string }>}
+ */
+export async function ensureRust() {
+  ensureLinker();
+  let env = await ensureCompiler();
+  env = withCargoTool(env, { program: "wasm-bindgen", crate: "wasm-bindgen-cli", version: bindgenVersion() });
+  if (probe("wasm-pack", ["--version"], { env }) === undefined) {
+    env = withCargoTool(env, { program: "wasm-pack", crate: "wasm-pack", version: WASM_PACK_VERSION });
+  }
+  return { ...env, CARGO_TARGET_DIR: resolve(root, env.CARGO_TARGET_DIR ?? "target") };
+}
