@@ -1,0 +1,53 @@
+// Builds the package and runs the tests.
+//
+//   --quick          a fast build, and only the tests that need no browser
+//   --no-build       use the dist/ that is there
+//   --only PATTERN   only the steps whose names match, such as "node" or "rust"
+//   WORD...          only the JavaScript test files whose paths contain one of the words
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { build, ensureDist } from "./dist.js";
+import { runSteps } from "./steps.js";
+import { ensurePython, ensureRust, root, run, runNode, say } from "./toolchain/index.js";
+import { runWasmTests } from "./wasm-tests.js";
+
+const { values, positionals: words } = parseArgs({
+  options: { quick: { type: "boolean" }, "no-build": { type: "boolean" }, only: { type: "string" } },
+  allowPositionals: true,
+});
+
+/**
+ * Hands the test files of some folders to a runner.
+ * @param {string[]} runner Node's arguments.
+ * @param {string[]} folders
+ */
+function runFiles(runner, ...folders) {
+  const files = folders
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`))
+    .filter((path) => path.endsWith(".test.js") && (words.length === 0 || words.some((word) => path.includes(word))));
+  if (files.length > 0) runNode([...runner, ...files]);
+  else say(`No test file in ${folders.join(" or ")} matches ${words.join(" or ")}`);
+}
+
+const NODE = ["--test", "--test-reporter=spec"];
+const CHROMIUM = ["tests/harness/run.js"];
+
+const quickSteps = {
+  "Rust, native": async () => run("cargo", ["test"], { env: await ensureRust() }),
+  "Expected values from NumPy": async () => run(await ensurePython(), ["tests/oracle/generate.py"]),
+  "JavaScript in Node": () => runFiles(NODE, "tests/js", "tests/js/node"),
+};
+
+const slowSteps = {
+  "Rust as wasm": runWasmTests,
+  "JavaScript in Chromium": () => runFiles(CHROMIUM, "tests/js", "tests/js/browser"),
+  "Memory of a page": () => runFiles(NODE, "tests/memory"),
+  "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
+  Package: () => runFiles(NODE, "tests/package"),
+};
+
+if (!values["no-build"]) build({ fast: values.quick });
+await ensureDist();
+await runSteps(values.quick ? quickSteps : { ...quickSteps, ...slowSteps }, values.only);
