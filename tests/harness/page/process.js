@@ -1,0 +1,2 @@
+// What the port of `assert` reads from Node's `process`.
+export const process = { env: {}, emitWarning: console.warn };
