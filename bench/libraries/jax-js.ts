@@ -1,0 +1,79 @@
+import { defaultDevice, init, jit, numpy as np } from "@jax-js/jax";
+import { version } from "../../node_modules/@jax-js/jax/package.json";
+import { type Loader, type Operations, Unsupported } from "./library.js";
+
+type Tensor = np.Array;
+
+// Its calls consume their arguments unless given a `ref`. Under `jit`, all this runs only once, for the trace.
+const unary = (fn: (a: Tensor) => Tensor) => (a: Tensor) => fn(a.ref);
+const binary = (fn: (a: Tensor, b: Tensor | number) => Tensor) => (a: Tensor, b: Tensor | number) =>
+  fn(a.ref, typeof b === "number" ? b : b.ref);
+const reduction =
+  (fn: (a: Tensor, axis?: number, options?: { keepdims?: boolean }) => Tensor) =>
+  (a: Tensor, axis?: number, keepdims?: boolean) =>
+    fn(a.ref, axis, { keepdims });
+
+const operations: Operations<Tensor> = {
+  exp: unary(np.exp),
+  log: unary(np.log),
+  sqrt: unary(np.sqrt),
+  square: unary(np.square),
+  sin: unary(np.sin),
+  cos: unary(np.cos),
+  tanh: unary(np.tanh),
+  transpose: unary(np.transpose),
+  sort: unary(np.sort),
+  argsort: unary(np.argsort),
+  add: binary(np.add),
+  sub: binary(np.subtract),
+  mul: binary(np.multiply),
+  div: binary(np.divide),
+  maximum: binary(np.maximum),
+  less: binary(np.less),
+  sum: reduction(np.sum),
+  mean: reduction(np.mean),
+  max: reduction(np.max),
+  min: reduction(np.min),
+  variance: reduction(np.var_),
+  std: reduction(np.std),
+  argmax: reduction(np.argmax),
+  argmin: reduction(np.argmin),
+  matmul: binary(np.matmul),
+  where: (condition, a, b) => np.where(condition.ref, a.ref, b.ref),
+  clip: (a, low, high) => np.clip(a.ref, low, high),
+  toFloat32: (a) => a.ref.astype(np.float32),
+  slice: (a, rows, columns) => a.ref.slice(rows, columns),
+  // Its slices have no step, but this gives the same view.
+  everyOther: (a) => a.ref.reshape([...a.shape.slice(0, -1), -1, 2]).slice(...a.shape.map((): [] => []), 0),
+  select: () => {
+    throw new Unsupported();
+  },
+  take: (a, indices) => np.take(a.ref, indices.ref, 0),
+};
+
+const TYPED_ARRAYS = { float32: Float32Array, float64: Float64Array, int32: Int32Array, bool: Int32Array };
+
+export const load: Loader<Tensor> = async () => {
+  await init("wasm");
+  defaultDevice("wasm");
+  return {
+    version,
+    // It has no setting: it starts a worker for each core wherever memory can be shared.
+    threads: typeof SharedArrayBuffer === "undefined" ? 1 : navigator.hardwareConcurrency,
+    isAsync: true,
+    operations,
+    supports: (dtype) => dtype in TYPED_ARRAYS,
+    array(values, shape, dtype) {
+      const data = new TYPED_ARRAYS[dtype as keyof typeof TYPED_ARRAYS](values);
+      return np.array(data, { shape: [...shape], dtype: dtype as np.DType });
+    },
+    isArray: (value) => value instanceof np.Array,
+    read: async (a) => ({ shape: a.shape, dtype: a.dtype, data: await a.ref.data() }),
+    dispose: (a) => a.dispose(),
+    job(program, args, free) {
+      const compiled = jit(program as (...arrays: Tensor[]) => Tensor);
+      const evaluate = () => compiled(...(args as Tensor[]).map((a) => a.ref)).blockUntilReady();
+      return { run: free ? async () => (await evaluate()).dispose() : evaluate, evaluate };
+    },
+  };
+};

@@ -1,0 +1,69 @@
+export type Program = (...args: unknown[]) => unknown;
+
+export type Span = [start: number, stop: number];
+
+type Unary = "exp" | "log" | "sqrt" | "square" | "sin" | "cos" | "tanh" | "transpose" | "sort" | "argsort";
+type Binary = "add" | "sub" | "mul" | "div" | "maximum" | "less";
+type Reduction = "sum" | "mean" | "max" | "min";
+
+/** What the rows are written in: NumPy's functions of these names, in each library's own terms. */
+export interface Operations<A = object>
+  extends Record<Unary, (a: A) => A>,
+    Record<Binary, (a: A, b: A | number) => A>,
+    Record<Reduction, (a: A, axis?: number, keepdims?: boolean) => A>,
+    Record<"variance" | "std", (a: A, axis?: number) => A>,
+    Record<"argmax" | "argmin", (a: A, axis: number) => A> {
+  matmul(a: A, b: A): A;
+  where(condition: A, a: A, b: A): A;
+  clip(a: A, low: number, high: number): A;
+  toFloat32(a: A): A;
+  /** `a[start:stop, start:stop]` */
+  slice(a: A, rows: Span, columns: Span): A;
+  /** `a[..., ::2]` */
+  everyOther(a: A): A;
+  /** `a[mask]` */
+  select(a: A, mask: A): A;
+  /** `a[indices]` */
+  take(a: A, indices: A): A;
+}
+
+/** An array's contents, in C order. */
+export interface Values {
+  shape: readonly number[];
+  dtype: string;
+  data: ArrayLike<number | bigint | boolean>;
+}
+
+/** A program that is bound to its arguments. */
+export interface Job {
+  /** Computes the result in full and drops it. */
+  run(): unknown;
+  /** Computes the result and gives it, for `Library.read` and `Library.dispose`. */
+  evaluate(): unknown;
+}
+
+/** One of the libraries that are timed, with `A` as its class of array. */
+export interface Library<A = object> {
+  version: string;
+  threads: number;
+  /** Whether `Job.run` gives a promise. */
+  isAsync?: boolean;
+  operations: Operations<A>;
+  /** The function of a name in numlane, for the sweep. */
+  lookup?(name: string): Program | undefined;
+  supports(dtype: string): boolean;
+  array(values: Float64Array, shape: readonly number[], dtype: string): A;
+  isArray(value: unknown): boolean;
+  read(array: A): Values | Promise<Values>;
+  dispose(array: A): void;
+  /** With `free`, `Job.run` frees all that it makes in the library's own idiom; without, nothing. */
+  job(program: Program, args: unknown[], free: boolean): Job;
+  /** Whether leaks have left it in a state in which its times would be unfair. */
+  isWornOut?(): boolean;
+}
+
+/** What each module of this folder exports as `load`. */
+export type Loader<A = object> = (threads: boolean) => Promise<Library<A>>;
+
+/** Thrown by an operation that a library does not have. */
+export class Unsupported extends Error {}

@@ -1,0 +1,70 @@
+import * as np from "numlane";
+import { version } from "../../package.json";
+import type { Loader, Operations, Program } from "./library.js";
+
+type Tensor = np.NdArray;
+
+const operations: Operations<Tensor> = {
+  exp: np.exp,
+  log: np.log,
+  sqrt: np.sqrt,
+  square: np.square,
+  sin: np.sin,
+  cos: np.cos,
+  tanh: np.tanh,
+  transpose: np.transpose,
+  sort: np.sort,
+  argsort: np.argsort,
+  add: np.add,
+  sub: np.subtract,
+  mul: np.multiply,
+  div: np.divide,
+  maximum: np.maximum,
+  less: np.less,
+  sum: (a, axis, keepdims) => np.sum(a, axis, { keepdims }),
+  mean: (a, axis, keepdims) => np.mean(a, axis, { keepdims }),
+  max: (a, axis, keepdims) => np.max(a, axis, { keepdims }),
+  min: (a, axis, keepdims) => np.min(a, axis, { keepdims }),
+  variance: np.var,
+  std: np.std,
+  argmax: np.argmax,
+  argmin: np.argmin,
+  matmul: np.matmul,
+  where: np.where,
+  clip: np.clip,
+  toFloat32: (a) => a.astype("float32"),
+  slice: (a, rows, columns) => a.get(np.slice(...rows), np.slice(...columns)),
+  everyOther: (a) => a.get("..., ::2"),
+  select: (a, mask) => a.get(mask),
+  take: (a, indices) => np.take(a, indices, 0),
+};
+
+/** Results may be deferred, and the time to record work is not the time to do it. */
+function compute(result: unknown): void {
+  if (result instanceof np.NdArray) result.compute();
+  else if (Array.isArray(result)) result.forEach(compute);
+}
+
+export const load: Loader<Tensor> = async (threads) => ({
+  version,
+  threads: threads ? await np.enableThreads() : 1,
+  operations,
+  lookup: (name) => name.split(".").reduce((owner, key) => Reflect.get(owner, key), np as object) as Program,
+  supports: () => true,
+  array: (values, shape, dtype) =>
+    np.scope(() =>
+      np
+        .array(values)
+        .reshape([...shape])
+        .astype(dtype as Tensor["dtype"])
+        .compute(),
+    ),
+  isArray: (value) => value instanceof np.NdArray,
+  read: (a) => ({ shape: a.shape, dtype: a.dtype, data: a.toTypedArray() }),
+  dispose: (a) => a.dispose(),
+  job(program, args, free) {
+    const call = program.bind(undefined, ...args);
+    const run = () => compute(call());
+    return { run: free ? () => np.scope(run) : run, evaluate: () => np.scope(call) };
+  },
+});

@@ -1,0 +1,107 @@
+import * as np from "numpy-ts";
+import type { Loader, Operations, Program, Values } from "./library.js";
+
+type Tensor = np.NDArray;
+
+// Its heap is fixed, and once that is full it falls back to slow JavaScript for good.
+const HEAP_BYTES = 1024 ** 3;
+const SCRATCH_BYTES = 128 * 1024 ** 2;
+
+/** What the running program has made. These are freed at its end, as a `using` on each would do. */
+const temporaries: Tensor[] = [];
+
+/** Its full reductions give numbers, which no row computes on with, so they pass for arrays here. */
+function using(result: unknown): Tensor {
+  if (result instanceof np.NDArrayCore) temporaries.push(result as Tensor);
+  return result as Tensor;
+}
+
+const unary = (fn: (a: Tensor) => unknown) => (a: Tensor) => using(fn(a));
+// Each is overloaded for an array and for a number, but not for their union.
+const binary = (fn: (a: Tensor, b: never) => unknown) => (a: Tensor, b: unknown) => using(fn(a, b as never));
+const reduction =
+  (fn: (a: Tensor, axis?: number, keepdims?: boolean) => unknown) => (a: Tensor, axis?: number, keepdims?: boolean) =>
+    using(fn(a, axis, keepdims));
+
+const operations: Operations<Tensor> = {
+  exp: unary(np.exp),
+  log: unary(np.log),
+  sqrt: unary(np.sqrt),
+  square: unary(np.square),
+  sin: unary(np.sin),
+  cos: unary(np.cos),
+  tanh: unary(np.tanh),
+  transpose: unary(np.transpose),
+  sort: unary(np.sort),
+  argsort: unary(np.argsort),
+  add: binary(np.add),
+  sub: binary(np.subtract),
+  mul: binary(np.multiply),
+  div: binary(np.divide),
+  maximum: binary(np.maximum),
+  less: binary(np.less),
+  sum: reduction(np.sum),
+  mean: reduction(np.mean),
+  max: reduction(np.max),
+  min: reduction(np.min),
+  variance: binary(np.variance),
+  std: binary(np.std),
+  argmax: binary(np.argmax),
+  argmin: binary(np.argmin),
+  matmul: binary(np.matmul),
+  where: (condition, a, b) => using(np.where(condition, a, b)),
+  clip: (a, low, high) => using(np.clip(a, low, high)),
+  toFloat32: (a) => using(a.astype("float32")),
+  slice: (a, rows, columns) => using(a.slice(rows.join(":"), columns.join(":"))),
+  everyOther: (a) => using(a.slice(...a.shape.slice(1).map(() => ":"), "::2")),
+  select: binary(np.bindex),
+  take: (a, indices) => using(a.ndim === 1 ? np.take(a, indices) : np.take(a, indices, 0)),
+};
+
+function lookup(name: string): Program | undefined {
+  const snakeCase = name.replace(/[A-Z]|(?<=atleast)\d/g, (start) => `_${start.toLowerCase()}`);
+  return Reflect.get(np, name === "ix" ? "ix_" : snakeCase);
+}
+
+function read(a: Tensor): Values {
+  const contiguous = a.copy();
+  const data = contiguous.data.slice();
+  contiguous.dispose();
+  return { shape: a.shape, dtype: a.dtype, data };
+}
+
+export const load: Loader<Tensor> = async () => {
+  np.configureWasm({ maxMemory: HEAP_BYTES, scratchSize: SCRATCH_BYTES });
+  return {
+    version: np.__version__,
+    threads: 1,
+    operations,
+    lookup,
+    supports: (dtype) => dtype !== "bfloat16",
+    array(values, shape, dtype) {
+      const wide = np.zeros([...shape], "float64");
+      (wide.data as Float64Array).set(values);
+      const converted = wide.astype(dtype as np.DType);
+      wide.dispose();
+      return converted;
+    },
+    isArray: (value) => value instanceof np.NDArrayCore,
+    read,
+    dispose: (a) => a.dispose(),
+    job(program, args, free) {
+      const call = program.bind(undefined, ...args);
+      // Some functions, such as `asarray`, give back their argument.
+      const dispose = (value: unknown): void => {
+        if (value instanceof np.NDArrayCore && !args.includes(value)) value.dispose();
+        else if (Array.isArray(value)) value.forEach(dispose);
+      };
+      const evaluate = () => {
+        const result = call();
+        for (let a = temporaries.pop(); a; a = temporaries.pop()) if (free && a !== result) a.dispose();
+        return result;
+      };
+      return { run: free ? () => dispose(evaluate()) : evaluate, evaluate };
+    },
+    isWornOut: () => np.wasmFreeBytes() < HEAP_BYTES / 2,
+  };
+};

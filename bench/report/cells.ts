@@ -1,0 +1,51 @@
+// The words and numbers of a report, whatever its format.
+import { means, type Results, ranked } from "../results.js";
+
+function threeDigits(value: number): string {
+  return value >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+function formatTime(milliseconds: number): string {
+  if (milliseconds < 1e-3) return `${threeDigits(milliseconds * 1e6)} ns`;
+  return milliseconds < 1 ? `${threeDigits(milliseconds * 1e3)} µs` : `${threeDigits(milliseconds)} ms`;
+}
+
+export function formatRatio(ratio: number): string {
+  return `${threeDigits(ratio)}×`;
+}
+
+/** The table of times, with its heading first. */
+export function tableCells({ libraries, rows }: Results): string[][] {
+  const names = Object.keys(libraries);
+  const body = ranked(rows).map(({ name, times, failures, differences, fastestPeer, ratio }) => {
+    const cells = names.map((library) => {
+      const time = times[library];
+      if (time === undefined) return library in failures ? "failed" : "-";
+      return (library in differences ? "≠ " : "") + formatTime(time);
+    });
+    return [name, ...cells, fastestPeer ?? "-", ratio ? formatRatio(ratio) : "-"];
+  });
+  return [["Row", ...names, "Fastest peer", "Ratio"], ...body];
+}
+
+export function meanLines({ rows }: Results): string[] {
+  return means(rows).map(
+    ({ group, mean, count, below }) =>
+      `Geometric mean, ${group}: ${formatRatio(mean)} over ${count} rows, ${below} below 1×`,
+  );
+}
+
+/** A line for each failure and each disagreement. */
+export function problemLines({ rows }: Results): string[] {
+  return rows.flatMap(({ name, failures, differences }) => [
+    ...Object.entries(failures).map(([library, why]) => `${name}: ${library} failed: ${why}`),
+    ...Object.entries(differences).map(([library, how]) => `${name}: ${library} disagrees: ${how}`),
+  ]);
+}
+
+export function setupLine({ command, machine, libraries }: Results): string {
+  const versions = Object.entries(libraries).map(
+    ([name, { version, threads }]) => `${name} ${version} (${threads} thread${threads === 1 ? "" : "s"})`,
+  );
+  return `\`${command}\` on ${machine}: ${versions.join(", ")}.`;
+}

@@ -1,0 +1,50 @@
+// What a run gives, and the figures that follow from it.
+
+export const OURS = "numlane";
+
+/** Each record is keyed by library. A library that cannot express the row is in none of them. */
+export interface RowResult {
+  name: string;
+  group: string;
+  /** Milliseconds for one call. */
+  times: Record<string, number>;
+  failures: Record<string, string>;
+  /** How a result differs from the first library's. */
+  differences: Record<string, string>;
+}
+
+export interface Results {
+  command: string;
+  machine: string;
+  libraries: Record<string, { version: string; threads: number }>;
+  rows: RowResult[];
+}
+
+export interface Comparison extends RowResult {
+  fastestPeer?: string;
+  /** The fastest peer's time over numlane's. */
+  ratio?: number;
+}
+
+function compare(row: RowResult): Comparison {
+  const { [OURS]: ours, ...peers } = row.times;
+  const [fastest] = Object.entries(peers).sort(([, a], [, b]) => a - b);
+  return { ...row, fastestPeer: fastest?.[0], ratio: fastest && ours ? fastest[1] / ours : undefined };
+}
+
+/** The rows from the best ratio to the worst, which so ends up nearest the prompt. Rows without one come first. */
+export function ranked(rows: RowResult[]): Comparison[] {
+  const key = ({ ratio }: Comparison) => ratio ?? Number.MAX_VALUE;
+  return rows.map(compare).sort((a, b) => key(b) - key(a));
+}
+
+/** The geometric mean of the ratios in each group, and in all. */
+export function means(rows: RowResult[]): { group: string; mean: number; count: number; below: number }[] {
+  const groups = [...new Set(rows.map(({ group }) => group))];
+  return [...groups, ...(groups.length > 1 ? ["all"] : [])].flatMap((group) => {
+    const ratios = rows.filter((row) => group === "all" || row.group === group).flatMap((r) => compare(r).ratio ?? []);
+    if (ratios.length === 0) return [];
+    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+    return { group, mean, count: ratios.length, below: ratios.filter((ratio) => ratio < 1).length };
+  });
+}
