@@ -1,0 +1,59 @@
+"""`String(a)` against NumPy's `str(a)`."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from cases import Case
+from dtypes import TYPES, Array, typed
+from inputs import DEGENERATE, LARGE, eighths, finite, sample
+
+# Past 1,000 elements NumPy summarizes.
+SHAPES = (*DEGENERATE, (1,), (5,), (40,), (3, 4), (2, 30), (2, 2, 3), (2, 1, 2, 2), (1001,), (6, 200), (11, 7, 15))
+# Each straddles one of NumPy's choices of notation, precision or padding.
+FLOAT_LISTS = (
+    [0.0, -0.0],
+    [1, 2, 3],
+    [0.1, 0.25, -100],
+    [1 / 3, 2 / 3],
+    [0.1 + 0.2, 0.999999999],
+    [1e-4, 1e-3],
+    [9e-5, 1e-3],
+    [1, 1000],
+    [1, 1001],
+    [999999, 500000],
+    [1e6, 2e6],
+    [99999999, 5e7],
+    [1e8, 5e7],
+    [1e15, 1.5e16],
+    [1.5e-10, 0, -2.25e10],
+    [1e-100, 1, 1e100],
+    [5e-324, 1.7976931348623157e308],
+    [np.nan, 1.5],
+    [np.inf, -np.inf],
+    [np.nan, -np.inf, 1e-9],
+)
+COMPLEX_LISTS = (
+    [0, 1j, -1j],
+    [1.5 - 2j, -10 + 0.25j],
+    [1e10 + 1j, 1e-10j],
+    [complex(np.nan, np.inf), complex(1, np.nan)],
+)
+
+
+def _arrays() -> Iterator[Array]:
+    # NumPy itself has no bfloat16 to print.
+    for name, shape in product((name for name in TYPES if name != "bfloat16"), SHAPES):
+        yield from (sample(name, shape, eighths), sample(name, shape, finite))
+    yield from (sample("uint8", (1000,)), sample("float32", LARGE), sample("float64", (9, 9)))
+    lists = (
+        *product(("float16", "float32", "float64"), FLOAT_LISTS),
+        *product(("complex64", "complex128"), COMPLEX_LISTS),
+    )
+    for name, values in lists:
+        yield typed(values, name)
+        yield from (typed(value, name) for value in values)
+
+
+def cases() -> Iterator[Case]:
+    return (Case("NdArray.toString", [array], str(np.asarray(array))) for array in _arrays())
