@@ -35,7 +35,9 @@ function throughRustup(rustup, base) {
   if (![TARGET, ...COMPONENTS].every((name) => installed.includes(name))) {
     say(`Installing Rust ${VERSION} for ${TARGET} with rustup`);
     const parts = ["--profile", "minimal", "--target", TARGET, "--component", COMPONENTS.join(",")];
-    run(rustup, ["toolchain", "install", VERSION, "--no-self-update", ...parts], { env });
+    run(rustup, ["toolchain", "install", VERSION, "--no-self-update", ...parts], {
+      env: { ...env, RUST_BACKTRACE: "0" },
+    });
   }
   // Another cargo, such as the system's, may come before rustup's on PATH.
   return prependPath(env, join(run(rustup, ["which", "cargo"], { env, stdio: "pipe" }), ".."));
