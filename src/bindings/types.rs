@@ -1,0 +1,71 @@
+//! The rules about dtypes. JavaScript caches the answers.
+
+use super::answer;
+use crate::dtype::{self, Mode, Type};
+use crate::error::type_error;
+use crate::fusion::{MAX_INPUTS, MAX_STEPS, Step};
+use crate::kernels::reduce::Reduction;
+use crate::layout::{MAX_DIMS, MAX_LENGTH};
+use crate::ops::{self, Argument, Signature, TABLE};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Tables {
+    ops: Vec<(&'static str, u32)>,
+    reductions: Vec<&'static str>,
+    max_inputs: usize,
+    max_steps: usize,
+    max_dims: usize,
+    max_length: usize,
+}
+
+/// Each operation's name and cost, each reduction's name, and the limits. Positions in the lists are their codes.
+#[wasm_bindgen]
+pub fn tables() -> Result<JsValue, serde_wasm_bindgen::Error> {
+    serde_wasm_bindgen::to_value(&Tables {
+        ops: TABLE.iter().map(|op| (op.name, op.cost() as u32)).collect(),
+        reductions: Reduction::NAMED.iter().map(|(name, _)| *name).collect(),
+        // The table of literals takes one input.
+        max_inputs: MAX_INPUTS - 1,
+        max_steps: MAX_STEPS,
+        max_dims: MAX_DIMS,
+        max_length: MAX_LENGTH,
+    })
+}
+
+fn mode(safe: bool) -> Mode {
+    if safe { Mode::Safe } else { Mode::All }
+}
+
+#[wasm_bindgen]
+pub fn promote(a: usize, b: usize, safe: bool) -> i32 {
+    answer(dtype::promote(Type::from_code(a), Type::from_code(b), mode(safe)).map(Type::code))
+}
+
+/// `arguments` holds six bits for each, the last one lowest, under a leading 1. The answer is a step's operation word,
+/// then the result's weakness at bit 16, and the checks: `fit` from bit 17, and the other three from bit 21.
+#[wasm_bindgen]
+pub fn signature(op: u8, arguments: usize, safe: bool) -> i32 {
+    let count = arguments.checked_ilog2().unwrap_or(0) / 6;
+    let arguments: Vec<_> = (0..count).rev().map(|i| Argument::from_code(arguments >> (6 * i) & 63)).collect();
+    let row = TABLE.get(usize::from(op)).ok_or_else(|| type_error!("there is no operation {op}"));
+    answer(row.and_then(|row| ops::resolve(row, &arguments, mode(safe))).map(
+        |Signature { compute, result, checks }| {
+            let flags = [checks.exact, checks.natural_exponent, checks.float_if_unfit];
+            let flags = flags.iter().rfold(0, |bits, &flag| bits << 1 | usize::from(flag));
+            let operation = Step::operation(op, compute, result.dtype) as usize;
+            operation | usize::from(result.weak) << 16 | usize::from(checks.fit) << 17 | flags << 21
+        },
+    ))
+}
+
+pub fn reduction(code: usize) -> Reduction {
+    Reduction::NAMED[code % Reduction::NAMED.len()].1
+}
+
+#[wasm_bindgen(js_name = reductionType)]
+pub fn reduction_type(code: usize, input: usize) -> usize {
+    reduction(code).result_type(Type::from_code(input)).code()
+}

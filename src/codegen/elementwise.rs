@@ -1,0 +1,232 @@
+//! Turns a graph into a loop over contiguous elements.
+//!
+//! The kernel's arguments are a pointer for each input and then the output's, in a space of at least 32 bytes that
+//! it may overwrite. It reads up to 32 bytes past each input and writes exactly `count` elements, `count > 0`. The
+//! last few go through the same vector code as the rest, so a result never depends on where a tile ends.
+
+use super::assembler::{ARGUMENTS, Assembler, COUNT, Local, Target};
+use crate::ir::{Graph, Lane, Node, Part, V};
+use std::array;
+use wasm_encoder::BlockType;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Unused,
+    /// The same for every element, so computed before the loop.
+    Prologue,
+    Loop,
+}
+
+/// An input or the output.
+struct Stream {
+    pointer: Local,
+    /// Bytes to the next element: zero for an input that repeats one.
+    step: usize,
+}
+
+struct Loop<'a> {
+    assembler: Assembler,
+    graph: &'a Graph,
+    places: Vec<Place>,
+    streams: Vec<Stream>,
+    /// Elements in one pass: as many as fit in a vector at the widest type.
+    lanes: usize,
+    /// For each unrolled copy of the body, each node's local.
+    locals: Vec<Vec<Local>>,
+}
+
+/// `steps` gives the bytes from one element to the next for each input, and last for the output.
+pub fn elementwise_loop(graph: &Graph, steps: &[usize], target: Target) -> Vec<u8> {
+    let places = place_nodes(graph, steps);
+    let in_loop = || graph.nodes.iter().zip(&places).filter(|(_, place)| **place == Place::Loop).map(|(node, _)| node);
+    let widths = in_loop().map(|(_, lane)| lane.bytes).chain(graph.outputs.iter().map(|value| value.lane().bytes));
+    let lanes = 16 / usize::from(widths.max().unwrap_or(1));
+    let cost: usize = in_loop().map(|(node, _)| if matches!(node, Node::Call(..)) { 1000 } else { 1 }).sum();
+    // Short bodies unroll to spread the loop's overhead; longer ones to overlap their chains of dependent steps.
+    let copies = match cost {
+        ..=12 => 4,
+        13..=200 => 2,
+        _ => 1,
+    };
+
+    let mut assembler = Assembler::new(target);
+    let streams =
+        (steps.iter().enumerate()).map(|(i, &step)| Stream { pointer: assembler.argument(4 * i), step }).collect();
+    let locals = vec![vec![0; graph.nodes.len()]; copies];
+    let mut builder = Loop { assembler, graph, places, streams, lanes, locals };
+    builder.prologue();
+    if copies > 1 {
+        builder.unrolled_loop(copies);
+    }
+    builder.final_loop();
+    builder.assembler.finish()
+}
+
+fn place_nodes(graph: &Graph, steps: &[usize]) -> Vec<Place> {
+    let mut used = vec![false; graph.nodes.len()];
+    graph.outputs.iter().for_each(|output| used[output.id()] = true);
+    for (id, (node, _)) in graph.nodes.iter().enumerate().rev() {
+        if used[id] {
+            node.operands().iter().for_each(|operand| used[operand.id()] = true);
+        }
+    }
+    let mut places = Vec::new();
+    for ((node, _), used) in graph.nodes.iter().zip(used) {
+        let varies = match node {
+            Node::Load { input, .. } => steps[*input] != 0,
+            _ => node.operands().iter().any(|operand| places[operand.id()] == Place::Loop),
+        };
+        places.push(if !used {
+            Place::Unused
+        } else if varies {
+            Place::Loop
+        } else {
+            Place::Prologue
+        });
+    }
+    places
+}
+
+/// The shuffle that takes element `pick(i)` of two vectors for lane `i`.
+fn shuffle(lane: Lane, pick: impl Fn(usize) -> usize) -> [u8; 16] {
+    let width = usize::from(lane.bytes);
+    array::from_fn(|byte| (pick(byte / width) * width + byte % width) as u8)
+}
+
+impl Loop<'_> {
+    fn prologue(&mut self) {
+        for (id, (node, lane)) in self.graph.nodes.iter().enumerate() {
+            if self.places[id] == Place::Prologue {
+                self.node(node, *lane, 0, 1);
+                // These fill only low lanes, and the loop may use them all.
+                if matches!(node, Node::Convert(_) | Node::Call(..) | Node::Fallback { .. }) {
+                    self.assembler.spread(*lane);
+                }
+                let local = self.assembler.keep_vector();
+                self.locals.iter_mut().for_each(|locals| locals[id] = local);
+            }
+        }
+    }
+
+    /// Runs while more than a whole unrolled pass is left, so that the final loop always has an element.
+    fn unrolled_loop(&mut self, copies: usize) {
+        let elements = copies * self.lanes;
+        self.assembler.get(COUNT).code().i32_const(elements as i32).i32_gt_u().if_(BlockType::Empty);
+        self.assembler.code().loop_(BlockType::Empty);
+        self.body(copies);
+        for copy in 0..copies {
+            self.store(copy, self.output().pointer);
+        }
+        self.advance(elements);
+        self.assembler.get(COUNT).code().i32_const(elements as i32).i32_gt_u().br_if(0).end().end();
+    }
+
+    fn final_loop(&mut self) {
+        let Stream { pointer, step } = *self.output();
+        self.assembler.code().loop_(BlockType::Empty);
+        self.body(1);
+        self.assembler.get(COUNT).code().i32_const(self.lanes as i32).i32_ge_u().if_(BlockType::Empty);
+        self.store(0, pointer);
+        self.advance(self.lanes);
+        self.assembler.get(COUNT).code().br_if(1).return_().end().end();
+        // Part of a vector is left: store it over the arguments, and copy only that part out.
+        self.store(0, ARGUMENTS);
+        self.assembler.copy_short(pointer, step);
+    }
+
+    fn output(&self) -> &Stream {
+        &self.streams[self.streams.len() - 1]
+    }
+
+    fn advance(&mut self, elements: usize) {
+        for stream in self.streams.iter().filter(|stream| stream.step != 0) {
+            self.assembler.increase(stream.pointer, (stream.step * elements) as i32);
+        }
+        self.assembler.increase(COUNT, -(elements as i32));
+    }
+
+    fn body(&mut self, copies: usize) {
+        for (id, (node, lane)) in self.graph.nodes.iter().enumerate() {
+            if self.places[id] == Place::Loop {
+                for copy in 0..copies {
+                    self.node(node, *lane, copy, self.lanes);
+                    self.locals[copy][id] = self.assembler.keep_vector();
+                }
+            }
+        }
+    }
+
+    fn store(&mut self, copy: usize, pointer: Local) {
+        let (local, bytes) = (|value: V| self.locals[copy][value.id()], self.output().step * self.lanes);
+        match self.graph.outputs[..] {
+            [re, im] => {
+                let count = 16 / usize::from(re.lane().bytes);
+                for half in 0..bytes / 16 {
+                    let interleave = shuffle(re.lane(), |i| half * count / 2 + i / 2 + i % 2 * count);
+                    self.assembler.get(local(re)).get(local(im)).code().i8x16_shuffle(interleave);
+                    let pairs = self.assembler.keep_vector();
+                    self.assembler.store(pointer, copy * bytes + 16 * half, pairs, 16);
+                }
+            }
+            _ => self.assembler.store(pointer, copy * bytes, local(self.graph.outputs[0]), bytes),
+        }
+    }
+
+    fn load(&mut self, input: usize, part: Part, lane: Lane, copy: usize) {
+        let Stream { pointer, step } = self.streams[input];
+        let (width, imaginary) = (usize::from(lane.bytes), usize::from(part == Part::Imaginary));
+        let bytes = step * self.lanes;
+        if let Part::Entry(entry) = part {
+            self.assembler.load(pointer, usize::from(entry) * width, width);
+        } else if step == 0 {
+            self.assembler.load(pointer, imaginary * width, width);
+        } else if part == Part::Whole {
+            self.assembler.load(pointer, copy * bytes, bytes);
+        } else {
+            self.assembler.load(pointer, copy * bytes, 16);
+            self.assembler.load(pointer, copy * bytes + bytes - 16, 16);
+            self.assembler.code().i8x16_shuffle(shuffle(lane, |i| 2 * i + imaginary));
+        }
+    }
+
+    /// Pushes a node's value, right in its first `lanes` lanes at least.
+    fn node(&mut self, node: &Node, lane: Lane, copy: usize, lanes: usize) {
+        let operands: Vec<Local> = node.operands().iter().map(|operand| self.locals[copy][operand.id()]).collect();
+        let assembler = &mut self.assembler;
+        match *node {
+            Node::Load { input, part } => self.load(input, part, lane, copy),
+            Node::Constant(bits) => _ = assembler.constant(bits, lane),
+            Node::Unary(op, _) => assembler.get(operands[0]).unary(op, lane),
+            Node::Binary(op, a, _) => assembler.binary(op, a.lane(), operands[0], operands[1]),
+            Node::ShiftLeft(_, count) => assembler.get(operands[0]).shift_left(lane, count),
+            Node::ShiftRight(_, count) => assembler.get(operands[0]).shift_right(lane, count),
+            Node::MulAdd(..) => assembler.mul_add(lane, operands[0], operands[1], operands[2]),
+            Node::Select { .. } => assembler.get(operands[1]).get(operands[2]).get(operands[0]).select(),
+            Node::Convert(a) => assembler.convert(operands[0], a.lane(), lane),
+            Node::Reinterpret(_) => _ = assembler.get(operands[0]),
+            Node::Call(function, _) => assembler.call_each(function, lane, lanes, &operands),
+            Node::Fallback { function, .. } => {
+                let (mask, fast) = (operands[0], operands[1]);
+                let result = assembler.get(fast).keep_vector();
+                assembler.get(mask).code().v128_any_true().if_(BlockType::Empty);
+                assembler.call_each(function, lane, lanes, &operands[2..]);
+                assembler.get(fast).get(mask).select();
+                assembler.code().local_set(result).end().local_get(result);
+            }
+        }
+    }
+}
+
+impl Assembler {
+    /// Copies `COUNT` elements of `size` bytes, one at least, from the arguments to `target`.
+    fn copy_short(&mut self, target: Local, size: usize) {
+        self.code().loop_(BlockType::Empty);
+        self.load(ARGUMENTS, 0, size);
+        let element = self.keep_vector();
+        self.store(target, 0, element, size);
+        self.increase(ARGUMENTS, size as i32);
+        self.increase(target, size as i32);
+        self.increase(COUNT, -1);
+        self.get(COUNT).code().br_if(0).end();
+    }
+}

@@ -1,0 +1,38 @@
+//! The kinds of failure that reach users. JavaScript adds the function's name.
+
+/// Which JavaScript error class a failure becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A wrong type or dtype.
+    Type,
+    /// A wrong shape, axis, index, value or size.
+    Range,
+    /// An allocation failed, before any array was changed.
+    Memory,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Error {
+    pub kind: Kind,
+    pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    #[cold]
+    #[inline(never)]
+    pub fn new(kind: Kind, message: std::fmt::Arguments) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+}
+
+macro_rules! type_error {
+    ($($message:tt)*) => { $crate::error::Error::new($crate::error::Kind::Type, format_args!($($message)*)) };
+}
+
+macro_rules! range_error {
+    ($($message:tt)*) => { $crate::error::Error::new($crate::error::Kind::Range, format_args!($($message)*)) };
+}
+
+pub(crate) use {range_error, type_error};

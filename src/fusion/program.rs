@@ -1,0 +1,118 @@
+use crate::codegen::{self, Kernel};
+use crate::dtype::DType;
+use crate::error::{Result, type_error};
+use crate::ir::{Element, Graph};
+use crate::layout::{MAX_OPERANDS, View};
+use crate::ops::{self, TABLE};
+use arrayvec::ArrayVec;
+
+/// The most that a caller's program holds. A kernel may add an input and a few steps of its own.
+pub const MAX_INPUTS: usize = MAX_OPERANDS - 2;
+pub const MAX_STEPS: usize = 96;
+const STEP_CAPACITY: usize = MAX_STEPS + 8;
+
+/// Names an input, counting from 1; from [`FIRST_STEP`] the result of a step; and from [`FIRST_LITERAL`] a `float64`
+/// in the table that starts at the first input's one element. Zero names nothing.
+pub type Value = u8;
+
+const FIRST_STEP: Value = 16;
+const FIRST_LITERAL: Value = 128;
+
+/// One operation, in the two words that JavaScript writes.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The table row, with the compute dtype from bit 8 and the result's from bit 12.
+    pub operation: u32,
+    pub arguments: [Value; 4],
+}
+
+impl Step {
+    pub fn operation(op: u8, compute: DType, result: DType) -> u32 {
+        u32::from(op) | (compute as u32) << 8 | (result as u32) << 12
+    }
+
+    fn result(self) -> DType {
+        DType::from_code(self.operation as usize >> 12)
+    }
+}
+
+/// Steps over inputs that broadcast together. Its value is that of the last step, or else of its one input.
+#[derive(Clone, Default)]
+pub struct Program<'a> {
+    pub inputs: ArrayVec<View<'a>, MAX_OPERANDS>,
+    pub steps: ArrayVec<Step, STEP_CAPACITY>,
+}
+
+impl<'a> Program<'a> {
+    pub fn of(input: View<'a>) -> Self {
+        let mut program = Self::default();
+        program.add_input(input);
+        program
+    }
+
+    pub fn add_input(&mut self, input: View<'a>) -> Value {
+        self.inputs.push(input);
+        self.inputs.len() as Value
+    }
+
+    /// Applies a table row to the program's value and, if it takes two arguments, `other`.
+    pub fn then(&mut self, op: u8, other: Option<Value>, compute: DType, result: DType) -> &mut Self {
+        let value = if self.steps.is_empty() { 1 } else { FIRST_STEP + self.steps.len() as Value - 1 };
+        let arguments = [value, other.unwrap_or(0), 0, 0];
+        self.steps.push(Step { operation: Step::operation(op, compute, result), arguments });
+        self
+    }
+
+    pub fn cast(&mut self, dtype: DType) -> &mut Self {
+        if self.dtype() == dtype { self } else { self.then(const { ops::id("astype") }, None, dtype, dtype) }
+    }
+
+    pub fn dtype(&self) -> DType {
+        self.steps.last().map_or_else(|| self.inputs[0].dtype(), |step| step.result())
+    }
+
+    /// A rough cost for each element, in cheap operations.
+    pub fn cost(&self) -> u64 {
+        let cost = |step: &Step| TABLE.get(step.operation as u8 as usize).map_or(1, |op| op.cost());
+        self.steps.iter().map(cost).sum::<u64>().max(1)
+    }
+
+    /// The loop for this program, where each input with its bit set in `uniform` repeats one element.
+    ///
+    /// It is cached by structure: literals are read at run time, and shapes are the caller's business.
+    pub(super) fn kernel(&self, uniform: u32) -> Result<Kernel> {
+        let mut key = ArrayVec::<u32, { 3 + 2 * STEP_CAPACITY }>::new();
+        let dtypes = self.inputs.iter().fold(1, |word, input| word << 4 | input.dtype() as u64);
+        key.extend([uniform, dtypes as u32, (dtypes >> 32) as u32]);
+        for step in &self.steps {
+            key.push(step.operation);
+            key.push(u32::from_le_bytes(step.arguments));
+        }
+        codegen::kernel(&key, &|target| {
+            let step = |(i, input): (usize, &View)| if uniform >> i & 1 == 1 { 0 } else { input.dtype().size() };
+            let steps: Vec<usize> = self.inputs.iter().enumerate().map(step).chain([self.dtype().size()]).collect();
+            Ok(codegen::elementwise_loop(&self.graph()?, &steps, target))
+        })
+    }
+
+    pub fn graph(&self) -> Result<Graph> {
+        let graph = Graph::record(|| self.record().map(Element::stored).unwrap_or_default());
+        if graph.outputs.is_empty() { Err(type_error!("a step has no kernel for its dtype")) } else { Ok(graph) }
+    }
+
+    fn record(&self) -> Option<Element> {
+        let inputs: Vec<_> = self.inputs.iter().enumerate().map(|(i, input)| Element::load(i, input.dtype())).collect();
+        let mut results: Vec<Element> = Vec::new();
+        for step in &self.steps {
+            let element = |&value: &Value| match value {
+                FIRST_LITERAL.. => Some(Element::literal(0, value - FIRST_LITERAL)),
+                FIRST_STEP.. => results.get(usize::from(value - FIRST_STEP)).copied(),
+                _ => inputs.get(usize::from(value).checked_sub(1)?).copied(),
+            };
+            let arguments: Vec<Element> = step.arguments.iter().map_while(element).collect();
+            let compute = DType::from_code(step.operation as usize >> 8);
+            results.push(TABLE.get(step.operation as u8 as usize)?.record(&arguments, compute)?.cast(step.result()));
+        }
+        results.last().or(inputs.first()).copied()
+    }
+}

@@ -1,0 +1,189 @@
+//! A small language for the work done on one element.
+//!
+//! Running ordinary Rust on [`V`] values records a [`Graph`] instead of computing. Every elementwise operation is
+//! written once in this way, and a back end turns the graph of a whole expression into one loop.
+
+mod complex;
+mod element;
+mod half;
+mod value;
+
+pub use complex::C;
+pub use element::Element;
+pub use value::{Operand, V};
+
+use std::cell::RefCell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// The result of a comparison: all ones or all zeros.
+    Mask,
+    Signed,
+    Unsigned,
+    Float,
+}
+
+/// The type of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lane {
+    pub class: Class,
+    pub bytes: u8,
+}
+
+impl Lane {
+    pub const U8: Lane = Lane { class: Class::Unsigned, bytes: 1 };
+    pub const U16: Lane = Lane { class: Class::Unsigned, bytes: 2 };
+    pub const U32: Lane = Lane { class: Class::Unsigned, bytes: 4 };
+    pub const U64: Lane = Lane { class: Class::Unsigned, bytes: 8 };
+    pub const I32: Lane = Lane { class: Class::Signed, bytes: 4 };
+    pub const F32: Lane = Lane { class: Class::Float, bytes: 4 };
+    pub const F64: Lane = Lane { class: Class::Float, bytes: 8 };
+
+    pub fn with(self, class: Class) -> Lane {
+        Lane { class, ..self }
+    }
+
+    pub fn bits(self) -> u32 {
+        8 * u32::from(self.bytes)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Neg,
+    Abs,
+    Not,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    /// Rounds halves to even.
+    Nearest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    /// Floats only.
+    Div,
+    And,
+    Or,
+    Xor,
+    /// `if b < a { b } else { a }`, so a NaN wins only on the left.
+    Min,
+    /// `if a < b { b } else { a }`, so a NaN wins only on the left.
+    Max,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+}
+
+/// A compiled function of one element, for work that does not vectorize. Floats pass as `f64` and integers as `i64`.
+#[derive(Clone, Copy, Debug)]
+pub enum Scalar {
+    Float1(extern "C" fn(f64) -> f64),
+    Float2(extern "C" fn(f64, f64) -> f64),
+    Float4(extern "C" fn(f64, f64, f64, f64) -> f64),
+    Integer2(extern "C" fn(i64, i64) -> i64),
+}
+
+/// Wraps a Rust function or closure as a [`Scalar`].
+macro_rules! scalar {
+    ($variant:ident, $type:ty, |$($argument:ident),*| $body:expr) => {{
+        extern "C" fn function($($argument: $type),*) -> $type {
+            $body
+        }
+        $crate::ir::Scalar::$variant(function)
+    }};
+    ($function:path) => {
+        $crate::ir::scalar!(Float1, f64, |x| $function(x))
+    };
+}
+
+pub(crate) use scalar;
+
+/// Which part of an input a load reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    Real,
+    Imaginary,
+    /// One entry of an input that is a table of constants.
+    Entry(u8),
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Load {
+        input: usize,
+        part: Part,
+    },
+    Constant(u64),
+    Unary(Unary, V),
+    Binary(Binary, V, V),
+    ShiftLeft(V, u32),
+    /// Arithmetic for signed values, logical for unsigned ones.
+    ShiftRight(V, u32),
+    /// `a * b + c`, rounded once where the processor can.
+    MulAdd(V, V, V),
+    Select {
+        mask: V,
+        yes: V,
+        no: V,
+    },
+    /// Floats truncate and saturate, with NaN as 0; integers wrap; masks change width.
+    Convert(V),
+    Reinterpret(V),
+    Call(Scalar, Vec<V>),
+    /// `fast`, except where `mask` is set. The call is skipped when it is set nowhere.
+    Fallback {
+        mask: V,
+        fast: V,
+        function: Scalar,
+        arguments: Vec<V>,
+    },
+}
+
+/// Nodes in the order they run, and the value, or real and imaginary parts, to store.
+pub struct Graph {
+    pub nodes: Vec<(Node, Lane)>,
+    pub outputs: Vec<V>,
+}
+
+thread_local! {
+    static RECORDING: RefCell<Vec<(Node, Lane)>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Graph {
+    /// Records what `body` does. Its values mean nothing once it returns.
+    pub fn record(body: impl FnOnce() -> Vec<V>) -> Graph {
+        let outputs = body();
+        Graph { nodes: RECORDING.take(), outputs }
+    }
+}
+
+impl Node {
+    #[inline(never)]
+    fn record(self, lane: Lane) -> V {
+        RECORDING.with_borrow_mut(|nodes| {
+            nodes.push((self, lane));
+            V::new(nodes.len() - 1, lane)
+        })
+    }
+
+    /// The values that this node reads.
+    pub fn operands(&self) -> Vec<V> {
+        match *self {
+            Node::Load { .. } | Node::Constant(_) => vec![],
+            Node::Unary(_, a) | Node::ShiftLeft(a, _) | Node::ShiftRight(a, _) => vec![a],
+            Node::Convert(a) | Node::Reinterpret(a) => vec![a],
+            Node::Binary(_, a, b) => vec![a, b],
+            Node::MulAdd(a, b, c) | Node::Select { mask: a, yes: b, no: c } => vec![a, b, c],
+            Node::Call(_, ref arguments) => arguments.clone(),
+            Node::Fallback { mask, fast, ref arguments, .. } => [&[mask, fast], &arguments[..]].concat(),
+        }
+    }
+}

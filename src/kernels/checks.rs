@@ -1,0 +1,155 @@
+//! The rules about JavaScript numbers that depend on values: what fits a dtype, and arithmetic that must not wrap.
+
+use super::reduce::{Domain, Reduction, reduce};
+use super::temporary::Temporary;
+use crate::dtype::DType::{self, *};
+use crate::error::{Result, range_error};
+use crate::fusion::{Program, Scratch, Source, TILE};
+use crate::layout::{View, checked_size};
+use crate::ops::exact::Function;
+use std::ops::RangeInclusive;
+
+const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// Hands `visit` the elements of `view`, cast to `dtype`, in C order.
+///
+/// # Safety
+/// `T` is the Rust type of `dtype`.
+pub unsafe fn each_piece<T: bytemuck::Pod>(
+    view: View,
+    shape: &[usize],
+    dtype: DType,
+    visit: &mut dyn FnMut(usize, &[T]) -> Result<()>,
+) -> Result<()> {
+    let size = checked_size(shape)?;
+    if size == 0 {
+        return Ok(());
+    }
+    let (mut program, mut scratch) = (Program::of(view), Scratch::default());
+    // SAFETY: the sequence has `size` elements, and the caller vouches for their type.
+    unsafe { Source::in_order(program.cast(dtype), shape)?.reader(&mut scratch).each(size, visit) }
+}
+
+/// The 64-bit dtype that holds any integer of `dtype`.
+fn widest(dtype: DType) -> DType {
+    if dtype == U64 { U64 } else { I64 }
+}
+
+fn widen(bits: i64, dtype: DType) -> i128 {
+    if dtype == U64 { (bits as u64).into() } else { bits.into() }
+}
+
+/// The least and greatest of some integers or whole floats, or `None` if there are none.
+fn value_range(view: View) -> Result<Option<RangeInclusive<i128>>> {
+    if checked_size(view.shape())? == 0 {
+        return Ok(None);
+    }
+    let out = Temporary::new(widest(view.dtype()), &[])?;
+    let extreme = |reduction| {
+        let domain = Domain { shape: view.shape(), strides: view.strides(), axes: u32::MAX };
+        reduce(reduction, &mut Program::of(view), domain, 0.0, out.view())?;
+        // SAFETY: the temporary holds one 64-bit integer.
+        Ok(widen(unsafe { *out.view().data().cast() }, view.dtype()))
+    };
+    Ok(Some(extreme(Reduction::Min)?..=extreme(Reduction::Max)?))
+}
+
+/// How floats must relate to the integers that they are about to become.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fraction {
+    /// They are safe whole numbers.
+    Refuse,
+    Truncate,
+}
+
+/// Checks that every element is a value of the integer dtype `target`.
+pub fn check_fit(view: View, target: DType, fraction: Fraction) -> Result<()> {
+    let range = target.range();
+    let outside = |value: &dyn std::fmt::Display| {
+        range_error!("{value} does not fit {target} ({} to {})", range.start(), range.end())
+    };
+    if !view.dtype().is_inexact() {
+        let values = value_range(view)?.unwrap_or(0..=0);
+        return [values.start(), values.end()]
+            .into_iter()
+            .find(|v| !range.contains(v))
+            .map_or(Ok(()), |v| Err(outside(v)));
+    }
+    let (low, above) = (*range.start() as f64, (range.end() + 1) as f64);
+    let mut check = |_, values: &[f64]| {
+        values.iter().try_for_each(|&value| match value.trunc() {
+            whole if !(low..above).contains(&whole) => Err(outside(&value)),
+            whole if fraction == Fraction::Refuse && (whole != value || whole.abs() > MAX_SAFE_INTEGER) => {
+                Err(range_error!("{value} is not a safe whole number, which {target} needs"))
+            }
+            _ => Ok(()),
+        })
+    };
+    // SAFETY: `f64` is the type of `F64`.
+    unsafe { each_piece(view, view.shape(), F64, &mut check) }
+}
+
+/// Whether the ordinary, wrapping kernel for `dtype` is sure to give the true result of `function`.
+///
+/// This looks at the operands' ranges and not at each pair, so `false` only means that [`compute_exact`] must decide.
+pub fn cannot_wrap(function: Function, operands: [View; 2], dtype: DType) -> Result<bool> {
+    let limits = dtype.range();
+    // Each operation's extremes lie at the ends of a range, at the other parity of its top, or around zero.
+    let telling = |range: &RangeInclusive<i128>| {
+        let (low, high) = (*range.start(), *range.end());
+        [low, high, high - 1, -1, 0, 1].map(|value| value.max(low).min(high))
+    };
+    let holds = |[a, b]: &[RangeInclusive<i128>; 2]| {
+        let fits = |x, y| [Some(x), Some(y), function(x, y)].iter().all(|v| v.is_some_and(|v| limits.contains(&v)));
+        telling(a).iter().all(|&x| telling(b).iter().all(|&y| fits(x, y)))
+    };
+    // An integer array's dtype may settle it without a look at the data.
+    let mut ranges = [limits.clone(), limits.clone()];
+    for is_array in [false, true] {
+        for (range, operand) in ranges.iter_mut().zip(operands).filter(|(_, v)| v.dtype().is_integer() == is_array) {
+            *range = value_range(operand)?.unwrap_or(1..=1);
+        }
+        if holds(&ranges) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Writes the true result of `function` to the dense integer array `out`, or fails if one does not fit.
+pub fn compute_exact(function: Function, [a, b]: [View; 2], out: View) -> Result<()> {
+    let size = checked_size(out.shape())?;
+    if size == 0 {
+        return Ok(());
+    }
+    let (dtype, limits) = (out.dtype(), out.dtype().range());
+    let (mut program, mut scratch) = (Program::of(b), Scratch::default());
+    let source = Source::in_order(program.cast(widest(b.dtype())), out.shape())?;
+    let mut reader = source.reader(&mut scratch);
+    let mut compute = |start: usize, xs: &[i64]| {
+        debug_assert!(xs.len() <= TILE);
+        // SAFETY: `b` is broadcast to the same shape as `a`, so the same piece of it exists.
+        let ys = unsafe { std::slice::from_raw_parts(reader.read(start, xs.len()).cast::<i64>(), xs.len()) };
+        for (index, (&x, &y)) in (start..).zip(xs.iter().zip(ys)) {
+            let (x, y) = (widen(x, a.dtype()), widen(y, b.dtype()));
+            let result = function(x, y).filter(|result| limits.contains(result)).ok_or_else(|| {
+                range_error!(
+                    "the result for {x} and {y} does not fit {dtype}; convert with astype to a wider dtype, \
+                     or write the number as a bigint (2n) to wrap as NumPy does"
+                )
+            })?;
+            // SAFETY: `out` is dense with `size` elements, and the low bytes of a value that fits are that value.
+            unsafe {
+                match dtype.size() {
+                    1 => *out.data().add(index) = result as u8,
+                    2 => *out.data().cast::<u16>().add(index) = result as u16,
+                    4 => *out.data().cast::<u32>().add(index) = result as u32,
+                    _ => *out.data().cast::<u64>().add(index) = result as u64,
+                }
+            }
+        }
+        Ok(())
+    };
+    // SAFETY: `i64` holds the bits of either 64-bit dtype.
+    unsafe { each_piece(a, out.shape(), widest(a.dtype()), &mut compute) }
+}

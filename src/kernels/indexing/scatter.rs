@@ -1,0 +1,94 @@
+use super::{Offsets, Surround};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::kernels::number::{Number, with_type};
+use crate::kernels::temporary::Temporary;
+use crate::layout::{self, Axis, View};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Update {
+    Set,
+    Add,
+    Min,
+    Max,
+}
+
+/// The runs of `base` that one outer index and one inner index reach, and the values for them.
+struct Runs<'a> {
+    base: *mut u8,
+    offsets: &'a [i32],
+    run: &'a Axis,
+    values: *const u8,
+    /// Elements from one value to the next, within a run and from run to run.
+    value_steps: [usize; 2],
+}
+
+/// Updates what `offsets` picks from `base` with `values`, which broadcast to `shape`, the shape a gather would give.
+///
+/// Offsets are taken in order, so the last of a repeated index is what `Set` keeps. For any other update, 16-bit
+/// floats must have been widened.
+pub fn scatter(
+    base: View,
+    landing: usize,
+    offsets: &Offsets,
+    update: Update,
+    values: View,
+    shape: &[usize],
+) -> Result<()> {
+    let count = layout::checked_size(shape)?;
+    if count == 0 {
+        return Ok(());
+    }
+    let (dtype, uniform) = (base.dtype(), values.is_uniform());
+    let values = if uniform { values.without_last(values.shape().len()) } else { values };
+    let ready = values.dtype() == dtype && (uniform || values.dense_size() == Some(count));
+    let copy = (!ready).then(|| Temporary::copy_of(values, dtype, if uniform { &[] } else { shape })).transpose()?;
+    let values = copy.as_ref().map_or(values, Temporary::view);
+
+    let apply = updater(if (update, dtype) == (Update::Add, DType::Bool) { Update::Max } else { update }, dtype);
+    let Surround { outer, inner, run } = &Surround::new(base, landing);
+    let (offsets, step) = (offsets.list(), usize::from(!uniform));
+    for (i, j) in (0..outer.size()).flat_map(|i| (0..inner.size()).map(move |j| (i, j))) {
+        let first = (i * offsets.len() * inner.size() + j) * run.len;
+        let runs = Runs {
+            base: base.data().wrapping_offset(outer.locate(i)[0] + inner.locate(j)[0]),
+            offsets,
+            run,
+            values: values.data().wrapping_add(step * first * dtype.size()),
+            value_steps: [step, step * inner.size() * run.len],
+        };
+        // SAFETY: the offsets were checked against their axes (invariant 1), and the values are dense or one element.
+        unsafe { apply(&runs) };
+    }
+    Ok(())
+}
+
+fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs) {
+    // Setting moves bits, so a 16-bit float needs no arithmetic of its own.
+    let dtype = if dtype.working() == dtype { dtype } else { DType::U16 };
+    // SAFETY: the function returned is as unsafe as `apply`, with `T` the type of the dtype.
+    with_type!(dtype, T => unsafe {
+        match update {
+            Update::Set => |runs| apply::<T>(runs, |_, new| new),
+            Update::Add => |runs| apply::<T>(runs, T::plus),
+            Update::Min => |runs| apply::<T>(runs, T::extreme::<false>),
+            Update::Max => |runs| apply::<T>(runs, T::extreme::<true>),
+        }
+    })
+}
+
+/// # Safety
+/// Every element that `runs` describes is a `T` in a live array.
+unsafe fn apply<T: Number>(runs: &Runs, combine: impl Fn(T, T) -> T) {
+    let &Runs { base, offsets, run, values, value_steps: [within, between] } = runs;
+    let (len, stride) = (run.len, run.strides[0]);
+    for (i, &offset) in offsets.iter().enumerate() {
+        let (mut target, mut value) =
+            (base.wrapping_offset(offset as isize), values.cast::<T>().wrapping_add(i * between));
+        for _ in 0..len {
+            // SAFETY: the caller vouches for both elements.
+            unsafe { *target.cast() = combine(*target.cast(), *value) };
+            (target, value) = (target.wrapping_offset(stride), value.wrapping_add(within));
+        }
+    }
+}

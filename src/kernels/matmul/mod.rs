@@ -1,0 +1,146 @@
+//! Batched matrix products. Every dtype is brought to one of four that have a vector kernel.
+
+mod blocked;
+mod dots;
+
+use super::temporary::{Constant, Temporary};
+use crate::dtype::DType::{self, *};
+use crate::error::Result;
+use crate::fusion::{Grid, Program, evaluate};
+use crate::layout::{self, Axis, Plan, Shape, Strides, View};
+use crate::ops::id;
+use crate::parallel;
+use blocked::Blocked;
+
+/// `c`, which is dense, becomes `a` times `b`: `m` by `k` times `k` by `n`.
+#[derive(Clone, Copy)]
+struct Product {
+    a: Grid,
+    b: Grid,
+    c: Grid,
+    m: usize,
+    n: usize,
+    k: usize,
+    dtype: DType,
+}
+
+impl Product {
+    /// In cheap element operations.
+    fn cost(&self) -> u64 {
+        (self.m as u64 * self.n as u64).saturating_mul(self.k as u64) / 4 + (self.k * self.m.max(self.n) / 2) as u64
+    }
+
+    /// The same numbers as a product of the transposes, for a result with one row or one column.
+    fn swapped(self) -> Self {
+        let c = Grid::dense(self.c.start, self.m, self.dtype.size());
+        Self { a: self.b.transposed(), b: self.a.transposed(), c, m: self.n, n: self.m, ..self }
+    }
+}
+
+/// `a` and `b` have two or more axes and agree on the inner length; `out` is dense with the broadcast result's shape.
+pub fn matmul(a: View, b: View, out: View) -> Result<()> {
+    if layout::size(out.shape()) == 0 || layout::size(a.shape()) == 0 {
+        return evaluate(&mut Program::of(Constant::new(0.0).view()), out);
+    }
+    let working = match out.dtype() {
+        // Narrow integers wrap the same when summed wider, and bools count their true pairs.
+        Bool | U8 | U16 | I8 | I16 => I32,
+        other => other.working(),
+    };
+    let is_complex = working.real() != working;
+    let prepared = |view: View| {
+        let ready = view.dtype() == working && (!is_complex || view.dense_size().is_some());
+        (!ready).then(|| Temporary::copy_of(view, working, view.shape())).transpose()
+    };
+    let (copy_of_a, copy_of_b) = (prepared(a)?, prepared(b)?);
+    let staging = (out.dtype() != working).then(|| Temporary::new(working, out.shape())).transpose()?;
+    let [a, b, c] = [(&copy_of_a, a), (&copy_of_b, b), (&staging, out)]
+        .map(|(copy, view)| copy.as_ref().map_or(view, Temporary::view));
+    if is_complex { complex(a, b, c) } else { real(a, b, c) }?;
+    if staging.is_some() { evaluate(&mut Program::of(c), out) } else { Ok(()) }
+}
+
+/// One real product of dense arrays: each row of `b` is followed by itself times i, and then the interleaved parts of
+/// `a` and of the result need no rearranging.
+fn complex(a: View, b: View, out: View) -> Result<()> {
+    let (dtype, part) = (out.dtype(), out.dtype().real());
+    let scaled = |view: View, [rows, columns]: [usize; 2]| -> (Shape, Strides) {
+        let mut shape: Shape = view.shape().iter().copied().collect();
+        let last = shape.len() - 1;
+        (shape[last - 1], shape[last]) = (rows * shape[last - 1], columns * shape[last]);
+        let strides = layout::dense_strides(&shape);
+        (shape, strides)
+    };
+    let (a_layout, b_layout, out_layout) = (scaled(a, [1, 2]), scaled(b, [2, 2]), scaled(out, [1, 2]));
+    let expanded = Temporary::new(part, &b_layout.0)?;
+    let n = b.shape()[b.shape().len() - 1];
+    let shape = [layout::checked_size(b.shape())? / n, n];
+    let (data, n) = (expanded.view().data(), n as isize);
+    let (plain, pairs, spread) = ([n, 1], [2 * n, 2], [4 * n, 2]);
+    let copies = [2 * n, 1];
+    // SAFETY: every view is a dense array seen as its parts, or every other row of the expanded one.
+    unsafe {
+        evaluate(
+            &mut Program::of(View::new(b.data(), dtype, &shape, &plain)),
+            View::new(data, dtype, &shape, &copies),
+        )?;
+        for half in 0..2 {
+            let mut program = Program::of(View::new(b.data().add((1 - half) * part.size()), part, &shape, &pairs));
+            if half == 0 {
+                program.then(const { id("negative") }, None, part, part);
+            }
+            evaluate(&mut program, View::new(data.add((2 * shape[1] + half) * part.size()), part, &shape, &spread))?;
+        }
+        let a = View::new(a.data(), part, &a_layout.0, &a_layout.1);
+        real(a, expanded.view(), View::new(out.data(), part, &out_layout.0, &out_layout.1))
+    }
+}
+
+fn real(a: View, b: View, out: View) -> Result<()> {
+    let matrix = |view: View| {
+        let ndim = view.shape().len();
+        let grid = Grid {
+            start: view.data(),
+            row: view.byte_stride(ndim - 2, ndim),
+            column: view.byte_stride(ndim - 1, ndim),
+        };
+        (grid, view.shape()[ndim - 2], view.shape()[ndim - 1])
+    };
+    let ((a_grid, m, k), (b_grid, _, n)) = (matrix(a), matrix(b));
+    let (dtype, size) = (out.dtype(), out.dtype().size() as isize);
+    let mut product = Product { a: a_grid, b: b_grid, c: Grid::dense(out.data(), n, dtype.size()), m, n, k, dtype };
+
+    let mut batch = Plan::in_order(out.without_last(2).shape(), &[a, b, out].map(|view| view.without_last(2)));
+    // Stacked matrices that share one `b` are a single tall matrix.
+    if let Some(&Axis { len, strides: [a_step, 0, ..] }) = batch.axes.last()
+        && (m == 1 || a_step == a_grid.row * m as isize)
+    {
+        product.a.row = a_step / m as isize;
+        product.m *= len;
+        batch.pop();
+    }
+    // With one row or column to produce, the matrix is read once: along whichever way it lies in memory.
+    let swaps = match (product.m, product.n) {
+        (1, 1) => false,
+        (_, 1) => product.a.column != size && product.a.row == size,
+        (1, _) => product.b.row == size,
+        _ => false,
+    };
+    let layout = if swaps { product.swapped() } else { product };
+    let blocked = (!dots::suits(&layout)).then(|| Blocked::new(&layout)).transpose()?;
+
+    let one = |index: usize| {
+        let offsets = batch.locate(index);
+        let mut product = product;
+        for (grid, offset) in [&mut product.a, &mut product.b, &mut product.c].into_iter().zip(offsets) {
+            grid.start = grid.start.wrapping_offset(offset);
+        }
+        let product = if swaps { product.swapped() } else { product };
+        // SAFETY: the grids are one matrix of each array (invariants 1 and 2), and `out` is apart from the others.
+        unsafe { blocked.as_ref().map_or_else(|| dots::multiply(&product), |blocked| blocked.multiply(&product)) }
+    };
+    // A few large matrices are divided within each; many, among themselves.
+    let cost = if batch.size() < 4 { 0 } else { (product.cost() + 32).saturating_mul(batch.size() as u64) };
+    parallel::for_ranges(batch.size(), cost, &|indices| indices.for_each(one));
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! `argmax` and `argmin`: the first extreme element, or the first NaN.
+
+use super::folds::{Fold, RowFolds, Rows};
+use super::stages::{Blocks, Totals, each_strip, reread, stage, write_to};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::fusion::{Source, TILE};
+use crate::kernels::number::with_type;
+use crate::layout::View;
+use crate::memory::{Buffer, Shared};
+use std::mem::MaybeUninit;
+use std::slice::from_raw_parts_mut;
+
+struct Loops {
+    /// Writes the position of each row's extreme.
+    along: unsafe fn(Rows, *mut i32),
+    /// Updates a row of extremes and their positions with rows numbered from the last argument.
+    down: unsafe fn(Rows, *mut u8, *mut i32, usize),
+}
+
+/// Finds the extreme at full vector speed, and then looks for it.
+///
+/// # Safety
+/// `block` holds `T`s, and `out` has room for a position a row.
+unsafe fn along<T: RowFolds, const MAX: bool>(block: Rows, out: *mut i32) {
+    for i in 0..block.rows {
+        // SAFETY: the caller vouches for both.
+        let (row, out) = unsafe { (block.row::<T>(i), &mut *out.add(i)) };
+        let best = T::row_extreme::<MAX>(row);
+        let is_best = |&x: &T| (x == best) | x.is_nan();
+        let misses =
+            row.as_chunks::<16>().0.iter().take_while(|chunk| !chunk.iter().fold(false, |hit, x| hit | is_best(x)));
+        let start = 16 * misses.count();
+        *out = (start + row[start..].iter().position(is_best).unwrap_or(0)) as i32;
+    }
+}
+
+/// # Safety
+/// `block` holds `T`s, and `best` and `positions` are each one row, already set unless `first` is 0.
+unsafe fn down<T: RowFolds, const MAX: bool>(block: Rows, best: *mut u8, positions: *mut i32, first: usize) {
+    // SAFETY: the caller vouches for all three, and only rows below `block.rows` are asked for.
+    let (best, positions, row) = unsafe {
+        (from_raw_parts_mut(best.cast::<T>(), block.width), from_raw_parts_mut(positions, block.width), |i| {
+            block.row::<T>(i)
+        })
+    };
+    if first == 0 {
+        best.copy_from_slice(row(0));
+        positions.fill(0);
+    }
+    for i in 0..block.rows {
+        for ((best, position), &x) in best.iter_mut().zip(positions.iter_mut()).zip(row(i)) {
+            // Selects and not branches, so that the loop vectorizes.
+            let replaces = x.replaces::<MAX>(*best);
+            *best = std::hint::select_unpredictable(replaces, x, *best);
+            *position = (*position).max(((first + i) as i32) & -i32::from(replaces));
+        }
+    }
+}
+
+fn loops(fold: Fold, dtype: DType) -> Loops {
+    with_type!(dtype, T => match fold {
+        Fold::Max => Loops { along: along::<T, true>, down: down::<T, true> },
+        _ => Loops { along: along::<T, false>, down: down::<T, false> },
+    })
+}
+
+pub fn find(fold: Fold, source: &Source, dtype: DType, blocks: Blocks, out: Option<View>) -> Result<Totals> {
+    let Blocks { outer, len, inner } = blocks;
+    let loops = loops(fold, dtype);
+    let write = |fill: &dyn Fn(Shared<i32>)| write_to(out, DType::I32, outer * inner, &|out| fill(out.cast()));
+    if inner > 1 {
+        let strips = inner.div_ceil(TILE);
+        return write(&|out| {
+            blocks.share(source, outer * strips, &|reader, task| {
+                let (index, column) = (task / strips, task % strips * TILE);
+                let mut best = MaybeUninit::<[[f64; 2]; TILE]>::uninit();
+                let (best, positions) = (best.as_mut_ptr().cast(), out.at(index * inner + column));
+                // SAFETY: the strip is within one outer index and a tile wide at most, and has its own positions.
+                unsafe {
+                    let mut update = |block, first| (loops.down)(block, best, positions, first);
+                    each_strip(
+                        reader,
+                        (index * len * inner, inner),
+                        0..len,
+                        column..inner.min(column + TILE),
+                        &mut update,
+                    );
+                }
+            });
+        });
+    }
+    if len <= TILE {
+        // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own position.
+        return write(&|out| blocks.each_row(source, &|rows, first| unsafe { (loops.along)(rows, out.at(first)) }));
+    }
+
+    // Find the piece of each row that holds its extreme, and search only that.
+    let pieces = Blocks { len: blocks.next_len(), ..blocks };
+    let extremes = Buffer::for_array(dtype, &[outer, pieces.len])?;
+    stage(&fold.loops(dtype), source, blocks, extremes.shared());
+    let Some((winners, _)) = reread(&extremes, dtype, |source| find(fold, source, dtype, pieces, None))? else {
+        return Ok(None);
+    };
+    let winners: &[i32] = bytemuck::cast_slice(&winners);
+    write(&|out| {
+        Blocks { len: TILE, ..blocks }.share(source, outer, &|reader, row| {
+            let start = winners[row] as usize * TILE;
+            let count = TILE.min(len - start);
+            // SAFETY: the piece is at most a tile of one row, and the row has its own position.
+            unsafe {
+                (loops.along)(Rows::dense(reader.read(row * len + start, count), 1, count), out.at(row));
+                *out.at(row) += start as i32;
+            }
+        });
+    })
+}

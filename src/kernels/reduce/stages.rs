@@ -1,0 +1,176 @@
+//! Folds the middle axis of a three-axis sequence.
+//!
+//! A long axis is cut into fixed blocks, whose totals are folded by a further stage. That keeps the error of a float
+//! sum logarithmic, and gives threads pieces whose results do not depend on who computed them.
+
+use super::folds::{Fold, Loops, Rows};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::fusion::{Program, Reader, Scratch, Source, TILE};
+use crate::layout::View;
+use crate::memory::{Buffer, Shared};
+use crate::parallel;
+use std::ops::Range;
+
+/// Rows added in sequence before a further stage takes over.
+const BLOCK_ROWS: usize = 32;
+
+/// Narrow rows are laid side by side until they are about this wide.
+const GOOD_WIDTH: usize = 128;
+
+#[derive(Clone, Copy)]
+pub struct Blocks {
+    pub outer: usize,
+    pub len: usize,
+    pub inner: usize,
+}
+
+impl Blocks {
+    /// Runs `task` on each of `0..count`, with a reader for each thread.
+    pub fn share(self, source: &Source, count: usize, task: &(dyn Fn(&mut Reader, usize) + Sync)) {
+        let cost = (self.outer * self.len * self.inner) as u64 * source.cost() / 2;
+        parallel::for_ranges(count, cost, &|tasks| {
+            let mut scratch = Scratch::default();
+            let mut reader = source.reader(&mut scratch);
+            tasks.for_each(|index| task(&mut reader, index));
+        });
+    }
+
+    /// Hands `visit` runs of whole rows, with the first row's number. `inner` is 1 and a row fits in a tile.
+    pub fn each_row(self, source: &Source, visit: &(dyn Fn(Rows, usize) + Sync)) {
+        let height = TILE / self.len;
+        self.share(source, self.outer.div_ceil(height), &|reader, task| {
+            let (first, rows) = (task * height, height.min(self.outer - task * height));
+            // SAFETY: these rows are within the sequence, and together fit in a tile.
+            let data = unsafe { reader.read(first * self.len, rows * self.len) };
+            visit(Rows::dense(data, rows, self.len), first);
+        });
+    }
+
+    /// How many rows are laid side by side.
+    fn abreast(self) -> usize {
+        let count = (GOOD_WIDTH / self.inner).next_multiple_of(4);
+        if 2 * self.inner < GOOD_WIDTH && self.len >= 4 * count { count } else { 1 }
+    }
+
+    /// The length of the middle axis after one stage.
+    pub fn next_len(self) -> usize {
+        if self.inner == 1 {
+            self.len.div_ceil(TILE)
+        } else {
+            (self.len / self.abreast() / BLOCK_ROWS).max(1) * self.abreast()
+        }
+    }
+}
+
+/// Hands `visit` the `columns` of `rows` of the matrix at `start`, in order, as many rows at a time as can be read.
+///
+/// # Safety
+/// The matrix is within the sequence, and `columns` fit in a tile.
+pub unsafe fn each_strip(
+    reader: &mut Reader,
+    (start, pitch): (usize, usize),
+    rows: Range<usize>,
+    columns: Range<usize>,
+    visit: &mut dyn FnMut(Rows, usize),
+) {
+    let height = if reader.is_dense() { rows.len() } else { (TILE / pitch).max(1) };
+    for first in rows.clone().step_by(height) {
+        let count = height.min(rows.end - first);
+        // SAFETY: the span is part of the matrix. It is one row's columns, or whole rows within a tile, or dense.
+        let data = unsafe { reader.read(start + first * pitch + columns.start, (count - 1) * pitch + columns.len()) };
+        visit(Rows { data, rows: count, width: columns.len(), pitch }, first);
+    }
+}
+
+/// One stage, writing `outer * next_len * inner` totals.
+pub fn stage(loops: &Loops, source: &Source, blocks: Blocks, out: Shared<u8>) {
+    let Blocks { outer, len, inner } = blocks;
+    let (pieces, total) = (blocks.next_len(), |index: usize| out.at(index * loops.total.size()));
+    if inner == 1 && pieces == 1 {
+        // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own total.
+        blocks.each_row(source, &|rows, first| unsafe { (loops.along)(rows, total(first)) });
+    } else if inner == 1 {
+        blocks.share(source, outer * pieces, &|reader, task| {
+            let start = task % pieces * TILE;
+            let count = TILE.min(len - start);
+            // SAFETY: the piece is at most a tile of one row, and has its own total.
+            unsafe {
+                (loops.along)(Rows::dense(reader.read(task / pieces * len + start, count), 1, count), total(task))
+            };
+        });
+    } else {
+        let abreast = blocks.abreast();
+        let (width, height, groups) = (abreast * inner, len / abreast, pieces / abreast);
+        let strips = width.div_ceil(TILE);
+        blocks.share(source, outer * groups * strips, &|reader, task| {
+            let (group, column) = (task / strips % groups, task % strips * TILE);
+            let (start, last) = (task / strips / groups * len * inner, group + 1 == groups);
+            let rows = group * BLOCK_ROWS..if last { height } else { (group + 1) * BLOCK_ROWS };
+            let totals = total(task / strips * width + column);
+            // SAFETY: the strip is within one outer index and has its own totals. Rows are left over only when laid
+            // side by side, and are then narrower than the one strip.
+            unsafe {
+                let mut fold = |block: Rows, first: usize| (loops.down)(block, totals, first == group * BLOCK_ROWS);
+                each_strip(reader, (start, width), rows, column..width.min(column + TILE), &mut fold);
+                if last && len % abreast != 0 {
+                    each_strip(reader, (start, width), height..height + 1, 0..len % abreast * inner, &mut fold);
+                }
+            }
+        });
+    }
+}
+
+/// Totals that are not yet in the output.
+pub type Totals = Option<(Buffer<u8>, DType)>;
+
+/// Calls `fill` on `out` if that has the right dtype, and otherwise on a new buffer of `count` elements.
+pub fn write_to(out: Option<View>, dtype: DType, count: usize, fill: &dyn Fn(Shared<u8>)) -> Result<Totals> {
+    if let Some(out) = out.filter(|out| out.dtype() == dtype) {
+        fill(Shared(out.data()));
+        return Ok(None);
+    }
+    let buffer = Buffer::for_array(dtype, &[count])?;
+    fill(buffer.shared());
+    Ok(Some((buffer, dtype)))
+}
+
+/// Calls `then` on a source that reads the `count` elements of `buffer`.
+pub fn reread<R>(buffer: &Buffer<u8>, dtype: DType, then: impl FnOnce(&Source) -> Result<R>) -> Result<R> {
+    let shape = [buffer.len() / dtype.size()];
+    // SAFETY: the shape is the buffer's own length.
+    let program = Program::of(unsafe { buffer.view(dtype, &shape, &[1]) });
+    then(&Source::in_order(&program, &shape)?)
+}
+
+pub fn run(fold: Fold, source: &Source, dtype: DType, blocks: Blocks, out: Option<View>) -> Result<Totals> {
+    let loops = fold.loops(dtype);
+    if dtype == DType::Bool && fold != Fold::Sum && blocks.outer * blocks.inner == 1 {
+        return write_to(out, dtype, 1, &|out| search(&loops, source, blocks.len, u8::from(fold == Fold::Max), out));
+    }
+    let next = Blocks { len: blocks.next_len(), ..blocks };
+    let count = next.outer * next.len * next.inner;
+    match write_to(out.filter(|_| next.len == 1), loops.total, count, &|out| stage(&loops, source, blocks, out))? {
+        Some((buffer, dtype)) if next.len > 1 => reread(&buffer, dtype, |source| run(fold, source, dtype, next, out)),
+        totals => Ok(totals),
+    }
+}
+
+/// `any` or `all` of a whole sequence, which stops at the first `decisive` element.
+fn search(loops: &Loops, source: &Source, len: usize, decisive: u8, out: Shared<u8>) {
+    let mut scratch = Scratch::default();
+    let mut reader = source.reader(&mut scratch);
+    let mut start = 0;
+    while start < len {
+        // Pieces start small, since the answer is often in the first few elements.
+        let count = (64 + start).min(TILE).min(len - start);
+        // SAFETY: the piece is at most a tile within the sequence, and `out` holds one bool.
+        if unsafe {
+            (loops.along)(Rows::dense(reader.read(start, count), 1, count), out.0);
+            *out.0 == decisive
+        } {
+            return;
+        }
+        start += count;
+    }
+}

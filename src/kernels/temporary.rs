@@ -1,0 +1,49 @@
+//! Arrays that kernels make for their own use.
+
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::fusion::{Program, evaluate};
+use crate::layout::{Shape, Strides, View, dense_strides};
+use crate::memory::{Buffer, PADDING};
+
+/// A C-order array that lives for part of one call.
+pub struct Temporary {
+    buffer: Buffer<u8>,
+    dtype: DType,
+    shape: Shape,
+    strides: Strides,
+}
+
+impl Temporary {
+    pub fn new(dtype: DType, shape: &[usize]) -> Result<Self> {
+        let buffer = Buffer::for_array(dtype, shape)?;
+        Ok(Self { buffer, dtype, shape: shape.iter().copied().collect(), strides: dense_strides(shape) })
+    }
+
+    /// A copy of `source`, cast to `dtype` and broadcast to `shape`.
+    pub fn copy_of(source: View, dtype: DType, shape: &[usize]) -> Result<Self> {
+        let copy = Self::new(dtype, shape)?;
+        evaluate(&mut Program::of(source), copy.view())?;
+        Ok(copy)
+    }
+
+    pub fn view(&self) -> View<'_> {
+        // SAFETY: the buffer was sized for this shape, and dense strides reach each element once.
+        unsafe { self.buffer.view(self.dtype, &self.shape, &self.strides) }
+    }
+}
+
+/// A 0-d `float64` array on the stack.
+pub struct Constant([f64; 1 + PADDING / 8]);
+
+impl Constant {
+    pub fn new(value: f64) -> Self {
+        Self([value; _])
+    }
+
+    /// For reading only.
+    pub fn view(&self) -> View<'_> {
+        // SAFETY: the first element is followed by its padding.
+        unsafe { View::new(self.0.as_ptr().cast_mut().cast(), DType::F64, &[], &[]) }
+    }
+}

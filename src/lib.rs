@@ -1,0 +1,36 @@
+//! The kernels behind numlane. Each module uses only those declared above it, and only `bindings` touches JavaScript.
+#![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
+
+pub mod error;
+
+pub mod dtype;
+
+pub mod layout;
+
+pub mod memory;
+
+pub mod parallel;
+
+pub mod ir;
+
+pub mod math;
+
+pub mod ops;
+
+pub mod codegen;
+
+pub mod fusion;
+
+pub mod kernels;
+
+pub mod format;
+
+#[cfg(target_arch = "wasm32")]
+pub mod bindings;
+
+/// The same cases on every run.
+#[cfg(all(test, not(target_arch = "wasm32")))]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,60 @@
+//! Whole quotients and remainders. Float remainders are exact; integer division by zero gives zero, as in NumPy.
+
+use crate::ir::{Class, Lane, V, scalar};
+
+/// The remainder with the sign of `a`.
+pub fn fmod(a: V, b: V) -> V {
+    let (x, y) = (a.abs().convert(Lane::F64), b.abs().convert(Lane::F64));
+    let quotient = (x / y).nearest();
+    // A short quotient times either half of the divisor's bits is exact, and so are both differences.
+    let head = y & y.with_bits(!0 << 27);
+    let nearest = (x - quotient * head) - quotient * (y - head);
+    let remainder = (nearest + y.only(nearest.lt(0))).convert(a.lane()) | a.sign_bit();
+    let hard = (quotient.gt(1e7) | x.max(y).gt(1e300)).convert(a.lane().with(Class::Mask));
+    remainder.or_call(hard, scalar!(Float2, f64, |a, b| libm::fmod(a, b)), &[a, b])
+}
+
+/// Where a remainder with the dividend's sign must move by one divisor to take the divisor's.
+fn straddles(remainder: V, b: V) -> V {
+    remainder.ne(0) & (remainder.lt(0) ^ b.lt(0))
+}
+
+/// The remainder with the sign of `b`.
+pub fn modulo(a: V, b: V) -> V {
+    let remainder = fmod(a, b);
+    (remainder + b.only(straddles(remainder, b))).copysign(b)
+}
+
+/// Consistent with [`modulo`], which `floor(a / b)` is not when the quotient rounds up to a whole number.
+pub fn floor_divide(a: V, b: V) -> V {
+    let (remainder, quotient) = (fmod(a, b), a / b);
+    let whole = ((a - remainder) / b - a.constant(1).only(straddles(remainder, b))).nearest();
+    whole.copysign(quotient).unless(b.eq(0), quotient)
+}
+
+/// Rounds toward zero. Up to 32 bits a float quotient is close enough to truncate.
+pub fn integer_quotient(a: V, b: V) -> V {
+    if a.lane().bytes == 8 {
+        let signed = scalar!(Integer2, i64, |a, b| if b == 0 { 0 } else { a.wrapping_div(b) });
+        let unsigned = scalar!(Integer2, i64, |a, b| (a as u64).checked_div(b as u64).unwrap_or(0) as i64);
+        return V::call(if a.is_signed() { signed } else { unsigned }, &[a, b]);
+    }
+    let float = if a.lane().bytes == 4 { Lane::F64 } else { Lane::F32 };
+    let quotient = (a.convert(float) / b.convert(float)).convert(a.lane()).only(b.ne(0));
+    // The most negative value over -1 wraps, where the conversion saturates.
+    if a.is_signed() { quotient.unless(b.eq(-1), -a) } else { quotient }
+}
+
+pub fn integer_fmod(a: V, b: V) -> V {
+    (a - integer_quotient(a, b) * b).only(b.ne(0))
+}
+
+pub fn integer_modulo(a: V, b: V) -> V {
+    let remainder = integer_fmod(a, b);
+    remainder + b.only(straddles(remainder, b))
+}
+
+pub fn integer_floor_divide(a: V, b: V) -> V {
+    let quotient = integer_quotient(a, b);
+    quotient - a.constant(1).only(straddles(a - quotient * b, b) & b.ne(0))
+}

@@ -1,0 +1,54 @@
+//! Writes `x` as `n ln 2 + r` with `|r| <= ln 2 / 2`, and scales a polynomial in `r` by `2^n`.
+
+use super::{coefficients, exponent_bias, fraction_bits, polynomial, rounder};
+use crate::ir::{Class, V};
+use std::f64::consts::{LN_2, LOG2_E};
+
+/// `ln 2` as a head short enough to multiply any exponent exactly, and the rest.
+pub(super) fn ln2_parts(x: V) -> [f64; 2] {
+    x.pick([0.693115234375, 3.194618329871446e-5], [0.6931471806019545, -4.2009150726810846e-11])
+}
+
+/// Gives `n + bias` in the low bits of an integer, and `exp(r) - 1`.
+fn reduce(x: V, bias: f64) -> (V, V) {
+    let magic = rounder(x) + bias;
+    let shifted = x.mul_add(LOG2_E, magic);
+    let n = shifted - magic;
+    let [head, rest] = ln2_parts(x);
+    (shifted.reinterpret(Class::Unsigned), near_zero(n.mul_add(-rest, n.mul_add(-head, x))))
+}
+
+/// `exp(r) - 1` for a reduced argument.
+fn near_zero(r: V) -> V {
+    (r * r).mul_add(polynomial(r, coefficients::EXP), r)
+}
+
+/// `(1 + excess) 2^n`, given `n` plus twice the bias. Two factors let the result overflow or turn subnormal by itself.
+fn scale(exponent: V, excess: V) -> V {
+    let half = exponent >> 1;
+    let [first, second] = [half, exponent - half].map(|part| (part << fraction_bits(excess)).as_float());
+    excess.mul_add(first, first) * second
+}
+
+pub fn exp(x: V) -> V {
+    let (exponent, excess) = reduce(x.max(x.pick(-105, -746)).min(x.pick(89, 710)), 2.0 * exponent_bias(x));
+    scale(exponent, excess)
+}
+
+pub fn exp2(x: V) -> V {
+    let x = x.max(x.pick(-152, -1076)).min(x.pick(129, 1025));
+    let magic = rounder(x) + 2.0 * exponent_bias(x);
+    let shifted = x + magic;
+    scale(shifted.reinterpret(Class::Unsigned), near_zero((x - (shifted - magic)) * LN_2))
+}
+
+/// `(exp(x) - 1) / 2` for `x` from -40 to just past where `exp` overflows.
+pub(super) fn half_expm1(x: V) -> V {
+    let (exponent, excess) = reduce(x, exponent_bias(x) - 1.0);
+    let factor = (exponent << fraction_bits(x)).as_float();
+    excess.mul_add(factor, factor - 0.5)
+}
+
+pub fn expm1(x: V) -> V {
+    (half_expm1(x.max(-40).min(x.pick(89, 710))) * 2).unless(x.abs().lt(1e-20), x)
+}

@@ -1,0 +1,132 @@
+//! Fallible allocation: the blocks that hold arrays, and kernels' own temporaries.
+
+use crate::dtype::DType;
+use crate::error::{Error, Kind, Result};
+use crate::layout::{View, size};
+use bytemuck::Pod;
+use std::alloc::{Layout, alloc, dealloc};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+/// Readable bytes after every allocation, so that a loop's last vector loads need no special case.
+pub const PADDING: usize = 64;
+
+/// A cache line, so that no aligned vector straddles two.
+const ALIGN: usize = 64;
+
+/// Nearby sizes round to the same one, so that a freed block fits the next result.
+fn layout_for(bytes: usize) -> Option<Layout> {
+    let granule = (bytes.checked_next_power_of_two()? / 64).clamp(ALIGN, 1 << 16);
+    // Blocks a whole number of pages apart would make an operation's loads and stores collide in the cache.
+    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(PADDING)?, ALIGN).ok()
+}
+
+/// Gives uninitialized memory, or `None` when wasm has no more.
+pub fn allocate(bytes: usize) -> Option<NonNull<u8>> {
+    // SAFETY: the layout includes the padding, so its size is not zero.
+    NonNull::new(unsafe { alloc(layout_for(bytes)?) })
+}
+
+/// # Safety
+/// `block` came from `allocate(bytes)` and is not used again.
+pub unsafe fn release(block: NonNull<u8>, bytes: usize) {
+    if let Some(layout) = layout_for(bytes) {
+        // SAFETY: the caller vouches for the block, and equal sizes give equal layouts.
+        unsafe { dealloc(block.as_ptr(), layout) }
+    }
+}
+
+pub fn out_of_memory() -> Error {
+    Error { kind: Kind::Memory, message: String::new() }
+}
+
+/// A padded temporary. Its contents start arbitrary: wasm memory always holds defined bytes, and any bytes are a `T`.
+pub struct Buffer<T: Pod> {
+    block: NonNull<u8>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+// SAFETY: a buffer owns plain data, as a `Vec<T>` does.
+unsafe impl<T: Pod> Sync for Buffer<T> {}
+
+impl<T: Pod> Buffer<T> {
+    pub fn new(len: usize) -> Result<Self> {
+        let block = len.checked_mul(size_of::<T>()).and_then(allocate).ok_or_else(out_of_memory)?;
+        Ok(Self { block, len, element: PhantomData })
+    }
+
+    /// The start, for threads that each write their own part.
+    pub fn shared(&self) -> Shared<T> {
+        Shared(self.block.as_ptr().cast())
+    }
+}
+
+impl Buffer<u8> {
+    /// Room for an array.
+    pub fn for_array(dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::new(usize::try_from(size(shape).saturating_mul(dtype.size() as u64)).map_err(|_| out_of_memory())?)
+    }
+
+    /// # Safety
+    /// `shape` and `strides` reach only elements that lie within this buffer, each once.
+    pub unsafe fn view<'a>(&'a self, dtype: DType, shape: &'a [usize], strides: &'a [isize]) -> View<'a> {
+        // SAFETY: the caller gives invariants 1 and 3, and `allocate` gives invariant 2.
+        unsafe { View::new(self.block.as_ptr(), dtype, shape, strides) }
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the block holds `len` elements until the buffer is dropped.
+        unsafe { self.shared().slice(0, self.len) }
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the buffer is borrowed uniquely.
+        unsafe { self.shared().slice(0, self.len) }
+    }
+}
+
+impl<T: Pod> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated the block with this size.
+        unsafe { release(self.block, self.len * size_of::<T>()) }
+    }
+}
+
+/// A pointer to elements that threads divide among themselves.
+pub struct Shared<T>(pub *mut T);
+
+// SAFETY: the pointer is only followed in `unsafe` code, which keeps threads' ranges apart.
+unsafe impl<T> Sync for Shared<T> {}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Shared<T> {}
+
+impl<T> Shared<T> {
+    pub fn at(self, index: usize) -> *mut T {
+        self.0.wrapping_add(index)
+    }
+
+    pub fn cast<U>(self) -> Shared<U> {
+        Shared(self.0.cast())
+    }
+
+    /// # Safety
+    /// The range lies in a live allocation, and nothing else writes it while the slice is in use.
+    pub unsafe fn slice<'a>(self, start: usize, len: usize) -> &'a mut [T] {
+        // SAFETY: the caller vouches for the range.
+        unsafe { std::slice::from_raw_parts_mut(self.at(start), len) }
+    }
+}

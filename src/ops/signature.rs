@@ -1,0 +1,116 @@
+//! Decides, from types alone, what an operation computes in and which values must be checked first.
+
+use super::{Op, Rule};
+use crate::dtype::DType::{self, *};
+use crate::dtype::{Family, Mode, Type, promote};
+use crate::error::{Result, range_error, type_error};
+
+/// What is known of an argument without looking at an array's values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    Array(Type),
+    /// A literal of safe whole numbers.
+    Whole,
+    /// A literal with a finite number beyond 2^53.
+    Huge,
+}
+
+impl Argument {
+    pub fn from_code(code: usize) -> Self {
+        match code {
+            32 => Self::Whole,
+            33 => Self::Huge,
+            _ => Self::Array(Type::from_code(code)),
+        }
+    }
+
+    fn is_integer_array(&self) -> bool {
+        matches!(self, Self::Array(array) if array.dtype.is_integer())
+    }
+}
+
+/// Conditions on values, which the caller checks before it runs the operation.
+#[derive(Default)]
+pub struct Checks {
+    /// One bit for each argument whose values must be whole and within the compute dtype.
+    pub fit: u8,
+    /// The result must not wrap.
+    pub exact: bool,
+    /// The exponent must not be negative.
+    pub natural_exponent: bool,
+    /// An argument that fails `fit` is no error: resolve again with literals as floats.
+    pub float_if_unfit: bool,
+}
+
+pub struct Signature {
+    pub compute: DType,
+    pub result: Type,
+    pub checks: Checks,
+}
+
+/// The type that `argument` takes beside `others`.
+fn type_beside(argument: Argument, others: &[Argument], rule: Rule) -> Result<Type> {
+    let wide = |other: &Argument| matches!(other, Argument::Array(Type { dtype: I64 | U64, .. }));
+    let beside_integers = others.iter().any(Argument::is_integer_array);
+    Ok(match argument {
+        Argument::Huge if others.iter().any(wide) => {
+            return Err(range_error!("a number beyond 2^53 is not exact beside 64-bit integers; write a bigint"));
+        }
+        Argument::Array(array) if !(array.weak && array.dtype.family() == Family::Float) => array,
+        _ if rule == Rule::Bitwise => Type::weak(I64),
+        Argument::Whole if beside_integers => Type::weak(I64),
+        Argument::Array(array) => array,
+        _ => Type::weak(F64),
+    })
+}
+
+/// An integer dtype in which two integer or bool arrays compare exactly.
+fn comparable(a: DType, b: DType) -> Result<DType> {
+    let common = promote(Type::strong(a), Type::strong(b), Mode::All)?.dtype;
+    Ok(if common.is_inexact() { U64 } else { common })
+}
+
+pub fn resolve(op: &Op, arguments: &[Argument], mode: Mode) -> Result<Signature> {
+    let mut checks = Checks::default();
+    if op.rule == Rule::Logical {
+        return Ok(Signature { compute: Bool, result: Type::strong(Bool), checks });
+    }
+    let skipped = usize::from(op.rule == Rule::Select);
+    let values = arguments.get(skipped..).unwrap_or_default();
+    let types = values.iter().map(|&value| type_beside(value, values, op.rule)).collect::<Result<Vec<_>>>()?;
+    let mut common = types.iter().try_fold(Type::strong(Bool), |common, &next| promote(common, next, mode))?;
+    let has_literal = values.contains(&Argument::Whole);
+
+    if op.rule == Rule::Float || (!op.integer.exists() && op.float.exists()) {
+        common = common.inexact();
+    } else if op.rule == Rule::Compare && !has_literal && types.iter().all(|ty| !ty.dtype.is_inexact()) {
+        common = Type::strong(types.iter().try_fold(Bool, |common, next| comparable(common, next.dtype))?);
+    }
+    if common.dtype == Bool && !op.accepts(Bool) && op.rule != Rule::Signed {
+        common = Type::strong(I8);
+    }
+    let compute = common.dtype;
+    if !op.accepts(compute) {
+        return Err(type_error!("{compute} is not supported; convert it with astype"));
+    }
+
+    if compute.is_integer() && (op.rule != Rule::Compare || has_literal) {
+        checks.exact = op.exact.is_some() && has_literal && values.iter().any(Argument::is_integer_array);
+        checks.float_if_unfit = op.rule == Rule::Compare;
+        checks.natural_exponent = op.name == "power" && !checks.exact && compute.is_signed_integer();
+        for (position, value) in values.iter().enumerate() {
+            let must_fit = match *value {
+                Argument::Array(array) => array.weak && array.dtype != compute,
+                _ => !checks.exact,
+            };
+            checks.fit |= u8::from(must_fit) << (position + skipped);
+        }
+    }
+    let result = match op.rule {
+        Rule::Compare | Rule::Test => Type::strong(Bool),
+        Rule::Strong => Type::strong(compute),
+        Rule::Magnitude => common.real(),
+        _ => common,
+    };
+    Ok(Signature { compute, result, checks })
+}
