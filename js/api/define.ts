@@ -1,0 +1,144 @@
+// The one wrapper around every public function: named parameters, `out`, freeing temporaries, dispatch and errors.
+
+import { asArray } from "../core/convert.js";
+import { sameShape, showShape } from "../core/layout.js";
+import { callDepth, enterCall, leaveCall } from "../core/lifetime.js";
+import { live, NdArray } from "../core/ndarray.js";
+import { expect, isPlainObject } from "../core/values.js";
+import { store } from "../core/write.js";
+import { evictAll } from "../runtime/blocks.js";
+import { OutOfMemory } from "../runtime/wasm.js";
+import {
+  type AnyFunction,
+  convertArguments,
+  isDispatchable,
+  NOT_SUPPORTED,
+  openToDispatch,
+  tryHandlers,
+} from "./dispatch.js";
+import type { Fn } from "./signature-types.js";
+
+let lending = false;
+
+/** Runs `body` while it holds a view of wasm memory, which any numlane call could move. */
+export function lend<T>(body: () => T): T {
+  lending = true;
+  try {
+    return body();
+  } finally {
+    lending = false;
+  }
+}
+
+export function checkNotLending(name: string): void {
+  if (lending) throw new TypeError(`${name}: numlane cannot be called inside withData`);
+}
+
+function attempt(body: AnyFunction, args: unknown[]): unknown {
+  const mark = enterCall();
+  let result: unknown;
+  try {
+    result = body(args);
+    return result;
+  } finally {
+    leaveCall(mark, result);
+  }
+}
+
+function recover(op: AnyFunction, body: AnyFunction, args: unknown[], first: unknown): unknown {
+  let error = first;
+  const retry = (newArgs: unknown[]): unknown => {
+    try {
+      return attempt(body, newArgs);
+    } catch (next) {
+      error = next;
+      return NOT_SUPPORTED;
+    }
+  };
+  let result: unknown = NOT_SUPPORTED;
+  if (error instanceof OutOfMemory) {
+    evictAll();
+    result = retry(args);
+  } else if (isDispatchable(error)) {
+    result = tryHandlers(op, args);
+    const converted = result === NOT_SUPPORTED ? convertArguments(args) : args;
+    if (converted !== args) result = retry(converted);
+  }
+  if (result !== NOT_SUPPORTED) return result;
+  if (!isDispatchable(error)) throw error;
+  throw new (error instanceof TypeError ? TypeError : RangeError)(`${op.name}: ${error.message}`);
+}
+
+/** Makes a public function of `body`, which takes the list of arguments. */
+function publish(name: string, body: (args: unknown[]) => unknown): AnyFunction {
+  const op = (...args: unknown[]): unknown => {
+    checkNotLending(name);
+    try {
+      return attempt(body, args);
+    } catch (error) {
+      // A function used by another fails as part of that one.
+      if (callDepth > 0) throw error;
+      return recover(op, body, args, error);
+    }
+  };
+  openToDispatch(op);
+  return Object.defineProperty(op, "name", { value: name });
+}
+
+/** A function that takes its arguments as they come. */
+export function defineVariadic<Args extends unknown[], Result>(
+  name: string,
+  implementation: (args: Args) => Result,
+): (...args: Args) => Result {
+  return publish(name, implementation as (args: unknown[]) => unknown) as (...args: Args) => Result;
+}
+
+function storeOut(out: unknown, value: unknown, broadcasts: boolean): NdArray {
+  expect(out instanceof NdArray, "out", "an NdArray", out);
+  const result = asArray(value);
+  if (!broadcasts && !sameShape(out.layout.shape, result.layout.shape)) {
+    throw new RangeError(`out has shape ${showShape(out.layout.shape)}, but the result has ${showShape(result.shape)}`);
+  }
+  return store(live(out), result, "the result", result.storage.handles === 1);
+}
+
+/**
+ * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. A final `"*out"` is
+ * dealt with here, and the implementation does not see it; if `broadcasts`, the result may be smaller than `out`.
+ */
+export function define<const Names extends readonly string[], Types extends unknown[], Result>(
+  name: string,
+  names: Names,
+  implementation: (...args: Types) => Result,
+  broadcasts = false,
+): Fn<Names, Types, Result> {
+  const keys = names.map((key) => key.replace(/[*?]/, ""));
+  const required = names.filter((key, i) => key === keys[i]).length;
+  const positional = names.filter((key) => key[0] !== "*").length;
+  const outPosition = names.indexOf("*out");
+  const run = implementation as unknown as AnyFunction;
+
+  const checkCount = (count: number): void => {
+    if (count < required) throw new TypeError(`${keys[count]} is missing`);
+    if (count > positional) throw new TypeError(`too many arguments; the parameters are ${keys.join(", ")}`);
+  };
+  const runNamed = (args: unknown[], options: Record<string, unknown>): unknown => {
+    const values = args.slice(0, -1);
+    checkCount(values.length);
+    for (const key in options) {
+      const position = keys.indexOf(key, required);
+      if (position < 0)
+        throw new TypeError(`unknown option "${key}"; use ${keys.slice(required).join(", ") || "none"}`);
+      if (values[position] !== undefined) throw new TypeError(`${key} is given both by position and by name`);
+      values[position] = options[key];
+    }
+    const result = run(...values);
+    return (values[outPosition] ?? null) === null ? result : storeOut(values[outPosition], result, broadcasts);
+  };
+  return publish(name, (args) => {
+    const last = args.length > required ? args[args.length - 1] : undefined;
+    if (isPlainObject(last)) return runNamed(args, last);
+    if (args.length < required || args.length > positional) checkCount(args.length);
+    return run(...args);
+  }) as Fn<Names, Types, Result>;
+}

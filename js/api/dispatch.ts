@@ -1,0 +1,109 @@
+// Lets other types answer numlane's functions. Nothing here runs until a call has failed.
+
+import { expect, isPlainObject, toNdArray } from "../core/values.js";
+
+// biome-ignore lint/suspicious/noExplicitAny: a handler sees whatever the caller passed
+export type AnyFunction = (...args: any[]) => unknown;
+export type GlobalHandler = (op: AnyFunction, args: unknown[]) => unknown;
+/** Undoes a registration. */
+export type Undo = () => void;
+
+/** What a handler returns to pass a call on. */
+export const NOT_SUPPORTED: unique symbol = Symbol("numlane.NOT_SUPPORTED");
+
+/** Wrapped, so that registering one handler twice gives two entries to undo. */
+type Entry = { handler: GlobalHandler };
+
+const handlers = new WeakMap<AnyFunction, Set<Entry>>();
+const globalHandlers = new Set<Entry>();
+
+export function openToDispatch(op: AnyFunction): void {
+  handlers.set(op, new Set());
+}
+
+function enlist(list: Set<Entry>, handler: GlobalHandler): Undo {
+  const entry = { handler };
+  list.add(entry);
+  return () => void list.delete(entry);
+}
+
+export function isDispatchable(error: unknown): error is TypeError | RangeError {
+  return error instanceof TypeError || error instanceof RangeError;
+}
+
+export function tryHandlers(op: AnyFunction, args: unknown[]): unknown {
+  for (const { handler } of [...(handlers.get(op) ?? []), ...globalHandlers]) {
+    const result = handler(op, args);
+    if (result !== NOT_SUPPORTED) return result;
+  }
+  return NOT_SUPPORTED;
+}
+
+/** Copies `value` with `change` applied to everything within its lists and plain objects; `value` if nothing changed. */
+function mapWithin(value: unknown, change: (item: unknown) => unknown, seen = new Map<unknown, unknown>()): unknown {
+  if (!Array.isArray(value) && !isPlainObject(value)) return change(value);
+  if (seen.has(value)) return seen.get(value);
+  seen.set(value, value);
+  let result = value;
+  const visit = (item: unknown, key: number | string): void => {
+    const changed = typeof item === "object" ? mapWithin(item, change, seen) : item;
+    if (Object.is(changed, item)) return;
+    if (result === value) result = Array.isArray(value) ? value.slice() : { ...value };
+    Reflect.set(result, key, changed);
+  };
+  // Counting a list's own keys skips its holes, of which there may be billions.
+  for (const key of Object.keys(value)) visit(Reflect.get(value, key), key);
+  seen.set(value, result);
+  return result;
+}
+
+/** The arguments with each object that has a `toNdArray` method converted, or the same list if there is none. */
+export function convertArguments(args: unknown[]): unknown[] {
+  return mapWithin(args, (item) => {
+    const method: unknown = (item as { [toNdArray]?: unknown } | null)?.[toNdArray];
+    return typeof method === "function" ? method.call(item) : item;
+  }) as unknown[];
+}
+
+/** Has `handler(...args)` tried when `op` cannot convert an argument, or throws a `TypeError` or `RangeError`. */
+export function register(op: AnyFunction, handler: AnyFunction): Undo {
+  const list = handlers.get(op);
+  expect(list !== undefined, "dispatch.register: op", "a numlane function or one from dispatch.extensible", op);
+  expect(typeof handler === "function", "dispatch.register: handler", "a function", handler);
+  return enlist(list, (_, args) => handler(...args));
+}
+
+/** Has `handler(op, args)` tried for every function, after that function's own handlers. */
+export function registerGlobal(handler: GlobalHandler): Undo {
+  expect(typeof handler === "function", "dispatch.registerGlobal: handler", "a function", handler);
+  return enlist(globalHandlers, handler);
+}
+
+/** Has `fn` answer `op` when an argument, an option or an element of a list is an instance of one of `classes`. */
+export function forTypes(
+  op: AnyFunction,
+  classes: readonly (abstract new (...args: never) => unknown)[],
+  fn: AnyFunction,
+): Undo {
+  const valid = Array.isArray(classes) && classes.every((item) => typeof item === "function");
+  expect(valid, "dispatch.forTypes: classes", "a list of classes", classes);
+  expect(typeof fn === "function", "dispatch.forTypes: fn", "a function", fn);
+  const marked = (item: unknown): unknown => (classes.some((type) => item instanceof type) ? NOT_SUPPORTED : item);
+  return register(op, (...args) => (mapWithin(args, marked) === args ? NOT_SUPPORTED : fn(...args)));
+}
+
+/** Gives a version of your own function that handlers can be registered on. */
+export function extensible<F extends AnyFunction>(fn: F): F {
+  expect(typeof fn === "function", "dispatch.extensible: fn", "a function", fn);
+  function op(this: unknown, ...args: unknown[]): unknown {
+    try {
+      return fn.apply(this, args);
+    } catch (error) {
+      const result = isDispatchable(error) ? tryHandlers(op, args) : NOT_SUPPORTED;
+      if (result === NOT_SUPPORTED) throw error;
+      return result;
+    }
+  }
+  openToDispatch(op);
+  return Object.defineProperty(op, "name", { value: fn.name }) as F;
+}

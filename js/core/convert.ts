@@ -1,0 +1,142 @@
+// Turns JavaScript values into arrays.
+
+import { begin } from "../runtime/message.js";
+import { heap } from "../runtime/wasm.js";
+import { addressToFill, checkedBytes, finish } from "./call.js";
+import {
+  BOOL,
+  COMPLEX128,
+  FLOAT16,
+  FLOAT64,
+  HUGE,
+  INT64,
+  isInteger,
+  type Type,
+  type TypedArray,
+  typedView,
+  typeOfTypedArray,
+  UINT64,
+  WEAK,
+  WHOLE,
+} from "./dtype.js";
+import { checkDimensions, Layout, sameShape, showShape } from "./layout.js";
+import { live, NdArray } from "./ndarray.js";
+import { boxed, numberCode } from "./signature.js";
+import type { Operand } from "./step.js";
+import { Contents, Storage } from "./storage.js";
+import { Complex, describe } from "./values.js";
+import { withAxisAt } from "./views.js";
+import { join } from "./write.js";
+
+/** Copies `values`, which hold the elements' bits as `typedView` does, into a new array. */
+export function fromValues(values: TypedArray | readonly unknown[], layout: Layout, type: Type): NdArray {
+  const contents = new Contents(checkedBytes(layout, type));
+  begin();
+  const address = addressToFill(contents);
+  typedView(type, heap(), address, layout.size).set(values as never);
+  finish(0);
+  return new NdArray(new Storage(contents), 0, layout, type);
+}
+
+function fromTypedArray(values: ArrayBufferView): NdArray {
+  const type = typeOfTypedArray(values);
+  if (type === undefined) throw unconvertible(values);
+  const { length } = values as TypedArray;
+  const bits = type === FLOAT16 ? typedView(type, values.buffer, values.byteOffset, length) : (values as TypedArray);
+  return fromValues(bits, Layout.of([length]), type);
+}
+
+function unconvertible(value: unknown): TypeError {
+  return new TypeError(`cannot make an array from ${describe(value)}`);
+}
+
+function ragged(shape: readonly number[], found: string): RangeError {
+  return new RangeError(`the list is ragged: expected an item of shape ${showShape(shape)}, but found ${found}`);
+}
+
+/** Appends a nested list's scalars to `leaves`. Gives false on meeting an array, which only stacking can take. */
+function flatten(list: readonly unknown[], shape: readonly number[], depth: number, leaves: unknown[]): boolean {
+  if (list.length !== shape[depth]) throw ragged(shape.slice(depth), describe(list));
+  const innermost = depth === shape.length - 1;
+  for (let i = 0; i < list.length; i++) {
+    const item = list[i];
+    if (typeof item === "object" && (item instanceof NdArray || ArrayBuffer.isView(item))) return false;
+    if (Array.isArray(item) === innermost) throw ragged(shape.slice(depth + 1), describe(item));
+    if (innermost) leaves.push(item);
+    else if (!flatten(item as unknown[], shape, depth + 1, leaves)) return false;
+  }
+  return true;
+}
+
+function fromBigints(leaves: readonly unknown[], layout: Layout): NdArray {
+  const values = leaves.map((leaf) => BigInt(leaf as bigint));
+  const type = values.some((value) => value >= 2n ** 63n) ? UINT64 : INT64 | WEAK;
+  const outside = values.find((value) => value !== (type === UINT64 ? BigInt.asUintN : BigInt.asIntN)(64, value));
+  if (outside !== undefined) throw new RangeError(`${outside} does not fit ${type === UINT64 ? "uint64" : "int64"}`);
+  return fromValues(values, layout, type);
+}
+
+function fromScalars(leaves: readonly unknown[], layout: Layout, wanted?: Type): NdArray {
+  let [numbers, bigints, complexes, fractions, huge] = [0, 0, 0, false, false];
+  for (const leaf of leaves) {
+    if (typeof leaf === "number") {
+      const code = numberCode(leaf);
+      numbers++;
+      fractions ||= code !== WHOLE;
+      huge ||= code === HUGE;
+    } else if (typeof leaf === "bigint") bigints++;
+    else if (leaf instanceof Complex) complexes++;
+    else if (typeof leaf !== "boolean") throw unconvertible(leaf);
+  }
+  if (complexes > 0) {
+    const parts = leaves.flatMap((leaf) => (leaf instanceof Complex ? [leaf.re, leaf.im] : [Number(leaf), 0]));
+    return fromValues(parts, layout, COMPLEX128 | WEAK);
+  }
+  // Beside numbers a bigint becomes a float, unless an integer dtype is asked for and every digit can be kept.
+  const exact = wanted === undefined ? numbers === 0 : isInteger(wanted) && !fractions;
+  if (bigints > 0 && exact) return fromBigints(leaves, layout);
+  if (numbers + bigints === 0 && leaves.length > 0) return fromValues(leaves, layout, BOOL);
+  const array = fromValues(bigints > 0 ? leaves.map(Number) : leaves, layout, FLOAT64 | WEAK);
+  if (huge || !fractions) array.argument = huge ? HUGE : WHOLE;
+  return array;
+}
+
+export function stacked(arrays: readonly NdArray[], axis: number, dtype?: Type): NdArray {
+  const { shape } = arrays[0].layout;
+  const other = arrays.find((array) => !sameShape(array.layout.shape, shape));
+  if (other) throw new RangeError(`shapes ${showShape(shape)} and ${showShape(other.layout.shape)} must be the same`);
+  const expand = (array: NdArray): NdArray => Object.assign(withAxisAt(array, axis), { argument: array.argument });
+  return join(arrays.map(expand), axis, dtype);
+}
+
+function fromList(list: readonly unknown[], wanted: Type | undefined, depth: number): NdArray {
+  const shape: number[] = [];
+  for (let item: unknown = list; Array.isArray(item); item = item[0]) checkDimensions(depth + shape.push(item.length));
+  const layout = Layout.of(shape);
+  // Lists can share their rows, or be mostly holes, and so describe far more than they hold.
+  checkedBytes(Layout.of(shape.map((length) => length || 1)), FLOAT64);
+  const leaves: unknown[] = [];
+  if (flatten(list, shape, 0, leaves)) return fromScalars(leaves, layout, wanted);
+  return stacked(
+    Array.from(list, (item) => asArray(item, wanted, depth + 1)),
+    0,
+  );
+}
+
+/** An `NdArray` is returned as it is. `wanted` is the dtype that the caller is about to convert to. */
+export function asArray(value: unknown, wanted?: Type, depth = 0): NdArray {
+  if (value instanceof NdArray) return live(value);
+  if (typeof value === "number") return boxed(value);
+  if (Array.isArray(value)) return fromList(value, wanted, depth);
+  if (ArrayBuffer.isView(value)) return fromTypedArray(value);
+  return fromScalars([value], Layout.of([]), wanted);
+}
+
+export function asOperand(value: unknown): Operand {
+  return typeof value === "number" ? value : asArray(value);
+}
+
+/** Whether `value` is written out in JavaScript numbers, bigints, booleans or complex numbers. */
+export function isLiteral(value: unknown): boolean {
+  return Array.isArray(value) ? value.every(isLiteral) : !(value instanceof NdArray || ArrayBuffer.isView(value));
+}

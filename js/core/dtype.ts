@@ -1,0 +1,154 @@
+// How JavaScript names and holds each dtype. The rules for combining them are in Rust.
+
+import { describe } from "./values.js";
+
+/** In the order of Rust's `DType`: name, bytes, and the typed array that holds its bits. */
+const DTYPES = [
+  ["bool", 1, Uint8Array],
+  ["uint8", 1, Uint8Array],
+  ["uint16", 2, Uint16Array],
+  ["uint32", 4, Uint32Array],
+  ["uint64", 8, BigUint64Array],
+  ["int8", 1, Int8Array],
+  ["int16", 2, Int16Array],
+  ["int32", 4, Int32Array],
+  ["int64", 8, BigInt64Array],
+  ["bfloat16", 2, Uint16Array],
+  ["float16", 2, Uint16Array],
+  ["float32", 4, Float32Array],
+  ["float64", 8, Float64Array],
+  ["complex64", 8, Float32Array],
+  ["complex128", 16, Float64Array],
+] as const;
+
+/** The name of an element type. */
+export type DType = (typeof DTYPES)[number][0];
+
+/** A dtype, or with a star the weak form that takes the width of a strong partner. */
+export type TypeName = DType | `${"int32" | "int64" | "float32" | "float64" | "complex128"}*`;
+
+/** A typed array that numlane reads or gives. */
+export type TypedArray =
+  | Uint8Array
+  | Uint8ClampedArray
+  | Uint16Array
+  | Uint32Array
+  | BigUint64Array
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Float32Array
+  | Float64Array;
+
+/** A dtype's position in the table, plus `WEAK` if it is weak. */
+export type Type = number;
+
+export const BOOL = 0;
+export const UINT8 = 1;
+export const UINT64 = 4;
+export const INT8 = 5;
+export const INT32 = 7;
+export const INT64 = 8;
+export const BFLOAT16 = 9;
+export const FLOAT16 = 10;
+export const FLOAT32 = 11;
+export const FLOAT64 = 12;
+export const COMPLEX64 = 13;
+export const COMPLEX128 = 14;
+export const WEAK = 16;
+
+/** Beyond the types, an operation's argument may be a literal of safe whole numbers, or one with a number past 2^53. */
+export const WHOLE = 32;
+export const HUGE = 33;
+
+const SIZES = Uint8Array.from(DTYPES, ([, size]) => size);
+const CODES = new Map<unknown, Type>(DTYPES.map(([name], code) => [name, code]));
+const TAGS = new Map<unknown, Type>(DTYPES.map(([name], code) => [tagFor(name), code]));
+TAGS.set("Uint8ClampedArray", UINT8);
+
+function tagFor(name: string): string {
+  return `${name.endsWith("int64") ? "Big" : ""}${name[0].toUpperCase()}${name.slice(1)}Array`;
+}
+
+export function strong(type: Type): Type {
+  return type & 15;
+}
+
+export function itemSize(type: Type): number {
+  return SIZES[type & 15];
+}
+
+export function dtypeName(type: Type): DType {
+  return DTYPES[type & 15][0];
+}
+
+export function typeName(type: Type): TypeName {
+  return `${dtypeName(type)}${type & WEAK ? "*" : ""}` as TypeName;
+}
+
+export function parseDType(name: unknown): Type {
+  const code = CODES.get(name);
+  if (code !== undefined) return code;
+  throw new TypeError(`${describe(name)} is not a dtype; use one of ${[...CODES.keys()].join(", ")}`);
+}
+
+/** As `parseDType`, but a weak type's name is allowed too. */
+export function parseType(name: unknown): Type {
+  const weak = typeof name === "string" && /^(int32|int64|float32|float64|complex128)\*$/.test(name);
+  return weak ? parseDType(name.slice(0, -1)) | WEAK : parseDType(name);
+}
+
+/** The dtype that an optional parameter names. */
+export function typeOr(name: unknown, otherwise: Type): Type {
+  return name === undefined || name === null ? otherwise : parseDType(name);
+}
+
+/** Goes by the tag, so that arrays from another frame are recognized too. */
+export function typeOfTypedArray(value: ArrayBufferView): Type | undefined {
+  return TAGS.get((value as TypedArray)[Symbol.toStringTag]);
+}
+
+/** A typed array over the bits of `count` elements. */
+export function typedView(type: Type, buffer: ArrayBufferLike, offset: number, count: number): TypedArray {
+  const Holder = DTYPES[type & 15][2] as new (buffer: ArrayBufferLike, offset: number, length: number) => TypedArray;
+  return new Holder(buffer, offset, isComplex(type) ? 2 * count : count);
+}
+
+export function isInteger(type: Type): boolean {
+  return (type & 15) >= UINT8 && (type & 15) <= INT64;
+}
+
+/** Float or complex. */
+export function isInexact(type: Type): boolean {
+  return (type & 15) >= BFLOAT16;
+}
+
+export function isComplex(type: Type): boolean {
+  return (type & 15) >= COMPLEX64;
+}
+
+export function isHalf(type: Type): boolean {
+  return (type & 15) === BFLOAT16 || (type & 15) === FLOAT16;
+}
+
+/** The type of a complex number's parts; any other type is its own. */
+export function realType(type: Type): Type {
+  return isComplex(type) ? type - 2 : type;
+}
+
+/** The type that kernels without 16-bit arithmetic take. */
+export function workingType(type: Type): Type {
+  return isHalf(type) ? FLOAT32 : type;
+}
+
+/** The type that an operation needing a float takes. */
+export function inexactType(type: Type): Type {
+  return isInexact(type) ? type : FLOAT64 | WEAK;
+}
+
+/** The least value of an integer dtype, and one more than the greatest. */
+export function integerRange(type: Type): [low: number, above: number] {
+  const count = 2 ** (8 * itemSize(type));
+  return (type & 15) >= INT8 ? [-count / 2, count / 2] : [0, count];
+}

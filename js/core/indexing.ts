@@ -1,0 +1,139 @@
+// Resolves what is written between Python's square brackets.
+
+import { begin, putList, replyList, replyWord } from "../runtime/message.js";
+import { check, tables, wasm } from "../runtime/wasm.js";
+import { asArray } from "./convert.js";
+import { BOOL, INT32, strong } from "./dtype.js";
+import { Layout, putLayout, sameShape, showShape } from "./layout.js";
+import { NdArray } from "./ndarray.js";
+import { nonzeroPositions, type Pick, Picking } from "./picking.js";
+import { onlyItem } from "./read.js";
+import { filled } from "./step.js";
+import { integer, Slice } from "./values.js";
+import { narrowed, raveled, view } from "./views.js";
+
+/** The kinds of item, each followed by three words, as in src/bindings/shapes.rs. */
+const INTEGER = 0;
+const ELLIPSIS = 1;
+const NEW_AXIS = 2;
+const ARRAY = 3;
+const SLICE = 8;
+
+const MOST_CACHED_STRINGS = 1024;
+const parsed = new Map<string, readonly number[]>();
+
+function parseString(text: string): readonly number[] {
+  let items = parsed.get(text);
+  if (!items) {
+    items = replyList(0, check(wasm.parseIndex(text)));
+    if (parsed.size === MOST_CACHED_STRINGS) parsed.clear();
+    if (text.length < 256) parsed.set(text, items);
+  }
+  return items;
+}
+
+/** No axis is longer than this, so clamping changes no selection. */
+function word(value: number | null): number {
+  return Math.max(-(2 ** 31), Math.min(value ?? 0, 2 ** 31 - 1));
+}
+
+function makesTuple(item: unknown): boolean {
+  return item === null || typeof item === "string" || item instanceof Slice || item instanceof NdArray;
+}
+
+class Index {
+  readonly words: number[] = [];
+  /** Each index array, and where its item starts in `words`. */
+  readonly arrays: [array: NdArray, position: number][] = [];
+
+  add(item: unknown, nested = false): void {
+    const { words } = this;
+    if (typeof item === "number" || typeof item === "bigint") {
+      const value = integer(item, "an index");
+      if (word(value) !== value) throw new RangeError(`index ${value} is out of bounds`);
+      words.push(INTEGER, value, 0, 0);
+    } else if (typeof item === "string") {
+      for (const word of parseString(item)) words.push(word);
+    } else if (item === null) {
+      words.push(NEW_AXIS, 0, 0, 0);
+    } else if (item instanceof Slice) {
+      const { start, stop, step } = item;
+      words.push(
+        SLICE + +(start !== null) + 2 * +(stop !== null) + 4 * +(step !== null),
+        word(start),
+        word(stop),
+        word(step),
+      );
+    } else if (!nested && Array.isArray(item) && item.some(makesTuple)) {
+      for (const part of item) this.add(part, true);
+    } else {
+      const array = asArray(item);
+      this.arrays.push([array, words.length]);
+      words.push(ARRAY, strong(array.type) === BOOL ? array.ndim : 1, 0, 0);
+    }
+    if (words.length > 4 * (2 * tables.maxDims + 1)) throw new RangeError("too many indices");
+  }
+
+  /** The axis of an `ndim`-dimensional array that the item at `position` starts on. */
+  axisAt(position: number, ndim: number): number {
+    const { words } = this;
+    const axes = (at: number): number =>
+      words[at] === ARRAY ? words[at + 1] : +(words[at] === INTEGER || words[at] >= SLICE);
+    let [before, after, afterEllipsis] = [0, 0, false];
+    for (let at = 0; at < words.length; at += 4) {
+      if (at < position) before += axes(at);
+      else after += axes(at);
+      afterEllipsis ||= at < position && words[at] === ELLIPSIS;
+    }
+    return afterEllipsis ? ndim - after : before;
+  }
+}
+
+function maskPicks(mask: NdArray, axis: number, shape: readonly number[], strides: readonly number[]): Pick[] {
+  if (!sameShape(mask.layout.shape, shape)) {
+    throw new RangeError(`a mask of shape ${showShape(mask.layout.shape)} does not match axes of ${showShape(shape)}`);
+  }
+  if (shape.length === 0)
+    return [{ indices: filled(Layout.of([Number(onlyItem(mask))]), 0, INT32), axis, length: 1, stride: 0 }];
+  // Evenly spaced axes are one long axis, and need only one list of positions.
+  if (strides.every((stride, i) => i === 0 || strides[i - 1] === stride * shape[i])) {
+    return [{ indices: nonzeroPositions(mask, true), axis, length: mask.size, stride: strides[strides.length - 1] }];
+  }
+  const rows = nonzeroPositions(mask, false);
+  return shape.map((length, i) => ({ indices: raveled(narrowed(rows, 0, i, 1)), axis, length, stride: strides[i] }));
+}
+
+export interface Resolved {
+  /** A view for a basic index. */
+  target: NdArray | Picking;
+  /** Whether the index is an integer on every axis. */
+  isElement: boolean;
+}
+
+export function resolveIndex(array: NdArray, items: readonly unknown[]): Resolved {
+  const index = new Index();
+  for (const item of items) index.add(item);
+  begin();
+  putLayout(array.layout);
+  putList(index.words);
+  const ndim = check(wasm.select());
+  const [picked, landing] = [replyWord(1), replyWord(2)];
+  const [shape, strides] = [replyList(3, ndim), replyList(3 + ndim, ndim)];
+  const basic = view(array, new Layout(shape, strides), array.offset + replyWord(0));
+  if (index.arrays.length === 0)
+    return { target: basic, isElement: ndim === 0 && index.words.length === 4 * array.ndim };
+
+  const among = (list: number[], wanted: number): number[] =>
+    list.filter((_, axis) => ((picked >> axis) & 1) === wanted);
+  const [lengths, steps] = [among(shape, 1), among(strides, 1)];
+  const picks: Pick[] = [];
+  for (const [indices, position] of index.arrays) {
+    const axis = index.axisAt(position, array.ndim);
+    const count = index.words[position + 1];
+    const [ownLengths, ownSteps] = [lengths.splice(0, count), steps.splice(0, count)];
+    if (strong(indices.type) === BOOL) picks.push(...maskPicks(indices, axis, ownLengths, ownSteps));
+    else picks.push({ indices, axis, length: ownLengths[0], stride: ownSteps[0] });
+  }
+  const rest = new Layout(among(shape, 0), among(strides, 0));
+  return { target: new Picking(basic, rest, landing, picks), isElement: false };
+}

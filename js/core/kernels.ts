@@ -1,0 +1,122 @@
+// Calls to the kernels that are not elementwise.
+
+import { begin } from "../runtime/message.js";
+import { tables, wasm } from "../runtime/wasm.js";
+import { finish, putArray, putResult } from "./call.js";
+import { INT32, isInexact, type Type, workingType } from "./dtype.js";
+import { broadcastShapes, Layout, parseAxes, putLayout, SCALAR, showShape } from "./layout.js";
+import { inScope } from "./lifetime.js";
+import type { NdArray } from "./ndarray.js";
+import { fuse, putSource, settle, wholeExpression } from "./pending.js";
+import { checkPromotion, commonType } from "./signature.js";
+import { convert, copy, packed } from "./step.js";
+import { swapped } from "./views.js";
+
+export type Reduction = "sum" | "prod" | "max" | "min" | "any" | "all" | "argmax" | "argmin" | "mean" | "var" | "std";
+
+/** The cost of one transcendental function. */
+const COSTLY = 8;
+const QUICK_TO_STORE = 2 ** 24;
+
+export function reductionType(reduction: Reduction, type: Type): Type {
+  return wasm.reductionType(tables.reductions.indexOf(reduction), type);
+}
+
+export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, keepdims = false, ddof = 0): NdArray {
+  const { shape } = array.layout;
+  let axes = -1;
+  let layout = SCALAR;
+  if ((axis !== undefined && axis !== null) || keepdims) {
+    axes = parseAxes(axis, shape.length).reduce((bits, axis) => bits | (1 << axis), 0);
+    const kept: number[] = [];
+    for (let i = 0; i < shape.length; i++)
+      if (keepdims || !((axes >> i) & 1)) kept.push((axes >> i) & 1 ? 1 : shape[i]);
+    layout = Layout.of(kept);
+  }
+  // What is summed is often used again, as in softmax, and in a scope storing it costs far less than redoing it.
+  const cost = wholeExpression(array)?.cost ?? 0;
+  if (cost >= COSTLY && inScope() && array.nbytes <= QUICK_TO_STORE) settle(array);
+  const program = fuse(array);
+  const code = tables.reductions.indexOf(reduction);
+  begin();
+  putSource(array, program);
+  putLayout(array.layout);
+  const result = putResult(layout, wasm.reductionType(code, array.type));
+  finish(wasm.reduce(code, axes, ddof));
+  return result;
+}
+
+export function scan(reduction: "sum" | "prod", array: NdArray, axis: number): NdArray {
+  const type = reductionType(reduction, array.type);
+  const program = fuse(array);
+  begin();
+  putSource(array, program);
+  const result = putResult(array.layout.packed, workingType(type));
+  finish(wasm.scan(reduction === "prod", axis));
+  return convert(result, type);
+}
+
+/** The values in order along `axis`, or for `indices` the positions that would sort them. */
+export function sorted(array: NdArray, axis: number, indices: boolean): NdArray {
+  const last = array.ndim - 1;
+  const rows = packed(axis === last ? array : swapped(array, axis, last), workingType(array.type));
+  const type = indices ? INT32 : array.type;
+  begin();
+  putArray(rows);
+  const result = putResult(rows.layout.packed, workingType(type));
+  finish(wasm.sort(indices));
+  return axis === last ? convert(result, type) : copy(swapped(result, axis, last), type);
+}
+
+/** Both have two or more dimensions. */
+export function multiplyMatrices(a: NdArray, b: NdArray, type = commonType([a.argument, b.argument])): NdArray {
+  const [left, right] = [a.layout.shape, b.layout.shape];
+  const [columns, rows] = [left[left.length - 1], right[right.length - 2]];
+  if (columns !== rows) {
+    throw new RangeError(`shapes ${showShape(left)} and ${showShape(right)} do not align (${columns} against ${rows})`);
+  }
+  const batch = broadcastShapes(left.slice(0, -2), right.slice(0, -2));
+  const layout = Layout.of([...batch, left[left.length - 2], right[right.length - 1]]);
+  const [x, y] = [a, b].map((factor) => {
+    checkPromotion(factor, type);
+    // A 16-bit product rounds its factors to 16 bits, as an elementwise one does.
+    return settle(workingType(type) === type ? factor : convert(factor, type));
+  });
+  begin();
+  putArray(x);
+  putArray(y);
+  const result = putResult(layout, type);
+  finish(wasm.matmul());
+  return result;
+}
+
+/** `start + i * step`. Bigints, and whole numbers for an integer dtype, are computed exactly. */
+export function sequence(start: number | bigint, step: number | bigint, count: number, type: Type): NdArray {
+  const layout = Layout.of([count]);
+  begin();
+  const result = putResult(layout, type);
+  const whole = !isInexact(type) && Number.isSafeInteger(start) && Number.isSafeInteger(step);
+  if (whole || typeof start === "bigint") finish(wasm.fillIntegers(BigInt(start), BigInt(step)));
+  else finish(wasm.fillFloats(start, Number(step)));
+  return result;
+}
+
+/** The coordinates of the nonzero elements: a row for each axis, or if `flat` one row of C-order positions. */
+export function findNonzero(mask: NdArray, count: number, flat: boolean): NdArray {
+  settle(mask);
+  begin();
+  putArray(mask);
+  const result = putResult(Layout.of(flat ? [count] : [mask.ndim, count]), INT32);
+  finish(wasm.nonzero());
+  return result;
+}
+
+/** Each position of `counts`, that many times. `total` is their sum. */
+export function repeatPositions(counts: NdArray, total: number): NdArray {
+  settle(counts);
+  begin();
+  putArray(counts);
+  const result = putResult(Layout.of([total]), INT32);
+  finish(wasm.repeatPositions());
+  return result;
+}

@@ -1,0 +1,103 @@
+import { type DType, dtypeName, itemSize, type Type, type TypedArray, WEAK } from "./dtype.js";
+import type { Layout } from "./layout.js";
+import { currentScope, type Scope, track } from "./lifetime.js";
+import { Storage } from "./storage.js";
+import type { Complex, toNdArray } from "./values.js";
+
+/** One element, as a JavaScript value. */
+export type Scalar = number | bigint | boolean | Complex;
+
+/** An object that converts itself wherever an array is taken. */
+export interface Convertible {
+  [toNdArray](): ArrayLike;
+}
+
+/** Anything that is taken as an array: an `NdArray`, a typed array, a literal, or a list of these. */
+export type ArrayLike = NdArray | TypedArray | Scalar | Convertible | readonly ArrayLike[];
+
+/**
+ * An n-dimensional array. Make one with `np.array`, `np.zeros` and the like; none ever needs to be freed.
+ *
+ * Its methods are the `np` functions of the same names, with the array as first argument.
+ */
+export class NdArray {
+  /** @internal */
+  readonly storage: Storage;
+  /** @internal Elements from the start of the storage. */
+  readonly offset: number;
+  /** @internal */
+  readonly layout: Layout;
+  /** @internal */
+  readonly type: Type;
+  /** @internal What operations are told: the type, or for a literal converted within a call, which kind it was. */
+  argument: number;
+  /** @internal */
+  readOnly: boolean;
+  /** @internal */
+  scope: Scope;
+
+  /** @internal */
+  constructor(storage: Storage, offset: number, layout: Layout, type: Type) {
+    if (!(storage instanceof Storage)) throw new TypeError("NdArray: make an array with np.array, not with new");
+    this.storage = storage;
+    this.offset = offset;
+    this.layout = layout;
+    this.type = type;
+    this.argument = type;
+    this.readOnly = false;
+    this.scope = currentScope;
+    if (storage.contents.small === undefined) track(this);
+  }
+
+  /** The length of each axis. */
+  get shape(): readonly number[] {
+    return this.layout.publicShape;
+  }
+
+  /** The step in bytes along each axis. */
+  get strides(): number[] {
+    return this.layout.strides.map((stride) => stride * itemSize(this.type));
+  }
+
+  get dtype(): DType {
+    return dtypeName(this.type);
+  }
+
+  /** Whether the array takes the width of a strong partner, as one made from JavaScript numbers does. */
+  get weak(): boolean {
+    return (this.type & WEAK) !== 0;
+  }
+
+  get ndim(): number {
+    return this.layout.shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return this.layout.size;
+  }
+
+  /** The bytes that the elements would take side by side. */
+  get nbytes(): number {
+    return this.layout.size * itemSize(this.type);
+  }
+
+  /** The length of the first axis; `undefined` for a 0-d array, which has none. */
+  get length(): number {
+    return this.layout.shape[0];
+  }
+
+  /** Where the elements are. */
+  get device(): "cpu" {
+    return "cpu";
+  }
+}
+
+export function live(array: NdArray): NdArray {
+  if (array.scope.closed) {
+    throw new TypeError(
+      "the array was freed, by dispose or at the end of a scope; return it from the scope or np.keep it",
+    );
+  }
+  return array;
+}

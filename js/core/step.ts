@@ -1,0 +1,127 @@
+// One elementwise step whose dtypes are settled: run at once if it is small, and otherwise recorded.
+
+import { begin, put } from "../runtime/message.js";
+import { settings } from "../runtime/settings.js";
+import { SMALL_BYTES } from "../runtime/small.js";
+import { floats, tables, wasm } from "../runtime/wasm.js";
+import { checkedBytes, finish, putArray, putResult } from "./call.js";
+import { itemSize, strong, type Type } from "./dtype.js";
+import type { Layout } from "./layout.js";
+import { NdArray } from "./ndarray.js";
+import {
+  castOperation,
+  FIRST_INPUT,
+  FIRST_LITERAL,
+  fitLimits,
+  putLiteralTable,
+  putSource,
+  settle,
+  wholeExpression,
+} from "./pending.js";
+import { Contents, Expression, type Snapshot, Storage } from "./storage.js";
+
+export type Operand = NdArray | number;
+
+/** A pending result keeps its operands' whole storage alive, and makes a write to it copy. This bounds both. */
+const MOST_STORAGE_PER_VIEW = 4;
+
+function runNow(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+  let arrays = 0;
+  for (const operand of operands) {
+    if (typeof operand === "number") continue;
+    settle(operand);
+    arrays++;
+  }
+  begin();
+  put(arrays + 1);
+  const literals = putLiteralTable(operands.length);
+  let packed = 0;
+  for (let i = 0, input = FIRST_INPUT; i < operands.length; i++) {
+    const operand = operands[i];
+    if (typeof operand === "number") floats[literals + i] = operand;
+    else putArray(operand);
+    packed |= (typeof operand === "number" ? FIRST_LITERAL + i : input++) << (8 * i);
+  }
+  put(1);
+  put(operation);
+  put(packed);
+  const result = putResult(layout, type);
+  finish(wasm.evaluate());
+  return result;
+}
+
+function isSliver(operand: Operand, layout: Layout): boolean {
+  if (typeof operand === "number") return false;
+  return operand.storage.contents.bytes > MOST_STORAGE_PER_VIEW * layout.size * itemSize(operand.type);
+}
+
+function snapshot(operand: Operand, operation: number, layout: Layout): Snapshot | number {
+  if (typeof operand === "number") return operand;
+  let array = operand;
+  const compute = (operation >> 8) & 15;
+  // A wide type anywhere in a loop narrows its every step, so a list such as [0.3, 0.6, 0.1] is converted first. The
+  // first two rows of the table, astype and where, take arguments that are not of their compute dtype.
+  const converts = (operation & 255) > 1 && itemSize(array.type) > itemSize(compute);
+  if (converts && 4 * array.layout.size <= layout.size) array = convert(array, compute);
+  // A broadcast expression would be computed once for each repeat.
+  if (array.layout.size !== layout.size || !wholeExpression(array)) settle(array);
+  return { contents: array.storage.contents, offset: array.offset, layout: array.layout, type: array.type };
+}
+
+function record(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+  const contents = new Contents(checkedBytes(layout, type));
+  const snapshots = operands.map((operand) => snapshot(operand, operation, layout));
+  const expression = new Expression(operation, snapshots, layout, type, tables.ops[operation & 255][1]);
+  for (const operand of snapshots) {
+    const inner = typeof operand === "number" ? undefined : operand.contents.pending;
+    if (typeof operand === "number") expression.steps++;
+    else operand.contents.references++;
+    expression.inputs += inner?.inputs ?? (typeof operand === "number" ? 0 : 1);
+    if (inner) {
+      expression.steps += inner.steps;
+      expression.cost += inner.cost;
+      inner.uses++;
+    }
+  }
+  contents.pending = expression;
+  const result = new NdArray(new Storage(contents), 0, layout, type);
+  if (expression.steps > tables.maxSteps || expression.inputs > tables.maxInputs) fitLimits(expression);
+  return result;
+}
+
+function defers(operands: readonly Operand[], layout: Layout, type: Type): boolean {
+  const large = layout.size * itemSize(type) > SMALL_BYTES;
+  return large && settings.fusion && !operands.some((operand) => isSliver(operand, layout));
+}
+
+/** The operands broadcast to `layout`, which is in C order. */
+export function step(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+  return (defers(operands, layout, type) ? record : runNow)(operation, operands, layout, type);
+}
+
+/** A new array holding `value`, broadcast to `layout` and converted as by `astype`. */
+export function filled(layout: Layout, value: Operand, type: Type): NdArray {
+  if (typeof value === "number" || defers([value], layout, type))
+    return step(castOperation(type), [value], layout, type);
+  settle(value);
+  begin();
+  putSource(value, undefined);
+  const result = putResult(layout, type);
+  finish(wasm.evaluate());
+  return result;
+}
+
+/** Always a new array. */
+export function copy(array: NdArray, type: Type = array.type): NdArray {
+  return filled(array.layout.packed, array, type);
+}
+
+/** The array itself if it has the dtype already. */
+export function convert(array: NdArray, type: Type): NdArray {
+  return strong(array.type) === strong(type) ? array : copy(array, type);
+}
+
+/** The array itself if it is computed and in C order already. */
+export function packed(array: NdArray, type: Type = array.type): NdArray {
+  return settle(array.layout.dense ? convert(array, type) : copy(array, type));
+}

@@ -1,0 +1,92 @@
+// New handles on the same storage.
+
+import { begin, putList, replyList } from "../runtime/message.js";
+import { check, wasm } from "../runtime/wasm.js";
+import { isComplex, realType, type Type } from "./dtype.js";
+import { checkBroadcastsTo, Layout, putLayout, range, replaced, showShape } from "./layout.js";
+import { NdArray } from "./ndarray.js";
+import { copy } from "./step.js";
+
+/** `layout` and `offset` must stay within the elements that `array` reaches. */
+export function view(array: NdArray, layout = array.layout, offset = array.offset, type: Type = array.type): NdArray {
+  const result = new NdArray(array.storage, layout.size === 0 ? 0 : offset, layout, type);
+  result.readOnly = array.readOnly;
+  return result;
+}
+
+/** The same array under another weakness. */
+export function retyped(array: NdArray, type: Type): NdArray {
+  return view(array, array.layout, array.offset, type);
+}
+
+/** Takes the axes listed, in that order; -1 makes a new one of length 1. Any left out must have length 1. */
+export function arranged(array: NdArray, axes: readonly number[]): NdArray {
+  const { shape, strides } = array.layout;
+  const newShape: number[] = [];
+  const newStrides: number[] = [];
+  for (const axis of axes) {
+    newShape.push(axis < 0 ? 1 : shape[axis]);
+    newStrides.push(axis < 0 ? 0 : strides[axis]);
+  }
+  return view(array, new Layout(newShape, newStrides));
+}
+
+export function withAxisAt(array: NdArray, position: number): NdArray {
+  const axes = range(array.ndim);
+  axes.splice(position, 0, -1);
+  return arranged(array, axes);
+}
+
+export function swapped(array: NdArray, first: number, second: number): NdArray {
+  return arranged(array, replaced(replaced(range(array.ndim), first, second), second, first));
+}
+
+/** `length` elements of one axis, from `start` in steps of `step`, all of which exist. */
+export function narrowed(array: NdArray, axis: number, start: number, length: number, step = 1): NdArray {
+  const { shape, strides } = array.layout;
+  const newStrides = step === 1 ? strides : replaced(strides, axis, length > 1 ? strides[axis] * step : 0);
+  return view(array, new Layout(replaced(shape, axis, length), newStrides), array.offset + start * strides[axis]);
+}
+
+/** A view where the strides allow one, and otherwise a copy. One length may be -1. */
+export function reshaped(array: NdArray, wanted: readonly number[]): NdArray {
+  begin();
+  putLayout(array.layout);
+  putList(wanted);
+  const isView = check(wasm.reshape()) === 1;
+  const shape = replyList(0, wanted.length);
+  if (isView) return view(array, new Layout(shape, replyList(shape.length, shape.length)));
+  return view(copy(array), Layout.of(shape));
+}
+
+export function raveled(array: NdArray): NdArray {
+  return view(array.layout.dense ? array : copy(array), Layout.of([array.layout.size]));
+}
+
+/** Read-only, since one element may stand at many indices. */
+export function broadcast(array: NdArray, shape: readonly number[]): NdArray {
+  const own = array.layout;
+  checkBroadcastsTo(own.shape, shape);
+  const added = shape.length - own.shape.length;
+  const strides = shape.map((length, axis) => (own.shape[axis - added] === length ? own.strides[axis - added] : 0));
+  const result = view(array, new Layout(shape, strides));
+  result.readOnly = true;
+  return result;
+}
+
+/** The real parts for 0 and the imaginary parts for 1. */
+export function complexPart(array: NdArray, part: 0 | 1): NdArray {
+  if (!isComplex(array.type)) return view(array);
+  const { shape, strides } = array.layout;
+  const layout = new Layout(
+    shape,
+    strides.map((stride) => 2 * stride),
+  );
+  return view(array, layout, 2 * array.offset + part, realType(array.type));
+}
+
+export function requireDimensions(array: NdArray, least: number, most = Number.POSITIVE_INFINITY): NdArray {
+  if (array.ndim >= least && array.ndim <= most) return array;
+  const wanted = most === least ? least : most === least + 1 ? `${least} or ${most}` : `${least} or more`;
+  throw new RangeError(`the array must have ${wanted} dimensions, but its shape is ${showShape(array.layout.shape)}`);
+}

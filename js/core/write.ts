@@ -1,0 +1,101 @@
+// Writing into arrays that already exist.
+
+import { begin } from "../runtime/message.js";
+import { heap, wasm } from "../runtime/wasm.js";
+import { addressOf, addressToFill, checkedBytes, finish, putTarget } from "./call.js";
+import { dtypeName, strong, type Type, typeName } from "./dtype.js";
+import { checkBroadcastsTo, Layout, replaced, sameShape, showShape } from "./layout.js";
+import { free } from "./lifetime.js";
+import { NdArray } from "./ndarray.js";
+import { coincide, fuse, putSource, settle } from "./pending.js";
+import { checkPromotion, commonType } from "./signature.js";
+import { copy } from "./step.js";
+import { Contents, Storage } from "./storage.js";
+import { narrowed } from "./views.js";
+
+function newContents(bytes: number, source?: Contents): Contents {
+  const contents = new Contents(bytes);
+  begin();
+  const from = source ? addressOf(source) : 0;
+  const to = addressToFill(contents);
+  if (source) new Uint8Array(heap()).copyWithin(to, from, from + bytes);
+  finish(0);
+  return contents;
+}
+
+/** An array whose every element the caller will write. */
+export function blank(layout: Layout, type: Type): NdArray {
+  return new NdArray(new Storage(newContents(checkedBytes(layout, type))), 0, layout, type);
+}
+
+/**
+ * Makes sure that no pending expression sees a write to `target`, by moving its storage to a copy if one would.
+ * `excused` references belong to an expression that ends with this write.
+ */
+export function prepareTarget(target: NdArray, excused = 0): void {
+  if (target.readOnly) throw new TypeError("the array is a read-only broadcast view; write to a copy of it");
+  const { storage } = settle(target);
+  const old = storage.contents;
+  if (old.references - excused === 1) return;
+  storage.contents = newContents(old.bytes, old);
+  old.release();
+}
+
+/**
+ * Casts `value` as `astype` does and broadcasts it into `target`, as if it had been copied first.
+ * If `consumes`, the value is a temporary that nothing else refers to, and is freed.
+ */
+export function write(target: NdArray, value: NdArray, consumes = false): void {
+  checkBroadcastsTo(value.layout.shape, target.layout.shape);
+  settle(target);
+  const program = value.layout.size === target.layout.size ? fuse(value) : void settle(value);
+  const own = consumes && program ? (value.storage.contents.pending?.operands ?? []) : [];
+  const readsTarget = (operand: { contents: Contents } | number): boolean =>
+    typeof operand !== "number" && operand.contents === target.storage.contents;
+  prepareTarget(target, own.filter(readsTarget).length);
+
+  const overlaps = program
+    ? program.inputs.some((input) => readsTarget(input) && !coincide(input, target))
+    : value.storage === target.storage && !coincide(value, target);
+  // Small arrays are staged one by one, which is a copy already.
+  const source = overlaps && target.storage.contents.block ? settle(program ? value : copy(value)) : value;
+  begin();
+  putSource(source, source.storage.contents.pending ? program : undefined);
+  putTarget(target);
+  finish(wasm.evaluate());
+  if (consumes) free(value);
+}
+
+/** Writes `value` if doing so needs no wider dtype than the target's own. `verb` says where the value came from. */
+export function store(target: NdArray, value: NdArray, verb: string, consumes: boolean): NdArray {
+  const common = commonType([strong(target.type), value.argument]);
+  if (strong(common) !== strong(target.type)) {
+    const names = `${dtypeName(target.type)}, but ${verb} gives ${typeName(common)}`;
+    throw new TypeError(`the target is ${names}; convert one with astype`);
+  }
+  checkPromotion(value, target.type);
+  write(target, value, consumes);
+  return target;
+}
+
+/** Joins arrays along an axis that they all have, promoting them unless `dtype` is given. */
+export function join(arrays: readonly NdArray[], axis: number, dtype?: Type): NdArray {
+  const type = dtype ?? commonType(arrays.map((array) => array.argument));
+  const { shape } = arrays[0].layout;
+  let length = 0;
+  for (const array of arrays) {
+    const own = array.layout.shape;
+    if (own.length !== shape.length || !sameShape(replaced(own, axis, shape[axis]), shape)) {
+      throw new RangeError(`shapes ${showShape(shape)} and ${showShape(own)} must agree except on axis ${axis}`);
+    }
+    if (dtype === undefined) checkPromotion(array, type);
+    length += own[axis];
+  }
+  const result = blank(Layout.of(replaced(shape, axis, length)), type);
+  let start = 0;
+  for (const array of arrays) {
+    write(narrowed(result, axis, start, array.layout.shape[axis]), array);
+    start += array.layout.shape[axis];
+  }
+  return result;
+}

@@ -1,0 +1,102 @@
+// Elementwise arithmetic.
+
+import { define } from "../api/define.js";
+import { binary, unary } from "../api/ufunc.js";
+import { asArray, asOperand } from "../core/convert.js";
+import { isHalf, isInexact, WEAK } from "../core/dtype.js";
+import { apply } from "../core/elementwise.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { argumentCode, commonType, Op } from "../core/signature.js";
+import { copy, type Operand } from "../core/step.js";
+import { retyped } from "../core/views.js";
+
+/** `x1 + x2`. */
+export const add = binary("add");
+/** `x1 - x2`. */
+export const subtract = binary("subtract");
+/** `x1 * x2`. */
+export const multiply = binary("multiply");
+/** `x1 * x2`, but 0 where `x2` is 0, even if `x1` is infinite or NaN. */
+export const multiplyNoNan = binary("multiplyNoNan");
+/** `x1 / x2`. Integers divide as floats. */
+export const divide = binary("divide");
+/** The same as `divide`. */
+export const trueDivide = divide;
+/** `x1 / x2`, but 0 where `x2` is 0. */
+export const divideNoNan = binary("divideNoNan");
+/** The quotient rounded down, as Python's `//`. An integer array divided by an array's 0 gives 0. */
+export const floorDivide = binary("floorDivide");
+/** The quotient rounded toward zero. */
+export const truncateDivide = binary("truncateDivide");
+/** The remainder with the sign of `x2`, as Python's `%`. */
+export const mod = binary("mod");
+/** The remainder with the sign of `x1`, as JavaScript's `%`. */
+export const fmod = binary("fmod");
+/** The larger of each pair, or NaN if either is. */
+export const maximum = binary("maximum");
+/** The smaller of each pair, or NaN if either is. */
+export const minimum = binary("minimum");
+
+/** `-x`. */
+export const negative = unary("negative");
+/** A copy of a numeric array. */
+export const positive = unary("positive");
+/** The absolute value; of a complex number, its magnitude. */
+export const absolute = unary("absolute");
+/** The same as `absolute`. */
+export const abs = absolute;
+/** The absolute value of real numbers, as floats. */
+export const fabs = unary("fabs");
+/** -1, 0 or 1; of a complex number, `x / abs(x)`. */
+export const sign = unary("sign");
+/** `x * x`. */
+export const square = unary("square");
+/** The square root. */
+export const sqrt = unary("sqrt");
+/** `1 / sqrt(x)`. */
+export const rsqrt = unary("rsqrt");
+/** The real cube root. */
+export const cbrt = unary("cbrt");
+/** `1 / x`. Integers divide as floats. */
+export const reciprocal = unary("reciprocal");
+/** `1 / x`, but 0 where `x` is 0. */
+export const reciprocalNoNan = unary("reciprocalNoNan");
+
+const POWER = new Op("power");
+
+/** Everyday exponents, which a multiplication or a root gives many times sooner. */
+const SIMPLE_POWERS = new Map<Operand, (x: NdArray) => NdArray>([
+  [2, (x) => square(x)],
+  [1, (x) => copy(x)],
+  [0.5, (x) => sqrt(x)],
+  [-1, (x) => reciprocal(x)],
+  [3, (x) => multiply(square(x), x)],
+  [4, (x) => square(square(x))],
+]);
+
+/** `x1 ** x2`. */
+export const power = binary("power", (base, exponent) => {
+  const simple = typeof base !== "number" && isInexact(base.type) && !isHalf(base.type) && SIMPLE_POWERS.get(exponent);
+  return simple ? simple(base) : apply(POWER, base, exponent);
+});
+
+/** `a`, raised to `min` and then lowered to `max`. Either bound may be `null`. */
+export const clip = define(
+  "clip",
+  ["a", "min?", "max?", "*out"],
+  (a: ArrayLike, min?: ArrayLike | null, max?: ArrayLike | null): NdArray => {
+    let result = asArray(a);
+    for (const [bound, limit] of [
+      [min, maximum],
+      [max, minimum],
+    ] as const) {
+      if (bound === undefined || bound === null) continue;
+      const operand = asOperand(bound);
+      const type = commonType([result.argument, argumentCode(operand)]);
+      result = limit(result, operand);
+      if (type & WEAK) result = retyped(result, type);
+    }
+    return (min ?? max ?? null) === null ? copy(result) : result;
+  },
+  true,
+);

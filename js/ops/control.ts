@@ -1,0 +1,106 @@
+// Memory, settings and threads.
+
+import { checkNotLending, define } from "../api/define.js";
+import { free, keepHandle, runInScope } from "../core/lifetime.js";
+import { live, NdArray } from "../core/ndarray.js";
+import { choice, expect, flag, integer, isPlainObject } from "../core/values.js";
+import { blockStatistics } from "../runtime/blocks.js";
+import { coreCount } from "../runtime/node.js";
+import { type Settings, settings } from "../runtime/settings.js";
+import { setThreadCount, threadCount } from "../runtime/threads.js";
+import { heap, relaxedSimd, wasm } from "../runtime/wasm.js";
+
+const MOST_THREADS = 64;
+/** Memory bandwidth rarely feeds more. */
+const MOST_THREADS_BY_DEFAULT = 8;
+
+/** Reports each array in `value`, searching lists and plain objects. */
+function findArrays(value: unknown, found: (array: NdArray) => void): void {
+  if (value instanceof NdArray) {
+    found(value);
+    return;
+  }
+  const waiting = new Set([value]);
+  for (const item of waiting) {
+    if (item instanceof NdArray) found(item);
+    else if (Array.isArray(item) || isPlainObject(item)) {
+      for (const inner of Object.values(item)) if (typeof inner === "object") waiting.add(inner);
+    }
+  }
+}
+
+/**
+ * Runs `fn` and frees the arrays that it made, except those in its return value and those passed to `keep`. Freeing is
+ * never needed, but it is faster than leaving large arrays to the garbage collector.
+ */
+export function scope<T>(fn: () => T): T {
+  checkNotLending("scope");
+  expect(typeof fn === "function", "scope: fn", "a function", fn);
+  const refuse = (): never => {
+    throw new TypeError("scope: fn cannot be async, as the scope would end at its first await; await outside it");
+  };
+  if (Reflect.get(fn, Symbol.toStringTag) === "AsyncFunction") refuse();
+  return runInScope(fn, (value, found) => (value instanceof Promise ? refuse() : findArrays(value, found)));
+}
+
+/** Spares the arrays in `value` from every open scope, and returns it. */
+export const keep = define("keep", ["value"], (value: unknown) => {
+  expect(value instanceof NdArray || Array.isArray(value) || isPlainObject(value), "value", "arrays", value);
+  findArrays(value, (array) => keepHandle(live(array)));
+  return value;
+}) as <T>(value: T) => T;
+
+export function dispose(array: NdArray): void {
+  checkNotLending("dispose");
+  free(array);
+}
+
+/** What `np.memory` reports. Arrays of up to 4 KB, and evicted ones, are on the JavaScript heap and not counted. */
+export interface MemoryReport {
+  /** The arrays whose elements are in wasm memory, and their bytes. */
+  blocks: number;
+  blockBytes: number;
+  /** The size of wasm memory, which never shrinks. */
+  heapBytes: number;
+  /** How many blocks have been moved to the JavaScript heap so far. */
+  evictions: number;
+  /** The generated kernels in the cache. */
+  kernels: number;
+}
+
+/** What numlane holds in wasm memory. */
+export function memory(): MemoryReport {
+  return { kernels: wasm.kernelCount(), heapBytes: heap().byteLength, ...blockStatistics() };
+}
+
+const PROMOTIONS = ["all", "safe"] as const;
+
+/** Changes the settings named, and gives all those now in force. */
+export const config = define(
+  "config",
+  ["*promotion", "*fusion", "*memoryBudget"],
+  (promotion?: Settings["promotion"], fusion?: boolean, memoryBudget?: number): Settings => ({
+    ...Object.assign(settings, {
+      promotion: PROMOTIONS[choice(promotion === undefined ? settings.promotion : promotion, "promotion", PROMOTIONS)],
+      fusion: flag(fusion, "fusion", settings.fusion),
+      memoryBudget: integer(memoryBudget === undefined ? settings.memoryBudget : memoryBudget, "memoryBudget", 0),
+    }),
+  }),
+);
+
+/** The SIMD level that generated kernels use, the number of threads, and whether a GPU is in use. */
+export function runtime(): { simd: "simd128" | "relaxed"; threads: number; gpu: boolean } {
+  return { simd: relaxedSimd ? "relaxed" : "simd128", threads: threadCount, gpu: false };
+}
+
+/**
+ * Spreads large operations over `count` threads, by default one a core up to 8, and gives the number now in use. That
+ * is 1 where memory cannot be shared, as on a page that is not cross-origin isolated. Results stay the same.
+ */
+export async function enableThreads(count?: number): Promise<number> {
+  const wanted =
+    count === undefined ? Math.min(coreCount(), MOST_THREADS_BY_DEFAULT) : integer(count, "enableThreads: count", 1);
+  if (wanted > MOST_THREADS)
+    throw new RangeError(`enableThreads: ${wanted} threads is over the limit of ${MOST_THREADS}`);
+  return setThreadCount(wanted);
+}

@@ -1,0 +1,154 @@
+// Arrays from values, and arrays of one value.
+
+import { define } from "../api/define.js";
+import type { Shape } from "../api/signature-types.js";
+import { asArray, asOperand, isLiteral } from "../core/convert.js";
+import { type DType, FLOAT64, isInteger, strong, type Type, typeName, typeOr, WEAK } from "../core/dtype.js";
+import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../core/layout.js";
+import { type ArrayLike, NdArray } from "../core/ndarray.js";
+import { checkFit, checkPromotion, commonType } from "../core/signature.js";
+import { convert, copy as copyOf, filled } from "../core/step.js";
+import { Complex, flag, integer, real } from "../core/values.js";
+import { arranged, retyped, view } from "../core/views.js";
+import { isFortran, type Order, reversed } from "./shared.js";
+
+function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
+  return isFortran(order, array) ? reversed(copyOf(reversed(array), type)) : copyOf(array, type);
+}
+
+/** Converts a value, refusing a literal that an integer dtype cannot hold. */
+function converted(value: unknown, dtype: unknown): [array: NdArray, type: Type] {
+  const wanted = dtype === undefined || dtype === null ? undefined : typeOr(dtype, FLOAT64);
+  const array = asArray(value, wanted);
+  if (wanted !== undefined && isInteger(wanted) && isLiteral(value)) checkFit(array, wanted, true);
+  return [array, wanted ?? array.type];
+}
+
+function make(object: unknown, dtype: unknown, copy: boolean | null, order: unknown, ndmin: number): NdArray {
+  const [source, type] = converted(object, dtype);
+  const wantsOrder = order === "C" || isFortran(order, source);
+  const inOrder = !wantsOrder || (order === "C" ? source : reversed(source)).layout.dense;
+  const suits = inOrder && strong(type) === strong(source.type);
+  if (copy === false && !(suits && source === object)) throw new RangeError("copy is false, but a copy is needed");
+  const result = suits && (!copy || source !== object) ? retyped(source, type) : copyInOrder(source, type, order);
+  if (ndmin <= result.ndim) return result;
+  checkDimensions(ndmin);
+  return arranged(
+    result,
+    range(ndmin).map((axis) => axis - ndmin + result.ndim),
+  );
+}
+
+/** A new array holding a copy of `object`. JavaScript numbers make a weak `float64` array unless `dtype` is given. */
+export const array = define(
+  "array",
+  ["object", "dtype?", "*copy", "*order", "*ndmin"],
+  (object: ArrayLike, dtype?: DType, copy?: boolean | null, order?: Order, ndmin?: number) =>
+    make(object, dtype, copy === null ? null : flag(copy, "copy", true), order, integer(ndmin ?? 0, "ndmin", 0)),
+);
+
+/** As `array`, but an `NdArray` that has the dtype and order already gives a view and not a copy. */
+export const asarray = define(
+  "asarray",
+  ["a", "dtype?", "order?", "*copy"],
+  (a: ArrayLike, dtype?: DType, order?: Order, copy?: boolean | null) =>
+    make(a, dtype, copy === undefined || copy === null ? null : flag(copy, "copy"), order, 0),
+);
+
+/** The same as `asarray`. */
+export const asanyarray = asarray;
+
+/** `a` in C order with at least one dimension, copied only if it must be. */
+export const ascontiguousarray = define("ascontiguousarray", ["a", "dtype?"], (a: ArrayLike, dtype?: DType) =>
+  make(a, dtype, null, "C", 1),
+);
+
+/** A copy of `a`, in C order unless `order` says otherwise. */
+export const copy = define("copy", ["a", "order?"], (a: ArrayLike, order?: Order) => {
+  const source = asArray(a);
+  return copyInOrder(source, source.type, order);
+});
+
+/** A strong copy in `dtype`. Floats truncate toward zero and saturate, NaN gives 0, and integers wrap. */
+export const astype = define("astype", ["a", "dtype", "*copy"], (a: ArrayLike, dtype: DType, copy?: boolean) => {
+  const [source, type] = [asArray(a), typeOr(dtype ?? "", FLOAT64)];
+  return flag(copy, "copy", true) ? copyOf(source, type) : retyped(convert(source, type), type);
+});
+
+/** As `array`, but allows only the conversions that promotion would make, and whole numbers that fit. */
+export const constant = define("constant", ["value", "dtype?"], (value: ArrayLike, dtype?: DType) => {
+  const source = asArray(value);
+  const type = typeOr(dtype, source.type);
+  if (strong(commonType([type, source.argument])) !== strong(type)) {
+    throw new TypeError(`${typeName(source.type)} does not promote to ${typeName(type)}; convert it with astype`);
+  }
+  checkPromotion(source, type);
+  return copyOf(source, type);
+});
+
+/** The complex number `re + im·i`. */
+export function complex(re: number, im = 0): Complex {
+  return new Complex(real(re, "complex: re"), real(im, "complex: im"));
+}
+
+function fill(shape: readonly number[], value: unknown, type: Type, order?: unknown): NdArray {
+  if (isInteger(type) && isLiteral(value)) checkFit(asOperand(value), type, true);
+  const operand = asOperand(value);
+  if (operand instanceof NdArray) checkBroadcastsTo(operand.layout.shape, shape);
+  const result = filled(Layout.of(shape), operand, type);
+  return order !== undefined && isFortran(order) ? copyInOrder(result, type, order) : result;
+}
+
+function ofOneValue(name: string, value: number) {
+  return define(name, ["shape", "dtype?", "order?"], (shape: Shape, dtype?: DType, order?: Order) =>
+    fill(parseShape(shape), value, typeOr(dtype, FLOAT64), order),
+  );
+}
+
+function like(a: unknown, value: unknown, dtype: unknown, order: unknown, shape: unknown): NdArray {
+  const model = asArray(a);
+  const lengths = shape === undefined || shape === null ? model.layout.shape : parseShape(shape);
+  return fill(lengths, value, typeOr(dtype, model.type), order);
+}
+
+function likeOfOneValue(name: string, value: number) {
+  return define(
+    name,
+    ["a", "dtype?", "order?", "*shape"],
+    (a: ArrayLike, dtype?: DType, order?: Order, shape?: Shape) => like(a, value, dtype, order, shape),
+  );
+}
+
+/** An array of zeros, `float64` unless `dtype` is given. */
+export const zeros = ofOneValue("zeros", 0);
+/** An array of ones, `float64` unless `dtype` is given. */
+export const ones = ofOneValue("ones", 1);
+/** An array to be written to. It holds zeros, so that no earlier array's values show through. */
+export const empty = ofOneValue("empty", 0);
+/** Zeros with the shape and dtype of `a`. */
+export const zerosLike = likeOfOneValue("zerosLike", 0);
+/** Ones with the shape and dtype of `a`. */
+export const onesLike = likeOfOneValue("onesLike", 1);
+/** As `empty`, with the shape and dtype of `a`. */
+export const emptyLike = likeOfOneValue("emptyLike", 0);
+
+/** An array of `fillValue`, which is broadcast to `shape` and gives the dtype unless `dtype` does. */
+export const full = define(
+  "full",
+  ["shape", "fillValue", "dtype?", "order?"],
+  (shape: Shape, fillValue: ArrayLike, dtype?: DType, order?: Order) => {
+    const own = typeof fillValue === "number" ? FLOAT64 | WEAK : asArray(fillValue).type;
+    return fill(parseShape(shape), fillValue, typeOr(dtype, own), order);
+  },
+);
+
+/** An array of `fillValue` with the shape and dtype of `a`. */
+export const fullLike = define(
+  "fullLike",
+  ["a", "fillValue", "dtype?", "order?", "*shape"],
+  (a: ArrayLike, fillValue: ArrayLike, dtype?: DType, order?: Order, shape?: Shape) =>
+    like(a, fillValue, dtype, order, shape),
+);
+
+/** The value of `a`, through which no gradient flows. */
+export const stopGradient = define("stopGradient", ["a"], (a: ArrayLike) => view(asArray(a)));

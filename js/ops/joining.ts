@@ -1,0 +1,96 @@
+// Joining and splitting.
+
+import { define } from "../api/define.js";
+import { asArray, stacked } from "../core/convert.js";
+import { type DType, parseDType, type Type } from "../core/dtype.js";
+import { parseAxis } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { integer, integers } from "../core/values.js";
+import { narrowed, raveled, requireDimensions } from "../core/views.js";
+import { join } from "../core/write.js";
+import { listOfArrays, padded, pieces } from "./shared.js";
+
+/** A list of arrays, or an array whose first axis lists them. */
+type Arrays = readonly ArrayLike[] | NdArray;
+
+function optional(dtype: unknown): Type | undefined {
+  return dtype === undefined || dtype === null ? undefined : parseDType(dtype);
+}
+
+/** Reshapes each array. A literal among them still counts as one. */
+function each(arrays: NdArray[], reshape: (array: NdArray) => NdArray): NdArray[] {
+  return arrays.map((array) => Object.assign(reshape(array), { argument: array.argument }));
+}
+
+/** Joins arrays along an existing axis, the first by default; with `axis: null`, flattened. */
+export const concatenate = define(
+  "concatenate",
+  ["arrays", "axis?", "*dtype", "*out"],
+  (arrays: Arrays, axis?: number | null, dtype?: DType) => {
+    const list = axis === null ? each(listOfArrays(arrays), raveled) : listOfArrays(arrays);
+    return join(list, parseAxis(axis ?? 0, requireDimensions(list[0], 1).ndim), optional(dtype));
+  },
+);
+
+/** Joins arrays of one shape along a new axis, the first by default. */
+export const stack = define(
+  "stack",
+  ["arrays", "axis?", "*dtype", "*out"],
+  (arrays: Arrays, axis?: number, dtype?: DType) => {
+    const list = listOfArrays(arrays);
+    return stacked(list, parseAxis(axis ?? 0, list[0].ndim + 1), optional(dtype));
+  },
+);
+
+function stacker(name: string, least: number, axis: number) {
+  return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => {
+    const given = listOfArrays(tup);
+    const list = given.some((array) => array.ndim < least) ? each(given, (array) => padded(array, least)) : given;
+    return join(list, Math.min(axis, list[0].ndim - 1), optional(dtype));
+  });
+}
+
+/** Joins arrays side by side: along the second axis, or the only one. */
+export const hstack = stacker("hstack", 1, 1);
+/** Joins arrays one under another; vectors become rows. */
+export const vstack = stacker("vstack", 2, 0);
+/** Joins arrays along the third axis. */
+export const dstack = stacker("dstack", 3, 2);
+
+/** A number of equal parts, or the positions to cut at. */
+type Cuts = number | readonly number[] | NdArray | Int32Array;
+
+function cut(array: NdArray, cuts: Cuts, axis: number): NdArray[] {
+  const length = array.layout.shape[axis];
+  if (typeof cuts !== "object" || (cuts as NdArray | null)?.ndim === 0) {
+    const count = integer(cuts, "the number of sections", 1);
+    if (length % count !== 0) throw new RangeError(`a length of ${length} does not split into ${count} equal parts`);
+    return pieces(count).map((i) => narrowed(array, axis, (i * length) / count, length / count));
+  }
+  const inside = integers(cuts, "a position").map((at) => Math.max(0, Math.min(at < 0 ? at + length : at, length)));
+  return [0, ...inside].map((start, i) => narrowed(array, axis, start, Math.max(0, (inside[i] ?? length) - start)));
+}
+
+/** Views of equal parts along `axis`, or of the parts between the positions given. */
+export const split = define(
+  "split",
+  ["ary", "indicesOrSections", "axis?"],
+  (ary: ArrayLike, cuts: Cuts, axis?: number) => {
+    const array = asArray(ary);
+    return cut(array, cuts, parseAxis(axis ?? 0, array.ndim));
+  },
+);
+
+function splitter(name: string, least: number, axis: number) {
+  return define(name, ["ary", "indicesOrSections"], (ary: ArrayLike, cuts: Cuts) => {
+    const array = requireDimensions(asArray(ary), least);
+    return cut(array, cuts, Math.min(axis, array.ndim - 1));
+  });
+}
+
+/** `split` along the second axis, or the only one. */
+export const hsplit = splitter("hsplit", 1, 1);
+/** `split` along the first axis. */
+export const vsplit = splitter("vsplit", 2, 0);
+/** `split` along the third axis. */
+export const dsplit = splitter("dsplit", 3, 2);

@@ -1,0 +1,94 @@
+import { define } from "../api/define.js";
+import { checkedBytes } from "../core/call.js";
+import { asArray } from "../core/convert.js";
+import { isInteger } from "../core/dtype.js";
+import { Layout, range, replaced } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { checkFit } from "../core/signature.js";
+import { copy } from "../core/step.js";
+import { choice, describe, integer } from "../core/values.js";
+import { broadcast, narrowed } from "../core/views.js";
+import { join } from "../core/write.js";
+
+const MODES = ["constant", "edge", "reflect", "symmetric", "wrap"] as const;
+
+/** How the border is filled: with a value, the edge element, a mirror without or with the edge, or the other side. */
+export type PadMode = (typeof MODES)[number];
+
+/** One value for every side, a `[before, after]` pair for every axis, or a pair for each axis. */
+export type PerSide<T> = T | readonly T[] | readonly (readonly T[])[];
+
+function perSide(value: unknown, ndim: number, name: string): unknown[][] {
+  const list = (item: unknown, length: number): unknown[] => {
+    const items = Array.isArray(item) ? item : [item];
+    if (items.length !== 1 && items.length !== length) {
+      throw new RangeError(`${name} ${describe(value)} is not one value, one pair, or a pair for each of ${ndim} axes`);
+    }
+    return range(length).map((i) => items[i % items.length]);
+  };
+  const nested = Array.isArray(value) && Array.isArray(value[0]);
+  return list(nested ? value : [value], ndim).map((pair) => list(pair, 2));
+}
+
+/** Adds to both ends of `axis`. A border wider than the array is made in rounds, each drawing on the last. */
+function extended(
+  array: NdArray,
+  axis: number,
+  [before, after]: number[],
+  mode: "reflect" | "symmetric" | "wrap",
+): NdArray {
+  const skipped = mode === "reflect" ? 1 : 0;
+  const period = array.layout.shape[axis] - skipped;
+  let [result, left, right] = [array, before, after];
+  while (left > 0 || right > 0) {
+    const length = result.layout.shape[axis];
+    const usable = Math.floor((length - skipped) / period) * period;
+    const [head, tail] = [Math.min(left, usable), Math.min(right, usable)];
+    const borders =
+      mode === "wrap"
+        ? [narrowed(result, axis, usable - head, head), narrowed(result, axis, length - usable, tail)]
+        : [
+            narrowed(result, axis, skipped + head - 1, head, -1),
+            narrowed(result, axis, length - skipped - 1, tail, -1),
+          ];
+    result = join([borders[0], result, borders[1]], axis);
+    left -= head;
+    right -= tail;
+  }
+  return result;
+}
+
+/** Adds a border of `padWidth` elements to each axis. */
+export const pad = define(
+  "pad",
+  ["array", "padWidth", "mode?", "*constantValues"],
+  (array: ArrayLike, padWidth: PerSide<number>, mode?: PadMode, constantValues?: PerSide<ArrayLike>) => {
+    const source = asArray(array);
+    const chosen = MODES[choice(mode, "mode", MODES)];
+    if (chosen !== "constant" && constantValues !== undefined)
+      throw new TypeError('constantValues needs mode "constant"');
+    const widths = perSide(padWidth, source.ndim, "padWidth").map((pair) => pair.map((w) => integer(w, "padWidth", 0)));
+    const values = perSide(constantValues ?? 0, source.ndim, "constantValues");
+    checkedBytes(Layout.of(widths.map(([before, after], axis) => before + source.shape[axis] + after)), source.type);
+
+    let result = source;
+    widths.forEach((width, axis) => {
+      const { shape } = result.layout;
+      if (width[0] + width[1] === 0) return;
+      if (chosen !== "constant" && shape[axis] === 0)
+        throw new RangeError(`axis ${axis} is empty, so only a constant can pad it`);
+      if (chosen !== "constant" && chosen !== "edge" && shape[axis] > 1) {
+        result = extended(result, axis, width, chosen);
+        return;
+      }
+      const [before, after] = width.map((count, side) => {
+        const fill =
+          chosen === "constant" ? asArray(values[axis][side]) : narrowed(result, axis, side * (shape[axis] - 1), 1);
+        if (chosen === "constant" && fill.weak && isInteger(source.type)) checkFit(fill, source.type, true);
+        return broadcast(fill, replaced(shape, axis, count));
+      });
+      result = join([before, result, after], axis, source.type);
+    });
+    return result === source ? copy(source) : result;
+  },
+);

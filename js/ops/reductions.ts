@@ -1,0 +1,115 @@
+// Reductions and scans.
+
+import { define } from "../api/define.js";
+import type { Axes } from "../api/signature-types.js";
+import { asArray } from "../core/convert.js";
+import type { DType } from "../core/dtype.js";
+import { type Reduction, reduce, scan } from "../core/kernels.js";
+import { parseAxis } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { onlyItem } from "../core/read.js";
+import { flag, real } from "../core/values.js";
+import { raveled } from "../core/views.js";
+import { inDType } from "./shared.js";
+
+function total(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "dtype?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean) =>
+      inDType(a, dtype, (array) => reduce(name, array, axis, flag(keepdims, "keepdims"))),
+  );
+}
+
+function spread(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "dtype?", "ddof?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, ddof?: number, keepdims?: boolean) =>
+      inDType(
+        a,
+        dtype,
+        (array) => reduce(name, array, axis, flag(keepdims, "keepdims"), real(ddof ?? 0, "ddof")),
+        true,
+      ),
+  );
+}
+
+function extreme(name: Reduction) {
+  return define(name, ["a", "axis?", "keepdims?", "*out"], (a: ArrayLike, axis?: Axes, keepdims?: boolean) =>
+    reduce(name, asArray(a), axis, flag(keepdims, "keepdims")),
+  );
+}
+
+function position(name: Reduction) {
+  return define(name, ["a", "axis?", "keepdims?", "*out"], (a: ArrayLike, axis?: number | null, keepdims?: boolean) => {
+    const array = asArray(a);
+    const one = axis === undefined || axis === null ? null : parseAxis(axis, array.ndim);
+    return reduce(name, array, one, flag(keepdims, "keepdims"));
+  });
+}
+
+export interface TruthOptions {
+  axis?: Axes;
+  keepdims?: boolean;
+  out?: NdArray;
+}
+
+export interface Truth {
+  (a: ArrayLike, axis?: null): boolean;
+  (a: ArrayLike, axis: number | readonly number[], keepdims?: boolean | TruthOptions): NdArray;
+  (a: ArrayLike, options: TruthOptions): NdArray;
+}
+
+function truth(name: Reduction): Truth {
+  return define(
+    name,
+    ["a", "axis?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean, out?: NdArray) => {
+      const result = reduce(name, asArray(a), axis, flag(keepdims, "keepdims"));
+      return (axis ?? out ?? null) === null && !keepdims ? onlyItem(result) : result;
+    },
+  ) as unknown as Truth;
+}
+
+function running(name: string, reduction: "sum" | "prod") {
+  return define(name, ["a", "axis?", "dtype?", "*out"], (a: ArrayLike, axis?: number | null, dtype?: DType | null) =>
+    inDType(a, dtype, (array) => {
+      const source = array.ndim === 0 || ((axis ?? null) === null && array.ndim > 1) ? raveled(array) : array;
+      return scan(reduction, source, parseAxis(axis ?? 0, source.ndim));
+    }),
+  );
+}
+
+/** The sum over `axis`, or of everything. Floats are summed pairwise, and integers in 64 bits. */
+export const sum = total("sum");
+/** The product over `axis`, or of everything. Integers multiply in 64 bits. */
+export const prod = total("prod");
+/** The arithmetic mean over `axis`, or of everything. */
+export const mean = total("mean");
+/** The variance: the sum of squared deviations, divided by the count less `ddof`. */
+const variance = spread("var");
+
+export { variance as var };
+/** The standard deviation: the square root of `var`. */
+export const std = spread("std");
+/** The largest element over `axis`, or NaN if there is one. */
+export const max = extreme("max");
+/** The smallest element over `axis`, or NaN if there is one. */
+export const min = extreme("min");
+/** The same as `max`. */
+export const amax = max;
+/** The same as `min`. */
+export const amin = min;
+/** The index of the first largest element or NaN along `axis`, or in the flattened array. */
+export const argmax = position("argmax");
+/** The index of the first smallest element or NaN along `axis`, or in the flattened array. */
+export const argmin = position("argmin");
+/** Whether any element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
+export const any = truth("any");
+/** Whether every element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
+export const all = truth("all");
+/** The running sum along `axis`, or of the flattened array. */
+export const cumsum = running("cumsum", "sum");
+/** The running product along `axis`, or of the flattened array. */
+export const cumprod = running("cumprod", "prod");

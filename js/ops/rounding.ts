@@ -1,0 +1,44 @@
+// Rounding. Integer arrays keep their dtype, except in `rint`.
+
+import { define } from "../api/define.js";
+import { unary } from "../api/ufunc.js";
+import { asArray } from "../core/convert.js";
+import { FLOAT64, isComplex, isInexact } from "../core/dtype.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { convert, copy } from "../core/step.js";
+import { integer } from "../core/values.js";
+import { complexPart } from "../core/views.js";
+import { write } from "../core/write.js";
+import { divide, multiply } from "./arithmetic.js";
+
+/** The largest whole number not above `x`. */
+export const floor = unary("floor");
+/** The smallest whole number not below `x`. */
+export const ceil = unary("ceil");
+/** Rounds toward zero. */
+export const fix = unary("fix", "trunc");
+/** The nearest whole number, as a float; halves go to the even one. */
+export const rint = unary("rint");
+
+function rounded(array: NdArray, places: number): NdArray {
+  if (!isInexact(array.type)) return copy(places >= 0 ? array : rounded(convert(array, FLOAT64), places), array.type);
+  if (places === 0) return rint(array);
+  if (isComplex(array.type)) {
+    const result = copy(array);
+    for (const part of [0, 1] as const) write(complexPart(result, part), rounded(complexPart(array, part), places));
+    return result;
+  }
+  const scale = Number(`1e${Math.abs(places)}`);
+  return places > 0 ? divide(rint(multiply(array, scale)), scale) : multiply(rint(divide(array, scale)), scale);
+}
+
+/** Rounds to `decimals` places, which may be negative; halves go to the even neighbour. */
+export const round = define(
+  "round",
+  ["a", "decimals?", "*out"],
+  (a: ArrayLike, decimals?: number) => rounded(asArray(a), integer(decimals ?? 0, "decimals")),
+  true,
+);
+
+/** The same as `round`. */
+export const around = round;

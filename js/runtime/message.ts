@@ -1,0 +1,48 @@
+// Writes a call's words to the message area, and reads replies. `src/bindings` gives the order of each call's words.
+//
+// There is one area, so anything that makes a call of its own must be done before `begin`.
+
+import { startCall } from "./blocks.js";
+import { messageStart, stageStart, words } from "./wasm.js";
+
+let cursor = 0;
+let stageEnd = 0;
+
+export function begin(): void {
+  cursor = messageStart;
+  stageEnd = stageStart;
+  startCall();
+}
+
+export function put(word: number): void {
+  words[cursor++] = word;
+}
+
+export function putList(list: readonly number[]): void {
+  words[cursor++] = list.length;
+  putWords(list);
+}
+
+export function putWords(list: readonly number[]): void {
+  const heap = words;
+  let position = cursor;
+  for (let i = 0; i < list.length; i++) heap[position++] = list[i];
+  cursor = position;
+}
+
+/** Takes `bytes` of the stage for this call, and gives their address. */
+export function reserve(bytes: number): number {
+  const address = stageEnd;
+  stageEnd += (bytes + 15) & ~15;
+  return address;
+}
+
+export function replyWord(position: number): number {
+  return words[messageStart + position];
+}
+
+export function replyList(position: number, count: number): number[] {
+  const list: number[] = [];
+  for (let i = 0; i < count; i++) list.push(words[messageStart + position + i]);
+  return list;
+}

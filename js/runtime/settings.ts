@@ -1,0 +1,11 @@
+/** What `np.config` sets. */
+export interface Settings {
+  /** `"safe"` makes pairs of dtypes throw if combining them could lose precision. The default is `"all"`. */
+  promotion: "all" | "safe";
+  /** Whether large elementwise results may be deferred and fused. Results are the same either way. */
+  fusion: boolean;
+  /** The bytes of wasm memory that results may fill before the coldest are moved to the JavaScript heap. */
+  memoryBudget: number;
+}
+
+export const settings: Settings = { promotion: "all", fusion: true, memoryBudget: 128 * 2 ** 20 };
