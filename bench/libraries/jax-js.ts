@@ -1,6 +1,7 @@
 import { defaultDevice, init, jit, numpy as np } from "@jax-js/jax";
 import { version } from "../../node_modules/@jax-js/jax/package.json";
 import { type Loader, type Operations, Unsupported } from "./library.js";
+import { numpyNamed } from "./numpy-names.js";
 
 type Tensor = np.Array;
 
@@ -14,31 +15,15 @@ const reduction =
     fn(a.ref, axis, { keepdims });
 
 const operations: Operations<Tensor> = {
-  exp: unary(np.exp),
-  log: unary(np.log),
-  sqrt: unary(np.sqrt),
-  square: unary(np.square),
-  sin: unary(np.sin),
-  cos: unary(np.cos),
-  tanh: unary(np.tanh),
-  transpose: unary(np.transpose),
-  sort: unary(np.sort),
-  argsort: unary(np.argsort),
-  add: binary(np.add),
-  sub: binary(np.subtract),
-  mul: binary(np.multiply),
-  div: binary(np.divide),
-  maximum: binary(np.maximum),
-  less: binary(np.less),
-  sum: reduction(np.sum),
-  mean: reduction(np.mean),
-  max: reduction(np.max),
-  min: reduction(np.min),
+  ...numpyNamed<Tensor>(
+    (name) => unary(np[name]),
+    (name) => binary(np[name]),
+    (name) => reduction(np[name]),
+  ),
   variance: reduction(np.var_),
   std: reduction(np.std),
   argmax: reduction(np.argmax),
   argmin: reduction(np.argmin),
-  matmul: binary(np.matmul),
   where: (condition, a, b) => np.where(condition.ref, a.ref, b.ref),
   clip: (a, low, high) => np.clip(a.ref, low, high),
   toFloat32: (a) => a.ref.astype(np.float32),

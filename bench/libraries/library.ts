@@ -2,9 +2,13 @@ export type Program = (...args: unknown[]) => unknown;
 
 export type Span = [start: number, stop: number];
 
-type Unary = "exp" | "log" | "sqrt" | "square" | "sin" | "cos" | "tanh" | "transpose" | "sort" | "argsort";
-type Binary = "add" | "sub" | "mul" | "div" | "maximum" | "less";
-type Reduction = "sum" | "mean" | "max" | "min";
+export const UNARY = ["exp", "log", "sqrt", "square", "sin", "cos", "tanh", "transpose", "sort", "argsort"] as const;
+export const BINARY = ["add", "subtract", "multiply", "divide", "maximum", "less", "matmul"] as const;
+export const REDUCTIONS = ["sum", "mean", "max", "min"] as const;
+
+export type Unary = (typeof UNARY)[number];
+export type Binary = (typeof BINARY)[number];
+export type Reduction = (typeof REDUCTIONS)[number];
 
 /** What the rows are written in: NumPy's functions of these names, in each library's own terms. */
 export interface Operations<A = object>
@@ -13,7 +17,6 @@ export interface Operations<A = object>
     Record<Reduction, (a: A, axis?: number, keepdims?: boolean) => A>,
     Record<"variance" | "std", (a: A, axis?: number) => A>,
     Record<"argmax" | "argmin", (a: A, axis: number) => A> {
-  matmul(a: A, b: A): A;
   where(condition: A, a: A, b: A): A;
   clip(a: A, low: number, high: number): A;
   toFloat32(a: A): A;

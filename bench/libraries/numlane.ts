@@ -1,35 +1,20 @@
 import * as np from "numlane";
 import { version } from "../../package.json";
 import type { Loader, Operations, Program } from "./library.js";
+import { numpyNamed } from "./numpy-names.js";
 
 type Tensor = np.NdArray;
 
 const operations: Operations<Tensor> = {
-  exp: np.exp,
-  log: np.log,
-  sqrt: np.sqrt,
-  square: np.square,
-  sin: np.sin,
-  cos: np.cos,
-  tanh: np.tanh,
-  transpose: np.transpose,
-  sort: np.sort,
-  argsort: np.argsort,
-  add: np.add,
-  sub: np.subtract,
-  mul: np.multiply,
-  div: np.divide,
-  maximum: np.maximum,
-  less: np.less,
-  sum: (a, axis, keepdims) => np.sum(a, axis, { keepdims }),
-  mean: (a, axis, keepdims) => np.mean(a, axis, { keepdims }),
-  max: (a, axis, keepdims) => np.max(a, axis, { keepdims }),
-  min: (a, axis, keepdims) => np.min(a, axis, { keepdims }),
+  ...numpyNamed<Tensor>(
+    (name) => np[name],
+    (name) => np[name],
+    (name) => (a, axis, keepdims) => (keepdims ? np[name](a, axis, { keepdims }) : np[name](a, axis)),
+  ),
   variance: np.var,
   std: np.std,
   argmax: np.argmax,
   argmin: np.argmin,
-  matmul: np.matmul,
   where: np.where,
   clip: np.clip,
   toFloat32: (a) => a.astype("float32"),

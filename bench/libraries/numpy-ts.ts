@@ -1,5 +1,6 @@
 import * as np from "numpy-ts";
 import type { Loader, Operations, Program, Values } from "./library.js";
+import { numpyNamed } from "./numpy-names.js";
 
 type Tensor = np.NDArray;
 
@@ -24,31 +25,15 @@ const reduction =
     using(fn(a, axis, keepdims));
 
 const operations: Operations<Tensor> = {
-  exp: unary(np.exp),
-  log: unary(np.log),
-  sqrt: unary(np.sqrt),
-  square: unary(np.square),
-  sin: unary(np.sin),
-  cos: unary(np.cos),
-  tanh: unary(np.tanh),
-  transpose: unary(np.transpose),
-  sort: unary(np.sort),
-  argsort: unary(np.argsort),
-  add: binary(np.add),
-  sub: binary(np.subtract),
-  mul: binary(np.multiply),
-  div: binary(np.divide),
-  maximum: binary(np.maximum),
-  less: binary(np.less),
-  sum: reduction(np.sum),
-  mean: reduction(np.mean),
-  max: reduction(np.max),
-  min: reduction(np.min),
+  ...numpyNamed<Tensor>(
+    (name) => unary(np[name]),
+    (name) => binary(np[name]),
+    (name) => reduction(np[name]),
+  ),
   variance: binary(np.variance),
   std: binary(np.std),
   argmax: binary(np.argmax),
   argmin: binary(np.argmin),
-  matmul: binary(np.matmul),
   where: (condition, a, b) => using(np.where(condition, a, b)),
   clip: (a, low, high) => using(np.clip(a, low, high)),
   toFloat32: (a) => using(a.astype("float32")),

@@ -23,10 +23,10 @@ const operations: Operations<tf.Tensor> = {
   sort: (a) => tf.neg(ascending(a).values),
   argsort: (a) => ascending(a).indices,
   add: tf.add,
-  sub: tf.sub,
+  subtract: tf.sub,
   // A number is `float32` to it, which would convert an integer array.
-  mul: (a, b) => tf.mul(a, typeof b === "number" ? tf.scalar(b, a.dtype) : b),
-  div: tf.div,
+  multiply: (a, b) => tf.mul(a, typeof b === "number" ? tf.scalar(b, a.dtype) : b),
+  divide: tf.div,
   maximum: tf.maximum,
   less: tf.less,
   sum: tf.sum,

@@ -9,7 +9,7 @@ const POSITIVE = [0.01, 100] as const;
 const WIDE = [-10, 10] as const;
 
 const add: Formula = (np, a, b) => np.add(a, b);
-const multiply: Formula = (np, a, b) => np.mul(a, b);
+const multiply: Formula = (np, a, b) => np.multiply(a, b);
 
 export const elementwiseRows = [
   row("add, 12 elements", [f32([3, 4]), f32([3, 4])], add),
@@ -22,11 +22,11 @@ export const elementwiseRows = [
   row("add, broadcast column", [f32(SQUARE), f32([1000, 1])], add),
   row("add, one transposed", [f32(SQUARE), f32(SQUARE)], (np, a, b) => np.add(np.transpose(a), b)),
   row("add, one strided", [f32([1000, 2000]), f32(SQUARE)], (np, a, b) => np.add(np.everyOther(a), b)),
-  row("multiply by a number", [f32(SQUARE)], (np, a) => np.mul(a, 2.5)),
-  row("multiply by a number, int32", [i32(SQUARE)], (np, a) => np.mul(a, 3)),
+  row("multiply by a number", [f32(SQUARE)], (np, a) => np.multiply(a, 2.5)),
+  row("multiply by a number, int32", [i32(SQUARE)], (np, a) => np.multiply(a, 3)),
   row("multiply, column by row", [f32([1000, 1]), f32([1000])], multiply),
   row("multiply, short last axis", [f32(IMAGE), f32([3])], multiply),
-  row("divide", [f32(SQUARE), f32(SQUARE, POSITIVE)], (np, a, b) => np.div(a, b)),
+  row("divide", [f32(SQUARE), f32(SQUARE, POSITIVE)], (np, a, b) => np.divide(a, b)),
   row("maximum", [f32(SQUARE), f32(SQUARE)], (np, a, b) => np.maximum(a, b)),
   row("less", [f32(SQUARE), f32(SQUARE)], (np, a, b) => np.less(a, b)),
   row("less than a number, uint8", [u8(SQUARE)], (np, a) => np.less(a, 50)),

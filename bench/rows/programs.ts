@@ -5,51 +5,53 @@ import { rowsOf } from "./row.js";
 
 const GRID = 1000;
 
-function heatStep({ add, mul, slice, sub }: Operations, u: object): object {
+function heatStep({ add, multiply, slice, subtract }: Operations, u: object): object {
   const at = (down: number, right: number) => slice(u, [1 + down, GRID - 1 + down], [1 + right, GRID - 1 + right]);
   const centre = at(0, 0);
   const around = add(add(at(-1, 0), at(1, 0)), add(at(0, -1), at(0, 1)));
-  return add(centre, mul(sub(around, mul(centre, 4)), 0.2));
+  return add(centre, multiply(subtract(around, multiply(centre, 4)), 0.2));
 }
 
 /** Takes `[n, 1, d]` and `[m, d]`, and gives `[n, m]`. */
-function squaredDistances({ square, sub, sum }: Operations, points: object, others: object): object {
-  return sum(square(sub(points, others)), 2);
+function squaredDistances({ square, subtract, sum }: Operations, points: object, others: object): object {
+  return sum(square(subtract(points, others)), 2);
 }
 
-function layerNorm({ add, div, mean, mul, sqrt, square, sub }: Operations, x: object, gain: object, bias: object) {
-  const centred = sub(x, mean(x, 1, true));
+function layerNorm(np: Operations, x: object, gain: object, bias: object): object {
+  const { add, divide, mean, multiply, sqrt, square, subtract } = np;
+  const centred = subtract(x, mean(x, 1, true));
   const deviation = sqrt(add(mean(square(centred), 1, true), 1e-5));
-  return add(mul(div(centred, deviation), gain), bias);
+  return add(multiply(divide(centred, deviation), gain), bias);
 }
 
-function softmax({ div, exp, max, sub, sum }: Operations, x: object): object {
-  const weights = exp(sub(x, max(x, 1, true)));
-  return div(weights, sum(weights, 1, true));
+function softmax({ divide, exp, max, subtract, sum }: Operations, x: object): object {
+  const weights = exp(subtract(x, max(x, 1, true)));
+  return divide(weights, sum(weights, 1, true));
 }
 
 /** The standard normal distribution function, by the tanh approximation that GELU uses. */
-function normalCdf({ add, mul, square, tanh }: Operations, x: object): object {
-  const cubic = add(x, mul(mul(square(x), x), 0.044715));
-  return mul(add(tanh(mul(cubic, Math.sqrt(2 / Math.PI))), 1), 0.5);
+function normalCdf({ add, multiply, square, tanh }: Operations, x: object): object {
+  const cubic = add(x, multiply(multiply(square(x), x), 0.044715));
+  return multiply(add(tanh(multiply(cubic, Math.sqrt(2 / Math.PI))), 1), 0.5);
 }
 
 /** The Black-Scholes price of a call. */
 function optionPrice(np: Operations, spot: object, strike: object, years: object): object {
-  const { add, div, exp, log, mul, sqrt, sub } = np;
+  const { add, divide, exp, log, multiply, sqrt, subtract } = np;
   const [rate, volatility] = [0.03, 0.25];
-  const spread = mul(sqrt(years), volatility);
-  const d1 = div(add(log(div(spot, strike)), mul(years, rate + volatility ** 2 / 2)), spread);
-  const discounted = mul(strike, exp(mul(years, -rate)));
-  return sub(mul(spot, normalCdf(np, d1)), mul(discounted, normalCdf(np, sub(d1, spread))));
+  const spread = multiply(sqrt(years), volatility);
+  const d1 = divide(add(log(divide(spot, strike)), multiply(years, rate + volatility ** 2 / 2)), spread);
+  const discounted = multiply(strike, exp(multiply(years, -rate)));
+  return subtract(multiply(spot, normalCdf(np, d1)), multiply(discounted, normalCdf(np, subtract(d1, spread))));
 }
 
 /** Balances the white, raises the saturation and the contrast, and applies a gamma of 2. */
-function gradePhoto({ add, clip, mean, mul, sqrt, sub }: Operations, rgb: object, gains: object): object {
-  const balanced = mul(mul(rgb, 1 / 255), gains);
+function gradePhoto(np: Operations, rgb: object, gains: object): object {
+  const { add, clip, mean, multiply, sqrt, subtract } = np;
+  const balanced = multiply(multiply(rgb, 1 / 255), gains);
   const gray = mean(balanced, 2, true);
-  const saturated = add(gray, mul(sub(balanced, gray), 1.4));
-  return mul(sqrt(clip(add(mul(sub(saturated, 0.5), 1.2), 0.5), 0, 1)), 255);
+  const saturated = add(gray, multiply(subtract(balanced, gray), 1.4));
+  return multiply(sqrt(clip(add(multiply(subtract(saturated, 0.5), 1.2), 0.5), 0, 1)), 255);
 }
 
 function network(np: Operations, x: object, w1: object, b1: object, w2: object, b2: object): object {
@@ -58,10 +60,11 @@ function network(np: Operations, x: object, w1: object, b1: object, w2: object, 
 }
 
 /** Takes positions as `[n, 1, 3]` and as `[n, 3]`, and masses as `[n, 1]`. */
-function gravity({ add, div, mul, sqrt, square, sub, sum }: Operations, here: object, there: object, mass: object) {
-  const offset = sub(there, here);
+function gravity(np: Operations, here: object, there: object, mass: object): object {
+  const { add, divide, multiply, sqrt, square, subtract, sum } = np;
+  const offset = subtract(there, here);
   const softened = add(sum(square(offset), 2, true), 0.01);
-  return sum(mul(offset, div(mass, mul(softened, sqrt(softened)))), 1);
+  return sum(multiply(offset, divide(mass, multiply(softened, sqrt(softened)))), 1);
 }
 
 const row = rowsOf("programs");
@@ -74,7 +77,7 @@ export const programRows = [
   row("nearest centroid", [f32([8000, 1, 16]), f32([10, 16])], (np, a, b) => np.argmin(squaredDistances(np, a, b), 1)),
   row("layer norm", [f32([1000, 1024]), f32([1024]), f32([1024])], layerNorm),
   row("softmax", [f32([1000, 1000], [-5, 5])], softmax),
-  row("GELU", [f32([1000, 1000], [-4, 4])], (np, x) => np.mul(x, normalCdf(np, x))),
+  row("GELU", [f32([1000, 1000], [-4, 4])], (np, x) => np.multiply(x, normalCdf(np, x))),
   row("option pricer", [options(50, 150), options(50, 150), options(0.1, 3)], optionPrice),
   row("photo grading", [f32([500, 667, 3], [0, 256]), f32([3], [0.9, 1.2])], gradePhoto),
   row("small network", [f32([256, 784]), small(784, 128), small(128), small(128, 10), small(10)], network),
