@@ -11,21 +11,21 @@ export interface Method {
   mostCalls?: number;
   /** A library that has taken this long sits out the later rounds, unless it is in the lead. */
   budget: number;
+  /** The rounds that the leaders get however slow they are, since their times make the ratio. */
+  leaderRounds: number;
 }
 
 export const METHODS = {
   // Rounds are 150 ticks of the 0.1 ms clock of a page that is not isolated.
-  main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], budget: 350 },
+  main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], budget: 300, leaderRounds: 3 },
   // The sweep's page is isolated, so its clock ticks every 5 µs.
-  sweep: { rounds: [14, 2, 2, 2, 2], budget: 40 },
+  sweep: { rounds: [12, 2, 2, 2], budget: 25, leaderRounds: 1 },
   // The cost of not freeing comes now and then, so it takes the mean of one long loop to show it.
-  noFree: { rounds: [5000], mostCalls: 300, budget: 0 },
+  noFree: { rounds: [5000], mostCalls: 300, budget: 0, leaderRounds: 1 },
 } satisfies Record<string, Method>;
 
 /** A first call that takes this long is all that a peer gets. */
 const HOPELESS = 1500;
-/** Enough rounds to trust the times that make the ratio, however slow the row. */
-const ROUNDS_FOR_LEADERS = 3;
 
 interface Entrant {
   tab: Tab;
@@ -51,8 +51,10 @@ export async function measure(row: Row, tabs: Tab[], method: Method, free: boole
   }
 
   const entrants: Entrant[] = [];
-  for (const tab of tabs) {
-    const first = await attempt(tab, () => tab.call("prepare", row.name, free));
+  // Side by side: the first call is for checking the result, and its time counts only if it is hopeless.
+  const firsts = await Promise.all(tabs.map((tab) => attempt(tab, () => tab.call("prepare", row.name, free))));
+  for (const [index, tab] of tabs.entries()) {
+    const first = firsts[index];
     if (!first) continue;
     const [reference] = entrants;
     const problem = reference && difference(row, reference.digests, first.digests);
@@ -67,7 +69,7 @@ export async function measure(row: Row, tabs: Tab[], method: Method, free: boole
   for (const [round, duration] of method.rounds.entries()) {
     for (const entrant of timed) {
       const { tab } = entrant;
-      const owed = round === 0 || (round < ROUNDS_FOR_LEADERS && isLeader(tab.library, times));
+      const owed = round === 0 || (round < method.leaderRounds && isLeader(tab.library, times));
       if (tab.library in failures || (entrant.spent > method.budget && !owed)) continue;
       const timing = await attempt(tab, () => tab.call("run", duration, method.mostCalls));
       if (!timing) continue;
@@ -76,7 +78,7 @@ export async function measure(row: Row, tabs: Tab[], method: Method, free: boole
     }
   }
 
-  for (const tab of tabs) await attempt(tab, () => (free ? tab.release() : tab.close()));
+  await Promise.all(tabs.map((tab) => attempt(tab, () => (free ? tab.release() : tab.close()))));
   return result;
 }
 

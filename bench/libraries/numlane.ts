@@ -30,6 +30,9 @@ function compute(result: unknown): void {
   else if (Array.isArray(result)) result.forEach(compute);
 }
 
+/** These make no array, so nobody would put a scope around them. */
+const QUERIES = new Set<unknown>([np.isscalar, np.ndim, np.resultType, np.shape, np.size]);
+
 export const load: Loader<Tensor> = async (threads) => ({
   version,
   threads: threads ? await np.enableThreads() : 1,
@@ -49,6 +52,7 @@ export const load: Loader<Tensor> = async (threads) => ({
   dispose: (a) => a.dispose(),
   job(program, args, free) {
     const call = program.bind(undefined, ...args);
+    if (QUERIES.has(program)) return { run: call, evaluate: call };
     const run = () => compute(call());
     return { run: free ? () => np.scope(run) : run, evaluate: () => np.scope(call) };
   },

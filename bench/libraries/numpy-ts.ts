@@ -48,6 +48,15 @@ function lookup(name: string): Program | undefined {
   return Reflect.get(np, name === "ix" ? "ix_" : snakeCase);
 }
 
+/** These give wrong values for a strided view, so it takes a copy to get the right ones. */
+const NEED_CONTIGUOUS = new Set<unknown>([np.diag, np.diagflat, np.matmul, np.sinc, np.square, np.take, np.vander]);
+
+function bound(program: Program, args: unknown[]): () => unknown {
+  const isStrided = (arg: unknown): arg is Tensor => arg instanceof np.NDArrayCore && !arg.flags.C_CONTIGUOUS;
+  if (!NEED_CONTIGUOUS.has(program) || !args.some(isStrided)) return program.bind(undefined, ...args);
+  return () => program(...args.map((arg) => (isStrided(arg) ? using(arg.copy()) : arg)));
+}
+
 function read(a: Tensor): Values {
   const contiguous = a.copy();
   const data = contiguous.data.slice();
@@ -74,7 +83,7 @@ export const load: Loader<Tensor> = async () => {
     read,
     dispose: (a) => a.dispose(),
     job(program, args, free) {
-      const call = program.bind(undefined, ...args);
+      const call = bound(program, args);
       // Some functions, such as `asarray`, give back their argument.
       const dispose = (value: unknown): void => {
         if (value instanceof np.NDArrayCore && !args.includes(value)) value.dispose();
