@@ -8,7 +8,7 @@ export function operands(side: number, dtype: string, strided: boolean) {
   // Integers start at 1, so that they can divide.
   const shaped = (shape: number[], range?: Range) =>
     typed(dtype, shape, isFloat(dtype) ? range : dtype === "bool" ? undefined : [1, 100]);
-  const half = Math.ceil(side / 2);
+  const half = 2 * Math.ceil(side / 4);
 
   return {
     side,
