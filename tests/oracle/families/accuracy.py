@@ -61,7 +61,9 @@ def _powers(name: str) -> Iterator[tuple[Array, Array]]:
     rng, x = seeded("power", name), hard_arguments(name)
     # Exponents that spread the results over the whole range, where an error in log(x) is magnified most.
     logarithms = rng.uniform(-1.05, 1.02, x.size) * np.log(np.finfo(name).max)
-    yield np.abs(x), typed(logarithms / np.log(np.abs(x)), name)
+    near_one = typed(1 + rng.choice([-1, 1], x.size) * np.exp2(-rng.uniform(1, np.finfo(name).nmant, x.size)), name)
+    for base in (np.abs(x), near_one):
+        yield base, typed(logarithms / np.log(base), name)
     yield x, typed(rng.integers(-9, 10, x.size), name)
     yield x, rng.permutation(x)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
-from cases import EQUAL, Case, within
+from cases import EQUAL, Case, Options, within
 from dtypes import FLOATS, REAL_TYPES, Array, floating, typed
 from elementwise import Row, types_except
 from inputs import MEDIUM, PERIOD, SHORT_ROWS, SMALL, eighths, finite, sample
@@ -21,7 +22,7 @@ def gelu(x: Array, approximate: bool = False) -> Array:
     return x * special.ndtr(x)
 
 
-def _smooth(name: str, reference: Callable[..., Array], floor: float = 0) -> Row:
+def _smooth(name: str, reference: Callable[..., Any], floor: float = 0) -> Row:
     tolerance = within(16, floor)
     return Row(f"nn.{name}", floating, tolerance=tolerance, reference=reference, pool=finite, real_only=True)
 
@@ -46,7 +47,12 @@ WITH_LIMITS = (
 )
 # Their formulas give NaN at an infinity.
 INDETERMINATE = (GELU, SWISH, _smooth("softsign", lambda x: x / (1 + np.abs(x))))
-PARAMETERS = ((LEAKY_RELU, {"alpha": 0.01}), (LEAKY_RELU, {"alpha": 3}), (GELU, {"approximate": True}))
+PARAMETERS: tuple[tuple[Row, Options], ...] = (
+    (SWISH, {"beta": 0.5}),
+    (LEAKY_RELU, {"alpha": 0.01}),
+    (LEAKY_RELU, {"alpha": 3}),
+    (GELU, {"approximate": True}),
+)
 NORMALIZERS = (
     Row("nn.softmax", floating, tolerance=within(32), reference=lambda x, axis=-1: special.softmax(x, axis)),
     Row("nn.logSoftmax", floating, tolerance=within(8, 1), reference=lambda x, axis=-1: special.log_softmax(x, axis)),
@@ -70,7 +76,7 @@ def cases() -> Iterator[Case]:
         values = [-np.inf, *EXTREMES] if row in WITH_LIMITS else [x for x in EXTREMES if x != np.inf]
         for name in ("float32", "float64"):
             yield from row.cases([typed(values, name)])
-    for (row, options), name in product((*PARAMETERS, (SWISH, {"beta": 0.5})), FLOATS):
+    for (row, options), name in product(PARAMETERS, FLOATS):
         yield from row.cases([sample(name, MEDIUM, finite)], options)
         yield from row.cases([typed([-1e4, 0, 1e4], name)], options)
     yield from _normalizers()

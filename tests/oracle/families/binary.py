@@ -13,6 +13,7 @@ from dtypes import (
     BigInt,
     boolean,
     floating,
+    is_complex,
     is_inexact,
     is_integer,
     numeric,
@@ -20,7 +21,7 @@ from dtypes import (
     typed,
 )
 from elementwise import ELEMENTARY, Row, types_except
-from inputs import MEDIUM, PERIOD, SHORT_ROWS, SMALL, awkward, edges, eighths, sample, stretched
+from inputs import MEDIUM, PERIOD, SHORT_ROWS, SMALL, awkward, edges, eighths, finite, sample, stretched
 
 
 def truncate_divide(a: Array, b: Array) -> Array:
@@ -87,7 +88,9 @@ def _operand_pairs(row: Row) -> Iterator[tuple[object, object]]:
         yield stretched(sample(name, (PERIOD,), row.pool), (9, PERIOD)), sample(name, (9, PERIOD), row.pool, 1)
     for (left_type, right_type), shape in product(MIXED, (SMALL, MEDIUM)):
         if left_type in row.types and right_type in row.types:
-            yield sample(left_type, shape, row.pool), sample(right_type, shape, row.pool, 1)
+            # C leaves most complex results open when an operand is infinite.
+            pool = finite if is_complex(right_type) else row.pool
+            yield sample(left_type, shape, pool), sample(right_type, shape, pool, 1)
     for name, shape in product(("float16", "float32", "float64*"), (SMALL, MEDIUM)):
         if name in row.types and "float64*" in row.types:
             # Powers of 2, 3, -1 and one half tempt shortcuts.

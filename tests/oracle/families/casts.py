@@ -41,10 +41,10 @@ def _casts() -> Iterator[Case]:
         arrays = [sample(source, shape) for shape in (SMALL, MEDIUM, (), (0,))]
         if is_inexact(source):
             arrays.append(typed([*BOUNDS, *ROUNDINGS, 0.99, -0.99], source))
-        yield from (Case("NdArray.astype", [array, target], converted(array, target)) for array in arrays)
+        yield from (Case("astype", [array, target], converted(array, target)) for array in arrays)
     for name in HALVES:
         every_value = np.arange(2**16, dtype="uint16").view(numpy_dtype(name))
-        yield Case("NdArray.astype", [every_value, "float32"], typed(every_value, "float32"))
+        yield Case("astype", [every_value, "float32"], typed(every_value, "float32"))
 
 
 def _promotions() -> Iterator[Case]:

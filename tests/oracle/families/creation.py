@@ -5,8 +5,8 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from cases import EQUAL, Case, numpy_case, within
-from dtypes import STRONG, TYPES, BigInt, summed, type_of, typed, widened
+from cases import EQUAL, Case, Options, numpy_case, within
+from dtypes import STRONG, TYPES, Array, BigInt, summed, type_of, typed, widened
 from inputs import DEGENERATE, LARGE, MEDIUM, SMALL, eighths, sample
 
 SHAPES = (SMALL, MEDIUM, 4, *DEGENERATE)
@@ -56,7 +56,8 @@ def _fills() -> Iterator[Case]:
     yield numpy_case("full", [LARGE, 0.1], {"dtype": "float32"})
     yield from (numpy_case(name, [(2, -1)]) for name in ("zeros", "ones", "empty"))
     arrays = [sample(dtype, shape) for dtype, shape in product(TYPES, (SMALL, MEDIUM, *DEGENERATE))]
-    calls = [(array, {}) for array in arrays] + [(arrays[-5], {"dtype": "int16"}), (arrays[0], {"shape": (2, 2)})]
+    calls: list[tuple[Array, Options]] = [(array, {}) for array in arrays]
+    calls += [(arrays[-5], {"dtype": "int16"}), (arrays[0], {"shape": (2, 2)})]
     for array, options in calls:
         yield from (numpy_case(name, [array], options) for name in ("zerosLike", "onesLike"))
         yield numpy_case("emptyLike", [array], options, reference=np.zeros_like)
@@ -102,7 +103,7 @@ def _traces() -> Iterator[Case]:
     def trace(a: Any, **options: Any) -> Any:
         return np.trace(widened(a), **options)
 
-    calls = ({}, {"offset": -1}, {"offset": 9}, {"offset": 1, "axis1": 2, "axis2": 1})
+    calls: tuple[Options, ...] = ({}, {"offset": -1}, {"offset": 9}, {"offset": 1, "axis1": 2, "axis2": 1})
     for dtype, shape, options in product(TYPES, (SMALL, MEDIUM, (0, 2), (3,)), calls):
         array = sample(dtype, shape, eighths)
         yield numpy_case("trace", [array], options, result=summed(dtype), reference=trace, tolerance=EQUAL)
@@ -110,7 +111,8 @@ def _traces() -> Iterator[Case]:
 
 
 def _descriptions() -> Iterator[Case]:
-    for value in (2, [1, 2], [[1], [2]], *(sample("float32", shape) for shape in (SMALL, *DEGENERATE))):
+    values: list[Any] = [2, [1, 2], [[1], [2]], *(sample("float32", shape) for shape in (SMALL, *DEGENERATE))]
+    for value in values:
         yield from (Case(name, [value], getattr(np, name)(value)) for name in ("shape", "ndim", "size"))
         yield Case("isscalar", [value], np.ndim(value) == 0)
     yield from (Case("size", [sample("int8", SMALL)], SMALL[axis], {"axis": axis}) for axis in (0, -1))

@@ -11,7 +11,7 @@ from inputs import DEGENERATE, LARGE, eighths, finite, sample
 # Past 1,000 elements NumPy summarizes.
 SHAPES = (*DEGENERATE, (1,), (5,), (40,), (3, 4), (2, 30), (2, 2, 3), (2, 1, 2, 2), (1001,), (6, 200), (11, 7, 15))
 # Each straddles one of NumPy's choices of notation, precision or padding.
-FLOAT_LISTS = (
+FLOAT_LISTS: tuple[list[complex], ...] = (
     [0.0, -0.0],
     [1, 2, 3],
     [0.1, 0.25, -100],
@@ -33,7 +33,7 @@ FLOAT_LISTS = (
     [np.inf, -np.inf],
     [np.nan, -np.inf, 1e-9],
 )
-COMPLEX_LISTS = (
+COMPLEX_LISTS: tuple[list[complex], ...] = (
     [0, 1j, -1j],
     [1.5 - 2j, -10 + 0.25j],
     [1e10 + 1j, 1e-10j],

@@ -59,10 +59,10 @@ def _product(name: str, a: Array, b: Array, tolerance: Tolerance = EQUAL) -> Cas
     return numpy_case(name, [a, b], result=result, reference=reference, tolerance=tolerance)
 
 
-def _operands(left: str, right: str, shapes: Pair) -> list[Array]:
+def _operands(left: str, right: str, shapes: Pair) -> tuple[Array, Array]:
     # Integers use their whole range, and wrap.
     pool = eighths if is_inexact(left) or is_inexact(right) else finite
-    return [sample(left, shapes[0], pool), sample(right, shapes[1], pool, 1)]
+    return sample(left, shapes[0], pool), sample(right, shapes[1], pool, 1)
 
 
 def cases() -> Iterator[Case]:

@@ -63,7 +63,7 @@ CALLS: dict[str, list[Call]] = {
     "roll": [*given(5, -1, 0, 100), *given(1, -8, axis=1), *given((1, -2), 3, axis=(0, -1)), ([(1, 2)], {"axis": 0})],
     "rot90": [PLAIN, *each("k", 0, 2, 3, -1, 5), ([], {"k": 1, "axes": (2, 1)}), ([], {"k": 1, "axes": (0, 0)})],
     "tile": given(2, 0, (2, 1), (1, 3), (2, 1, 1, 2), ()),
-    "repeat": [*given(2, 0, -1), *given(3, [2], [1, 0, 2, 3], axis=0), *given(2, [3, 1], axis=-1)],
+    "repeat": [*given(2, 0), *given(3, [2], [1, 0, 2, 3], axis=0), *given(2, [3, 1], axis=-1)],
     "split": [*given([1, 3], 2, 3, [], [3, 1], [-1, 9]), *given(3, [2], axis=1), *given(2, axis=-1)],
     "hsplit vsplit dsplit": given([1], 2, 3, [1, 4]),
     "tril triu diag": DIAGONALS,
@@ -100,6 +100,7 @@ def _calls(name: str, calls: list[Call]) -> Iterator[Case]:
 
 
 def cases() -> Iterator[Case]:
+    yield _case("repeat", sample("float32", CUBE), ([-1], {}))
     for names, calls in CALLS.items():
         for name in names.split():
             yield from _calls(name, calls)

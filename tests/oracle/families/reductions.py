@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -68,8 +69,8 @@ def _truth(function: Callable[..., Any]) -> Callable[..., Any]:
     return reference
 
 
-def logsumexp(a: Array, **options: Any) -> Array:
-    return np.logaddexp.reduce(a.astype(np.longdouble), **{"axis": None, **options})
+def logsumexp(a: Array, axis: Any = None, **options: Any) -> Array:
+    return np.logaddexp.reduce(a.astype(np.longdouble), axis, **options)
 
 
 def euclidean_norm(a: Array, **options: Any) -> Array:
@@ -90,12 +91,15 @@ class Reduction:
     def cases(self, array: Array, options: Options) -> Iterator[Case]:
         result = self.result_type(type_of(array))
         for name in self.names.split():
-            function = self.reference or in_numpy(name)
-
-            def reference(a: Array, function: Callable[..., Any] = function, **parameters: Any) -> Any:
-                return function(widened(a), **parameters)
-
+            reference = partial(self._reduce, self.reference or in_numpy(name))
             yield numpy_case(name, [array], options, result=result, reference=reference, tolerance=self.tolerance)
+
+    def _reduce(self, function: Callable[..., Any], a: Array, **parameters: Any) -> Any:
+        wide = widened(a)
+        if self.tolerance.ulp:
+            # Along most axes NumPy keeps a running total, whose error in float64 would count against numlane.
+            wide = wide.astype(np.promote_types(wide.dtype, np.longdouble))
+        return function(wide, **parameters)
 
 
 SUM = Reduction("sum", summed, addends)
@@ -112,6 +116,7 @@ CUMSUM = Reduction("cumsum", summed, addends, takes_axis_list=False, is_scan=Tru
 CUMPROD = Reduction("cumprod", summed, factors, takes_axis_list=False, is_scan=True)
 LOGSUMEXP = Reduction("logsumexp", floating, eighths, within(8, floor=1), logsumexp, REAL_TYPES)
 NORM = Reduction("euclideanNorm", floating, eighths, within(8), euclidean_norm, REAL_TYPES)
+MATRIX_AXES: tuple[Any, ...] = (None, 0, 1)
 ROWS = (SUM, PROD, MEAN, NANMEAN, SPREAD, EXTREMES, POSITIONS, ALL, ANY, CUMSUM, CUMPROD, LOGSUMEXP, NORM)
 
 
@@ -123,8 +128,8 @@ def _over_axes(row: Reduction) -> Iterator[Case]:
     for name, shape in product(("uint8", "float32"), (SHORT_ROWS, SHORT_ROWS[::-1], (11, 23, 19), (2, 0, 3), LARGE)):
         # A scan's result is as large as its input, and has no period to store it by.
         if not (row.is_scan and shape == LARGE and name == "uint8"):
-            for axis in range(len(shape)):
-                yield from row.cases(sample(name, shape, row.pool), {"axis": axis})
+            for along in range(len(shape)):
+                yield from row.cases(sample(name, shape, row.pool), {"axis": along})
     axes: list[Any] = [None, 1, 3, -4]
     axes += [(0, 2), (-1, 0), (1, 2), (0, 1, 2), (), (1, 1)] if row.takes_axis_list else []
     for shape, axis in product((SMALL, (11, 23, 19)), axes):
@@ -132,7 +137,7 @@ def _over_axes(row: Reduction) -> Iterator[Case]:
         yield from row.cases(array, {"axis": axis})
         if not row.is_scan:
             yield from row.cases(array, {"axis": axis, "keepdims": True})
-    for base, axis in product(((37, 1), (1, 41)), (None, 0, 1)):
+    for base, axis in product(((37, 1), (1, 41)), MATRIX_AXES):
         yield from row.cases(stretched(sample("float64", base, row.pool), (37, 41)), {"axis": axis})
 
 
@@ -164,7 +169,7 @@ def _with_one_odd_value() -> Iterator[Case]:
             pool = sample(name, MEDIUM, eighths).copy()
             pool.flat[::97], pool.flat[5::89], pool.flat[7::83] = np.nan, np.inf, -np.inf
             yield from row.cases(pool, {"axis": axis})
-    for name, axis, row in product(("int32", "float32"), (None, 0, 1), (EXTREMES, POSITIONS)):
+    for name, axis, row in product(("int32", "float32"), MATRIX_AXES, (EXTREMES, POSITIONS)):
         yield from row.cases(scattered(name, LARGE), {"axis": axis})
 
 

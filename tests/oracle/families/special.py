@@ -52,8 +52,9 @@ FLOAT32_ULP = 4
 def _wide_range() -> Array:
     rng = seeded("special")
     small = 10 ** -rng.uniform(0, 30, 100)
-    x = np.concatenate([small, 1 - small[small > 1e-7], rng.uniform(0, 2, 200), rng.uniform(2, 26, 200), [50, 80, 300]])
-    return np.concatenate([x, -x])
+    x = np.concatenate([small, rng.uniform(0, 2, 200), rng.uniform(2, 26, 200), [50, 80, 300]])
+    # Not mirrored: SciPy's digamma loses half its digits beside the pole at -1.
+    return np.concatenate([x, -x, 1 - small[small > 1e-7]])
 
 
 def cases() -> Iterator[Case]:

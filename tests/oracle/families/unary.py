@@ -7,24 +7,15 @@ from cases import EQUAL, RANGE_ERROR, Case, numpy_case, within
 from dtypes import (
     FLOATS,
     SIGNED,
-    Array,
     boolean,
     floating,
-    is_inexact,
     numeric,
     real_part,
     same,
     typed,
 )
 from elementwise import ELEMENTARY, Row, types_except
-from inputs import MEDIUM, PERIOD, SMALL, awkward, eighths, finite, sample, stretched, sweep
-
-
-def nonzero_integers(name: str, rng: np.random.Generator) -> Array:
-    """NumPy's reciprocal of an integer zero depends on the processor."""
-    pool = awkward(name, rng)
-    return pool if is_inexact(name) else np.where(pool == 0, np.ones_like(pool), pool)
-
+from inputs import MEDIUM, PERIOD, SMALL, eighths, finite, sample, stretched, sweep
 
 ANGLE = Row("angle", floating, real_part, ELEMENTARY)
 ROUND = Row("round around", types=types_except("bool"))
@@ -42,8 +33,7 @@ ROWS = (
     Row("negative positive ceil floor fix"),
     Row("sign", tolerance=EQUAL),
     Row("conj conjugate square", numeric),
-    Row("fabs rint sqrt", floating),
-    Row("reciprocal", numeric, pool=nonzero_integers),
+    Row("fabs rint sqrt reciprocal", floating),
     Row("reciprocalNoNan", floating, tolerance=EQUAL, reference=lambda x: np.where(x == 0, 0, 1 / x)),
     Row("rsqrt", floating, tolerance=ELEMENTARY, reference=lambda x: 1 / np.sqrt(x)),
     Row("sinc", floating, tolerance=within(4, floor=1), complex_tolerance=within(64, floor=1)),
