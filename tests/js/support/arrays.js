@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import * as np from "numlane";
+
+export const INTEGER_DTYPES = ["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"];
+export const FLOAT_DTYPES = ["float16", "bfloat16", "float32", "float64"];
+export const DTYPES = ["bool", ...INTEGER_DTYPES, ...FLOAT_DTYPES, "complex64", "complex128"];
+
+/** A length that runs at once on the JavaScript heap, and one that is deferred in wasm and spans several tiles. */
+export const SHORT = 3;
+export const LONG = 5003;
+export const LENGTHS = [SHORT, LONG];
+
+/** The dtype, with a star if the array is weak. */
+export const typeOf = (a) => a.dtype + (a.weak ? "*" : "");
+
+export const listOf = (length, element) => Array.from({ length }, (_, i) => element(i));
+
+/** 0, 1, 2 and so on, already computed. */
+export const ramp = (length, dtype = "float32") =>
+  np.array(Float64Array.from(listOf(length, (i) => i)), dtype).compute();
+
+export function assertArray(a, type, values) {
+  assert.equal(typeOf(a), type);
+  assert.deepEqual(a.toArray(), values);
+}
+
+/** Checks each element of a one-dimensional array against a formula of its index. */
+export function assertElements(a, element) {
+  const wrong = a.toArray().findIndex((value, i) => value !== element(i));
+  if (wrong >= 0) assert.fail(`element ${wrong} of ${a.size} is ${a.item(wrong)}, not ${element(wrong)}`);
+}
+
+/** Checks the class of the error, and that its message matches every pattern. */
+export function assertThrows(fn, errorClass, ...patterns) {
+  assert.throws(
+    fn,
+    (error) => {
+      assert.ok(error instanceof errorClass, `${fn} threw ${error}, not a ${errorClass.name}`);
+      for (const pattern of patterns) assert.match(error.message, pattern);
+      return true;
+    },
+    `${fn}`,
+  );
+}
+
+/** Either of the two errors that the library throws, for input that is as much a wrong type as a wrong value. */
+export const Refusal = {
+  name: "TypeError or RangeError",
+  [Symbol.hasInstance]: (error) => error instanceof TypeError || error instanceof RangeError,
+};
+
+export function assertStillWorks() {
+  for (const length of LENGTHS) assert.equal(ramp(length, "float64").mul(2).sum().item(), length * (length - 1));
+}
+
+export function withConfig(settings, fn) {
+  const before = np.config({});
+  np.config(settings);
+  try {
+    return fn();
+  } finally {
+    np.config(before);
+  }
+}
