@@ -1,0 +1,79 @@
+// A program that frees nothing runs in bounded memory, even while the event loop never turns.
+import assert from "node:assert/strict";
+import { freemem } from "node:os";
+import { test } from "node:test";
+import { inChild } from "../support/in-child.js";
+
+function assertBounded({ output, peakBytes }, expected) {
+  assert.deepEqual(output, expected);
+  assert.ok(peakBytes < 1e9, `the process held ${Math.round(peakBytes / 1e6)} MB`);
+}
+
+/** Each result is made from the last, so none can be skipped. */
+function alternate(np, { length, results, scoped }) {
+  const loop = () => {
+    const one = np.ones([length], "float32");
+    let a = one;
+    for (let i = 0; i < results; i++) a = one.sub(a).compute();
+    return a.sum().item();
+  };
+  return scoped ? np.scope(loop) : loop();
+}
+
+for (const [name, length, results] of [
+  ["3,000 computed results of 4 MB", 1_000_000, 3000],
+  ["20 million results of 12 elements", 12, 20_000_000],
+]) {
+  for (const scoped of [false, true]) {
+    test(`${name} stay under 1 GB${scoped ? " inside one scope" : ""}`, () => {
+      assertBounded(inChild(alternate, { input: { length, results, scoped } }), length);
+    });
+  }
+}
+
+test("a chain of 100,000 steps does not hold its inputs", () => {
+  // The inputs total 2 GB.
+  const job = (np) => {
+    const source = new Float32Array(5000).fill(1);
+    let total = np.zeros([5000], "float32");
+    for (let i = 0; i < 100_000; i++) total = total.add(np.array(source));
+    return total.min().item();
+  };
+  assertBounded(inChild(job), 100_000);
+});
+
+test("keeping one small result in a hundred does not keep the others", () => {
+  // All the results total 2 GB, and the kept ones 20 MB.
+  const job = (np) => {
+    const one = np.ones([500], "float32");
+    const kept = [];
+    for (let i = 0; i < 1_000_000; i++) {
+      const result = one.add(i);
+      if (i % 100 === 0) kept.push(result);
+    }
+    return kept.every((a, k) => a.item(-1) === 100 * k + 1);
+  };
+  assertBounded(inChild(job), true);
+});
+
+test("the collector gives back the blocks of dropped arrays once the event loop turns", () => {
+  const job = async (np) => {
+    const drop = () => void Array.from({ length: 20 }, (_, k) => np.arange(10_000).add(k).compute());
+    drop();
+    const held = np.memory().blocks;
+    for (let turn = 0; turn < 100 && np.memory().blocks > 0; turn++) {
+      globalThis.gc();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    return [held >= 20, np.memory().blocks];
+  };
+  assert.deepEqual(inChild(job, { flags: ["--expose-gc"] }).output, [true, 0]);
+});
+
+test("live arrays may total more than wasm's 4 GiB", { skip: freemem() < 6e9 && "needs 6 GB of free memory" }, () => {
+  const job = (np) => {
+    const arrays = Array.from({ length: 66 }, (_, k) => np.full([2 ** 24], k + 1, "int32").compute());
+    return [0, 33, 65].map((k) => arrays[k].sum().item() / 2 ** 24);
+  };
+  assert.deepEqual(inChild(job).output, [1, 34, 66]);
+});

@@ -1,0 +1,26 @@
+import * as np from "numlane";
+
+/** Work of each kind that threads share, on values whose sums depend on their order. Gives each result's bytes. */
+export function sharedWork() {
+  return np.scope(() => {
+    const a = np
+      .arange(601 * 433)
+      .mul(0.7)
+      .sin()
+      .astype("float32")
+      .reshape(601, 433);
+    const keys = a.mul(50).astype("int32").ravel();
+    const results = [
+      ...[a.exp().mul(a), a.T.add(1), a.gt(0), a.astype("float16")],
+      ...[a.sum(), a.sum(0), a.sum(1), a.T.std(), a.mul(a).mean(), a.reshape(-1, 1).cumsum(0), keys.argmax()],
+      ...[a.matmul(a.T), a.T.astype("float64").matmul(a.get(":, :77")), a.matmul(a.get(0)), a.ravel().dot(a.ravel())],
+      ...[np.sort(a, null), np.sort(a, 0), keys.argsort()],
+    ];
+    return results.map((result) => new Uint8Array(result.toTypedArray().buffer));
+  });
+}
+
+/** The positions of the results that differ between two runs of `sharedWork`. */
+export function differences(got, want) {
+  return [...want.keys()].filter((k) => want[k].some((byte, i) => byte !== got[k][i]));
+}
