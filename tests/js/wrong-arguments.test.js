@@ -1,0 +1,120 @@
+// Whatever a function is given, it either works or throws a TypeError or RangeError of its own.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import * as np from "numlane";
+import { assertStillWorks, LONG, Refusal, ramp } from "./support/arrays.js";
+import { EXPORTS } from "./support/exports.js";
+import { SIGNATURES } from "./support/signatures.js";
+
+function freed() {
+  const a = ramp(LONG);
+  a.dispose();
+  return a;
+}
+
+const matrix = () => ramp(4).reshape(2, 2);
+
+const PLAIN_VALUES = [
+  ...[undefined, null, true, 0, 1, -1, 1.5, NaN, Infinity, 2 ** 31, -(2 ** 31), 2 ** 53, 2n, 10n ** 30n],
+  ...["", "x", "int8", "::0", Symbol("x"), () => 0, new Date(0), new Map(), new DataView(new ArrayBuffer(1))],
+  ...[{}, { x: 1 }, { length: 2 }, Object.create(null), new Float32Array(0), np.complex(1, NaN), np.slice(0, 1)],
+  ...[[], [[]], [0, 1], [-1, 2 ** 32], [1, "x"], [[1], [2, 3]], [null], [undefined]],
+];
+// Arrays are made anew for each call, which may change or free them.
+const MAKERS = [
+  ...PLAIN_VALUES.map((value) => () => value),
+  matrix,
+  freed,
+  () => np.zeros([0, 2], "int32"),
+  () => np.ones([], "complex64"),
+  () => np.ones([2], "bool"),
+  () => np.ones([1, 2, 2, 4], "uint8"),
+  () => [matrix(), freed()],
+];
+
+// The engine's own TypeErrors mean that a check is missing: they name no function and no fix.
+const ENGINE_MESSAGE =
+  /Cannot (read|convert|mix|destructure|use 'in')|is not a function|not iterable|call stack|Invalid \w* ?array length|cannot be converted to a BigInt/;
+
+function* argumentLists(optional) {
+  for (const make of MAKERS) {
+    yield [make()];
+    yield [matrix(), make()];
+    for (const key of optional) yield [matrix(), { [key]: make() }];
+  }
+  for (const makers of RANDOM_LISTS) yield makers.map((make) => make());
+}
+
+const RANDOM_LISTS = fc.sample(
+  fc.array(
+    fc.oneof(
+      fc.constantFrom(...MAKERS),
+      fc.constantFrom(
+        matrix,
+        () => 1,
+        () => [0, 1],
+      ),
+    ),
+    { maxLength: 5 },
+  ),
+  { seed: 1, numRuns: 150 },
+);
+
+const describe = (value) => (value instanceof np.NdArray ? "array" : fc.stringify(value).slice(0, 40));
+
+function assertOnlyRefuses(calls) {
+  const faults = new Map();
+  for (const [name, fn, optional = []] of calls) {
+    for (const args of argumentLists(optional)) {
+      let result;
+      try {
+        result = fn(...args);
+      } catch (error) {
+        if (error instanceof Refusal && !ENGINE_MESSAGE.test(error.message)) continue;
+        faults.set(name, `${name}(${args.map(describe).join(", ")}): ${error}`);
+      }
+      // No error may wait in a deferred result.
+      if (result instanceof np.NdArray && !args.includes(result) && result.size < LONG) result.toTypedArray();
+    }
+  }
+  assert.equal(faults.size, 0, [...faults.values()].join("\n"));
+  assertStillWorks();
+}
+
+test("every exported function refuses wrong arguments cleanly", () => {
+  // enableThreads is asynchronous, and has a test of its own.
+  const calls = [...EXPORTS].filter(([name]) => name !== "enableThreads" && !name.startsWith("dispatch."));
+  assertOnlyRefuses(
+    calls.map(([name, fn]) => {
+      const { optional = [], takesOut } = SIGNATURES.get(name) ?? {};
+      const call = name === "ArraySpec" ? (...args) => new fn(...args) : fn;
+      return [name, call, takesOut ? [...optional, "out"] : optional];
+    }),
+  );
+});
+
+test("every registration refuses wrong arguments cleanly", () => {
+  const registrations = ["register", "registerGlobal", "forTypes"].flatMap((name) => [
+    [name, (...args) => np.dispatch[name](...args)()],
+    [name, (...args) => np.dispatch[name](np.add, ...args)()],
+  ]);
+  assertOnlyRefuses([...registrations, ["extensible", np.dispatch.extensible]]);
+});
+
+test("every method that is not also a function refuses wrong arguments cleanly", () => {
+  const descriptors = Object.entries(Object.getOwnPropertyDescriptors(np.NdArray.prototype));
+  const methods = descriptors
+    .filter(([name, { value }]) => typeof value === "function" && name !== "constructor" && !EXPORTS.has(name))
+    .map(([name]) => name);
+  assertOnlyRefuses([
+    ...[...methods, "reshape", "transpose", "sort"].map((name) => [name, (...args) => matrix()[name](...args)]),
+    ...["set", "add", "min", "max"].map((name) => [
+      `at.${name}`,
+      (index, ...rest) =>
+        matrix()
+          .at(index)
+          [name](...rest),
+    ]),
+  ]);
+});
