@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // Gives NdArray its methods.
 
 import type { AnyFunction } from "./api/dispatch.js";

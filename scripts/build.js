@@ -16,7 +16,7 @@ const { buildWasm } = await import("./build/wasm.js");
 const { buildJavaScript } = await import("./build/javascript.js");
 
 if (!values.js) {
-  await buildWasm("plain", values.fast === true);
-  if (!values.plain) await buildWasm("shared", values.fast === true);
+  const fast = values.fast === true;
+  await Promise.all([buildWasm("plain", fast), values.plain || buildWasm("shared", fast)]);
 }
 await buildJavaScript();

@@ -54,7 +54,7 @@ export function putView(address: number, type: Type, layout: Layout): void {
 }
 
 export function addressOfArray(array: NdArray): number {
-  return addressOf(array.storage.contents) + array.offset * itemSize(array.type);
+  return addressOf(array.contents) + array.offset * itemSize(array.type);
 }
 
 export function putArray(array: NdArray): void {

@@ -24,7 +24,7 @@ import { live, NdArray } from "./ndarray.js";
 import { boxed, numberCode } from "./signature.js";
 import type { Operand } from "./step.js";
 import { Contents, Storage } from "./storage.js";
-import { Complex, describe } from "./values.js";
+import { Complex, describe, mapList } from "./values.js";
 import { withAxisAt } from "./views.js";
 import { join } from "./write.js";
 
@@ -114,11 +114,11 @@ function fromList(list: readonly unknown[], wanted: Type | undefined, depth: num
   for (let item: unknown = list; Array.isArray(item); item = item[0]) checkDimensions(depth + shape.push(item.length));
   const layout = Layout.of(shape);
   // Lists can share their rows, or be mostly holes, and so describe far more than they hold.
-  checkedBytes(Layout.of(shape.map((length) => length || 1)), FLOAT64);
+  checkedBytes(layout.size === 0 ? Layout.of(shape.map((length) => length || 1)) : layout, FLOAT64);
   const leaves: unknown[] = [];
   if (flatten(list, shape, 0, leaves)) return fromScalars(leaves, layout, wanted);
   return stacked(
-    Array.from(list, (item) => asArray(item, wanted, depth + 1)),
+    mapList(list, (item) => asArray(item, wanted, depth + 1)),
     0,
   );
 }

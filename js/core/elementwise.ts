@@ -1,15 +1,11 @@
 // Applies an elementwise operation: promotion, the checks on literals, and broadcasting.
 
-import { begin } from "../runtime/message.js";
-import { check, wasm } from "../runtime/wasm.js";
-import { finish, putArray, putResult } from "./call.js";
 import { FLOAT64, UINT64, WEAK, WHOLE } from "./dtype.js";
+import { applyExactly } from "./exact.js";
 import { broadcastShapes, Layout, SCALAR } from "./layout.js";
 import type { NdArray } from "./ndarray.js";
-import { settle } from "./pending.js";
 import {
   argumentCode,
-  boxed,
   checkFit,
   computeTypeOf,
   EXACT,
@@ -24,12 +20,10 @@ import {
 } from "./signature.js";
 import { type Operand, step } from "./step.js";
 
-/** Below this many elements, computing each result exactly is quicker than proving that none can wrap. */
-const FEW = 256;
-
 function resultLayout(operands: readonly Operand[]): Layout {
   let layout = SCALAR;
-  for (const operand of operands) {
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i];
     if (typeof operand === "number") continue;
     const shape = broadcastShapes(layout.shape, operand.layout.shape);
     if (shape !== layout.shape) layout = shape === operand.layout.shape ? operand.layout : Layout.of(shape);
@@ -39,28 +33,11 @@ function resultLayout(operands: readonly Operand[]): Layout {
 
 function signatureFor(op: Op, operands: readonly Operand[], whole = WHOLE): Signature {
   let codes = 1;
-  for (const operand of operands) {
-    const code = argumentCode(operand);
+  for (let i = 0; i < operands.length; i++) {
+    const code = argumentCode(operands[i]);
     codes = (codes << 6) | (code === WHOLE ? whole : code);
   }
   return op.signature(codes);
-}
-
-/** Integer arithmetic with a JavaScript number. Gives nothing if the ordinary kernel is sure to be right. */
-function computeExact(signature: Signature, operands: readonly Operand[], layout: Layout): NdArray | undefined {
-  const arrays = operands.map((operand) => settle(boxed(operand)));
-  const start = (): void => {
-    begin();
-    arrays.forEach(putArray);
-  };
-  if (layout.size > FEW) {
-    start();
-    if (check(wasm.cannotWrap(signature & 255, computeTypeOf(signature))) === 1) return undefined;
-  }
-  start();
-  const result = putResult(layout, resultTypeOf(signature));
-  finish(wasm.computeExact(signature & 255));
-  return result;
 }
 
 function checkOperands(signature: Signature, operands: readonly Operand[]): void {
@@ -80,8 +57,8 @@ function applyChecked(op: Op, checked: Signature, operands: readonly Operand[], 
     // A literal outside the array's range compares exactly as a float.
     signature = signatureFor(op, operands, FLOAT64 | WEAK);
   }
-  const exact = signature & EXACT ? computeExact(signature, operands, layout) : undefined;
-  return exact ?? step(operationOf(signature), operands, layout, resultTypeOf(signature));
+  if (signature & EXACT) return applyExactly(signature, operands, layout);
+  return step(operationOf(signature), operands, layout, resultTypeOf(signature));
 }
 
 export function apply(op: Op, ...operands: Operand[]): NdArray {

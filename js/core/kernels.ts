@@ -18,8 +18,15 @@ export type Reduction = "sum" | "prod" | "max" | "min" | "any" | "all" | "argmax
 const COSTLY = 8;
 const QUICK_TO_STORE = 2 ** 24;
 
+const codes: Partial<Record<Reduction, number>> = {};
+
+function codeOf(reduction: Reduction): number {
+  codes[reduction] ??= tables.reductions.indexOf(reduction);
+  return codes[reduction];
+}
+
 export function reductionType(reduction: Reduction, type: Type): Type {
-  return wasm.reductionType(tables.reductions.indexOf(reduction), type);
+  return wasm.reductionType(codeOf(reduction), type);
 }
 
 export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, keepdims = false, ddof = 0): NdArray {
@@ -37,7 +44,7 @@ export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, kee
   const cost = wholeExpression(array)?.cost ?? 0;
   if (cost >= COSTLY && inScope() && array.nbytes <= QUICK_TO_STORE) settle(array);
   const program = fuse(array);
-  const code = tables.reductions.indexOf(reduction);
+  const code = codeOf(reduction);
   begin();
   putSource(array, program);
   putLayout(array.layout);
@@ -68,20 +75,26 @@ export function sorted(array: NdArray, axis: number, indices: boolean): NdArray 
   return axis === last ? convert(result, type) : copy(swapped(result, axis, last), type);
 }
 
+function asFactor(array: NdArray, type: Type): NdArray {
+  checkPromotion(array, type);
+  // A 16-bit product rounds its factors to 16 bits, as an elementwise one does.
+  return settle(workingType(type) === type ? array : convert(array, type));
+}
+
 /** Both have two or more dimensions. */
 export function multiplyMatrices(a: NdArray, b: NdArray, type = commonType([a.argument, b.argument])): NdArray {
-  const [left, right] = [a.layout.shape, b.layout.shape];
-  const [columns, rows] = [left[left.length - 1], right[right.length - 2]];
+  const left = a.layout.shape;
+  const right = b.layout.shape;
+  const columns = left[left.length - 1];
+  const rows = right[right.length - 2];
   if (columns !== rows) {
     throw new RangeError(`shapes ${showShape(left)} and ${showShape(right)} do not align (${columns} against ${rows})`);
   }
-  const batch = broadcastShapes(left.slice(0, -2), right.slice(0, -2));
-  const layout = Layout.of([...batch, left[left.length - 2], right[right.length - 1]]);
-  const [x, y] = [a, b].map((factor) => {
-    checkPromotion(factor, type);
-    // A 16-bit product rounds its factors to 16 bits, as an elementwise one does.
-    return settle(workingType(type) === type ? factor : convert(factor, type));
-  });
+  const matrix = [left[left.length - 2], right[right.length - 1]];
+  const stacked = left.length + right.length > 4;
+  const layout = Layout.of(stacked ? [...broadcastShapes(left.slice(0, -2), right.slice(0, -2)), ...matrix] : matrix);
+  const x = asFactor(a, type);
+  const y = asFactor(b, type);
   begin();
   putArray(x);
   putArray(y);

@@ -15,6 +15,7 @@ export interface Handle {
 
 const TOP: Scope = { closed: false };
 const FREED: Scope = { closed: true };
+const NONE: unknown[] = [];
 const SWEEP_AFTER_BYTES = 2 ** 27;
 /** Pending results this recent are probably the operands of the next call. */
 const RECENT = 64;
@@ -77,12 +78,13 @@ export function enterCall(): number {
 export function leaveCall(mark: number, result: unknown): void {
   callDepth--;
   if (held.length === mark) return;
-  const several = Array.isArray(result) ? new Set(result) : undefined;
+  const list: unknown[] = Array.isArray(result) ? result : NONE;
+  const several = list.length > 16 ? new Set(list) : undefined;
   const listed = callDepth > 0 || inScope();
   let end = mark;
   for (let i = mark; i < held.length; i++) {
     const handle = held[i];
-    if (handle !== result && !several?.has(handle)) free(handle);
+    if (handle !== result && !(several ? several.has(handle) : list.includes(handle))) free(handle);
     else if (listed) {
       held[end++] = handle;
       bytesSinceSweep += handle.storage.contents.bytes;
@@ -94,7 +96,8 @@ export function leaveCall(mark: number, result: unknown): void {
 
 /** Runs `body`, and frees what it made except the handles that `findResults` reports in its value. */
 export function runInScope<T>(body: () => T, findResults: (value: T, found: (handle: Handle) => void) => void): T {
-  const [outer, outerStart] = [currentScope, scopeStart];
+  const outer = currentScope;
+  const outerStart = scopeStart;
   const scope: Scope = { closed: false };
   currentScope = scope;
   scopeStart = held.length;

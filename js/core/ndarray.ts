@@ -1,7 +1,7 @@
 import { type DType, dtypeName, itemSize, type Type, type TypedArray, WEAK } from "./dtype.js";
 import type { Layout } from "./layout.js";
 import { currentScope, type Scope, track } from "./lifetime.js";
-import { Storage } from "./storage.js";
+import { type Contents, Storage } from "./storage.js";
 import type { Complex, toNdArray } from "./values.js";
 
 /** One element, as a JavaScript value. */
@@ -47,6 +47,11 @@ export class NdArray {
     this.readOnly = false;
     this.scope = currentScope;
     if (storage.contents.small === undefined) track(this);
+  }
+
+  /** @internal */
+  get contents(): Contents {
+    return this.storage.contents;
   }
 
   /** The length of each axis. */

@@ -3,6 +3,7 @@
 import { begin, put, putWords, reserve } from "../runtime/message.js";
 import { floats, tables, wasm } from "../runtime/wasm.js";
 import { addressOf, addressToFill, finish, putArray, putView } from "./call.js";
+import { contiguousInputs, runContiguous } from "./contiguous.js";
 import { FLOAT64, itemSize } from "./dtype.js";
 import { SCALAR, sameShape } from "./layout.js";
 import type { NdArray } from "./ndarray.js";
@@ -64,11 +65,12 @@ export class Program {
   }
 
   put(): void {
-    const { inputs, steps } = this;
+    const { inputs, literals, steps } = this;
     // A cast that changes nothing is a copy, which needs no loop of its own.
     const isCopy = steps.length === 2 && inputs.length === 1 && steps[0] === castOperation(inputs[0].type);
     put(isCopy ? 1 : inputs.length + 1);
-    if (!isCopy) floats.set(this.literals, putLiteralTable(this.literals.length));
+    const table = isCopy ? 0 : putLiteralTable(literals.length);
+    for (let i = 0; i < literals.length; i++) floats[table + i] = literals[i];
     for (const { contents, offset, layout, type } of inputs) {
       putView(addressOf(contents) + offset * itemSize(type), type, layout);
     }
@@ -127,11 +129,17 @@ export function programFor(root: Expression): Program {
 
 function compute(contents: Contents): void {
   const expression = contents.pending as Expression;
-  const program = programFor(expression);
-  begin();
-  program.put();
-  putView(addressToFill(contents), expression.type, expression.layout);
-  finish(wasm.evaluate());
+  const { operation, operands, layout } = expression;
+  const inputs = contiguousInputs(operands, layout.size);
+  if (inputs !== 0) {
+    runContiguous(operation, inputs, operands, layout.size, contents);
+  } else {
+    const program = programFor(expression);
+    begin();
+    program.put();
+    putView(addressToFill(contents), expression.type, layout);
+    finish(wasm.evaluate());
+  }
   contents.dropExpression();
 }
 
@@ -144,7 +152,7 @@ export function settle(array: NdArray): NdArray {
 
 /** The pending expression whose whole result `array` is, if there is one. */
 export function wholeExpression(array: NdArray): Expression | undefined {
-  const { pending } = array.storage.contents;
+  const { pending } = array.contents;
   const whole = pending && array.layout.dense && array.offset === 0 && (array.type & 15) === (pending.type & 15);
   return whole && sameShape(array.layout.shape, pending.layout.shape) ? pending : undefined;
 }

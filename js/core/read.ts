@@ -43,7 +43,7 @@ export function scalarReader(array: NdArray, bigint: boolean): (position: number
 
 /** The one element of an array. */
 export function onlyItem(array: NdArray, bigint = false): Scalar {
-  const { small } = array.storage.contents;
+  const { small } = array.contents;
   const type = strong(array.type);
   // The answers of reductions and comparisons are read often enough to be worth a short cut.
   if (small && type === BOOL) return ((small[array.offset >> 2] >> (8 * (array.offset & 3))) & 255) !== 0;

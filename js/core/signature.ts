@@ -2,13 +2,14 @@
 
 import { begin } from "../runtime/message.js";
 import { settings } from "../runtime/settings.js";
-import { check, tables, wasm } from "../runtime/wasm.js";
-import { putArray } from "./call.js";
+import { check, floats, tables, wasm } from "../runtime/wasm.js";
+import { addressToFill, finish, putArray } from "./call.js";
 import { BOOL, FLOAT64, HUGE, integerRange, isInteger, strong, type Type, WEAK, WHOLE } from "./dtype.js";
 import { SCALAR } from "./layout.js";
-import type { NdArray } from "./ndarray.js";
+import { NdArray } from "./ndarray.js";
 import { settle } from "./pending.js";
-import { filled, type Operand } from "./step.js";
+import type { Operand } from "./step.js";
+import { Contents, Storage } from "./storage.js";
 
 /** Rust's answer, packed as `signature` in src/bindings/types.rs describes. */
 export type Signature = number;
@@ -26,18 +27,24 @@ export const FLOAT_IF_UNFIT = 1 << 23;
 export class Op {
   private readonly signatures = new Map<number, Signature>();
 
+  private lastKey = 0;
+  private last: Signature = 0;
+
   constructor(readonly name: string) {}
 
   /** `codes` holds six bits for each argument, under a leading 1. */
   signature(codes: number): Signature {
     const safe = settings.promotion === "safe";
     const key = safe ? -codes : codes;
+    if (key === this.lastKey) return this.last;
     let signature = this.signatures.get(key);
     if (signature === undefined) {
       const row = tables.ops.findIndex(([name]) => name === this.name);
       signature = check(wasm.signature(row, codes, safe));
       this.signatures.set(key, signature);
     }
+    this.lastKey = key;
+    this.last = signature;
     return signature;
   }
 }
@@ -56,10 +63,12 @@ export function argumentCode(operand: Operand): number {
 /** The type that arguments combine to. Literals go last, since they depend on what they stand beside. */
 export function commonType(codes: readonly number[]): Type {
   let common = BOOL;
-  for (const literals of [false, true]) {
-    for (const code of codes) {
-      if (code >= WHOLE !== literals || code === common) continue;
-      common = resultTypeOf(WHERE.signature((((64 | BOOL) << 6) | common) * 64 + code));
+  for (let literals = 0; literals < 2; literals++) {
+    for (let i = 0; i < codes.length; i++) {
+      const code = codes[i];
+      if (code >> 5 !== literals || code === common) continue;
+      if (common === BOOL && code < WHOLE) common = code;
+      else common = resultTypeOf(WHERE.signature((((64 | BOOL) << 6) | common) * 64 + code));
     }
   }
   return common;
@@ -67,7 +76,11 @@ export function commonType(codes: readonly number[]): Type {
 
 export function boxed(operand: Operand): NdArray {
   if (typeof operand !== "number") return operand;
-  const array = filled(SCALAR, operand, FLOAT64 | WEAK);
+  const contents = new Contents(8);
+  begin();
+  floats[addressToFill(contents) >> 3] = operand;
+  finish(0);
+  const array = new NdArray(new Storage(contents), 0, SCALAR, FLOAT64 | WEAK);
   array.argument = numberCode(operand);
   return array;
 }

@@ -5,6 +5,7 @@ import { settings } from "../runtime/settings.js";
 import { SMALL_BYTES } from "../runtime/small.js";
 import { floats, tables, wasm } from "../runtime/wasm.js";
 import { checkedBytes, finish, putArray, putResult } from "./call.js";
+import { contiguousInputs, runContiguous } from "./contiguous.js";
 import { itemSize, strong, type Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
 import { NdArray } from "./ndarray.js";
@@ -52,7 +53,7 @@ function runNow(operation: number, operands: readonly Operand[], layout: Layout,
 
 function isSliver(operand: Operand, layout: Layout): boolean {
   if (typeof operand === "number") return false;
-  return operand.storage.contents.bytes > MOST_STORAGE_PER_VIEW * layout.size * itemSize(operand.type);
+  return operand.contents.bytes > MOST_STORAGE_PER_VIEW * layout.size * itemSize(operand.type);
 }
 
 function snapshot(operand: Operand, operation: number, layout: Layout): Snapshot | number {
@@ -65,7 +66,7 @@ function snapshot(operand: Operand, operation: number, layout: Layout): Snapshot
   if (converts && 4 * array.layout.size <= layout.size) array = convert(array, compute);
   // A broadcast expression would be computed once for each repeat.
   if (array.layout.size !== layout.size || !wholeExpression(array)) settle(array);
-  return { contents: array.storage.contents, offset: array.offset, layout: array.layout, type: array.type };
+  return { contents: array.contents, offset: array.offset, layout: array.layout, type: array.type };
 }
 
 function record(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
@@ -90,18 +91,24 @@ function record(operation: number, operands: readonly Operand[], layout: Layout,
 }
 
 function defers(operands: readonly Operand[], layout: Layout, type: Type): boolean {
-  const large = layout.size * itemSize(type) > SMALL_BYTES;
-  return large && settings.fusion && !operands.some((operand) => isSliver(operand, layout));
+  if (layout.size * itemSize(type) <= SMALL_BYTES || !settings.fusion) return false;
+  for (let i = 0; i < operands.length; i++) if (isSliver(operands[i], layout)) return false;
+  return true;
 }
 
 /** The operands broadcast to `layout`, which is in C order. */
 export function step(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
-  return (defers(operands, layout, type) ? record : runNow)(operation, operands, layout, type);
+  if (defers(operands, layout, type)) return record(operation, operands, layout, type);
+  const inputs = contiguousInputs(operands, layout.size);
+  if (inputs === 0) return runNow(operation, operands, layout, type);
+  const contents = new Contents(layout.size * itemSize(type));
+  runContiguous(operation, inputs, operands, layout.size, contents);
+  return new NdArray(new Storage(contents), 0, layout, type);
 }
 
 /** A new array holding `value`, broadcast to `layout` and converted as by `astype`. */
 export function filled(layout: Layout, value: Operand, type: Type): NdArray {
-  if (typeof value === "number" || defers([value], layout, type))
+  if (typeof value === "number" || (value.layout.dense && layout.size < 2 ** 14) || defers([value], layout, type))
     return step(castOperation(type), [value], layout, type);
   settle(value);
   begin();

@@ -8,6 +8,8 @@ import { type Block, freeBlock } from "../runtime/blocks.js";
 import type { Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
 
+export type Bounds = readonly [low: number, high: number];
+
 /** An array as it was when an expression was recorded. */
 export interface Snapshot {
   readonly contents: Contents;
@@ -46,6 +48,8 @@ export class Contents {
   small: Int32Array | undefined = undefined;
   block: Block | undefined = undefined;
   pending: Expression | undefined = undefined;
+  /** If known, for integers: no element lies outside these. A write clears them. */
+  bounds: Bounds | undefined = undefined;
 
   constructor(readonly bytes: number) {}
 

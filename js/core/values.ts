@@ -60,10 +60,21 @@ export function integer(value: unknown, name: string, least = Number.MIN_SAFE_IN
   return number + 0;
 }
 
+function isVector(value: unknown): boolean {
+  return ArrayBuffer.isView(value) ? "length" in value : (value as { ndim?: number } | null)?.ndim === 1;
+}
+
+/** `map` that visits holes too, as `Array.from` does at many times the cost. */
+export function mapList<T>(list: readonly unknown[], change: (item: unknown) => T): T[] {
+  const result: T[] = [];
+  for (let i = 0; i < list.length; i++) result.push(change(list[i]));
+  return result;
+}
+
 /** One integer or several, as a list. */
 export function integers(value: unknown, name: string, least?: number): number[] {
-  const several = Array.isArray(value) || ArrayBuffer.isView(value) || (value as { ndim?: number } | null)?.ndim === 1;
-  if (!several) return [integer(value, name, least)];
+  if (Array.isArray(value)) return mapList(value, (item) => integer(item, name, least));
+  if (!isVector(value)) return [integer(value, name, least)];
   const list: number[] = [];
   for (const item of value as Iterable<unknown>) list.push(integer(item, name, least));
   return list;

@@ -1,17 +1,18 @@
 // Writing into arrays that already exist.
 
-import { begin } from "../runtime/message.js";
-import { heap, wasm } from "../runtime/wasm.js";
-import { addressOf, addressToFill, checkedBytes, finish, putTarget } from "./call.js";
-import { dtypeName, strong, type Type, typeName } from "./dtype.js";
-import { checkBroadcastsTo, Layout, replaced, sameShape, showShape } from "./layout.js";
+import { begin, reserve } from "../runtime/message.js";
+import { SMALL_BYTES } from "../runtime/small.js";
+import { check, heap, wasm } from "../runtime/wasm.js";
+import { addressOf, addressToFill, checkedBytes, finish, putTarget, putView } from "./call.js";
+import { dtypeName, itemSize, strong, type Type, typeName } from "./dtype.js";
+import { checkBroadcastsTo, Layout, replaced, showShape } from "./layout.js";
 import { free } from "./lifetime.js";
 import { NdArray } from "./ndarray.js";
 import { coincide, fuse, putSource, settle } from "./pending.js";
 import { checkPromotion, commonType } from "./signature.js";
 import { copy } from "./step.js";
 import { Contents, Storage } from "./storage.js";
-import { narrowed } from "./views.js";
+import { view } from "./views.js";
 
 function newContents(bytes: number, source?: Contents): Contents {
   const contents = new Contents(bytes);
@@ -23,11 +24,6 @@ function newContents(bytes: number, source?: Contents): Contents {
   return contents;
 }
 
-/** An array whose every element the caller will write. */
-export function blank(layout: Layout, type: Type): NdArray {
-  return new NdArray(new Storage(newContents(checkedBytes(layout, type))), 0, layout, type);
-}
-
 /**
  * Makes sure that no pending expression sees a write to `target`, by moving its storage to a copy if one would.
  * `excused` references belong to an expression that ends with this write.
@@ -36,7 +32,10 @@ export function prepareTarget(target: NdArray, excused = 0): void {
   if (target.readOnly) throw new TypeError("the array is a read-only broadcast view; write to a copy of it");
   const { storage } = settle(target);
   const old = storage.contents;
-  if (old.references - excused === 1) return;
+  if (old.references - excused === 1) {
+    old.bounds = undefined;
+    return;
+  }
   storage.contents = newContents(old.bytes, old);
   old.release();
 }
@@ -78,6 +77,29 @@ export function store(target: NdArray, value: NdArray, verb: string, consumes: b
   return target;
 }
 
+/** Part of a new array, and the value that is broadcast to it. */
+export type Piece = readonly [layout: Layout, offset: number, value: NdArray];
+
+/** A new array, from pieces that are written in order and together cover it. */
+export function assemble(layout: Layout, type: Type, pieces: readonly Piece[]): NdArray {
+  const bytes = checkedBytes(layout, type);
+  if (bytes > SMALL_BYTES) {
+    const result = new NdArray(new Storage(newContents(bytes)), 0, layout, type);
+    for (const [part, offset, value] of pieces) write(view(result, part, offset), value);
+    return result;
+  }
+  // A small result stays at the start of the stage from one piece to the next, and is copied out once.
+  for (const piece of pieces) settle(piece[2]);
+  for (const [part, offset, value] of pieces) {
+    begin();
+    const address = reserve(bytes);
+    putSource(value, undefined);
+    putView(address + offset * itemSize(type), type, part);
+    check(wasm.evaluate());
+  }
+  return new NdArray(new Storage(newContents(bytes)), 0, layout, type);
+}
+
 /** Joins arrays along an axis that they all have, promoting them unless `dtype` is given. */
 export function join(arrays: readonly NdArray[], axis: number, dtype?: Type): NdArray {
   const type = dtype ?? commonType(arrays.map((array) => array.argument));
@@ -85,17 +107,18 @@ export function join(arrays: readonly NdArray[], axis: number, dtype?: Type): Nd
   let length = 0;
   for (const array of arrays) {
     const own = array.layout.shape;
-    if (own.length !== shape.length || !sameShape(replaced(own, axis, shape[axis]), shape)) {
+    if (own.length !== shape.length || own.some((each, i) => i !== axis && each !== shape[i])) {
       throw new RangeError(`shapes ${showShape(shape)} and ${showShape(own)} must agree except on axis ${axis}`);
     }
     if (dtype === undefined) checkPromotion(array, type);
     length += own[axis];
   }
-  const result = blank(Layout.of(replaced(shape, axis, length)), type);
+  const layout = Layout.of(replaced(shape, axis, length));
   let start = 0;
-  for (const array of arrays) {
-    write(narrowed(result, axis, start, array.layout.shape[axis]), array);
+  const pieces = arrays.map((array): Piece => {
+    const offset = start * layout.strides[axis];
     start += array.layout.shape[axis];
-  }
-  return result;
+    return [new Layout(array.layout.shape, layout.strides), offset, array];
+  });
+  return assemble(layout, type, pieces);
 }

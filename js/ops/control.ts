@@ -16,6 +16,7 @@ const MOST_THREADS_BY_DEFAULT = 8;
 
 /** Reports each array in `value`, searching lists and plain objects. */
 function findArrays(value: unknown, found: (array: NdArray) => void): void {
+  if (typeof value !== "object") return;
   if (value instanceof NdArray) {
     found(value);
     return;
@@ -29,6 +30,15 @@ function findArrays(value: unknown, found: (array: NdArray) => void): void {
   }
 }
 
+function refuseAsync(): never {
+  throw new TypeError("scope: fn cannot be async, as the scope would end at its first await; await outside it");
+}
+
+function findResults(value: unknown, found: (array: NdArray) => void): void {
+  if (value instanceof Promise) refuseAsync();
+  findArrays(value, found);
+}
+
 /**
  * Runs `fn` and frees the arrays that it made, except those in its return value and those passed to `keep`. Freeing is
  * never needed, but it is faster than leaving large arrays to the garbage collector.
@@ -36,11 +46,8 @@ function findArrays(value: unknown, found: (array: NdArray) => void): void {
 export function scope<T>(fn: () => T): T {
   checkNotLending("scope");
   expect(typeof fn === "function", "scope: fn", "a function", fn);
-  const refuse = (): never => {
-    throw new TypeError("scope: fn cannot be async, as the scope would end at its first await; await outside it");
-  };
-  if (Reflect.get(fn, Symbol.toStringTag) === "AsyncFunction") refuse();
-  return runInScope(fn, (value, found) => (value instanceof Promise ? refuse() : findArrays(value, found)));
+  if ((fn as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] === "AsyncFunction") refuseAsync();
+  return runInScope(fn, findResults);
 }
 
 /** Spares the arrays in `value` from every open scope, and returns it. */

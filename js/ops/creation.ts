@@ -3,7 +3,17 @@
 import { define } from "../api/define.js";
 import type { Shape } from "../api/signature-types.js";
 import { asArray, asOperand, isLiteral } from "../core/convert.js";
-import { type DType, FLOAT64, isInteger, strong, type Type, typeName, typeOr, WEAK } from "../core/dtype.js";
+import {
+  type DType,
+  FLOAT64,
+  isInteger,
+  parseDType,
+  strong,
+  type Type,
+  typeName,
+  typeOr,
+  WEAK,
+} from "../core/dtype.js";
 import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../core/layout.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, checkPromotion, commonType } from "../core/signature.js";
@@ -16,16 +26,11 @@ function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
   return isFortran(order, array) ? reversed(copyOf(reversed(array), type)) : copyOf(array, type);
 }
 
-/** Converts a value, refusing a literal that an integer dtype cannot hold. */
-function converted(value: unknown, dtype: unknown): [array: NdArray, type: Type] {
-  const wanted = dtype === undefined || dtype === null ? undefined : typeOr(dtype, FLOAT64);
-  const array = asArray(value, wanted);
-  if (wanted !== undefined && isInteger(wanted) && isLiteral(value)) checkFit(array, wanted, true);
-  return [array, wanted ?? array.type];
-}
-
 function make(object: unknown, dtype: unknown, copy: boolean | null, order: unknown, ndmin: number): NdArray {
-  const [source, type] = converted(object, dtype);
+  const wanted = dtype === undefined || dtype === null ? undefined : parseDType(dtype);
+  const source = asArray(object, wanted);
+  if (wanted !== undefined && isInteger(wanted) && isLiteral(object)) checkFit(source, wanted, true);
+  const type = wanted ?? source.type;
   const wantsOrder = order === "C" || isFortran(order, source);
   const inOrder = !wantsOrder || (order === "C" ? source : reversed(source)).layout.dense;
   const suits = inOrder && strong(type) === strong(source.type);
@@ -96,7 +101,7 @@ function fill(shape: readonly number[], value: unknown, type: Type, order?: unkn
   const operand = asOperand(value);
   if (operand instanceof NdArray) checkBroadcastsTo(operand.layout.shape, shape);
   const result = filled(Layout.of(shape), operand, type);
-  return order !== undefined && isFortran(order) ? copyInOrder(result, type, order) : result;
+  return isFortran(order) ? copyInOrder(result, type, order) : result;
 }
 
 function ofOneValue(name: string, value: number) {

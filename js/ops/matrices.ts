@@ -12,22 +12,26 @@ import { boxed, WHERE } from "../core/signature.js";
 import { copy, filled } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
 import { broadcast, narrowed, raveled, requireDimensions, view, withAxisAt } from "../core/views.js";
-import { join, write } from "../core/write.js";
+import { assemble, join } from "../core/write.js";
 import { sum } from "./reductions.js";
 
-/** A view of the diagonal `k` places above the main one, as the last axis. */
-function diagonalOf(array: NdArray, k: number, rows: number, columns: number): NdArray {
-  const { shape, strides } = array.layout;
-  const length = Math.max(0, Math.min(shape[rows] + Math.min(k, 0), shape[columns] - Math.max(k, 0)));
+/** The layout and offset of the diagonal `k` places above the main one, which becomes the last axis. */
+function diagonalLayout({ shape, strides }: Layout, k: number, rows: number, columns: number): [Layout, number] {
   const others = (list: readonly number[]): number[] => list.filter((_, axis) => axis !== rows && axis !== columns);
-  const layout = new Layout([...others(shape), length], [...others(strides), strides[rows] + strides[columns]]);
-  return view(array, layout, array.offset + (k < 0 ? -k * strides[rows] : k * strides[columns]));
+  const lengths = others(shape);
+  const steps = others(strides);
+  lengths.push(Math.max(0, Math.min(shape[rows] + Math.min(k, 0), shape[columns] - Math.max(k, 0))));
+  steps.push(strides[rows] + strides[columns]);
+  return [new Layout(lengths, steps), k < 0 ? -k * strides[rows] : k * strides[columns]];
 }
 
 function withDiagonal(shape: readonly number[], values: NdArray, k: number, type: Type): NdArray {
-  const result = filled(Layout.of(shape), 0, type);
-  write(diagonalOf(result, k, shape.length - 2, shape.length - 1), values);
-  return result;
+  const layout = Layout.of(shape);
+  const [line, start] = diagonalLayout(layout, k, shape.length - 2, shape.length - 1);
+  return assemble(layout, type, [
+    [layout, 0, boxed(0)],
+    [line, start, values],
+  ]);
 }
 
 function diagonalMatrices(values: NdArray, k: number): NdArray {
@@ -105,7 +109,8 @@ export const diagonal = define(
     const array = requireDimensions(asArray(a), 2);
     const [rows, columns] = [parseAxis(axis1 ?? 0, array.ndim), parseAxis(axis2 ?? 1, array.ndim)];
     if (rows === columns) throw new RangeError(`axis1 and axis2 are both ${rows}`);
-    const result = diagonalOf(array, integer(offset ?? 0, "offset"), rows, columns);
+    const [layout, start] = diagonalLayout(array.layout, integer(offset ?? 0, "offset"), rows, columns);
+    const result = view(array, layout, array.offset + start);
     result.readOnly = true;
     return result;
   },

@@ -7,8 +7,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit } from "../core/signature.js";
 import { copy } from "../core/step.js";
 import { choice, describe, integer } from "../core/values.js";
-import { broadcast, narrowed } from "../core/views.js";
-import { join } from "../core/write.js";
+import { broadcast, narrowed, requireDimensions } from "../core/views.js";
+import { assemble, join, type Piece } from "../core/write.js";
 
 const MODES = ["constant", "edge", "reflect", "symmetric", "wrap"] as const;
 
@@ -58,6 +58,38 @@ function extended(
   return result;
 }
 
+/** As in NumPy, a corner takes the value of the last axis whose border it lies in. */
+function withConstants(source: NdArray, layout: Layout, widths: number[][], values: unknown[][]): NdArray {
+  const { strides } = layout;
+  const shape = source.layout.shape.slice();
+  let offset = widths.reduce((sum, [before], axis) => sum + before * strides[axis], 0);
+  const pieces: Piece[] = [[new Layout(source.layout.shape, strides), offset, source]];
+  const fills = new Map<unknown, NdArray>();
+  widths.forEach((width, axis) => {
+    offset -= width[0] * strides[axis];
+    width.forEach((count, side) => {
+      const value = values[axis][side];
+      const fill = fills.get(value) ?? requireDimensions(asArray(value), 0, 0);
+      if (fill.weak && isInteger(source.type)) checkFit(fill, source.type, true);
+      fills.set(value, fill);
+      const start = offset + side * (width[0] + shape[axis]) * strides[axis];
+      if (count > 0) pieces.push([new Layout(replaced(shape, axis, count), strides), start, fill]);
+    });
+    shape[axis] = layout.shape[axis];
+  });
+  return assemble(layout, source.type, pieces);
+}
+
+function withOwnElements(array: NdArray, axis: number, width: number[], mode: Exclude<PadMode, "constant">): NdArray {
+  const { shape } = array.layout;
+  if (width[0] + width[1] === 0) return array;
+  if (shape[axis] === 0) throw new RangeError(`axis ${axis} is empty, so only a constant can pad it`);
+  if (mode !== "edge" && shape[axis] > 1) return extended(array, axis, width, mode);
+  const edge = (side: number): NdArray =>
+    broadcast(narrowed(array, axis, side * (shape[axis] - 1), 1), replaced(shape, axis, width[side]));
+  return join([edge(0), array, edge(1)], axis);
+}
+
 /** Adds a border of `padWidth` elements to each axis. */
 export const pad = define(
   "pad",
@@ -65,30 +97,14 @@ export const pad = define(
   (array: ArrayLike, padWidth: PerSide<number>, mode?: PadMode, constantValues?: PerSide<ArrayLike>) => {
     const source = asArray(array);
     const chosen = MODES[choice(mode, "mode", MODES)];
-    if (chosen !== "constant" && constantValues !== undefined)
-      throw new TypeError('constantValues needs mode "constant"');
     const widths = perSide(padWidth, source.ndim, "padWidth").map((pair) => pair.map((w) => integer(w, "padWidth", 0)));
-    const values = perSide(constantValues ?? 0, source.ndim, "constantValues");
-    checkedBytes(Layout.of(widths.map(([before, after], axis) => before + source.shape[axis] + after)), source.type);
-
-    let result = source;
-    widths.forEach((width, axis) => {
-      const { shape } = result.layout;
-      if (width[0] + width[1] === 0) return;
-      if (chosen !== "constant" && shape[axis] === 0)
-        throw new RangeError(`axis ${axis} is empty, so only a constant can pad it`);
-      if (chosen !== "constant" && chosen !== "edge" && shape[axis] > 1) {
-        result = extended(result, axis, width, chosen);
-        return;
-      }
-      const [before, after] = width.map((count, side) => {
-        const fill =
-          chosen === "constant" ? asArray(values[axis][side]) : narrowed(result, axis, side * (shape[axis] - 1), 1);
-        if (chosen === "constant" && fill.weak && isInteger(source.type)) checkFit(fill, source.type, true);
-        return broadcast(fill, replaced(shape, axis, count));
-      });
-      result = join([before, result, after], axis, source.type);
-    });
+    const layout = Layout.of(widths.map(([before, after], axis) => before + source.layout.shape[axis] + after));
+    checkedBytes(layout, source.type);
+    if (chosen === "constant") {
+      return withConstants(source, layout, widths, perSide(constantValues ?? 0, source.ndim, "constantValues"));
+    }
+    if (constantValues !== undefined) throw new TypeError('constantValues needs mode "constant"');
+    const result = widths.reduce((padded, width, axis) => withOwnElements(padded, axis, width, chosen), source);
     return result === source ? copy(source) : result;
   },
 );

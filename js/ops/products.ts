@@ -18,9 +18,10 @@ function product(a: NdArray, b: NdArray, dtype?: unknown): NdArray {
     type,
   );
   if (a.ndim > 1 && b.ndim > 1) return result;
-  const shape = result.layout.shape.slice();
-  shape.splice(a.ndim === 1 ? -2 : -1, a.ndim === b.ndim ? 2 : 1);
-  return view(result, Layout.of(shape));
+  const { shape } = result.layout;
+  const added = (axis: number): boolean =>
+    (axis === shape.length - 2 && a.ndim === 1) || (axis === shape.length - 1 && b.ndim === 1);
+  return view(result, Layout.of(shape.filter((_, axis) => !added(axis))));
 }
 
 /** The matrix product, Python's `@`. Leading axes broadcast, and a vector counts as a row or a column. */

@@ -26,11 +26,10 @@ export const size = define("size", ["a", "axis?"], (a: ArrayLike, axis?: Axes) =
 });
 
 /** Whether `element` is a single number, boolean or complex number, or a 0-d array. */
-export const isscalar = define("isscalar", ["element"], (element: unknown) =>
-  element instanceof NdArray
-    ? live(element).ndim === 0
-    : element instanceof Complex || ["number", "bigint", "boolean"].includes(typeof element),
-);
+export const isscalar = define("isscalar", ["element"], (element: unknown) => {
+  if (element instanceof NdArray) return live(element).ndim === 0;
+  return element instanceof Complex || ["number", "bigint", "boolean"].includes(typeof element);
+});
 
 /** The type that arrays, literals and named types combine to. A star marks a weak one. */
 export const resultType = defineVariadic("resultType", (values: (ArrayLike | DType | TypeName)[]): TypeName => {
@@ -41,13 +40,13 @@ export const resultType = defineVariadic("resultType", (values: (ArrayLike | DTy
 /** The same elements under a new shape, where one length may be -1. A view if the strides allow one. */
 export const reshape = define("reshape", ["a", "shape", "order?"], (a: ArrayLike, shape: Shape, order?: Order) => {
   const [array, wanted] = [asArray(a), parseShape(shape, -1)];
-  if (order === undefined || !isFortran(order, array)) return reshaped(array, wanted);
+  if (!isFortran(order, array)) return reshaped(array, wanted);
   return reversed(reshaped(reversed(array), wanted.reverse()));
 });
 
 function inOrder(a: unknown, order: unknown): NdArray {
   const array = asArray(a);
-  if (order !== "K") return order !== undefined && isFortran(order, array) ? reversed(array) : array;
+  if (order !== "K") return isFortran(order, array) ? reversed(array) : array;
   const { strides } = array.layout;
   return arranged(
     array,

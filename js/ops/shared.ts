@@ -5,13 +5,14 @@ import { inexactType, isHalf, isInexact, parseDType, workingType } from "../core
 import { parseAxis, range } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { convert } from "../core/step.js";
-import { choice, expect } from "../core/values.js";
+import { choice, expect, mapList } from "../core/values.js";
 import { arranged, narrowed, raveled, requireDimensions, retyped, view } from "../core/views.js";
 
 /** Row-major, column-major, or for `"A"` and `"K"` whichever is handier. */
 export type Order = "C" | "F" | "A" | "K";
 
 export function isFortran(order: unknown, array?: NdArray): boolean {
+  if (order === undefined) return false;
   const chosen = choice(order, "order", ["C", "F", "A", "K"]);
   return chosen === 1 || (chosen === 2 && array !== undefined && !array.layout.dense && reversed(array).layout.dense);
 }
@@ -71,7 +72,7 @@ export function pieces(count: number): number[] {
 export function listOfArrays(value: unknown, name = "arrays"): NdArray[] {
   let list: NdArray[];
   if (Array.isArray(value)) {
-    list = Array.from(value, (item) => asArray(item));
+    list = mapList(value, (item) => asArray(item));
   } else {
     expect(typeof value === "object" && value !== null, name, "a list of arrays", value);
     const array = requireDimensions(asArray(value), 1);

@@ -1,8 +1,10 @@
 // Compiles the crate, and writes its bindings and bytes to js/generated.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ensureRust, root, run, runNode, say } from "../toolchain/index.js";
+import { ensureRust, root, run, say } from "../toolchain/index.js";
 
 export const GENERATED = join(root, "js/generated");
 
@@ -22,6 +24,17 @@ const VARIANTS = {
     env: { RUSTC_BOOTSTRAP: "1" },
   },
 };
+
+/**
+ * Runs a program without blocking. Optimizing takes one core, so both variants can do it at once.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} env
+ */
+async function runAside(command, args, env) {
+  const [status] = await once(spawn(command, args, { cwd: root, env, stdio: "inherit" }), "exit");
+  if (status !== 0) throw new Error(`${command} ${args[0]} failed with exit code ${status}`);
+}
 
 /**
  * wasm-bindgen's glue holds one instance for good. Inside a function it can be let go, with its memory, when another
@@ -60,13 +73,14 @@ export async function buildWasm(name, fast) {
   const flags = JSON.stringify([...variant.flags, `--remap-path-prefix=${homedir()}=~`]);
   say(`Compiling the ${name} module`);
   const cargo = ["build", "--locked", "--target", TARGET, "--profile", profile, "--target-dir", targets];
-  run("cargo", [...cargo, "--config", `target.${TARGET}.rustflags=${flags}`, ...variant.cargo], { env });
+  await runAside("cargo", [...cargo, "--config", `target.${TARGET}.rustflags=${flags}`, ...variant.cargo], env);
 
   const bound = join(targets, "bound");
   const compiled = join(targets, TARGET, profile, "numlane.wasm");
   run("wasm-bindgen", [compiled, "--target", "no-modules", "--out-dir", bound], { env });
   const wasm = join(bound, "numlane_bg.wasm");
-  if (!fast) runNode(["node_modules/binaryen/bin/wasm-opt", wasm, "-O2", "--strip-producers", "-o", wasm]);
+  const optimize = ["node_modules/binaryen/bin/wasm-opt", wasm, "-O2", "--strip-producers", "-o", wasm];
+  if (!fast) await runAside(process.execPath, optimize, env);
 
   mkdirSync(GENERATED, { recursive: true });
   writeBindings(bound, name);

@@ -1,7 +1,7 @@
 //! The calls that touch elements. Each function's comment gives its message.
 
-use super::message::Message;
-use super::{answer, done, types};
+use super::message::{Message, message_address, reply};
+use super::{done, types};
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
 use crate::fusion::{self, Program};
@@ -9,8 +9,8 @@ use crate::kernels::checks::{self, Fraction};
 use crate::kernels::indexing::{self, Bounds, Offsets, Pick, Update};
 use crate::kernels::reduce::Domain;
 use crate::kernels::{self, sequence};
-use crate::layout::{MAX_DIMS, View};
-use crate::ops::{TABLE, exact};
+use crate::layout::MAX_DIMS;
+use crate::ops::TABLE;
 use arrayvec::ArrayVec;
 use wasm_bindgen::prelude::*;
 
@@ -27,6 +27,14 @@ fn with_program(call: impl for<'a> FnOnce(&mut Program<'a>, Message<'a>) -> Resu
 #[wasm_bindgen]
 pub fn evaluate() -> i32 {
     with_program(|program, mut message| fusion::evaluate(program, message.view()))
+}
+
+/// The addresses of one step's contiguous inputs and of its output, which has `count > 0` elements. For the rest, see
+/// [`fusion::single_step`]. Small arrays spend most of their time on the way to a kernel, so this way is short.
+#[wasm_bindgen]
+pub fn step(operation: u32, inputs: u32, count: usize) -> i32 {
+    // SAFETY: the message is in the form of the kernel's arguments, and names padded arrays of these dtypes.
+    done(fusion::single_step(operation, inputs).map(|kernel| unsafe { kernel.entry()(message_address() as _, count) }))
 }
 
 /// A program, its layout and the output. `axes` has a bit for each axis to remove.
@@ -62,8 +70,11 @@ pub fn sort(indices: bool) -> i32 {
     done(Message::read(|mut message| kernels::sort::sort(message.view(), indices, message.view())))
 }
 
+/// One for each axis, and as many 0-d masks again.
+const MAX_PICKS: usize = 2 * MAX_DIMS + 1;
+
 /// Reads the picks' broadcast shape and count, and each one's indices, axis, length and stride.
-fn read_offsets(message: &mut Message, element: DType, bounds: Bounds) -> Result<Offsets> {
+fn read_picks<'a>(message: &mut Message<'a>, element: DType) -> (&'a [usize], ArrayVec<Pick<'a>, MAX_PICKS>) {
     let (shape, count) = (message.list(), message.word());
     let pick = |_| Pick {
         indices: message.view(),
@@ -71,7 +82,7 @@ fn read_offsets(message: &mut Message, element: DType, bounds: Bounds) -> Result
         len: message.word(),
         stride: (message.word() as isize).wrapping_mul(element.size() as isize),
     };
-    Offsets::new(&(0..count.min(2 * MAX_DIMS)).map(pick).collect::<ArrayVec<_, { 2 * MAX_DIMS }>>(), shape, bounds)
+    (shape, (0..count.min(MAX_PICKS)).map(pick).collect())
 }
 
 /// The unpicked axes of the source, the output and the picks.
@@ -79,8 +90,8 @@ fn read_offsets(message: &mut Message, element: DType, bounds: Bounds) -> Result
 pub fn gather(landing: usize, bounds: usize) -> i32 {
     done(Message::read(|mut message| {
         let (base, out) = (message.view(), message.view());
-        let offsets =
-            read_offsets(&mut message, base.dtype(), [Bounds::Raise, Bounds::Wrap, Bounds::Clip][bounds % 3])?;
+        let (shape, picks) = read_picks(&mut message, base.dtype());
+        let offsets = Offsets::borrowing(&picks, shape, [Bounds::Raise, Bounds::Wrap, Bounds::Clip][bounds % 3])?;
         indexing::gather(base, landing, &offsets, out);
         Ok(())
     }))
@@ -91,7 +102,9 @@ pub fn gather(landing: usize, bounds: usize) -> i32 {
 pub fn scatter(landing: usize, update: usize) -> i32 {
     done(Message::read(|mut message| {
         let (base, values, shape) = (message.view(), message.view(), message.list());
-        let offsets = read_offsets(&mut message, base.dtype(), Bounds::Raise)?;
+        let (picked, picks) = read_picks(&mut message, base.dtype());
+        // The indices may be part of the target, so they are copied.
+        let offsets = Offsets::new(&picks, picked, Bounds::Raise)?;
         let update = [Update::Set, Update::Add, Update::Min, Update::Max][update % 4];
         indexing::scatter(base, landing, &offsets, update, values, shape)
     }))
@@ -128,28 +141,31 @@ pub fn check_fit(dtype: usize, truncate: bool) -> i32 {
     done(Message::read(|mut message| checks::check_fit(message.view(), DType::from_code(dtype), fraction)))
 }
 
-fn with_exact(
-    op: usize,
-    call: impl for<'a> FnOnce(exact::Function, [View<'a>; 2], Message<'a>) -> Result<usize>,
-) -> i32 {
-    let function = TABLE.get(op).and_then(|op| op.exact).ok_or_else(|| type_error!("operation {op} has no exact form"));
-    answer(Message::read(|mut message| call(function?, [message.view(), message.view()], message)))
+fn reply_bounds(bounds: checks::Bounds) {
+    reply(&bytemuck::cast::<_, [usize; 4]>(bounds), &[]);
 }
 
-/// Both operands. Gives 1 if the operation is sure not to wrap in `dtype`.
+/// Integers or whole floats. Replies with the least and the greatest, as two floats.
+#[wasm_bindgen]
+pub fn bounds() -> i32 {
+    done(Message::read(|mut message| checks::bounds(message.view())).map(reply_bounds))
+}
+
+/// Takes the bounds of both operands. If the operation is sure not to wrap in `dtype`, replies with its result's.
 #[wasm_bindgen(js_name = cannotWrap)]
-pub fn cannot_wrap(op: usize, dtype: usize) -> i32 {
-    with_exact(op, |function, operands, _| {
-        checks::cannot_wrap(function, operands, DType::from_code(dtype)).map(usize::from)
-    })
+pub fn cannot_wrap(op: usize, dtype: usize, a_low: f64, a_high: f64, b_low: f64, b_high: f64) -> bool {
+    let operands = [[a_low, a_high], [b_low, b_high]];
+    let bounds = TABLE.get(op).and_then(|op| checks::bounds_without_wrapping(op, operands, DType::from_code(dtype)));
+    bounds.map(reply_bounds).is_some()
 }
 
 /// Both operands and the output.
 #[wasm_bindgen(js_name = computeExact)]
 pub fn compute_exact(op: usize) -> i32 {
-    with_exact(op, |function, operands, mut message| {
-        checks::compute_exact(function, operands, message.view()).map(|()| 0)
-    })
+    let function = TABLE.get(op).and_then(|op| op.exact).ok_or_else(|| type_error!("operation {op} has no exact form"));
+    done(Message::read(|mut message| {
+        checks::compute_exact(function?, [message.view(), message.view()], message.view())
+    }))
 }
 
 /// The array.

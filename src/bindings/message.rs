@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 /// Enough for an index array on each of 32 axes, each with 32 dimensions.
 const WORDS: usize = 4096;
 
+#[repr(align(16))]
 struct Area(UnsafeCell<[usize; WORDS]>);
 
 // SAFETY: only the thread that owns the arrays writes the area, and never during a call's parallel work.

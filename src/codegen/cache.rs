@@ -50,10 +50,6 @@ pub fn set_host(host: Host) {
     HOST.get_or_init(|| host);
 }
 
-pub fn target() -> Target {
-    HOST.get().map(|host| host.target).unwrap_or_default()
-}
-
 pub fn cached_count() -> usize {
     CACHE.with_borrow(|cache| cache.kernels.len())
 }

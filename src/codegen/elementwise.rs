@@ -5,17 +5,13 @@
 //! last few go through the same vector code as the rest, so a result never depends on where a tile ends.
 
 use super::assembler::{ARGUMENTS, Assembler, COUNT, Local, Target};
+use super::schedule::Schedule;
 use crate::ir::{Graph, Lane, Node, Part, V};
 use std::array;
 use wasm_encoder::BlockType;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    Unused,
-    /// The same for every element, so computed before the loop.
-    Prologue,
-    Loop,
-}
+/// Rare values often come in runs, so the general loop takes this many vectors before it hands back.
+const GENERAL_PASSES: i32 = 16;
 
 /// An input or the output.
 struct Stream {
@@ -27,7 +23,7 @@ struct Stream {
 struct Loop<'a> {
     assembler: Assembler,
     graph: &'a Graph,
-    places: Vec<Place>,
+    schedule: &'a Schedule,
     streams: Vec<Stream>,
     /// Elements in one pass: as many as fit in a vector at the widest type.
     lanes: usize,
@@ -37,15 +33,15 @@ struct Loop<'a> {
 
 /// `steps` gives the bytes from one element to the next for each input, and last for the output.
 pub fn elementwise_loop(graph: &Graph, steps: &[usize], target: Target) -> Vec<u8> {
-    let places = place_nodes(graph, steps);
-    let in_loop = || graph.nodes.iter().zip(&places).filter(|(_, place)| **place == Place::Loop).map(|(node, _)| node);
-    let widths = in_loop().map(|(_, lane)| lane.bytes).chain(graph.outputs.iter().map(|value| value.lane().bytes));
-    let lanes = 16 / usize::from(widths.max().unwrap_or(1));
-    let cost: usize = in_loop().map(|(node, _)| if matches!(node, Node::Call(..)) { 1000 } else { 1 }).sum();
-    // Short bodies unroll to spread the loop's overhead; longer ones to overlap their chains of dependent steps.
-    let copies = match cost {
-        ..=12 => 4,
-        13..=200 => 2,
+    let schedule = &Schedule::new(graph, |input| steps[input] != 0);
+    let in_loop = schedule.general.iter().map(|&id| graph.nodes[id].1);
+    let widest = in_loop.chain(graph.outputs.iter().map(|value| value.lane())).map(|lane| lane.bytes).max();
+    let lanes = 16 / usize::from(widest.unwrap_or(1));
+    // Copies of the body side by side spread the loop's overhead, and overlap their chains of dependent steps.
+    let copies = match schedule.usual.len() {
+        _ if schedule.usual.iter().any(|&id| matches!(graph.nodes[id].0, Node::Call(..))) => 1,
+        ..=200 => 4,
+        201..=400 => 2,
         _ => 1,
     };
 
@@ -53,38 +49,14 @@ pub fn elementwise_loop(graph: &Graph, steps: &[usize], target: Target) -> Vec<u
     let streams =
         (steps.iter().enumerate()).map(|(i, &step)| Stream { pointer: assembler.argument(4 * i), step }).collect();
     let locals = vec![vec![0; graph.nodes.len()]; copies];
-    let mut builder = Loop { assembler, graph, places, streams, lanes, locals };
+    let mut builder = Loop { assembler, graph, schedule, streams, lanes, locals };
     builder.prologue();
-    if copies > 1 {
-        builder.unrolled_loop(copies);
+    builder.assembler.code().loop_(BlockType::Empty);
+    if copies > 1 || !schedule.assumptions.is_empty() {
+        builder.usual_loop(copies);
     }
-    builder.final_loop();
+    builder.general_loop();
     builder.assembler.finish()
-}
-
-fn place_nodes(graph: &Graph, steps: &[usize]) -> Vec<Place> {
-    let mut used = vec![false; graph.nodes.len()];
-    graph.outputs.iter().for_each(|output| used[output.id()] = true);
-    for (id, (node, _)) in graph.nodes.iter().enumerate().rev() {
-        if used[id] {
-            node.operands().iter().for_each(|operand| used[operand.id()] = true);
-        }
-    }
-    let mut places = Vec::new();
-    for ((node, _), used) in graph.nodes.iter().zip(used) {
-        let varies = match node {
-            Node::Load { input, .. } => steps[*input] != 0,
-            _ => node.operands().iter().any(|operand| places[operand.id()] == Place::Loop),
-        };
-        places.push(if !used {
-            Place::Unused
-        } else if varies {
-            Place::Loop
-        } else {
-            Place::Prologue
-        });
-    }
-    places
 }
 
 /// The shuffle that takes element `pick(i)` of two vectors for lane `i`.
@@ -95,25 +67,40 @@ fn shuffle(lane: Lane, pick: impl Fn(usize) -> usize) -> [u8; 16] {
 
 impl Loop<'_> {
     fn prologue(&mut self) {
-        for (id, (node, lane)) in self.graph.nodes.iter().enumerate() {
-            if self.places[id] == Place::Prologue {
-                self.node(node, *lane, 0, 1);
-                // These fill only low lanes, and the loop may use them all.
-                if matches!(node, Node::Convert(_) | Node::Call(..) | Node::Fallback { .. }) {
-                    self.assembler.spread(*lane);
-                }
-                let local = self.assembler.keep_vector();
-                self.locals.iter_mut().for_each(|locals| locals[id] = local);
+        for &id in &self.schedule.prologue {
+            self.node(id, 0, 1);
+            // These fill only low lanes, and the loop may use them all.
+            if let (Node::Convert(_) | Node::Call(..) | Node::Seldom { .. }, lane) = self.graph.nodes[id] {
+                self.assembler.spread(lane);
             }
+            let local = self.assembler.keep_vector();
+            self.locals.iter_mut().for_each(|locals| locals[id] = local);
         }
     }
 
-    /// Runs while more than a whole unrolled pass is left, so that the final loop always has an element.
-    fn unrolled_loop(&mut self, copies: usize) {
+    /// Runs until a rare value turns up or no more than one pass is left, so the general loop always has an element.
+    fn usual_loop(&mut self, copies: usize) {
         let elements = copies * self.lanes;
         self.assembler.get(COUNT).code().i32_const(elements as i32).i32_gt_u().if_(BlockType::Empty);
         self.assembler.code().loop_(BlockType::Empty);
-        self.body(copies);
+        for &id in &self.schedule.usual {
+            for copy in 0..copies {
+                self.locals[copy][id] = if let Node::Seldom { usual, .. } = self.graph.nodes[id].0 {
+                    self.locals[copy][usual.id()]
+                } else {
+                    self.node(id, copy, self.lanes);
+                    self.assembler.keep_vector()
+                };
+            }
+        }
+        if !self.schedule.assumptions.is_empty() {
+            self.assembler.code().v128_const(0);
+            for (locals, mask) in self.locals.iter().flat_map(|l| self.schedule.assumptions.iter().map(move |m| (l, m)))
+            {
+                self.assembler.get(locals[mask.id()]).code().v128_or();
+            }
+            self.assembler.code().v128_any_true().br_if(1);
+        }
         for copy in 0..copies {
             self.store(copy, self.output().pointer);
         }
@@ -121,14 +108,25 @@ impl Loop<'_> {
         self.assembler.get(COUNT).code().i32_const(elements as i32).i32_gt_u().br_if(0).end().end();
     }
 
-    fn final_loop(&mut self) {
+    /// Takes any value and any count, a vector at a time. Ends the outer loop, to which it returns now and then.
+    fn general_loop(&mut self) {
         let Stream { pointer, step } = *self.output();
+        self.assembler.code().i32_const(GENERAL_PASSES);
+        let passes = self.assembler.keep_word();
         self.assembler.code().loop_(BlockType::Empty);
-        self.body(1);
+        for &id in &self.schedule.general {
+            self.node(id, 0, self.lanes);
+            self.locals[0][id] = self.assembler.keep_vector();
+        }
         self.assembler.get(COUNT).code().i32_const(self.lanes as i32).i32_ge_u().if_(BlockType::Empty);
         self.store(0, pointer);
         self.advance(self.lanes);
-        self.assembler.get(COUNT).code().br_if(1).return_().end().end();
+        self.assembler.get(COUNT).code().i32_eqz().if_(BlockType::Empty).return_().end();
+        if !self.schedule.assumptions.is_empty() {
+            self.assembler.increase(passes, -1);
+            self.assembler.get(passes).code().i32_eqz().br_if(2);
+        }
+        self.assembler.code().br(1).end().end().end();
         // Part of a vector is left: store it over the arguments, and copy only that part out.
         self.store(0, ARGUMENTS);
         self.assembler.copy_short(pointer, step);
@@ -143,17 +141,6 @@ impl Loop<'_> {
             self.assembler.increase(stream.pointer, (stream.step * elements) as i32);
         }
         self.assembler.increase(COUNT, -(elements as i32));
-    }
-
-    fn body(&mut self, copies: usize) {
-        for (id, (node, lane)) in self.graph.nodes.iter().enumerate() {
-            if self.places[id] == Place::Loop {
-                for copy in 0..copies {
-                    self.node(node, *lane, copy, self.lanes);
-                    self.locals[copy][id] = self.assembler.keep_vector();
-                }
-            }
-        }
     }
 
     fn store(&mut self, copy: usize, pointer: Local) {
@@ -190,7 +177,8 @@ impl Loop<'_> {
     }
 
     /// Pushes a node's value, right in its first `lanes` lanes at least.
-    fn node(&mut self, node: &Node, lane: Lane, copy: usize, lanes: usize) {
+    fn node(&mut self, id: usize, copy: usize, lanes: usize) {
+        let (ref node, lane) = self.graph.nodes[id];
         let operands: Vec<Local> = node.operands().iter().map(|operand| self.locals[copy][operand.id()]).collect();
         let assembler = &mut self.assembler;
         match *node {
@@ -201,17 +189,18 @@ impl Loop<'_> {
             Node::ShiftLeft(_, count) => assembler.get(operands[0]).shift_left(lane, count),
             Node::ShiftRight(_, count) => assembler.get(operands[0]).shift_right(lane, count),
             Node::MulAdd(..) => assembler.mul_add(lane, operands[0], operands[1], operands[2]),
-            Node::Select { .. } => assembler.get(operands[1]).get(operands[2]).get(operands[0]).select(),
             Node::Convert(a) => assembler.convert(operands[0], a.lane(), lane),
             Node::Reinterpret(_) => _ = assembler.get(operands[0]),
             Node::Call(function, _) => assembler.call_each(function, lane, lanes, &operands),
-            Node::Fallback { function, .. } => {
-                let (mask, fast) = (operands[0], operands[1]);
-                let result = assembler.get(fast).keep_vector();
-                assembler.get(mask).code().v128_any_true().if_(BlockType::Empty);
-                assembler.call_each(function, lane, lanes, &operands[2..]);
-                assembler.get(fast).get(mask).select();
-                assembler.code().local_set(result).end().local_get(result);
+            Node::Seldom { rare, .. } if self.graph.is_call(rare) => {
+                let result = assembler.get(operands[2]).keep_vector();
+                assembler.get(operands[0]).code().v128_any_true().if_(BlockType::Empty);
+                self.node(rare.id(), copy, lanes);
+                self.assembler.get(operands[2]).get(operands[0]).select();
+                self.assembler.code().local_set(result).end().local_get(result);
+            }
+            Node::Select { .. } | Node::Seldom { .. } => {
+                assembler.get(operands[1]).get(operands[2]).get(operands[0]).select()
             }
         }
     }

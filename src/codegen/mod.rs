@@ -9,9 +9,10 @@ mod convert;
 mod elementwise;
 mod instructions;
 mod matmul;
+mod schedule;
 
 pub use assembler::Target;
-pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, kernel, set_host, target};
+pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, kernel, set_host};
 pub use elementwise::elementwise_loop;
 pub use matmul::{TileArguments, TileShape, matmul_tile};
 

@@ -6,6 +6,15 @@ use half::{bf16, f16};
 /// The most digits after the point within an array.
 const PRECISION: usize = 8;
 
+fn round_to(dtype: DType, value: f64) -> f64 {
+    match dtype {
+        BF16 => bf16::from_f64(value).to_f64(),
+        F16 => f16::from_f64(value).to_f64(),
+        F32 => (value as f32).into(),
+        _ => value,
+    }
+}
+
 /// A finite number's text, cut at the point and at the exponent.
 struct Digits {
     whole: String,
@@ -26,12 +35,7 @@ impl Digits {
 
     fn shortest(value: f64, dtype: DType, scientific: bool) -> Self {
         // The decimal that a narrow float's digits spell is short as an `f64` too.
-        let survives = |decimal: &f64| match dtype {
-            BF16 => bf16::from_f64(*decimal).to_f64() == value,
-            F16 => f16::from_f64(*decimal).to_f64() == value,
-            F32 => f64::from(*decimal as f32) == value,
-            _ => true,
-        };
+        let survives = |decimal: &f64| round_to(dtype, *decimal) == value;
         let decimals =
             (0..if dtype == F64 { 0 } else { 9 }).filter_map(|places| format!("{value:.places$e}").parse().ok());
         let decimal: f64 = { decimals }.find(survives).unwrap_or(value);
@@ -96,7 +100,9 @@ impl<'a> Column<'a> {
     pub fn new(values: &'a [f64], dtype: DType, signed: bool) -> Self {
         let magnitudes = || values.iter().map(|value| value.abs()).filter(|value| value.is_finite() && *value != 0.0);
         let (least, most) = (magnitudes().fold(f64::INFINITY, f64::min), magnitudes().fold(0.0, f64::max));
-        let scientific = most >= too_large(dtype, 1e8) || least < 1e-4 || most / least > 1e3;
+        // NumPy makes these tests in the array's own precision.
+        let scientific =
+            most >= too_large(dtype, 1e8) || least < round_to(dtype, 1e-4) || round_to(dtype, most / least) > 1e3;
         let digits = |&value: &f64| {
             let shortest = value.is_finite().then(|| Digits::shortest(value, dtype, scientific))?;
             Some(if shortest.fraction.len() > PRECISION {

@@ -76,7 +76,7 @@ pub unsafe fn copy_bytes(from: *const u8, to: *mut u8, count: usize) {
             0 => {}
             1..4 => by::<u8>(from, to, count),
             4..16 => by::<u32>(from, to, count),
-            16..512 => by::<u8x16>(from, to, count),
+            16..256 => by::<u8x16>(from, to, count),
             _ => std::ptr::copy(from, to, count),
         }
     }
@@ -133,8 +133,43 @@ where
                 each::<T, N>(from.from(0, wide), to.from(0, wide), high, columns - wide);
                 each::<T, N>(from.from(high, 0), to.from(high, 0), rows - high, columns);
             }
+            (step, true) if N > 1 && columns >= 2 * N && [-size, 2 * size, 3 * size, 4 * size].contains(&step) => {
+                match step / size {
+                    -1 => stepped::<T, N, -1>(from, to, rows, columns),
+                    2 => stepped::<T, N, 2>(from, to, rows, columns),
+                    3 => stepped::<T, N, 3>(from, to, rows, columns),
+                    _ => stepped::<T, N, 4>(from, to, rows, columns),
+                }
+            }
             _ => each::<T, N>(from, to, rows, columns),
         }
+    }
+}
+
+/// Reversed rows, complex parts and colour channels: with a constant step, a vector's worth is loads and shuffles.
+///
+/// # Safety
+/// As for [`copy_grid`]; `from` steps by `STEP` elements, `to` by one, and there are at least `N` columns.
+#[inline(never)]
+unsafe fn stepped<T: Pod, const N: usize, const STEP: isize>(from: Grid, to: Grid, rows: usize, columns: usize)
+where
+    [T; N]: Pod,
+{
+    for i in 0..rows {
+        let (source, target) = (from.at(i, 0).cast::<T>(), to.at(i, 0).cast::<T>());
+        // SAFETY: each vector is within the row. A forward one's whole span ends within the padding.
+        let move_vector = |j: usize| unsafe {
+            let lowest = source.offset(if STEP < 0 { -((j + N - 1) as isize) } else { j as isize * STEP });
+            let span: [[T; N]; 4] =
+                std::array::from_fn(|k| cast(read::<u8x16>(lowest.add(k.min(STEP.unsigned_abs() - 1) * N).cast())));
+            let place = |k: usize| if STEP < 0 { N - 1 - k } else { k * STEP as usize };
+            write::<u8x16>(
+                target.add(j).cast(),
+                cast::<[T; N], _>(std::array::from_fn(|k| span[place(k) / N][place(k) % N])),
+            );
+        };
+        (0..columns / (2 * N)).for_each(|pair| [0, N].into_iter().for_each(|k| move_vector(2 * N * pair + k)));
+        [columns.saturating_sub(2 * N), columns - N].into_iter().for_each(move_vector);
     }
 }
 
@@ -193,10 +228,10 @@ mod tests {
         fn copies_each_element_and_nothing_else(
             size in prop::sample::select(vec![1usize, 2, 4, 8, 16]),
             (rows, columns) in (1..12usize, 1..20usize),
-            (row, column) in prop::sample::select(vec![(24, 1), (1, 0), (0, 1), (1, 12), (48, 2), (-24, -1)]),
+            (row, column) in prop::sample::select(vec![(24, 1), (1, 0), (0, 1), (1, 12), (48, 2), (60, 3), (80, 4), (5, 7), (-24, -1)]),
             gap in 0..2usize,
         ) {
-            let mut source: Vec<u8> = (0..32_000).map(|i| (i % 251) as u8).collect();
+            let mut source: Vec<u8> = (0..40_000).map(|i| (i % 251) as u8).collect();
             let pitch = (columns + gap) * size;
             let (mut actual, mut expected) = (vec![255; rows * pitch + 16], vec![255; rows * pitch + 16]);
             let (row, column) = (row * size as isize, column * size as isize);

@@ -70,7 +70,8 @@ fn choose_rows(plan: &mut Plan, columns: &Axis, operands: &[View]) -> (Axis, boo
             axis.strides[i].unsigned_abs() == size && columns.strides[i].unsigned_abs() > size
         })
     };
-    let is_tiny = |axis: &Axis| axis.len * columns.len < 2 * LONG_ROW;
+    // Short rows are best joined with their neighbours in memory; long ones can be taken from anywhere.
+    let is_tiny = |axis: &Axis| axis.len * columns.len < if columns.len < LONG_ROW { 2 * LONG_ROW } else { TILE / 2 };
     let preferred = plan.axes.iter().rposition(runs_down).unwrap_or(plan.axes.len().saturating_sub(1));
     let longest = (0..plan.axes.len()).max_by_key(|&axis| plan.axes[axis].len);
     let Some(longest) = longest else { return (Axis::UNIT, false) };

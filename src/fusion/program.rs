@@ -1,4 +1,4 @@
-use crate::codegen::{self, Kernel};
+use crate::codegen::{self, Kernel, Target};
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
 use crate::ir::{Element, Graph};
@@ -44,6 +44,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
+    #[inline(always)]
     pub fn of(input: View<'a>) -> Self {
         let mut program = Self::default();
         program.add_input(input);
@@ -88,11 +89,13 @@ impl<'a> Program<'a> {
             key.push(step.operation);
             key.push(u32::from_le_bytes(step.arguments));
         }
-        codegen::kernel(&key, &|target| {
-            let step = |(i, input): (usize, &View)| if uniform >> i & 1 == 1 { 0 } else { input.dtype().size() };
-            let steps: Vec<usize> = self.inputs.iter().enumerate().map(step).chain([self.dtype().size()]).collect();
-            Ok(codegen::elementwise_loop(&self.graph()?, &steps, target))
-        })
+        codegen::kernel(&key, &|target| self.generate(uniform, target))
+    }
+
+    fn generate(&self, uniform: u32, target: Target) -> Result<Vec<u8>> {
+        let step = |(i, input): (usize, &View)| if uniform >> i & 1 == 1 { 0 } else { input.dtype().size() };
+        let steps: Vec<usize> = self.inputs.iter().enumerate().map(step).chain([self.dtype().size()]).collect();
+        Ok(codegen::elementwise_loop(&self.graph()?, &steps, target))
     }
 
     pub fn graph(&self) -> Result<Graph> {
@@ -115,4 +118,18 @@ impl<'a> Program<'a> {
         }
         results.last().or(inputs.first()).copied()
     }
+}
+
+/// The kernel for one operation on contiguous arrays, found without building a program. `inputs` holds five bits for
+/// each, the first lowest, under a leading 1: its dtype, and 16 if it is a single element.
+pub fn single_step(operation: u32, inputs: u32) -> Result<Kernel> {
+    codegen::kernel(&[operation, inputs], &|target| {
+        let (mut program, mut step, mut uniform) = (Program::default(), Step { operation, arguments: [0; 4] }, 0);
+        for (i, argument) in (0..inputs.checked_ilog2().unwrap_or(0) / 5).zip(&mut step.arguments) {
+            *argument = program.add_input(View::empty(DType::from_code((inputs >> (5 * i)) as usize)));
+            uniform |= (inputs >> (5 * i + 4) & 1) << i;
+        }
+        program.steps.push(step);
+        program.generate(uniform, target)
+    })
 }

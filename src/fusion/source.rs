@@ -6,6 +6,7 @@
 use super::copy::Grid;
 use super::program::Program;
 use super::tile::{Runner, Scratch, TILE, Tiling};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::layout::{MAX_OPERANDS, Plan};
 use bytemuck::Pod;
@@ -26,6 +27,10 @@ impl<'a> Source<'a> {
 
     pub fn in_order(program: &'a Program<'a>, shape: &[usize]) -> Result<Self> {
         Self::new(program, shape, 0..shape.len())
+    }
+
+    pub fn dtype(&self) -> DType {
+        self.tiling.program.dtype()
     }
 
     pub fn cost(&self) -> u64 {

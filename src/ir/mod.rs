@@ -138,12 +138,11 @@ pub enum Node {
     Convert(V),
     Reinterpret(V),
     Call(Scalar, Vec<V>),
-    /// `fast`, except where `mask` is set. The call is skipped when it is set nowhere.
-    Fallback {
+    /// As `Select`, but the mask is seldom set, so a loop may go on without `rare` for as long as it is set nowhere.
+    Seldom {
         mask: V,
-        fast: V,
-        function: Scalar,
-        arguments: Vec<V>,
+        rare: V,
+        usual: V,
     },
 }
 
@@ -162,6 +161,14 @@ impl Graph {
     pub fn record(body: impl FnOnce() -> Vec<V>) -> Graph {
         let outputs = body();
         Graph { nodes: RECORDING.take(), outputs }
+    }
+
+    pub fn operands(&self, value: V) -> Vec<V> {
+        self.nodes[value.id()].0.operands()
+    }
+
+    pub fn is_call(&self, value: V) -> bool {
+        matches!(self.nodes[value.id()].0, Node::Call(..))
     }
 }
 
@@ -183,7 +190,7 @@ impl Node {
             Node::Binary(_, a, b) => vec![a, b],
             Node::MulAdd(a, b, c) | Node::Select { mask: a, yes: b, no: c } => vec![a, b, c],
             Node::Call(_, ref arguments) => arguments.clone(),
-            Node::Fallback { mask, fast, ref arguments, .. } => [&[mask, fast], &arguments[..]].concat(),
+            Node::Seldom { mask, rare, usual } => vec![mask, rare, usual],
         }
     }
 }

@@ -190,10 +190,15 @@ impl V {
         Node::Call(function, arguments.to_vec()).record(arguments[0].lane())
     }
 
-    /// This value, but `function(arguments)` for the rare elements where `mask` is set.
+    /// As `unless`, for a mask that everyday values do not set. `rare` then costs them nothing.
     #[inline(never)]
+    pub fn unless_rare(self, mask: V, rare: V) -> V {
+        Node::Seldom { mask: mask.convert(self.lane().with(Class::Mask)), rare, usual: self }.record(self.lane())
+    }
+
+    /// This value, but `function(arguments)` for the rare elements where `mask` is set.
     pub fn or_call(self, mask: V, function: Scalar, arguments: &[V]) -> V {
-        Node::Fallback { mask, fast: self, function, arguments: arguments.to_vec() }.record(self.lane())
+        self.unless_rare(mask, V::call(function, arguments))
     }
 }
 

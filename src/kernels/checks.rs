@@ -1,12 +1,13 @@
 //! The rules about JavaScript numbers that depend on values: what fits a dtype, and arithmetic that must not wrap.
 
-use super::reduce::{Domain, Reduction, reduce};
-use super::temporary::Temporary;
+use super::number::with_type;
+use super::reduce::RowFolds;
 use crate::dtype::DType::{self, *};
 use crate::error::{Result, range_error};
 use crate::fusion::{Program, Scratch, Source, TILE};
 use crate::layout::{View, checked_size};
 use crate::ops::exact::Function;
+use crate::ops::{Op, Rule};
 use std::ops::RangeInclusive;
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -41,17 +42,18 @@ fn widen(bits: i64, dtype: DType) -> i128 {
 
 /// The least and greatest of some integers or whole floats, or `None` if there are none.
 fn value_range(view: View) -> Result<Option<RangeInclusive<i128>>> {
-    if checked_size(view.shape())? == 0 {
-        return Ok(None);
-    }
-    let out = Temporary::new(widest(view.dtype()), &[])?;
-    let extreme = |reduction| {
-        let domain = Domain { shape: view.shape(), strides: view.strides(), axes: u32::MAX };
-        reduce(reduction, &mut Program::of(view), domain, 0.0, out.view())?;
-        // SAFETY: the temporary holds one 64-bit integer.
-        Ok(widen(unsafe { *out.view().data().cast() }, view.dtype()))
-    };
-    Ok(Some(extreme(Reduction::Min)?..=extreme(Reduction::Max)?))
+    let mut range: Option<RangeInclusive<i128>> = None;
+    let dtype = if view.dtype().is_inexact() { I64 } else { view.dtype() };
+    with_type!(integer dtype, T => {
+        let mut widen_range = |_, values: &[T]| {
+            let (low, high) = (i128::from(T::row_extreme::<false>(values)), i128::from(T::row_extreme::<true>(values)));
+            range = Some(range.as_ref().map_or(low..=high, |range| low.min(*range.start())..=high.max(*range.end())));
+            Ok(())
+        };
+        // SAFETY: `T` is the type of `dtype`.
+        unsafe { each_piece(view, view.shape(), dtype, &mut widen_range)? }
+    });
+    Ok(range)
 }
 
 /// How floats must relate to the integers that they are about to become.
@@ -89,31 +91,38 @@ pub fn check_fit(view: View, target: DType, fraction: Fraction) -> Result<()> {
     unsafe { each_piece(view, view.shape(), F64, &mut check) }
 }
 
-/// Whether the ordinary, wrapping kernel for `dtype` is sure to give the true result of `function`.
+/// Bounds on integer values, as JavaScript numbers. Past 2^53 they may have been rounded either way.
+pub type Bounds = [f64; 2];
+
+pub fn bounds(view: View) -> Result<Bounds> {
+    Ok(value_range(view)?.map_or([1.0; 2], |range| [*range.start() as f64, *range.end() as f64]))
+}
+
+/// Bounds on the result of `op`, if the ordinary, wrapping kernel for `dtype` is sure to give the true one.
 ///
-/// This looks at the operands' ranges and not at each pair, so `false` only means that [`compute_exact`] must decide.
-pub fn cannot_wrap(function: Function, operands: [View; 2], dtype: DType) -> Result<bool> {
-    let limits = dtype.range();
+/// This looks at the operands' bounds and not at each pair, so `None` only means that [`compute_exact`] must decide.
+pub fn bounds_without_wrapping(op: &Op, operands: [Bounds; 2], dtype: DType) -> Option<Bounds> {
+    let (function, limits) = (op.exact?, dtype.range());
     // Each operation's extremes lie at the ends of a range, at the other parity of its top, or around zero.
-    let telling = |range: &RangeInclusive<i128>| {
-        let (low, high) = (*range.start(), *range.end());
+    let [a, b] = operands.map(|[low, high]| {
+        let slack = |value: f64| (value.abs() / (MAX_SAFE_INTEGER + 1.0)) as i128;
+        let (low, high) = (low as i128, high as i128);
+        let outermost = [
+            (low - slack(low as f64)).max(low.min(*limits.start())),
+            (high + slack(high as f64)).min(high.max(*limits.end())),
+        ];
+        // A bound of 2^63 or 2^64 is the largest value, rounded.
+        let [low, high] = outermost.map(|bound| if dtype.size() == 8 { bound.min(*limits.end()) } else { bound });
         [low, high, high - 1, -1, 0, 1].map(|value| value.max(low).min(high))
-    };
-    let holds = |[a, b]: &[RangeInclusive<i128>; 2]| {
-        let fits = |x, y| [Some(x), Some(y), function(x, y)].iter().all(|v| v.is_some_and(|v| limits.contains(&v)));
-        telling(a).iter().all(|&x| telling(b).iter().all(|&y| fits(x, y)))
-    };
-    // An integer array's dtype may settle it without a look at the data.
-    let mut ranges = [limits.clone(), limits.clone()];
-    for is_array in [false, true] {
-        for (range, operand) in ranges.iter_mut().zip(operands).filter(|(_, v)| v.dtype().is_integer() == is_array) {
-            *range = value_range(operand)?.unwrap_or(1..=1);
-        }
-        if holds(&ranges) {
-            return Ok(true);
-        }
+    });
+    let (mut least, mut most) = (i128::MAX, i128::MIN);
+    for (x, y) in a.into_iter().flat_map(|x| b.map(|y| (x, y))) {
+        let result = function(x, y).filter(|result| [x, y, *result].iter().all(|value| limits.contains(value)))?;
+        (least, most) = (least.min(result), most.max(result));
     }
-    Ok(false)
+    // Remainders and bitwise results fit whenever their operands do, but have extremes elsewhere.
+    let scatters = op.rule == Rule::Bitwise || op.name.ends_with("mod");
+    Some(if scatters { [*limits.start() as f64, *limits.end() as f64] } else { [least as f64, most as f64] })
 }
 
 /// Writes the true result of `function` to the dense integer array `out`, or fails if one does not fit.

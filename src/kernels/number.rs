@@ -31,7 +31,7 @@ pub trait Number: Pod + PartialEq + Sync {
 }
 
 macro_rules! real {
-    ($($type:ty),*; $lowest:ident, $highest:ident, $plus:path, $times:path) => {$(
+    ($($type:ty),*; $lowest:ident, $highest:ident, $plus:path, $times:path, $nan:expr) => {$(
         impl Number for $type {
             const ZERO: Self = 0 as $type;
             const ONE: Self = 1 as $type;
@@ -49,12 +49,20 @@ macro_rules! real {
             fn less(self, other: Self) -> bool {
                 self < other
             }
+
+            fn extreme<const MAX: bool>(self, next: Self) -> Self {
+                // In this form it vectorizes to one comparing instruction, and two more that let a NaN through.
+                let further = if MAX { self < next } else { next < self };
+                $nan(if further { next } else { self }, next)
+            }
         }
     )*};
 }
 
-real!(u8, u16, u32, u64, i8, i16, i32, i64; MIN, MAX, Self::wrapping_add, Self::wrapping_mul);
-real!(f32, f64; NEG_INFINITY, INFINITY, std::ops::Add::add, std::ops::Mul::mul);
+real!(u8, u16, u32, u64, i8, i16, i32, i64; MIN, MAX, Self::wrapping_add, Self::wrapping_mul, |best, _| best);
+real!(f32, f64; NEG_INFINITY, INFINITY, std::ops::Add::add, std::ops::Mul::mul, |best: Self, next: Self| {
+    Self::from_bits(best.to_bits() | if next.is_nan() { !0 } else { 0 })
+});
 
 impl<T: Number + num_traits::Num> Number for Complex<T> {
     const ZERO: Self = Complex::new(T::ZERO, T::ZERO);
@@ -86,6 +94,10 @@ macro_rules! with_type {
     (wide $dtype:expr, $T:ident => $body:expr) => {
         $crate::kernels::number::with_type!(@match $dtype, $T, $body, BF16 | F16 | F32 => f32, F64 => f64,
             C64 => num_complex::Complex32, C128 => num_complex::Complex64, _ => i64)
+    };
+    (integer $dtype:expr, $T:ident => $body:expr) => {
+        $crate::kernels::number::with_type!(@match $dtype, $T, $body, Bool | U8 => u8, U16 => u16, U32 => u32,
+            U64 => u64, I8 => i8, I16 => i16, I32 => i32, _ => i64)
     };
     (@match $dtype:expr, $T:ident, $body:expr, $($pattern:pat => $type:ty),*) => {{
         use $crate::dtype::DType::*;

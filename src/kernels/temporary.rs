@@ -6,7 +6,7 @@ use crate::fusion::{Program, evaluate};
 use crate::layout::{Shape, Strides, View, dense_strides};
 use crate::memory::{Buffer, PADDING};
 
-/// A C-order array that lives for part of one call.
+/// An array with no gaps that lives for part of one call.
 pub struct Temporary {
     buffer: Buffer<u8>,
     dtype: DType,
@@ -27,8 +27,18 @@ impl Temporary {
         Ok(copy)
     }
 
+    /// A copy of `source` whose elements are side by side along `axis`.
+    pub fn with_innermost(source: View, axis: usize) -> Result<Self> {
+        let mut copy = Self::new(source.dtype(), source.shape())?;
+        let len = copy.shape[axis] as isize;
+        copy.strides[axis + 1..].iter_mut().for_each(|stride| *stride *= len);
+        copy.strides[axis] = 1;
+        evaluate(&mut Program::of(source), copy.view())?;
+        Ok(copy)
+    }
+
     pub fn view(&self) -> View<'_> {
-        // SAFETY: the buffer was sized for this shape, and dense strides reach each element once.
+        // SAFETY: the buffer was sized for this shape, and its strides reach each element once.
         unsafe { self.buffer.view(self.dtype, &self.shape, &self.strides) }
     }
 }

@@ -1,4 +1,4 @@
-//! Float vectors, for the loops that the compiler may not vectorize because that would reorder arithmetic.
+//! Explicit vectors, for the loops that the compiler may not vectorize because that would reorder arithmetic.
 
 use super::number::Number;
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
@@ -49,6 +49,18 @@ pub fn load_all<T: Float, const N: usize>(elements: &[T]) -> [T::Vector; N] {
     std::array::from_fn(|i| T::load(&elements[i * T::LANES..]))
 }
 
+/// Folds a row four vectors at a time, and gives the elements left over.
+#[inline(always)]
+pub fn fold_groups<T: Pod, V: Pod, State>(
+    row: &[T],
+    start: State,
+    step: impl Fn(State, [V; 4]) -> State,
+) -> (State, &[T]) {
+    let groups = row.chunks_exact(4 * size_of::<V>() / size_of::<T>());
+    let rest = groups.remainder();
+    (groups.fold(start, |state, group| step(state, pod_read_unaligned(cast_slice(group)))), rest)
+}
+
 /// Adds eight vectors at a time as a tree, into one running sum. A tile's worth is as accurate as pairwise summation.
 #[inline]
 pub fn sum<T: Float>(row: &[T]) -> T {
@@ -63,6 +75,18 @@ pub fn sum<T: Float>(row: &[T]) -> T {
     });
     let tail = row.chunks_exact(T::LANES).remainder().iter().fold(T::ZERO, |total, &x| total.plus(x));
     T::across(blocks.fold(zero, Add::add), T::plus).plus(tail)
+}
+
+/// Multiplies in separate lanes. One lane may overflow or vanish where the product in order would not, so if any
+/// does, the row is multiplied again in order.
+pub fn product<T: Float + num_traits::Float>(row: &[T]) -> T {
+    let in_order = |start: T, elements: &[T]| elements.iter().fold(start, |total, &x| total * x);
+    let start = [<T as Number>::ONE.splat(); 4];
+    let (lanes, rest) =
+        fold_groups(row, start, |lanes, group: [T::Vector; 4]| std::array::from_fn(|i| lanes[i] * group[i]));
+    let lanes: &[T] = cast_slice(&lanes);
+    let total = in_order(in_order(T::one(), lanes), rest);
+    if total.is_normal() && lanes.iter().all(|lane| lane.is_normal()) { total } else { in_order(T::one(), row) }
 }
 
 /// The maximum or minimum of a row that is not empty, or NaN if it holds one.

@@ -1,7 +1,7 @@
 //! One loop nest over several strided operands.
 
-use super::{MAX_DIMS, View};
-use arrayvec::ArrayVec;
+use super::View;
+use smallvec::SmallVec;
 
 /// The inputs of an expression program, one that a reduction may add, and the output.
 pub const MAX_OPERANDS: usize = 14;
@@ -29,7 +29,7 @@ impl Axis {
 /// The axes of a loop nest, outermost first, with neighbours merged wherever every operand allows it.
 #[derive(Default)]
 pub struct Plan {
-    pub axes: ArrayVec<Axis, MAX_DIMS>,
+    pub axes: SmallVec<[Axis; 3]>,
 }
 
 impl Plan {

@@ -29,6 +29,10 @@ impl<'a> View<'a> {
         Self { data, dtype, shape, strides }
     }
 
+    pub fn empty(dtype: DType) -> Self {
+        Self { data: std::ptr::null_mut(), dtype, shape: &[0], strides: &[1] }
+    }
+
     pub fn data(&self) -> *mut u8 {
         self.data
     }

@@ -1,16 +1,21 @@
 //! Whole quotients and remainders. Float remainders are exact; integer division by zero gives zero, as in NumPy.
 
-use crate::ir::{Class, Lane, V, scalar};
+use crate::ir::{Lane, V, scalar};
 
 /// The remainder with the sign of `a`.
 pub fn fmod(a: V, b: V) -> V {
-    let (x, y) = (a.abs().convert(Lane::F64), b.abs().convert(Lane::F64));
+    let (x, y) = (a.abs(), b.abs());
     let quotient = (x / y).nearest();
-    // A short quotient times either half of the divisor's bits is exact, and so are both differences.
-    let head = y & y.with_bits(!0 << 27);
-    let nearest = (x - quotient * head) - quotient * (y - head);
-    let remainder = (nearest + y.only(nearest.lt(0))).convert(a.lane()) | a.sign_bit();
-    let hard = (quotient.gt(1e7) | x.max(y).gt(1e300)).convert(a.lane().with(Class::Mask));
+    // Dekker's product: halves of the factors multiply exactly, and so give what rounding dropped from the whole.
+    let halves = |value: V| {
+        let head = value & value.with_bits(!0 << value.pick(12, 27));
+        (head, value - head)
+    };
+    let ((q1, q2), (y1, y2), product) = (halves(quotient), halves(y), quotient * y);
+    let dropped = q2.mul_add(y2, q2.mul_add(y1, q1.mul_add(y2, q1.mul_add(y1, -product))));
+    let nearest = (x - product) - dropped;
+    let remainder = (nearest + y.only(nearest.lt(0))) | a.sign_bit();
+    let hard = quotient.gt(x.pick(4e6, 1e15)) | x.max(y).gt(x.pick(1e37, 1e307));
     remainder.or_call(hard, scalar!(Float2, f64, |a, b| libm::fmod(a, b)), &[a, b])
 }
 

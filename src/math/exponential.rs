@@ -23,23 +23,28 @@ fn near_zero(r: V) -> V {
     (r * r).mul_add(polynomial(r, coefficients::EXP), r)
 }
 
-/// `(1 + excess) 2^n`, given `n` plus twice the bias. Two factors let the result overflow or turn subnormal by itself.
-fn scale(exponent: V, excess: V) -> V {
-    let half = exponent >> 1;
-    let [first, second] = [half, exponent - half].map(|part| (part << fraction_bits(excess)).as_float());
-    excess.mul_add(first, first) * second
+/// `(1 + excess) 2^n`, given `n` plus the bias. Where `far`, two factors let it overflow or turn subnormal by itself.
+fn scale(exponent: V, excess: V, far: V) -> V {
+    let power = |biased: V| (biased << fraction_bits(excess)).as_float();
+    let twice_biased = exponent + exponent_bias(excess);
+    let half = twice_biased >> 1;
+    let (whole, first, second) = (power(exponent), power(half), power(twice_biased - half));
+    excess.mul_add(whole, whole).unless_rare(far, excess.mul_add(first, first) * second)
 }
 
 pub fn exp(x: V) -> V {
-    let (exponent, excess) = reduce(x.max(x.pick(-105, -746)).min(x.pick(89, 710)), 2.0 * exponent_bias(x));
-    scale(exponent, excess)
+    let far = x.abs().gt(x.pick(87, 708));
+    let (exponent, excess) =
+        reduce(x.unless_rare(far, x.max(x.pick(-105, -746)).min(x.pick(89, 710))), exponent_bias(x));
+    scale(exponent, excess, far)
 }
 
 pub fn exp2(x: V) -> V {
-    let x = x.max(x.pick(-152, -1076)).min(x.pick(129, 1025));
-    let magic = rounder(x) + 2.0 * exponent_bias(x);
+    let far = x.abs().gt(x.pick(125, 1021));
+    let x = x.unless_rare(far, x.max(x.pick(-152, -1076)).min(x.pick(129, 1025)));
+    let magic = rounder(x) + exponent_bias(x);
     let shifted = x + magic;
-    scale(shifted.reinterpret(Class::Unsigned), near_zero((x - (shifted - magic)) * LN_2))
+    scale(shifted.reinterpret(Class::Unsigned), near_zero((x - (shifted - magic)) * LN_2), far)
 }
 
 /// `(exp(x) - 1) / 2` for `x` from -40 to just past where `exp` overflows.

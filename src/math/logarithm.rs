@@ -5,27 +5,27 @@ use super::{coefficients, exponent_bias, fraction_bits, polynomial};
 use crate::ir::{Class, V};
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E, LOG10_E};
 
-/// Gives `k` and `log(1 + f)` for a positive, finite `x`.
-fn reduce(x: V) -> (V, V) {
+/// Gives `finish(k, log(1 + f))`, and the right limit where `x` is zero, negative, infinite or NaN.
+fn logarithm(x: V, finish: impl Fn(V, V) -> V) -> V {
     let bits = |value: V| value.reinterpret(Class::Unsigned);
     let width = fraction_bits(x);
     let unit = (1u64 << width) as f64;
     let subnormal = x.lt(x.pick(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
+    let finite = x.lt(f64::INFINITY);
+    let odd = subnormal | !finite;
+
     let lowest = bits(x.constant(FRAC_1_SQRT_2));
-    let word = bits(x.unless(subnormal, x * unit)) + (bits(x.constant(1)) - lowest);
+    let word = bits(x.unless_rare(odd, x * unit)) + (bits(x.constant(1)) - lowest);
     // Under the bits of `unit`, the exponent field reads as `unit` plus the exponent.
-    let biased = (word >> width).as_float() | unit;
-    let k = biased - (unit + exponent_bias(x)) - x.constant(f64::from(width)).only(subnormal);
+    let k = ((word >> width).as_float() | unit) - (unit + exponent_bias(x));
     let f = ((word & (unit - 1.0)) + lowest).as_float() - 1;
     let s = f / (f + 2);
     let square = s * s;
-    (k, s.mul_add(square.mul_add(polynomial(square, coefficients::LOG), -f), f))
-}
+    let small = s.mul_add(square.mul_add(polynomial(square, coefficients::LOG), -f), f);
+    let result = finish(k.unless_rare(odd, k - f64::from(width)), small);
 
-/// Replaces `result` where `x` is zero, negative, infinite or NaN.
-fn with_limits(x: V, result: V) -> V {
     let limit = (x | x.lt(0).as_float()).unless(x.eq(0), f64::NEG_INFINITY);
-    (x.gt(0) & x.lt(f64::INFINITY)).select(result, limit)
+    result.unless_rare(odd, (x.gt(0) & finite).select(result, limit))
 }
 
 fn combine(k: V, [head, rest]: [f64; 2], small: V) -> V {
@@ -33,25 +33,21 @@ fn combine(k: V, [head, rest]: [f64; 2], small: V) -> V {
 }
 
 pub fn log(x: V) -> V {
-    let (k, small) = reduce(x);
-    with_limits(x, combine(k, ln2_parts(x), small))
+    logarithm(x, |k, small| combine(k, ln2_parts(x), small))
 }
 
 pub fn log2(x: V) -> V {
-    let (k, small) = reduce(x);
-    with_limits(x, small.mul_add(LOG2_E, k))
+    logarithm(x, |k, small| small.mul_add(LOG2_E, k))
 }
 
 pub fn log10(x: V) -> V {
-    let (k, small) = reduce(x);
     let log10_2 = x.pick([0.301025390625, 4.605039066518657e-6], [0.3010299956658855, -1.9043128467164274e-12]);
-    with_limits(x, combine(k, log10_2, small * LOG10_E))
+    logarithm(x, |k, small| combine(k, log10_2, small * LOG10_E))
 }
 
 pub fn log1p(x: V) -> V {
     let sum = x + 1;
-    let (k, small) = reduce(sum);
     // The first-order effect of what rounding dropped from the sum.
     let dropped = (x - (sum - 1)) / sum;
-    with_limits(sum, combine(k, ln2_parts(x), small + dropped)) | x.sign_bit()
+    logarithm(sum, |k, small| combine(k, ln2_parts(x), small + dropped)) | x.sign_bit()
 }

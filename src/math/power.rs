@@ -6,7 +6,7 @@ use crate::ir::{Lane, V, scalar};
 /// `f32` goes through `exp(y log x)` in `f64`, whose spare bits absorb the error that a large exponent magnifies.
 pub fn power(x: V, y: V) -> V {
     if x.lane() == Lane::F64 {
-        return V::call(scalar!(Float2, f64, |x, y| libm::pow(x, y)), &[x, y]);
+        return V::call(scalar!(Float2, f64, |x, y| double_power(x, y)), &[x, y]);
     }
     let magnitude = exp(y.convert(Lane::F64) * log(x.abs().convert(Lane::F64))).convert(Lane::F32);
     let whole = y.floor().eq(y);
@@ -14,6 +14,17 @@ pub fn power(x: V, y: V) -> V {
     (magnitude | x.sign_bit().only(odd))
         .unless(x.lt(0) & x.is_finite() & !whole, f64::NAN)
         .unless(y.eq(0) | x.eq(1) | (x.eq(-1) & y.is_infinite()), 1)
+}
+
+/// `libm::pow` loses hundreds of ULP for a base near 1 and an exponent past 2^31, so that case is a series.
+fn double_power(x: f64, y: f64) -> f64 {
+    let excess = x.abs() - 1.0;
+    let exponent = y * excess;
+    if !(y.abs() > 2e9 && exponent.abs() < 745.0) {
+        return libm::pow(x, y);
+    }
+    let rest = libm::fma(y, excess, -exponent) + exponent * excess * (excess / 3.0 - 0.5);
+    libm::pow(x.signum(), y) * libm::exp(exponent) * libm::exp(rest)
 }
 
 /// Wraps, like every integer product.

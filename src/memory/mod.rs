@@ -12,14 +12,16 @@ use std::ptr::NonNull;
 /// Readable bytes after every allocation, so that a loop's last vector loads need no special case.
 pub const PADDING: usize = 64;
 
-/// A cache line, so that no aligned vector straddles two.
-const ALIGN: usize = 64;
+const CACHE_LINE: usize = 64;
+const PAGE: usize = 4096;
 
 /// Nearby sizes round to the same one, so that a freed block fits the next result.
 fn layout_for(bytes: usize) -> Option<Layout> {
-    let granule = (bytes.checked_next_power_of_two()? / 64).clamp(ALIGN, 1 << 16);
-    // Blocks a whole number of pages apart would make an operation's loads and stores collide in the cache.
-    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(PADDING)?, ALIGN).ok()
+    let granule = (bytes.checked_next_power_of_two()? / 64).clamp(CACHE_LINE, 1 << 16);
+    // A processor takes a load to depend on a recent store at the same place in another page. When large blocks all
+    // start a page, an operation's loads are never just behind its stores.
+    let align = if bytes >= 8 * PAGE { PAGE } else { CACHE_LINE };
+    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(PADDING)?, align).ok()
 }
 
 /// Gives uninitialized memory, or `None` when wasm has no more.

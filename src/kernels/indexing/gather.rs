@@ -21,17 +21,17 @@ pub fn gather(base: View, landing: usize, offsets: &Offsets, out: View) {
             let list = &list[first..list.len().min(first + step)];
             let from = base.data().wrapping_offset(outer.locate(index)[0]);
             let to = out.data().wrapping_add((index * offsets.list().len() + first) * runs * bytes);
-            let pairs = (0..)
-                .zip(list)
-                .map(|(i, &offset)| (from.wrapping_offset(offset as isize), to.wrapping_add(i * runs * bytes)));
+            let pairs = (0..).zip(list).map(|(i, &offset)| {
+                (from.wrapping_offset(offset as isize * offsets.scale), to.wrapping_add(i * runs * bytes))
+            });
             // SAFETY: the offsets were checked against their axes (invariant 1), and each task has its own part of
             // the output.
             unsafe {
                 match bytes {
-                    1 if contiguous => each::<u8>(from, list, to),
-                    2 if contiguous => each::<u16>(from, list, to),
-                    4 if contiguous => each::<u32>(from, list, to),
-                    8 if contiguous => each::<u64>(from, list, to),
+                    1 if contiguous => each::<u8>(from, list, offsets.scale, to),
+                    2 if contiguous => each::<u16>(from, list, offsets.scale, to),
+                    4 if contiguous => each::<u32>(from, list, offsets.scale, to),
+                    8 if contiguous => each::<u64>(from, list, offsets.scale, to),
                     _ if contiguous => pairs.for_each(|(from, to)| copy_bytes(from, to, bytes)),
                     _ => pairs.for_each(|(from, to)| {
                         for i in 0..runs {
@@ -50,11 +50,11 @@ pub fn gather(base: View, landing: usize, offsets: &Offsets, out: View) {
 }
 
 /// # Safety
-/// A `T` lies at each offset from `from`, and `to` has room for them all.
-unsafe fn each<T>(from: *const u8, offsets: &[i32], to: *mut u8) {
+/// A `T` lies at each scaled offset from `from`, and `to` has room for them all.
+unsafe fn each<T>(from: *const u8, offsets: &[i32], scale: isize, to: *mut u8) {
     // SAFETY: the caller vouches for both sides.
     let copy = |i: usize, offset: i32| unsafe {
-        to.cast::<T>().add(i).write_unaligned(from.offset(offset as isize).cast::<T>().read_unaligned());
+        to.cast::<T>().add(i).write_unaligned(from.offset(offset as isize * scale).cast::<T>().read_unaligned());
     };
     let (groups, rest) = offsets.as_chunks::<4>();
     for (group, offsets) in groups.iter().enumerate() {

@@ -39,7 +39,10 @@ pub fn nonzero(mask: View, out: View) -> Result<()> {
     let mut found = 0;
     // SAFETY: a bool is a byte.
     unsafe {
-        each_piece(mask, mask.shape(), DType::Bool, &mut |start, bytes| Ok(found = append(bytes, start, flat, found)))?
+        each_piece(mask, mask.shape(), DType::Bool, &mut |start, bytes| {
+            found = append(bytes, start, flat, found);
+            Ok(())
+        })?
     };
     for (row, &len) in later_axes.chunks_exact_mut(count).rev().zip(mask.shape().iter().rev()) {
         for (coordinate, position) in row.iter_mut().zip(flat.iter_mut()) {

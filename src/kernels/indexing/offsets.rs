@@ -1,6 +1,7 @@
 use crate::dtype::DType;
 use crate::error::{Result, range_error};
 use crate::kernels::checks::each_piece;
+use crate::kernels::reduce::RowFolds;
 use crate::layout::index::out_of_bounds;
 use crate::layout::{View, checked_size};
 use crate::memory::Buffer;
@@ -25,8 +26,17 @@ pub struct Pick<'a> {
     pub stride: isize,
 }
 
-/// Checked distances in bytes from the start of the indexed array, one for each element of the broadcast picks.
-pub struct Offsets(Buffer<i32>);
+/// Checked places in the indexed array, one for each element of the broadcast picks.
+pub struct Offsets<'a> {
+    list: List<'a>,
+    /// The bytes that one unit in the list stands for.
+    pub(super) scale: isize,
+}
+
+enum List<'a> {
+    Indices(&'a [i32]),
+    Computed(Buffer<i32>),
+}
 
 impl Pick<'_> {
     fn resolve(&self, index: f64, bounds: Bounds) -> Result<i32> {
@@ -64,7 +74,21 @@ impl Pick<'_> {
     }
 }
 
-impl Offsets {
+impl<'a> Offsets<'a> {
+    /// As `new`, but one dense `int32` array within its axis is used as it is. It must not be written meanwhile.
+    pub fn borrowing(picks: &[Pick<'a>], shape: &[usize], bounds: Bounds) -> Result<Self> {
+        if let [pick] = picks
+            && let (DType::I32, Some(count @ 1..)) = (pick.indices.dtype(), pick.indices.dense_size())
+        {
+            // SAFETY: the array is dense, with this many elements (invariant 1).
+            let indices: &[i32] = unsafe { std::slice::from_raw_parts(pick.indices.data().cast(), count) };
+            if u32::row_extreme::<true>(bytemuck::cast_slice(indices)) < pick.len as u32 {
+                return Ok(Self { list: List::Indices(indices), scale: pick.stride });
+            }
+        }
+        Self::new(picks, shape, bounds)
+    }
+
     /// The picks broadcast to `shape`.
     pub fn new(picks: &[Pick], shape: &[usize], bounds: Bounds) -> Result<Self> {
         let mut offsets = Buffer::new(checked_size(shape)?)?;
@@ -91,10 +115,13 @@ impl Offsets {
                 }
             }
         }
-        Ok(Self(offsets))
+        Ok(Self { list: List::Computed(offsets), scale: 1 })
     }
 
     pub(super) fn list(&self) -> &[i32] {
-        &self.0
+        match &self.list {
+            List::Indices(indices) => indices,
+            List::Computed(offsets) => offsets,
+        }
     }
 }

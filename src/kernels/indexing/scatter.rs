@@ -16,7 +16,7 @@ pub enum Update {
 /// The runs of `base` that one outer index and one inner index reach, and the values for them.
 struct Runs<'a> {
     base: *mut u8,
-    offsets: &'a [i32],
+    offsets: &'a Offsets<'a>,
     run: &'a Axis,
     values: *const u8,
     /// Elements from one value to the next, within a run and from run to run.
@@ -47,9 +47,9 @@ pub fn scatter(
 
     let apply = updater(if (update, dtype) == (Update::Add, DType::Bool) { Update::Max } else { update }, dtype);
     let Surround { outer, inner, run } = &Surround::new(base, landing);
-    let (offsets, step) = (offsets.list(), usize::from(!uniform));
+    let step = usize::from(!uniform);
     for (i, j) in (0..outer.size()).flat_map(|i| (0..inner.size()).map(move |j| (i, j))) {
-        let first = (i * offsets.len() * inner.size() + j) * run.len;
+        let first = (i * offsets.list().len() * inner.size() + j) * run.len;
         let runs = Runs {
             base: base.data().wrapping_offset(outer.locate(i)[0] + inner.locate(j)[0]),
             offsets,
@@ -82,9 +82,9 @@ fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs) {
 unsafe fn apply<T: Number>(runs: &Runs, combine: impl Fn(T, T) -> T) {
     let &Runs { base, offsets, run, values, value_steps: [within, between] } = runs;
     let (len, stride) = (run.len, run.strides[0]);
-    for (i, &offset) in offsets.iter().enumerate() {
+    for (i, &offset) in offsets.list().iter().enumerate() {
         let (mut target, mut value) =
-            (base.wrapping_offset(offset as isize), values.cast::<T>().wrapping_add(i * between));
+            (base.wrapping_offset(offset as isize * offsets.scale), values.cast::<T>().wrapping_add(i * between));
         for _ in 0..len {
             // SAFETY: the caller vouches for both elements.
             unsafe { *target.cast() = combine(*target.cast(), *value) };

@@ -21,7 +21,7 @@ const B_BLOCK_BYTES: usize = 1 << 20;
 /// A `b` this small stays in the first-level cache as it is.
 const SMALL_BYTES: usize = 24 << 10;
 /// When `b` is read once and in place, few rows at a time keep the reads in streams that the processor can predict.
-const STREAMING_DEPTH: usize = 16;
+const STREAMING_DEPTH: usize = 24;
 
 /// The bytes between packed rows of `a`: an odd number of cache lines, so that they do not evict each other.
 const fn a_pitch(size: usize) -> usize {
@@ -31,12 +31,18 @@ const fn a_pitch(size: usize) -> usize {
 #[repr(align(64))]
 struct Block<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
+type BlockOfA = Block<{ BLOCK_ROWS * a_pitch(8) }>;
+
+type Entries = [[Option<Entry>; 2]; 2];
+
 pub(super) struct Blocked {
     height: usize,
     width: usize,
     depth: usize,
     packs_a: bool,
     packs_b: bool,
+    /// Whether there is nothing to pack, block or share.
+    is_one_block: bool,
     /// For a whole tile and for the one at the far edge: by rows, then by columns.
     kernels: [[Option<Kernel>; 2]; 2],
 }
@@ -49,10 +55,10 @@ impl Blocked {
         let (height, vectors) = match (m, n.div_ceil(lanes)) {
             (1, _) => (1, 6),
             (2, _) => (2, 4),
+            (..8, 1) => (m, 1),
             (_, 1) => (8, 1),
-            (_, 2 | 4) => (5, 2),
-            _ if codegen::target().relaxed && dtype.is_inexact() => (3, 3),
-            _ => (4, 2),
+            (..5, 2) => (m, 2),
+            _ => (5, 2),
         };
         let width = vectors * lanes;
         let is_small = k.saturating_mul(n) <= SMALL_BYTES / size;
@@ -72,12 +78,37 @@ impl Blocked {
         let sides = |len: usize, tile: usize| [if len < tile { 0 } else { tile }, len % tile];
         let ([tall, short], [wide, narrow]) = (sides(m, height), sides(n, width));
         let kernels = [[kernel(tall, wide)?, kernel(tall, narrow)?], [kernel(short, wide)?, kernel(short, narrow)?]];
-        Ok(Self { height, width, depth, packs_a, packs_b, kernels })
+        let is_one_block = !packs_a && !packs_b && k <= depth && m <= BLOCK_ROWS;
+        Ok(Self { height, width, depth, packs_a, packs_b, is_one_block, kernels })
     }
 
     /// # Safety
     /// The product has the shape and strides given to `new`, and its grids are valid and padded.
-    pub unsafe fn multiply(&self, product: &Product) {
+    pub unsafe fn multiply_each(&self, products: impl Iterator<Item = Product>) {
+        let entries = self.entries();
+        for product in products {
+            let Product { a, b, m, n, k, .. } = product;
+            // SAFETY: the caller's promises are passed on, and the ranges are the whole product's.
+            unsafe {
+                if self.is_one_block {
+                    self.tiles(&product, &entries, a, 0..m, 0..n.div_ceil(self.width), 0..k, |i| {
+                        b.from(0, i * self.width)
+                    });
+                } else {
+                    self.multiply(&product);
+                }
+            }
+        }
+    }
+
+    fn entries(&self) -> Entries {
+        self.kernels.each_ref().map(|row| row.each_ref().map(|kernel| kernel.as_ref().map(Kernel::entry)))
+    }
+
+    /// # Safety
+    /// As for `multiply_each`.
+    #[inline(never)]
+    unsafe fn multiply(&self, product: &Product) {
         let &Product { b, m, n, k, dtype, .. } = product;
         let (size, width) = (dtype.size(), self.width);
         let mut block = Block::<{ B_BLOCK_BYTES + PADDING }>(MaybeUninit::uninit());
@@ -108,8 +139,8 @@ impl Blocked {
                 let threads = parallel::threads_for(cost);
                 let groups = if threads == 1 { 1 } else { (4 * threads).div_ceil(row_blocks).min(panels) };
                 parallel::for_ranges(row_blocks * groups, cost, &|tasks| {
-                    let entries =
-                        self.kernels.each_ref().map(|row| row.each_ref().map(|k| k.as_ref().map(Kernel::entry)));
+                    let entries = self.entries();
+                    let mut buffer: BlockOfA = Block(MaybeUninit::uninit());
                     for task in tasks {
                         let (top, edge) = (task / groups * BLOCK_ROWS, |group: usize| first + panels * group / groups);
                         let (rows, panels) =
@@ -118,7 +149,10 @@ impl Blocked {
                             let panel = |index| if self.packs_b { panel(index) } else { b.from(start, index * width) };
                             let terms = start..terms.end.min(start + self.depth);
                             // SAFETY: the ranges are within the product, and each task has its own part of `c`.
-                            unsafe { self.block(product, &entries, rows.clone(), panels.clone(), terms, panel) };
+                            unsafe {
+                                let a = self.block_of_a(product, &rows, &terms, &mut buffer);
+                                self.tiles(product, &entries, a, rows.clone(), panels.clone(), terms, panel);
+                            }
                         }
                     }
                 });
@@ -126,32 +160,47 @@ impl Blocked {
         }
     }
 
+    /// Packs `rows` and `terms` of `a` into `buffer` if that pays, and gives where they are.
+    ///
     /// # Safety
-    /// As for `multiply`, with the ranges inside the product and `panel` giving those `terms` of each panel of `b`.
-    unsafe fn block(
+    /// The ranges are within the product, and no longer than a block's.
+    unsafe fn block_of_a(
         &self,
         product: &Product,
-        entries: &[[Option<Entry>; 2]; 2],
+        rows: &Range<usize>,
+        terms: &Range<usize>,
+        buffer: &mut BlockOfA,
+    ) -> Grid {
+        let (a, size) = (product.a.from(rows.start, terms.start), product.dtype.size());
+        if !self.packs_a {
+            return a;
+        }
+        let packed = Grid { start: buffer.0.as_mut_ptr().cast(), row: a_pitch(size) as isize, column: size as isize };
+        // SAFETY: the buffer has room for this many rows and terms.
+        unsafe { copy_grid(size, a, packed, rows.len(), terms.len()) };
+        packed
+    }
+
+    /// # Safety
+    /// The ranges are inside the product, `a` holds those `rows` and `terms`, and `panel` gives those `terms` of each
+    /// panel of `b`.
+    #[allow(clippy::too_many_arguments)]
+    #[inline(always)]
+    unsafe fn tiles(
+        &self,
+        product: &Product,
+        entries: &Entries,
+        a: Grid,
         rows: Range<usize>,
         panels: Range<usize>,
         terms: Range<usize>,
         panel: impl Fn(usize) -> Grid,
     ) {
-        let size = product.dtype.size();
-        let mut block = Block::<{ BLOCK_ROWS * a_pitch(8) }>(MaybeUninit::uninit());
-        let mut a = product.a.from(rows.start, terms.start);
-        if self.packs_a {
-            let packed =
-                Grid { start: block.0.as_mut_ptr().cast(), row: a_pitch(size) as isize, column: size as isize };
-            // SAFETY: the block has room for this many rows and terms.
-            unsafe { copy_grid(size, a, packed, rows.len(), terms.len()) };
-            a = packed;
-        }
         let whole = rows.len() / self.height;
         for index in panels {
             let (b, c) = (panel(index), product.c.from(rows.start, index * self.width));
             let is_narrow = (index + 1) * self.width > product.n;
-            let parts = [(0, whole), (whole * self.height, usize::from(rows.len() % self.height != 0))];
+            let parts = [(0, whole), (whole * self.height, usize::from(whole * self.height < rows.len()))];
             for (entries, (top, count)) in entries.iter().zip(parts).filter(|(_, (_, count))| *count > 0) {
                 let mut arguments = TileArguments {
                     a: a.at(top, 0),

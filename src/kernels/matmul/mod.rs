@@ -129,18 +129,33 @@ fn real(a: View, b: View, out: View) -> Result<()> {
     let layout = if swaps { product.swapped() } else { product };
     let blocked = (!dots::suits(&layout)).then(|| Blocked::new(&layout)).transpose()?;
 
-    let one = |index: usize| {
-        let offsets = batch.locate(index);
-        let mut product = product;
-        for (grid, offset) in [&mut product.a, &mut product.b, &mut product.c].into_iter().zip(offsets) {
-            grid.start = grid.start.wrapping_offset(offset);
-        }
-        let product = if swaps { product.swapped() } else { product };
-        // SAFETY: the grids are one matrix of each array (invariants 1 and 2), and `out` is apart from the others.
-        unsafe { blocked.as_ref().map_or_else(|| dots::multiply(&product), |blocked| blocked.multiply(&product)) }
-    };
     // A few large matrices are divided within each; many, among themselves.
-    let cost = if batch.size() < 4 { 0 } else { (product.cost() + 32).saturating_mul(batch.size() as u64) };
-    parallel::for_ranges(batch.size(), cost, &|indices| indices.for_each(one));
+    let count = batch.size();
+    let cost = if count < 4 { 0 } else { (product.cost() + 32).saturating_mul(count as u64) };
+    let run = batch.pop();
+    parallel::for_ranges(count, cost, &|mut indices| {
+        while !indices.is_empty() {
+            let mut offsets = batch.locate(indices.start / run.len);
+            run.advance(&mut offsets, indices.start % run.len);
+            let len = indices.len().min(run.len - indices.start % run.len);
+            let products = (0..len).map(|i| {
+                let moved = |grid: Grid, k: usize| Grid {
+                    start: grid.start.wrapping_offset(offsets[k] + run.strides[k] * i as isize),
+                    ..grid
+                };
+                let product =
+                    Product { a: moved(product.a, 0), b: moved(product.b, 1), c: moved(product.c, 2), ..product };
+                if swaps { product.swapped() } else { product }
+            });
+            // SAFETY: the grids are one matrix of each array (invariants 1 and 2), and `out` is apart from the others.
+            unsafe {
+                match &blocked {
+                    Some(blocked) => blocked.multiply_each(products),
+                    None => products.for_each(|product| dots::multiply(&product)),
+                }
+            }
+            indices.start += len;
+        }
+    });
     Ok(())
 }

@@ -3,10 +3,12 @@
 use crate::dtype::DType::{self, *};
 use crate::kernels::number::{Number, with_type};
 use crate::kernels::vector::{self, Float};
+use bytemuck::Pod;
 use num_complex::Complex;
-use num_traits::AsPrimitive;
 use std::marker::PhantomData;
+use std::ops::{Add, Shr};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
+use wide::{i8x16, i16x8, i32x4, u8x16, u16x8, u32x4};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fold {
@@ -42,7 +44,7 @@ impl Rows {
 pub struct Loops {
     /// The dtype of the totals. It holds the total of a tile's worth of elements.
     pub total: DType,
-    /// Writes the total of each row.
+    /// Writes the total of each row, which is at most a tile long.
     pub along: unsafe fn(Rows, *mut u8),
     /// Folds the rows, in order, into one row of totals, which is first reset if the flag is set.
     pub down: unsafe fn(Rows, *mut u8, bool),
@@ -54,16 +56,17 @@ pub(super) trait Combine {
     const IDENTITY: Self::Total;
 
     fn step(total: Self::Total, element: Self::Element) -> Self::Total;
-
-    fn row(row: &[Self::Element]) -> Self::Total {
-        row.iter().fold(Self::IDENTITY, |total, &element| Self::step(total, element))
-    }
+    fn row(row: &[Self::Element]) -> Self::Total;
 }
 
-/// The element types whose rows need more than the plain loop, which the compiler vectorizes only for integers.
-pub(super) trait RowFolds: Number {
+/// The loops over one row, which the compiler would leave scalar for floats and would not unroll for integers.
+pub trait RowFolds: Number {
     fn sum(row: &[Self]) -> Self {
         row.iter().fold(Self::ZERO, |total, &x| total.plus(x))
+    }
+
+    fn product(row: &[Self]) -> Self {
+        row.iter().fold(Self::ONE, |total, &x| total.times(x))
     }
 
     fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
@@ -71,12 +74,26 @@ pub(super) trait RowFolds: Number {
     }
 }
 
+impl RowFolds for i64 {}
+impl RowFolds for u64 {}
+
 macro_rules! row_folds {
-    ($($integer:ty),*; $($float:ty),*) => {
-        $(impl RowFolds for $integer {})*
+    ($($integer:ty: $vector:ty),*; $($float:ty),*) => {
+        $(impl RowFolds for $integer {
+            fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
+                let pick = |a: $vector, b: $vector| if MAX { a.max(b) } else { a.min(b) };
+                let start = <$vector>::splat(row[0]);
+                let (best, rest) = vector::fold_groups(row, start, |best, [a, b, c, d]| pick(best, pick(pick(a, b), pick(c, d))));
+                best.to_array().iter().chain(rest).fold(row[0], |best, &x| best.extreme::<MAX>(x))
+            }
+        })*
         $(impl RowFolds for $float {
             fn sum(row: &[Self]) -> Self {
                 vector::sum(row)
+            }
+
+            fn product(row: &[Self]) -> Self {
+                vector::product(row)
             }
 
             fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
@@ -86,7 +103,7 @@ macro_rules! row_folds {
     };
 }
 
-row_folds!(u8, u16, u32, u64, i8, i16, i32, i64; f32, f64);
+row_folds!(u8: u8x16, u16: u16x8, u32: u32x4, i8: i8x16, i16: i16x8, i32: i32x4; f32, f64);
 
 impl<T: Float + num_traits::Num> RowFolds for Complex<T> {
     fn sum(row: &[Self]) -> Self {
@@ -99,7 +116,7 @@ impl<T: Float + num_traits::Num> RowFolds for Complex<T> {
 }
 
 struct Sum<T>(PhantomData<T>);
-struct WideningSum<T, Total>(PhantomData<(T, Total)>);
+struct WideningSum<T>(PhantomData<T>);
 struct Product<T>(PhantomData<T>);
 pub(super) struct Extreme<T, const MAX: bool>(PhantomData<T>);
 
@@ -117,23 +134,67 @@ impl<T: RowFolds> Combine for Sum<T> {
     }
 }
 
-impl<T: Number + AsPrimitive<Total>, Total: Number> Combine for WideningSum<T, Total> {
-    type Element = T;
-    type Total = Total;
-    const IDENTITY: Total = Total::ZERO;
+macro_rules! widening_sum {
+    ($($element:ty => $total:ty, $row:expr;)*) => {$(
+        impl Combine for WideningSum<$element> {
+            type Element = $element;
+            type Total = $total;
+            const IDENTITY: $total = 0;
 
-    fn step(total: Total, element: T) -> Total {
-        total.plus(element.as_())
-    }
+            fn step(total: $total, element: $element) -> $total {
+                total.plus(element.into())
+            }
+
+            fn row(row: &[$element]) -> $total {
+                let (total, rest): ($total, &[$element]) = $row(row);
+                rest.iter().fold(total, |total, &element| Self::step(total, element))
+            }
+        }
+    )*};
 }
 
-impl<T: Number> Combine for Product<T> {
+/// Sums a tile's 32-bit lanes without widening them: a wrapping sum gives the low bits, and a sum of their top halves
+/// gives the rest. Also gives the elements left over.
+fn sum_of_words<T: Pod, V>(row: &[T], lanes: impl Fn(V) -> [i64; 4]) -> (i64, &[T])
+where
+    V: Pod + Add<Output = V> + Shr<u32, Output = V>,
+{
+    let add = |[low, high]: [V; 2], [a, b, c, d]: [V; 4]| {
+        [low + ((a + b) + (c + d)), high + (((a >> 16) + (b >> 16)) + ((c >> 16) + (d >> 16)))]
+    };
+    let ([low, high], rest) = vector::fold_groups(row, [V::zeroed(); 2], add);
+    let exact = |(low, high): (i64, i64)| (high << 16) + i64::from((low - (high << 16)) as u32);
+    (lanes(low).into_iter().zip(lanes(high)).map(exact).sum(), rest)
+}
+
+/// A tile's bytes, added in pairs, just fit 16-bit lanes.
+fn sum_of_bytes(row: &[u8]) -> (i32, &[u8]) {
+    let pairs = |vector: u16x8| (vector & u16x8::splat(255)) + (vector >> 8u32);
+    let add = |total: u16x8, [a, b, c, d]: [u16x8; 4]| total + ((pairs(a) + pairs(b)) + (pairs(c) + pairs(d)));
+    let (total, rest) = vector::fold_groups(row, u16x8::ZERO, add);
+    (total.to_array().into_iter().map(i32::from).sum(), rest)
+}
+
+widening_sum! {
+    u8 => i32, sum_of_bytes;
+    i8 => i32, |row| (0, row);
+    u16 => i32, |row| (0, row);
+    i16 => i32, |row| (0, row);
+    u32 => i64, |row| sum_of_words(row, |vector: u32x4| vector.to_array().map(i64::from));
+    i32 => i64, |row| sum_of_words(row, |vector: i32x4| vector.to_array().map(i64::from));
+}
+
+impl<T: RowFolds> Combine for Product<T> {
     type Element = T;
     type Total = T;
     const IDENTITY: T = T::ONE;
 
     fn step(total: T, element: T) -> T {
         total.times(element)
+    }
+
+    fn row(row: &[T]) -> T {
+        T::product(row)
     }
 }
 
@@ -157,14 +218,7 @@ unsafe fn along<C: Combine>(block: Rows, out: *mut u8) {
     // SAFETY: the caller vouches for both.
     let (totals, rows) =
         unsafe { (from_raw_parts_mut(out.cast::<C::Total>(), block.rows), (0..).map(|i| block.row(i))) };
-    if block.width <= 4 {
-        // Colour channels and coordinates: too short to be worth entering a loop.
-        for (total, row) in totals.iter_mut().zip(rows) {
-            *total = (0..4).filter_map(|i| row.get(i)).fold(C::IDENTITY, |total, &element| C::step(total, element));
-        }
-    } else {
-        totals.iter_mut().zip(rows).for_each(|(total, row)| *total = C::row(row));
-    }
+    totals.iter_mut().zip(rows).for_each(|(total, row)| *total = C::row(row));
 }
 
 /// # Safety
@@ -195,12 +249,12 @@ impl Fold {
     /// A product's integers must already be 64 bits wide.
     pub fn loops(self, dtype: DType) -> Loops {
         match (self, dtype) {
-            (Fold::Sum, Bool | U8) => loops_of::<WideningSum<u8, i32>>(I32),
-            (Fold::Sum, I8) => loops_of::<WideningSum<i8, i32>>(I32),
-            (Fold::Sum, U16) => loops_of::<WideningSum<u16, i32>>(I32),
-            (Fold::Sum, I16) => loops_of::<WideningSum<i16, i32>>(I32),
-            (Fold::Sum, U32) => loops_of::<WideningSum<u32, i64>>(U64),
-            (Fold::Sum, I32) => loops_of::<WideningSum<i32, i64>>(I64),
+            (Fold::Sum, Bool | U8) => loops_of::<WideningSum<u8>>(I32),
+            (Fold::Sum, I8) => loops_of::<WideningSum<i8>>(I32),
+            (Fold::Sum, U16) => loops_of::<WideningSum<u16>>(I32),
+            (Fold::Sum, I16) => loops_of::<WideningSum<i16>>(I32),
+            (Fold::Sum, U32) => loops_of::<WideningSum<u32>>(U64),
+            (Fold::Sum, I32) => loops_of::<WideningSum<i32>>(I64),
             (Fold::Sum, _) => with_type!(wide dtype, T => loops_of::<Sum<T>>(dtype)),
             (Fold::Prod, _) => with_type!(wide dtype, T => loops_of::<Product<T>>(dtype)),
             (Fold::Max, _) => with_type!(dtype, T => loops_of::<Extreme<T, true>>(dtype)),

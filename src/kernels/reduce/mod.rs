@@ -2,20 +2,22 @@
 //!
 //! The order in which elements combine depends on the shape and strides alone: not on fusion, nor on threads.
 
+mod domain;
 mod folds;
 mod position;
 mod stages;
+
+pub use domain::Domain;
+pub(super) use folds::RowFolds;
 
 use super::temporary::{Constant, Temporary};
 use crate::dtype::DType::{self, *};
 use crate::dtype::Type;
 use crate::error::{Result, range_error};
-use crate::fusion::{Program, Source, evaluate};
-use crate::layout::{self, MAX_DIMS, Shape, Strides, View, checked_size};
+use crate::fusion::{Program, Source, TILE, evaluate};
+use crate::layout::{self, Strides, View, checked_size};
 use crate::ops::id;
-use arrayvec::ArrayVec;
-use folds::Fold;
-use stages::Blocks;
+use folds::{Fold, Rows};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reduction {
@@ -76,49 +78,6 @@ impl Reduction {
     }
 }
 
-/// What is reduced: an array or pending expression, and one bit for each axis to remove.
-#[derive(Clone, Copy)]
-pub struct Domain<'a> {
-    pub shape: &'a [usize],
-    /// The array's strides; for an expression, those that its result would have.
-    pub strides: &'a [isize],
-    pub axes: u32,
-}
-
-impl Domain<'_> {
-    fn is_reduced(&self, axis: usize) -> bool {
-        self.axes >> axis & 1 == 1
-    }
-
-    /// The shape with each reduced axis at length 1.
-    fn kept_shape(&self) -> Shape {
-        self.shape.iter().enumerate().map(|(axis, &len)| if self.is_reduced(axis) { 1 } else { len }).collect()
-    }
-
-    fn count(&self) -> usize {
-        (0..self.shape.len())
-            .filter(|&axis| self.is_reduced(axis))
-            .fold(1, |n, axis| n.saturating_mul(self.shape[axis]))
-    }
-
-    /// Orders the axes as kept, reduced, kept, staying as near to memory order as that allows.
-    fn arrange(&self, keep_reduced_order: bool) -> (ArrayVec<usize, MAX_DIMS>, Blocks) {
-        let mut by_stride: ArrayVec<usize, MAX_DIMS> = (0..self.shape.len()).filter(|&a| self.shape[a] != 1).collect();
-        let natural = by_stride.clone();
-        layout::sort_outermost_first(&mut by_stride, self.strides);
-        let split = by_stride.iter().rposition(|&axis| self.is_reduced(axis)).map_or(0, |last| last + 1);
-        let (before, inner) = by_stride.split_at(split);
-        let outer = before.iter().filter(|&&axis| !self.is_reduced(axis));
-        let reduced = if keep_reduced_order { &natural[..] } else { before }.iter().filter(|&&a| self.is_reduced(a));
-        let blocks = Blocks {
-            outer: outer.clone().map(|&axis| self.shape[axis]).product(),
-            len: self.count(),
-            inner: inner.iter().map(|&axis| self.shape[axis]).product(),
-        };
-        (outer.chain(reduced).chain(inner).copied().collect(), blocks)
-    }
-}
-
 /// `out` is dense, of the reduction's result type, with the kept axes. `ddof` is for `Var` and `Std`.
 pub fn reduce(reduction: Reduction, program: &mut Program, domain: Domain, ddof: f64, out: View) -> Result<()> {
     checked_size(domain.shape)?;
@@ -143,18 +102,43 @@ pub fn reduce(reduction: Reduction, program: &mut Program, domain: Domain, ddof:
 }
 
 fn fold(reduction: Reduction, program: &mut Program, domain: Domain, ddof: f64, out: View) -> Result<()> {
-    let (order, blocks) = domain.arrange(matches!(reduction, ArgMax | ArgMin));
-    let divisor = Constant::new((blocks.len as f64 - ddof).max(0.0));
+    let (dtype, fold) = reduction.fold(program.dtype());
+    let direct = (!matches!(reduction, Mean | Var | Std)).then_some(out);
+    if let ([input], []) = (&program.inputs[..], &program.steps[..])
+        && let Some(len @ 1..=TILE) = input.dense_size().filter(|_| input.dtype() == dtype)
+        && layout::size(out.shape()) == 1
+        && layout::size(domain.shape) == len as u64
+        && !matches!(reduction, ArgMax | ArgMin)
+    {
+        // SAFETY: the input is dense with this many elements, and the buffer that may come back holds one.
+        unsafe {
+            let Some((total, dtype)) = stages::single_row(fold, Rows::dense(input.data(), 1, len), dtype, direct)?
+            else {
+                return Ok(());
+            };
+            return finish(reduction, total.view(dtype, &[], &[]), len as f64 - ddof, out);
+        }
+    }
+    let (mut order, mut blocks) = domain.arrange(matches!(reduction, ArgMax | ArgMin));
+    let divisor = blocks.len as f64 - ddof;
     if blocks.len == 0 {
         let identity = Constant::new(f64::from(u8::from(matches!(reduction, Prod | All))));
-        return finish(reduction, identity.view(), divisor.view(), out);
+        return finish(reduction, identity.view(), divisor, out);
     }
-    let (dtype, fold) = reduction.fold(program.dtype());
-    let source = Source::new(program.cast(dtype), domain.shape, order.iter().copied())?;
+    let relaid = domain.turn(program, &mut order, &mut blocks)?;
+    let mut turned: Program;
+    let program = if relaid.is_empty() {
+        &*program.cast(dtype)
+    } else {
+        turned = program.clone();
+        relaid.iter().for_each(|(input, copy)| turned.inputs[*input] = copy.view());
+        turned.cast(dtype)
+    };
+    let source = Source::new(program, domain.shape, order.iter().copied())?;
 
     // Totals come out in the order the kept axes were read. If that and their dtype are final, they go straight out.
     let kept = || order.iter().copied().filter(|&axis| !domain.is_reduced(axis));
-    let direct = (kept().is_sorted() && !matches!(reduction, Mean | Var | Std)).then_some(out);
+    let direct = direct.filter(|_| kept().is_sorted());
     let totals = match reduction {
         ArgMax | ArgMin => position::find(fold, &source, dtype, blocks, direct)?,
         _ => stages::run(fold, &source, dtype, blocks, direct)?,
@@ -171,14 +155,15 @@ fn fold(reduction: Reduction, program: &mut Program, domain: Domain, ddof: f64, 
     // SAFETY: the buffer holds one total for each kept index, and `out` is dense with that many elements.
     let (totals, out) =
         unsafe { (buffer.view(dtype, &shape, &strides), View::new(out.data(), out.dtype(), &shape, &out_strides)) };
-    finish(reduction, totals, divisor.view(), out)
+    finish(reduction, totals, divisor, out)
 }
 
-fn finish(reduction: Reduction, totals: View, divisor: View, out: View) -> Result<()> {
+fn finish(reduction: Reduction, totals: View, divisor: f64, out: View) -> Result<()> {
+    let divisor = Constant::new(divisor.max(0.0));
     let mut program = Program::of(totals);
     let working = out.dtype().working();
     if matches!(reduction, Mean | Var | Std) {
-        let divisor = program.add_input(divisor);
+        let divisor = program.add_input(divisor.view());
         program.then(const { id("divide") }, Some(divisor), working, working);
     }
     if reduction == Std {

@@ -90,6 +90,15 @@ pub fn find(fold: Fold, source: &Source, dtype: DType, blocks: Blocks, out: Opti
             });
         });
     }
+    if blocks.turns() {
+        return write(&|out| {
+            blocks.each_turned(source, &|block, first| {
+                let mut best = MaybeUninit::<[[f64; 2]; TILE]>::uninit();
+                // SAFETY: the block is narrower than a tile, and each of its columns has its own position.
+                unsafe { (loops.down)(block, best.as_mut_ptr().cast(), out.at(first), 0) }
+            });
+        });
+    }
     if len <= TILE {
         // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own position.
         return write(&|out| blocks.each_row(source, &|rows, first| unsafe { (loops.along)(rows, out.at(first)) }));

@@ -6,14 +6,20 @@
 use super::folds::{Fold, Loops, Rows};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::fusion::{Program, Reader, Scratch, Source, TILE};
+use crate::fusion::{Grid, Program, Reader, Scratch, Source, TILE, copy_grid};
 use crate::layout::View;
 use crate::memory::{Buffer, Shared};
 use crate::parallel;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 /// Rows added in sequence before a further stage takes over.
 const BLOCK_ROWS: usize = 32;
+
+/// Pieces of a long row in one task.
+const RUN: usize = 8;
+
+const SHORT: usize = 24;
 
 /// Narrow rows are laid side by side until they are about this wide.
 const GOOD_WIDTH: usize = 128;
@@ -47,10 +53,35 @@ impl Blocks {
         });
     }
 
+    /// Hands `visit` runs of short rows turned into columns, so that one vector spans several of them.
+    pub fn each_turned(self, source: &Source, visit: &(dyn Fn(Rows, usize) + Sync)) {
+        let size = source.dtype().size();
+        self.each_row(source, &|block, first| {
+            let mut buffer = MaybeUninit::<[[f64; 2]; 2 * TILE]>::uninit();
+            let turned = Grid::dense(buffer.as_mut_ptr().cast(), block.rows, size);
+            let source = Grid::dense(block.data.cast_mut(), self.len, size).transposed();
+            // Whole squares turn in registers; the extra rows are read from the next row or the padding, and ignored.
+            let rows = if matches!(size, 4 | 8) { self.len.next_multiple_of(16 / size) } else { self.len };
+            // SAFETY: the block is padded, and the buffer holds twice a tile of the widest elements.
+            unsafe { copy_grid(size, source, turned, rows, block.rows) };
+            visit(Rows::dense(turned.start, self.len, block.rows), first);
+        });
+    }
+
+    /// Whether the middle axis is so short that its elements combine one after another, however they are laid out.
+    pub fn is_short(self) -> bool {
+        self.len <= SHORT
+    }
+
+    /// Whether it is worth turning rows into columns. `inner` is 1.
+    pub fn turns(self) -> bool {
+        self.is_short() && self.len > 1 && self.outer >= 8
+    }
+
     /// How many rows are laid side by side.
     fn abreast(self) -> usize {
         let count = (GOOD_WIDTH / self.inner).next_multiple_of(4);
-        if 2 * self.inner < GOOD_WIDTH && self.len >= 4 * count { count } else { 1 }
+        if 2 * self.inner < GOOD_WIDTH && self.len >= 4 * count && !self.is_short() { count } else { 1 }
     }
 
     /// The length of the middle axis after one stage.
@@ -87,17 +118,27 @@ pub unsafe fn each_strip(
 pub fn stage(loops: &Loops, source: &Source, blocks: Blocks, out: Shared<u8>) {
     let Blocks { outer, len, inner } = blocks;
     let (pieces, total) = (blocks.next_len(), |index: usize| out.at(index * loops.total.size()));
-    if inner == 1 && pieces == 1 {
+    if inner == 1 && blocks.turns() {
         // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own total.
+        blocks.each_turned(source, &|block, first| unsafe { (loops.down)(block, total(first), true) });
+    } else if inner == 1 && pieces == 1 {
+        // SAFETY: as above.
         blocks.each_row(source, &|rows, first| unsafe { (loops.along)(rows, total(first)) });
     } else if inner == 1 {
-        blocks.share(source, outer * pieces, &|reader, task| {
-            let start = task % pieces * TILE;
-            let count = TILE.min(len - start);
-            // SAFETY: the piece is at most a tile of one row, and has its own total.
-            unsafe {
-                (loops.along)(Rows::dense(reader.read(task / pieces * len + start, count), 1, count), total(task))
-            };
+        let runs = pieces.div_ceil(RUN);
+        blocks.share(source, outer * runs, &|reader, task| {
+            let (row, mut piece) = (task / runs, task % runs * RUN);
+            let end = pieces.min(piece + RUN);
+            while piece < end {
+                let width = TILE.min(len - piece * TILE);
+                let count = if reader.is_dense() { (end.min(len / TILE) - piece).max(1) } else { 1 };
+                // SAFETY: the pieces lie within one row, are one tile unless dense, and have their own totals.
+                unsafe {
+                    let data = reader.read(row * len + piece * TILE, count * width);
+                    (loops.along)(Rows::dense(data, count, width), total(row * pieces + piece));
+                }
+                piece += count;
+            }
         });
     } else {
         let abreast = blocks.abreast();
@@ -151,9 +192,23 @@ pub fn run(fold: Fold, source: &Source, dtype: DType, blocks: Blocks, out: Optio
     let next = Blocks { len: blocks.next_len(), ..blocks };
     let count = next.outer * next.len * next.inner;
     match write_to(out.filter(|_| next.len == 1), loops.total, count, &|out| stage(&loops, source, blocks, out))? {
+        Some((buffer, dtype)) if count > 1 && count == next.len && count <= TILE => {
+            // SAFETY: the buffer holds that many totals.
+            unsafe { single_row(fold, Rows::dense(buffer.as_ptr(), 1, count), dtype, out) }
+        }
         Some((buffer, dtype)) if next.len > 1 => reread(&buffer, dtype, |source| run(fold, source, dtype, next, out)),
         totals => Ok(totals),
     }
+}
+
+/// What `run` gives for one row of at most a tile, without the planning.
+///
+/// # Safety
+/// The row holds elements of `dtype`.
+pub unsafe fn single_row(fold: Fold, row: Rows, dtype: DType, out: Option<View>) -> Result<Totals> {
+    let loops = fold.loops(dtype);
+    // SAFETY: the caller vouches for the row, and there is room for its one total.
+    write_to(out, loops.total, 1, &|out| unsafe { (loops.along)(row, out.0) })
 }
 
 /// `any` or `all` of a whole sequence, which stops at the first `decisive` element.

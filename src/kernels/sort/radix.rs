@@ -67,48 +67,78 @@ fn next_run<K: Key>(keys: &[K], start: usize, low: u32) -> Option<Range<usize>> 
 /// A stable sort by `bits` alone. Returns the sorted slice and then the other.
 fn by_bits<'a, K: Key>(mut keys: &'a mut [K], mut spare: &'a mut [K], bits: Range<u32>) -> (&'a mut [K], &'a mut [K]) {
     let total = bits.end - bits.start;
-    let passes = total.div_ceil(if keys.len() < 2 * BUCKETS { 8 } else { MAX_DIGIT_BITS });
+    let passes = total.div_ceil(if keys.len() < BUCKETS { 8 } else { MAX_DIGIT_BITS });
+    let width = total.div_ceil(passes.max(1));
+    let (buckets, cost) = (1 << width, 2 * keys.len() as u64);
+    let parts = parallel::threads_for(cost).min(MAX_PARTS);
+    let mut storage = MaybeUninit::<[[u32; BUCKETS]; 2 * MAX_PARTS]>::uninit();
+    let counters = Shared(storage.as_mut_ptr().cast::<u32>());
+
     for pass in 0..passes {
-        let (low, high) = (total * pass / passes, total * (pass + 1) / passes);
-        distribute(keys, spare, bits.start + low, 1 << (high - low));
+        let (shift, out) = (bits.start + pass * width, Shared(spare.as_mut_ptr()));
+        let counts = |pass: u32, part: usize| counters.at((pass as usize % 2 * MAX_PARTS + part) * buckets);
+        let each_part = |work: &(dyn Fn(&[K], usize) + Sync)| {
+            let edge = |part: usize| (keys.len() as u64 * part as u64 / parts as u64) as usize;
+            parallel::for_ranges(parts, cost, &|range| {
+                range.for_each(|part| work(&keys[edge(part)..edge(part + 1)], part))
+            });
+        };
+        // Alone, a thread counts the next digit while it moves keys by this one. Parts change with every pass.
+        if pass == 0 || parts > 1 {
+            // SAFETY: each part has its own counters.
+            each_part(&|keys, part| unsafe { count(keys, shift, buckets, counts(pass, part)) });
+        }
+        let mut position = 0;
+        for bucket in 0..buckets {
+            for part in 0..parts {
+                // SAFETY: the counter has been set, and no other thread is running.
+                position += unsafe { counts(pass, part).add(bucket).replace(position) };
+            }
+        }
+        let next = (parts == 1 && pass + 1 < passes).then(|| Shared(counts(pass + 1, 0)));
+        // SAFETY: the counters now give each part's keys of each digit a range of `spare` that is theirs alone.
+        each_part(&|keys, part| unsafe { distribute(keys, shift, width, counts(pass, part), out.at(0), next) });
         std::mem::swap(&mut keys, &mut spare);
     }
     (keys, spare)
 }
 
-/// One stable pass. Each thread counts, and then moves, its own part of the keys.
-fn distribute<K: Key>(keys: &[K], out: &mut [K], shift: u32, buckets: usize) {
-    let cost = 2 * keys.len() as u64;
-    let parts = parallel::threads_for(cost).min(MAX_PARTS);
-    let mut storage = MaybeUninit::<[[u32; BUCKETS]; MAX_PARTS]>::uninit();
-    let (counters, out) = (Shared(storage.as_mut_ptr().cast::<u32>()), Shared(out.as_mut_ptr()));
-    let each_part = |work: &(dyn Fn(&[K], *mut u32) + Sync)| {
-        parallel::for_ranges(parts, cost, &|range| {
-            let edge = |part: usize| (keys.len() as u64 * part as u64 / parts as u64) as usize;
-            range.for_each(|part| work(&keys[edge(part)..edge(part + 1)], counters.at(part * BUCKETS)));
-        });
-    };
-    let mask = buckets - 1;
-
-    // SAFETY: a digit is below `buckets`, and each part has that many counters to itself.
-    each_part(&move |keys, counts| unsafe {
+/// # Safety
+/// `counts` leads to `buckets` counters, a power of two.
+unsafe fn count<K: Key>(keys: &[K], shift: u32, buckets: usize, counts: *mut u32) {
+    // SAFETY: a masked digit is below `buckets`.
+    unsafe {
         counts.write_bytes(0, buckets);
-        unrolled(keys, |key| *counts.add(key.shifted(shift) & mask) += 1);
-    });
-    let mut position = 0;
-    for bucket in 0..buckets {
-        for counter in (0..parts).map(|part| counters.at(part * BUCKETS + bucket)) {
-            // SAFETY: the counter was set above, and no other thread is running.
-            position += unsafe { counter.replace(position) };
-        }
+        unrolled(keys, |key| *counts.add(key.shifted(shift) & (buckets - 1)) += 1);
     }
-    // SAFETY: the counters now give each part's keys of each digit a range of `out` that is theirs alone.
-    each_part(&move |keys, next| unsafe {
+}
+
+/// Moves each key to the next free place for its digit, and counts the digit above it into `next`.
+///
+/// # Safety
+/// `places` and `next` each have a counter for every digit, and `places` leave room in `out` for these keys.
+unsafe fn distribute<K: Key>(
+    keys: &[K],
+    shift: u32,
+    width: u32,
+    places: *mut u32,
+    out: *mut K,
+    next: Option<Shared<u32>>,
+) {
+    let mask = (1 << width) - 1;
+    // SAFETY: a masked digit has a counter, and the caller vouches for the places.
+    unsafe {
+        let place = |key: K| {
+            let slot = places.add(key.shifted(shift) & mask);
+            *out.add(slot.replace(*slot + 1) as usize) = key;
+        };
+        let Some(next) = next else { return unrolled(keys, place) };
+        next.0.write_bytes(0, mask + 1);
         unrolled(keys, |key| {
-            let slot = next.add(key.shifted(shift) & mask);
-            *out.at(slot.replace(*slot + 1) as usize) = key;
+            place(key);
+            *next.at(key.shifted(shift + width) & mask) += 1;
         });
-    });
+    }
 }
 
 #[inline(always)]

@@ -1,0 +1,57 @@
+// Integer arithmetic with a JavaScript number, which must throw at once rather than wrap.
+//
+// Bounds on the operands usually prove that nothing can wrap. The ordinary kernel then serves, and can be deferred and
+// fused. Bounds are remembered and passed on to results, so a chain looks at its data once at most.
+
+import { begin } from "../runtime/message.js";
+import { check, floats, messageStart, wasm } from "../runtime/wasm.js";
+import { finish, putArray, putResult } from "./call.js";
+import { integerRange, isInteger, itemSize } from "./dtype.js";
+import type { Layout } from "./layout.js";
+import type { NdArray } from "./ndarray.js";
+import { settle } from "./pending.js";
+import { boxed, computeTypeOf, operationOf, resultTypeOf, type Signature } from "./signature.js";
+import { type Operand, step } from "./step.js";
+import type { Bounds } from "./storage.js";
+
+/** Below this many elements, computing each result exactly is quicker than proving that none can wrap. */
+const FEW = 256;
+
+function repliedBounds(): Bounds {
+  return [floats[messageStart >> 1], floats[(messageStart >> 1) + 1]];
+}
+
+function measuredBounds(operand: Operand): Bounds {
+  if (typeof operand === "number") return [operand, operand];
+  const { contents } = settle(operand).storage;
+  begin();
+  putArray(operand);
+  check(wasm.bounds());
+  const bounds = repliedBounds();
+  if (operand.layout.dense && operand.layout.size * itemSize(operand.type) === contents.bytes) contents.bounds = bounds;
+  return bounds;
+}
+
+function knownBounds(operand: Operand): Bounds {
+  if (typeof operand === "number" || !isInteger(operand.type)) return measuredBounds(operand);
+  const [low, above] = integerRange(operand.type);
+  return operand.contents.bounds ?? [low, above - 1];
+}
+
+export function applyExactly(signature: Signature, operands: readonly Operand[], layout: Layout): NdArray {
+  const op = signature & 255;
+  for (const boundsOf of layout.size > FEW ? [knownBounds, measuredBounds] : []) {
+    const [a, b] = operands.map(boundsOf);
+    if (!wasm.cannotWrap(op, computeTypeOf(signature), ...a, ...b)) continue;
+    const bounds = repliedBounds();
+    const result = step(operationOf(signature), operands, layout, resultTypeOf(signature));
+    result.contents.bounds = bounds;
+    return result;
+  }
+  const arrays = operands.map((operand) => settle(boxed(operand)));
+  begin();
+  arrays.forEach(putArray);
+  const result = putResult(layout, resultTypeOf(signature));
+  finish(wasm.computeExact(op));
+  return result;
+}

@@ -1,0 +1,65 @@
+//! Decides where in a loop each node of a graph is computed.
+
+use crate::ir::{Graph, Node, V};
+
+pub struct Schedule {
+    /// The nodes that are the same for every element, in order.
+    pub prologue: Vec<usize>,
+    /// The nodes that everyday values need, assuming that no `Seldom` mask is set.
+    pub usual: Vec<usize>,
+    /// The nodes that any value needs. A call that only a `Seldom` uses is left for it to make.
+    pub general: Vec<usize>,
+    /// The masks that `usual` assumes to be clear.
+    pub assumptions: Vec<V>,
+}
+
+impl Schedule {
+    pub fn new(graph: &Graph, input_varies: impl Fn(usize) -> bool) -> Self {
+        let mut varies = Vec::new();
+        for (node, _) in &graph.nodes {
+            varies.push(match node {
+                Node::Load { input, .. } => input_varies(*input),
+                _ => node.operands().iter().any(|operand| varies[operand.id()]),
+            });
+        }
+        let general = needed(graph, |_, node| match *node {
+            Node::Seldom { mask, rare, usual } if graph.is_call(rare) => {
+                [vec![mask, usual], graph.operands(rare)].concat()
+            }
+            _ => node.operands(),
+        });
+        let mut usual = needed(graph, |id, node| match *node {
+            Node::Seldom { mask, usual, .. } => {
+                if varies[id] {
+                    vec![mask, usual]
+                } else {
+                    vec![]
+                }
+            }
+            _ => node.operands(),
+        });
+        usual.retain(|&id| varies[id]);
+        let mut assumptions = Vec::new();
+        for &id in &usual {
+            if let Node::Seldom { mask, .. } = graph.nodes[id].0
+                && !assumptions.contains(&mask)
+            {
+                assumptions.push(mask);
+            }
+        }
+        let (general, prologue) = general.into_iter().partition(|&id| varies[id]);
+        Self { prologue, usual, general, assumptions }
+    }
+}
+
+/// The nodes that the outputs depend on, in order.
+fn needed(graph: &Graph, reads: impl Fn(usize, &Node) -> Vec<V>) -> Vec<usize> {
+    let mut used = vec![false; graph.nodes.len()];
+    graph.outputs.iter().for_each(|output| used[output.id()] = true);
+    for (id, (node, _)) in graph.nodes.iter().enumerate().rev() {
+        if used[id] {
+            reads(id, node).iter().for_each(|operand| used[operand.id()] = true);
+        }
+    }
+    (0..used.len()).filter(|&id| used[id]).collect()
+}

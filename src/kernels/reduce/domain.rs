@@ -1,0 +1,86 @@
+//! Chooses the order in which a reduction reads its elements.
+
+use super::stages::Blocks;
+use crate::error::Result;
+use crate::fusion::Program;
+use crate::kernels::temporary::Temporary;
+use crate::layout::{self, MAX_DIMS, Shape, View};
+use arrayvec::ArrayVec;
+
+/// Axes, outermost first.
+pub(super) type Order = ArrayVec<usize, MAX_DIMS>;
+
+/// What is reduced: an array or pending expression, and one bit for each axis to remove.
+#[derive(Clone, Copy)]
+pub struct Domain<'a> {
+    pub shape: &'a [usize],
+    /// The array's strides; for an expression, those that its result would have.
+    pub strides: &'a [isize],
+    pub axes: u32,
+}
+
+impl Domain<'_> {
+    pub(super) fn is_reduced(&self, axis: usize) -> bool {
+        self.axes >> axis & 1 == 1
+    }
+
+    /// The shape with each reduced axis at length 1.
+    pub(super) fn kept_shape(&self) -> Shape {
+        self.shape.iter().enumerate().map(|(axis, &len)| if self.is_reduced(axis) { 1 } else { len }).collect()
+    }
+
+    pub(super) fn count(&self) -> usize {
+        (0..self.shape.len())
+            .filter(|&axis| self.is_reduced(axis))
+            .fold(1, |n, axis| n.saturating_mul(self.shape[axis]))
+    }
+
+    /// Orders the axes as kept, reduced, kept, staying as near to memory order as that allows.
+    pub(super) fn arrange(&self, keep_reduced_order: bool) -> (Order, Blocks) {
+        let mut by_stride: Order = (0..self.shape.len()).filter(|&a| self.shape[a] != 1).collect();
+        let natural = by_stride.clone();
+        layout::sort_outermost_first(&mut by_stride, self.strides);
+        let split = by_stride.iter().rposition(|&axis| self.is_reduced(axis)).map_or(0, |last| last + 1);
+        let (before, inner) = by_stride.split_at(split);
+        let outer = before.iter().filter(|&&axis| !self.is_reduced(axis));
+        let reduced = if keep_reduced_order { &natural[..] } else { before }.iter().filter(|&&a| self.is_reduced(a));
+        let blocks = Blocks {
+            outer: outer.clone().map(|&axis| self.shape[axis]).product(),
+            len: self.count(),
+            inner: inner.iter().map(|&axis| self.shape[axis]).product(),
+        };
+        (outer.chain(reduced).chain(inner).copied().collect(), blocks)
+    }
+
+    /// For a short axis of an expression over small, broadcast inputs, such as the coordinates in pairwise distances:
+    /// reads the longest kept axis innermost instead, so that vectors span it. Gives the inputs that this needs laid
+    /// out anew. The sums are the same, since a short axis is always added in sequence.
+    pub(super) fn turn(
+        &self,
+        program: &Program,
+        order: &mut Order,
+        blocks: &mut Blocks,
+    ) -> Result<Vec<(usize, Temporary)>> {
+        let is_small = |input: &View| 4 * layout::size(input.shape()) <= layout::size(self.shape);
+        let kept = order.iter().copied().filter(|&axis| !self.is_reduced(axis));
+        let longest = kept.max_by_key(|&axis| self.shape[axis]).filter(|&axis| self.shape[axis] >= 64);
+        let Some(inner) =
+            longest.filter(|_| blocks.inner == 1 && blocks.turns() && program.inputs.iter().all(is_small))
+        else {
+            return Ok(Vec::new());
+        };
+        order.retain(|axis| *axis != inner);
+        order.push(inner);
+        *blocks = Blocks { outer: blocks.outer / self.shape[inner], inner: self.shape[inner], ..*blocks };
+
+        let ndim = self.shape.len();
+        let strided = program
+            .inputs
+            .iter()
+            .enumerate()
+            .filter(|(_, input)| ![0, input.dtype().size() as isize].contains(&input.byte_stride(inner, ndim)));
+        strided
+            .map(|(i, &input)| Ok((i, Temporary::with_innermost(input, inner + input.shape().len() - ndim)?)))
+            .collect()
+    }
+}
