@@ -29,6 +29,7 @@ def odd_tail(function: Callable[[mpf], mpf]) -> Callable[[mpf], mpf]:
 FITS: list[Fit] = [
     Fit("EXP", "`(exp(r) - 1 - r) / r²`", lambda r: (exp(r) - 1 - r) / r**2, (-0.3467, 0.3468), 0.4),
     Fit("LOG", "`2 (atanh(s) - s) / s³` in `s²`", lambda z: 2 * odd_tail(atanh)(z), (0, 0.0295), 0.015),
+    Fit("PRECISE_LOG", "The same, for powers, which magnify its error", lambda z: 2 * odd_tail(atanh)(z), (0, 0.0295), 1),
     Fit("SIN", "`(sin(r) - r) / r³` in `r²`", odd_tail(sin), (0, 0.62), 0.7),
     Fit("COS", "`(cos(r) - 1) / r²` in `r²`", lambda z: (cos(sqrt(z)) - 1) / z, (0, 0.62), 0.9),
     Fit("ATAN", "`(atan(x) - x) / x³` in `x²`", odd_tail(atan), (0, 1), 1.3),

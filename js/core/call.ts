@@ -6,9 +6,11 @@ import { copyIn, copyOut, newSmall, SMALL_BYTES } from "../runtime/small.js";
 import { check, tables } from "../runtime/wasm.js";
 import { dtypeName, itemSize, type Type } from "./dtype.js";
 import { type Layout, putLayout, showShape } from "./layout.js";
-import { watch } from "./lifetime.js";
+import { inScope, watch } from "./lifetime.js";
 import { NdArray } from "./ndarray.js";
 import { Contents, Storage } from "./storage.js";
+
+const SMALL_IN_SCOPE = 160;
 
 /** The small contents that the current call writes, and where they are staged. */
 let written: Int32Array | undefined;
@@ -32,9 +34,14 @@ export function addressOf(contents: Contents): number {
   return address;
 }
 
+/** Whether a new array goes on the JavaScript heap. A scope frees its blocks, so there it pays to have more of them. */
+export function isSmall(bytes: number): boolean {
+  return bytes <= SMALL_IN_SCOPE || (bytes <= SMALL_BYTES && !inScope());
+}
+
 /** Gives `contents` room for the current call to fill. */
 export function addressToFill(contents: Contents): number {
-  if (contents.bytes <= SMALL_BYTES) {
+  if (isSmall(contents.bytes)) {
     contents.small = newSmall(contents.bytes);
     written = contents.small;
     writtenAddress = reserve(contents.bytes);

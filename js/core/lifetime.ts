@@ -49,7 +49,7 @@ export function free(handle: Handle): void {
   if (handle.scope === FREED) return;
   handle.scope = FREED;
   const { storage } = handle;
-  if (storage.handles > 0 && --storage.handles === 0) storage.contents.release();
+  if (storage.counted && --storage.handles === 0) storage.contents.release();
 }
 
 export function keepHandle(handle: Handle): void {

@@ -46,7 +46,7 @@ export class NdArray {
     this.argument = type;
     this.readOnly = false;
     this.scope = currentScope;
-    if (storage.contents.small === undefined) track(this);
+    if (storage.counted) track(this);
   }
 
   /** @internal */

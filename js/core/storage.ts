@@ -48,6 +48,7 @@ export class Contents {
   small: Int32Array | undefined = undefined;
   block: Block | undefined = undefined;
   pending: Expression | undefined = undefined;
+  ballast: ArrayBuffer | undefined = undefined;
   /** If known, for integers: no element lies outside these. A write clears them. */
   bounds: Bounds | undefined = undefined;
 
@@ -55,7 +56,7 @@ export class Contents {
 
   release(): void {
     if (--this.references > 0) return;
-    if (this.block) freeBlock(this.block, true);
+    if (this.block) freeBlock(this.block, this);
     this.block = undefined;
     this.dropExpression();
   }
@@ -69,8 +70,11 @@ export class Contents {
 }
 
 export class Storage {
-  /** Not counted for small contents, which are left to the collector. */
   handles = 0;
+  /** Storage that starts on the JavaScript heap is left to the collector, so its handles need no counting. */
+  readonly counted: boolean;
 
-  constructor(public contents: Contents) {}
+  constructor(public contents: Contents) {
+    this.counted = contents.small === undefined;
+  }
 }

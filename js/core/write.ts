@@ -1,9 +1,8 @@
 // Writing into arrays that already exist.
 
 import { begin, reserve } from "../runtime/message.js";
-import { SMALL_BYTES } from "../runtime/small.js";
 import { check, heap, wasm } from "../runtime/wasm.js";
-import { addressOf, addressToFill, checkedBytes, finish, putTarget, putView } from "./call.js";
+import { addressOf, addressToFill, checkedBytes, finish, isSmall, putTarget, putView } from "./call.js";
 import { dtypeName, itemSize, strong, type Type, typeName } from "./dtype.js";
 import { checkBroadcastsTo, Layout, replaced, showShape } from "./layout.js";
 import { free } from "./lifetime.js";
@@ -83,7 +82,7 @@ export type Piece = readonly [layout: Layout, offset: number, value: NdArray];
 /** A new array, from pieces that are written in order and together cover it. */
 export function assemble(layout: Layout, type: Type, pieces: readonly Piece[]): NdArray {
   const bytes = checkedBytes(layout, type);
-  if (bytes > SMALL_BYTES) {
+  if (!isSmall(bytes)) {
     const result = new NdArray(new Storage(newContents(bytes)), 0, layout, type);
     for (const [part, offset, value] of pieces) write(view(result, part, offset), value);
     return result;

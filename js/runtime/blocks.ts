@@ -15,6 +15,12 @@ const MOST_BUDGET = 3 * 2 ** 30;
 const BALLAST_FROM = 2 ** 16;
 const SPARE_BALLASTS = 4;
 
+/** What refers to a block. The block never refers back. */
+export interface Owner {
+  /** An untouched buffer of the block's size, which makes the collector feel its weight and come sooner. */
+  ballast: ArrayBuffer | undefined;
+}
+
 class Link {
   older: Link = this;
   newer: Link = this;
@@ -29,7 +35,7 @@ class Ring extends Link {
 export class Block extends Link {
   /** Zero while the bytes are not in wasm. */
   address = 0;
-  /** The evicted bytes. While the block is resident, an untouched buffer that makes the collector feel its weight. */
+  /** The evicted bytes. */
   buffer: ArrayBuffer | undefined = undefined;
   ring: Ring = fresh;
   /** The last call that used the block, which keeps it resident until that call ends. */
@@ -43,13 +49,16 @@ export class Block extends Link {
 
 const fresh = new Ring();
 const returned = new Ring();
-const finalizer = new FinalizationRegistry<Block>((block) => freeBlock(block));
+const finalizer = new FinalizationRegistry<Block>(leaveWasm);
 const spareBallasts: ArrayBuffer[] = [];
 let currentCall = 0;
+/** A bit for each quarter of a page in which one of the current call's blocks starts. */
+let quartersInUse = 0;
 let evictions = 0;
 
 export function startCall(): void {
   currentCall++;
+  quartersInUse = 0;
 }
 
 function link(block: Block): void {
@@ -59,6 +68,7 @@ function link(block: Block): void {
   ring.older.newer = block;
   ring.older = block;
   block.call = currentCall;
+  quartersInUse |= 1 << ((block.address >> 10) & 3);
 }
 
 function unlink(block: Block): void {
@@ -80,7 +90,7 @@ function leaveWasm(block: Block): void {
 }
 
 function evict(block: Block): void {
-  block.buffer ??= new ArrayBuffer(block.bytes);
+  block.buffer = new ArrayBuffer(block.bytes);
   new Uint8Array(block.buffer).set(new Uint8Array(heap(), block.address, block.bytes));
   leaveWasm(block);
   evictions++;
@@ -101,7 +111,7 @@ function enterWasm(block: Block, ring: Ring): void {
   const budget = settings.memoryBudget * (ring === returned ? RETURNED_SHARE : 1);
   const stretched = budget === 0 ? 0 : Math.min(Math.max(budget, WORKING_SET * block.bytes), MOST_BUDGET);
   shrink(ring, stretched - block.bytes);
-  block.address = wasm.allocate(block.bytes) >>> 0;
+  block.address = wasm.allocate(block.bytes, quartersInUse);
   refreshViews();
   if (block.address === 0) throw new OutOfMemory();
   block.ring = ring;
@@ -118,7 +128,7 @@ export function newBlock(bytes: number): Block {
 }
 
 /** Makes the block resident for the current call, and gives its address. */
-export function useBlock(block: Block, owner: object): number {
+export function useBlock(block: Block, owner: Owner): number {
   if (block.address !== 0) {
     unlink(block);
     link(block);
@@ -127,28 +137,27 @@ export function useBlock(block: Block, owner: object): number {
   enterWasm(block, returned);
   new Uint8Array(heap(), block.address, block.bytes).set(new Uint8Array(block.buffer as ArrayBuffer));
   block.buffer = undefined;
+  owner.ballast = undefined;
   watchBlock(block, owner);
   return block.address;
 }
 
 /** Frees a resident block once `owner` is collected and the event loop turns, which spares it an eviction. */
-export function watchBlock(block: Block, owner: object): void {
+export function watchBlock(block: Block, owner: Owner): void {
   if (block.watched || block.address === 0) return;
   block.watched = true;
   finalizer.register(owner, block, block);
   if (block.bytes >= BALLAST_FROM && block.ring === fresh) {
     const spare = spareBallasts.findIndex((ballast) => ballast.byteLength === block.bytes);
-    block.buffer = spare < 0 ? new ArrayBuffer(block.bytes) : spareBallasts.splice(spare, 1)[0];
+    owner.ballast = spare < 0 ? new ArrayBuffer(block.bytes) : spareBallasts.splice(spare, 1)[0];
   }
 }
 
-export function freeBlock(block: Block, byHand = false): void {
-  if (block.address !== 0) {
-    leaveWasm(block);
-    // A program that disposes its arrays has no garbage, and should not be pressed to collect any.
-    if (byHand && block.buffer && spareBallasts.push(block.buffer) > SPARE_BALLASTS) spareBallasts.shift();
-  }
-  block.buffer = undefined;
+export function freeBlock(block: Block, owner: Owner): void {
+  if (block.address !== 0) leaveWasm(block);
+  // A program that disposes its arrays has no garbage, and should not be pressed to collect any.
+  if (owner.ballast && spareBallasts.push(owner.ballast) > SPARE_BALLASTS) spareBallasts.shift();
+  owner.ballast = undefined;
 }
 
 export function blockStatistics(): { blocks: number; blockBytes: number; evictions: number } {

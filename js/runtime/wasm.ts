@@ -57,7 +57,7 @@ export function adopt(exports: Exports, itsMemory: WebAssembly.Memory): void {
   relaxedSimd = wasm.start();
   tables = wasm.tables() as Tables;
   messageStart = wasm.messageAddress() >>> 2;
-  stageStart = wasm.allocate(STAGE_BYTES);
+  stageStart = wasm.allocate(STAGE_BYTES, 0);
   words = new Int32Array();
   refreshViews();
 }

@@ -50,11 +50,11 @@ pub fn take_error() -> JsValue {
     }
 }
 
-/// Gives the address of a block, or 0 when memory is full.
+/// Gives the address of a block, or 0 when memory is full. For `avoid`, see [`memory::allocate`].
 #[wasm_bindgen]
-pub fn allocate(bytes: usize) -> usize {
+pub fn allocate(bytes: usize, avoid: u32) -> usize {
     let pages = memory_size::<0>();
-    let block = memory::allocate(bytes);
+    let block = memory::allocate(bytes, avoid);
     if memory_size::<0>() > pages {
         // Growing is slow, and can set off a full garbage collection, so take room for the next blocks too.
         drop(std::hint::black_box(memory::Buffer::<u8>::new(pages.min(1024) << 16)));

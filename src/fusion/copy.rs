@@ -201,19 +201,20 @@ unsafe fn each<T: Pod, const N: usize>(from: Grid, to: Grid, rows: usize, column
 /// # Safety
 /// As for [`copy_grid`]; `from` is contiguous down its columns and `to` along its rows, and `N` divides both sides.
 unsafe fn transpose<const N: usize>(from: Grid, to: Grid, rows: usize, columns: usize) {
-    for j in (0..columns).step_by(N) {
-        for i in (0..rows).step_by(N) {
-            // SAFETY: each vector is `N` elements of a column of `from` or a row of `to`.
-            unsafe {
-                if N == 4 {
-                    let square = f32x4::transpose([0, 1, 2, 3].map(|k| read(from.at(i, j + k))));
-                    (0..4).for_each(|k| write(to.at(i + k, j), square[k]));
-                } else {
-                    let square = f64x2::transpose([0, 1].map(|k| read(from.at(i, j + k))));
-                    (0..2).for_each(|k| write(to.at(i + k, j), square[k]));
-                }
-            }
+    // SAFETY: each vector is `N` elements of a column of `from` or a row of `to`.
+    let turn = |i: usize, j: usize| unsafe {
+        if N == 4 {
+            let square = f32x4::transpose([0, 1, 2, 3].map(|k| read(from.at(i, j + k))));
+            (0..4).for_each(|k| write(to.at(i + k, j), square[k]));
+        } else {
+            let square = f64x2::transpose([0, 1].map(|k| read(from.at(i, j + k))));
+            (0..2).for_each(|k| write(to.at(i + k, j), square[k]));
         }
+    };
+    if rows <= 2 * N {
+        (0..rows / N).for_each(|i| (0..columns / N).for_each(|j| turn(N * i, N * j)));
+    } else {
+        (0..columns / N).for_each(|j| (0..rows / N).for_each(|i| turn(N * i, N * j)));
     }
 }
 

@@ -104,15 +104,12 @@ pub fn bounds(view: View) -> Result<Bounds> {
 pub fn bounds_without_wrapping(op: &Op, operands: [Bounds; 2], dtype: DType) -> Option<Bounds> {
     let (function, limits) = (op.exact?, dtype.range());
     // Each operation's extremes lie at the ends of a range, at the other parity of its top, or around zero.
-    let [a, b] = operands.map(|[low, high]| {
-        let slack = |value: f64| (value.abs() / (MAX_SAFE_INTEGER + 1.0)) as i128;
-        let (low, high) = (low as i128, high as i128);
-        let outermost = [
-            (low - slack(low as f64)).max(low.min(*limits.start())),
-            (high + slack(high as f64)).min(high.max(*limits.end())),
-        ];
-        // A bound of 2^63 or 2^64 is the largest value, rounded.
-        let [low, high] = outermost.map(|bound| if dtype.size() == 8 { bound.min(*limits.end()) } else { bound });
+    let [a, b] = operands.map(|bounds| {
+        let [low, high] = [-1, 1].map(|side: i128| match bounds[usize::from(side > 0)] {
+            bound if bound.abs() <= MAX_SAFE_INTEGER => bound as i128,
+            // Only a 64-bit array has such values: undo any rounding, without passing what its dtype holds.
+            bound => (bound as i128 + side * 2048).max(*limits.start()).min(*limits.end()),
+        });
         [low, high, high - 1, -1, 0, 1].map(|value| value.max(low).min(high))
     });
     let (mut least, mut most) = (i128::MAX, i128::MIN);

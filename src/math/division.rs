@@ -1,5 +1,6 @@
 //! Whole quotients and remainders. Float remainders are exact; integer division by zero gives zero, as in NumPy.
 
+use super::halves;
 use crate::ir::{Lane, V, scalar};
 
 /// The remainder with the sign of `a`.
@@ -7,10 +8,6 @@ pub fn fmod(a: V, b: V) -> V {
     let (x, y) = (a.abs(), b.abs());
     let quotient = (x / y).nearest();
     // Dekker's product: halves of the factors multiply exactly, and so give what rounding dropped from the whole.
-    let halves = |value: V| {
-        let head = value & value.with_bits(!0 << value.pick(12, 27));
-        (head, value - head)
-    };
     let ((q1, q2), (y1, y2), product) = (halves(quotient), halves(y), quotient * y);
     let dropped = q2.mul_add(y2, q2.mul_add(y1, q1.mul_add(y2, q1.mul_add(y1, -product))));
     let nearest = (x - product) - dropped;

@@ -39,6 +39,17 @@ pub fn exp(x: V) -> V {
     scale(exponent, excess, far)
 }
 
+/// `exp(head + rest)` for a result that is a normal float, without rounding the sum first.
+pub(super) fn exp_of_sum(head: V, rest: V) -> V {
+    let magic = rounder(head) + exponent_bias(head);
+    let shifted = (head + rest).mul_add(LOG2_E, magic);
+    let (n, [ln2_head, ln2_rest]) = (shifted - magic, ln2_parts(head));
+    let (large, small) = (n.mul_add(-ln2_head, head), n.mul_add(-ln2_rest, rest));
+    let r = large + small;
+    let excess = r + (r * r).mul_add(polynomial(r, coefficients::EXP), small - (r - large));
+    (excess + 1) * (shifted.reinterpret(Class::Unsigned) << fraction_bits(head)).as_float()
+}
+
 pub fn exp2(x: V) -> V {
     let far = x.abs().gt(x.pick(125, 1021));
     let x = x.unless_rare(far, x.max(x.pick(-152, -1076)).min(x.pick(129, 1025)));

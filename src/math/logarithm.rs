@@ -5,27 +5,33 @@ use super::{coefficients, exponent_bias, fraction_bits, polynomial};
 use crate::ir::{Class, V};
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E, LOG10_E};
 
+/// Where `x` is not a positive, normal, finite number.
+pub(super) fn is_irregular(x: V) -> V {
+    x.lt(x.pick(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE)) | !x.lt(f64::INFINITY)
+}
+
+/// Gives `k` and `f` for a regular `x`.
+pub(super) fn reduce(x: V) -> (V, V) {
+    let bits = |value: V| value.reinterpret(Class::Unsigned);
+    let unit = (1u64 << fraction_bits(x)) as f64;
+    let lowest = bits(x.constant(FRAC_1_SQRT_2));
+    let word = bits(x) + (bits(x.constant(1)) - lowest);
+    // Under the bits of `unit`, the exponent field reads as `unit` plus the exponent.
+    let k = ((word >> fraction_bits(x)).as_float() | unit) - (unit + exponent_bias(x));
+    (k, ((word & (unit - 1.0)) + lowest).as_float() - 1)
+}
+
 /// Gives `finish(k, log(1 + f))`, and the right limit where `x` is zero, negative, infinite or NaN.
 fn logarithm(x: V, finish: impl Fn(V, V) -> V) -> V {
-    let bits = |value: V| value.reinterpret(Class::Unsigned);
-    let width = fraction_bits(x);
-    let unit = (1u64 << width) as f64;
-    let subnormal = x.lt(x.pick(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
-    let finite = x.lt(f64::INFINITY);
-    let odd = subnormal | !finite;
-
-    let lowest = bits(x.constant(FRAC_1_SQRT_2));
-    let word = bits(x.unless_rare(odd, x * unit)) + (bits(x.constant(1)) - lowest);
-    // Under the bits of `unit`, the exponent field reads as `unit` plus the exponent.
-    let k = ((word >> width).as_float() | unit) - (unit + exponent_bias(x));
-    let f = ((word & (unit - 1.0)) + lowest).as_float() - 1;
+    let (odd, width) = (is_irregular(x), fraction_bits(x));
+    let (k, f) = reduce(x.unless_rare(odd, x * (1u64 << width) as f64));
     let s = f / (f + 2);
     let square = s * s;
     let small = s.mul_add(square.mul_add(polynomial(square, coefficients::LOG), -f), f);
     let result = finish(k.unless_rare(odd, k - f64::from(width)), small);
 
     let limit = (x | x.lt(0).as_float()).unless(x.eq(0), f64::NEG_INFINITY);
-    result.unless_rare(odd, (x.gt(0) & finite).select(result, limit))
+    result.unless_rare(odd, (x.gt(0) & x.lt(f64::INFINITY)).select(result, limit))
 }
 
 fn combine(k: V, [head, rest]: [f64; 2], small: V) -> V {

@@ -58,6 +58,12 @@ fn odd_series(x: V, square: V, tail: Polynomial) -> V {
     (x * square).mul_add(polynomial(square, tail), x)
 }
 
+/// Splits a float into the top half of its bits and the rest. Products of such halves are exact.
+fn halves(x: V) -> (V, V) {
+    let head = x & x.with_bits(!0 << x.pick(12, 27));
+    (head, x - head)
+}
+
 /// The larger value, or NaN if either is.
 pub fn maximum(a: V, b: V) -> V {
     a.max(b) | b.is_nan().as_float()

@@ -1,19 +1,32 @@
 //! Powers and roots.
 
-use super::{exp, log};
+use super::exponential::{exp_of_sum, ln2_parts};
+use super::{coefficients, exp, halves, log, logarithm, polynomial};
 use crate::ir::{Lane, V, scalar};
 
-/// `f32` goes through `exp(y log x)` in `f64`, whose spare bits absorb the error that a large exponent magnifies.
+/// `exp(y log |x|)`, with the logarithm and the product each kept in two floats so that a large exponent magnifies
+/// nothing. The error stays below 1 ULP for everyday arguments, so a power that is a float comes out exactly.
 pub fn power(x: V, y: V) -> V {
-    if x.lane() == Lane::F64 {
-        return V::call(scalar!(Float2, f64, |x, y| double_power(x, y)), &[x, y]);
-    }
-    let magnitude = exp(y.convert(Lane::F64) * log(x.abs().convert(Lane::F64))).convert(Lane::F32);
-    let whole = y.floor().eq(y);
-    let odd = whole & (y * 0.5).floor().ne(y * 0.5);
-    (magnitude | x.sign_bit().only(odd))
-        .unless(x.lt(0) & x.is_finite() & !whole, f64::NAN)
-        .unless(y.eq(0) | x.eq(1) | (x.eq(-1) & y.is_infinite()), 1)
+    let (k, f) = logarithm::reduce(x.abs());
+    let [ln2_head, ln2_rest] = ln2_parts(x);
+    let inverse = 1.0 / (f + 2);
+    let s = f * inverse;
+    let (s_head, divisor_head) = (halves(s).0, halves(f + 2).0);
+    let s_rest = ((f - s_head * divisor_head) - s_head * (f - (divisor_head - 2))) * inverse;
+    let s = s_head + s_rest;
+    let tail = s * s * s * polynomial(s * s, coefficients::PRECISE_LOG);
+    let (whole, twice, small) = (k * ln2_head, s_head + s_head, k.mul_add(ln2_rest, s_rest.mul_add(2, tail)));
+    let log_head = halves(whole + twice + small).0;
+    let log_rest = ((whole - log_head) + twice) + small;
+
+    let (y_head, y_rest) = halves(y);
+    let (head, rest) = (y_head * log_head, y.mul_add(log_rest, y_rest * log_head));
+    let magnitude = exp_of_sum(head, rest);
+
+    let is_whole = |value: V| value.floor().eq(value);
+    let signed = (magnitude | x.sign_bit().only(!is_whole(y * 0.5))).unless(!is_whole(y), f64::NAN);
+    let hard = logarithm::is_irregular(x.abs()) | !head.abs().lt(x.pick(87, 708)) | (y * tail).abs().gt(0.2);
+    magnitude.unless_rare(x.lt(0), signed).or_call(hard, scalar!(Float2, f64, |x, y| double_power(x, y)), &[x, y])
 }
 
 /// `libm::pow` loses hundreds of ULP for a base near 1 and an exponent past 2^31, so that case is a series.

@@ -15,27 +15,33 @@ pub const PADDING: usize = 64;
 const CACHE_LINE: usize = 64;
 const PAGE: usize = 4096;
 
+/// From this size a block starts a chosen number of quarters into a page.
+const STAGGERED: usize = 8 * PAGE;
+
 /// Nearby sizes round to the same one, so that a freed block fits the next result.
 fn layout_for(bytes: usize) -> Option<Layout> {
     let granule = (bytes.checked_next_power_of_two()? / 64).clamp(CACHE_LINE, 1 << 16);
-    // A processor takes a load to depend on a recent store at the same place in another page. When large blocks all
-    // start a page, an operation's loads are never just behind its stores.
-    let align = if bytes >= 8 * PAGE { PAGE } else { CACHE_LINE };
-    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(PADDING)?, align).ok()
+    let (align, extra) = if bytes >= STAGGERED { (PAGE, PAGE - CACHE_LINE) } else { (CACHE_LINE, PADDING) };
+    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(extra)?, align).ok()
 }
 
 /// Gives uninitialized memory, or `None` when wasm has no more.
-pub fn allocate(bytes: usize) -> Option<NonNull<u8>> {
+///
+/// A loop runs a third slower when it loads and stores at the same place in different pages, so `avoid` has a bit for
+/// each quarter of a page in which one of the operands starts.
+pub fn allocate(bytes: usize, avoid: u32) -> Option<NonNull<u8>> {
     // SAFETY: the layout includes the padding, so its size is not zero.
-    NonNull::new(unsafe { alloc(layout_for(bytes)?) })
+    let start = unsafe { alloc(layout_for(bytes)?) };
+    let quarter = if bytes >= STAGGERED { avoid.trailing_ones() as usize % 4 } else { 0 };
+    NonNull::new(start).and_then(|_| NonNull::new(start.wrapping_add(quarter * PAGE / 4)))
 }
 
 /// # Safety
-/// `block` came from `allocate(bytes)` and is not used again.
+/// `block` came from `allocate` with these `bytes`, and is not used again.
 pub unsafe fn release(block: NonNull<u8>, bytes: usize) {
     if let Some(layout) = layout_for(bytes) {
-        // SAFETY: the caller vouches for the block, and equal sizes give equal layouts.
-        unsafe { dealloc(block.as_ptr(), layout) }
+        // SAFETY: the caller vouches for the block, which lies less than one alignment into its allocation.
+        unsafe { dealloc(block.as_ptr().map_addr(|address| address & !(layout.align() - 1)), layout) }
     }
 }
 
@@ -55,7 +61,8 @@ unsafe impl<T: Pod> Sync for Buffer<T> {}
 
 impl<T: Pod> Buffer<T> {
     pub fn new(len: usize) -> Result<Self> {
-        let block = len.checked_mul(size_of::<T>()).and_then(allocate).ok_or_else(out_of_memory)?;
+        let block =
+            len.checked_mul(size_of::<T>()).and_then(|bytes| allocate(bytes, 0b111)).ok_or_else(out_of_memory)?;
         Ok(Self { block, len, element: PhantomData })
     }
 
@@ -84,7 +91,7 @@ impl<T: Pod> Deref for Buffer<T> {
 
     fn deref(&self) -> &[T] {
         // SAFETY: the block holds `len` elements until the buffer is dropped.
-        unsafe { self.shared().slice(0, self.len) }
+        unsafe { self.shared().read(0, self.len) }
     }
 }
 
@@ -126,7 +133,14 @@ impl<T> Shared<T> {
     }
 
     /// # Safety
-    /// The range lies in a live allocation, and nothing else writes it while the slice is in use.
+    /// The range lies in a live allocation, and nothing writes it while the slice is in use.
+    pub unsafe fn read<'a>(self, start: usize, len: usize) -> &'a [T] {
+        // SAFETY: the caller vouches for the range.
+        unsafe { std::slice::from_raw_parts(self.at(start), len) }
+    }
+
+    /// # Safety
+    /// The range lies in a live allocation, and nothing else touches it while the slice is in use.
     pub unsafe fn slice<'a>(self, start: usize, len: usize) -> &'a mut [T] {
         // SAFETY: the caller vouches for the range.
         unsafe { std::slice::from_raw_parts_mut(self.at(start), len) }

@@ -95,6 +95,11 @@ fn shift(x: V, count: V, by: fn(V, u32) -> V) -> V {
     shifted.unless(count.reinterpret(Class::Unsigned).ge(f64::from(width)), by(by(x, width - 1), 1))
 }
 
+/// xsf sums a slow series within 0.3 of the root at -0.504, for a relative accuracy that matters only right beside it.
+fn digamma(x: f64) -> f64 {
+    if (0.01..0.31).contains(&(x + 0.504).abs()) { xsf::digamma(x + 1.0) - 1.0 / x } else { xsf::digamma(x) }
+}
+
 fn is_close(distance: V, reference: V, relative: V, absolute: V) -> V {
     distance.le(absolute + relative * reference) & reference.is_finite()
 }
@@ -218,7 +223,7 @@ pub const TABLE: &[Op] = &[
     special!("erfcinv", erfcinv),
     special!("ndtri", ndtri),
     special!("lgamma", gammaln),
-    special!("digamma", digamma),
+    special!("digamma", |x| digamma(x)),
     special!("dawsn", dawsn),
     special!("expint", expi),
     special!("fresnelSin", |x| xsf::fresnel(x).0),

@@ -90,7 +90,8 @@ pub fn find(fold: Fold, source: &Source, dtype: DType, blocks: Blocks, out: Opti
             });
         });
     }
-    if blocks.turns() {
+    // Searching a row has a fixed cost that summing it does not, so longer rows are worth turning.
+    if len <= 64 && outer >= 8 {
         return write(&|out| {
             blocks.each_turned(source, &|block, first| {
                 let mut best = MaybeUninit::<[[f64; 2]; TILE]>::uninit();

@@ -57,12 +57,12 @@ impl Blocks {
     pub fn each_turned(self, source: &Source, visit: &(dyn Fn(Rows, usize) + Sync)) {
         let size = source.dtype().size();
         self.each_row(source, &|block, first| {
-            let mut buffer = MaybeUninit::<[[f64; 2]; 2 * TILE]>::uninit();
+            let mut buffer = MaybeUninit::<[[f64; 2]; TILE]>::uninit();
             let turned = Grid::dense(buffer.as_mut_ptr().cast(), block.rows, size);
             let source = Grid::dense(block.data.cast_mut(), self.len, size).transposed();
             // Whole squares turn in registers; the extra rows are read from the next row or the padding, and ignored.
             let rows = if matches!(size, 4 | 8) { self.len.next_multiple_of(16 / size) } else { self.len };
-            // SAFETY: the block is padded, and the buffer holds twice a tile of the widest elements.
+            // SAFETY: the block is padded, and the buffer holds a tile of the widest elements, or four of 4-byte ones.
             unsafe { copy_grid(size, source, turned, rows, block.rows) };
             visit(Rows::dense(turned.start, self.len, block.rows), first);
         });

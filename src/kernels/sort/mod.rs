@@ -1,6 +1,7 @@
 //! Sorting along the last axis. Elements become unsigned keys in the same order, with NaN last, and keys are sorted.
 
 mod keys;
+mod merge;
 mod radix;
 
 use crate::dtype::DType::*;
@@ -42,7 +43,7 @@ pub fn sort(input: View, indices: bool, out: View) -> Result<()> {
         C64 => [complex::<f32, false> as SortRow, complex::<f32, true>][usize::from(indices)],
         C128 => [complex::<f64, false> as SortRow, complex::<f64, true>][usize::from(indices)],
     };
-    // Each thread takes a run of rows and its own room. A single long row is divided within the radix sort instead.
+    // Each thread takes a run of rows and its own room. A single long row is divided within its sort instead.
     let (rows, cost) = (size / len, 8 * size as u64);
     let parts = parallel::threads_for(cost).min(rows);
     let room = Buffer::<u64>::new(len.saturating_mul(2 * parts))?;
@@ -73,8 +74,8 @@ unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, room: &mut [u64]) 
     let (input, out) = unsafe { rows::<T, T>(input, out, len) };
     let (keys, spare) = cast_slice_mut::<u64, T::Key>(room)[..2 * len].split_at_mut(len);
     keys.iter_mut().zip(input).for_each(|(key, value)| *key = value.key());
-    let sorted = radix::Key::sort(keys, spare);
-    out.iter_mut().zip(sorted).for_each(|(value, &mut key)| *value = T::from_key(key));
+    radix::sort(keys, spare, 0);
+    out.iter_mut().zip(keys).for_each(|(value, &mut key)| *value = T::from_key(key));
 }
 
 /// # Safety
@@ -130,7 +131,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(ProptestConfig { cases: 48, ..crate::seeded() })]
+        #[test]
+        fn parts_sort_and_merge(seed in any::<u64>(), shift in 0..60u32, part in 700..9000usize) {
+            let next = |state: &u64| Some(state.wrapping_mul(6364136223846793005).wrapping_add(1));
+            let random = std::iter::successors(Some(seed), next).map(|state| state >> shift >> (state >> 62));
+            let mut keys: Vec<u64> = random.take(8001).collect();
+            let mut expected = keys.clone();
+            expected.sort();
+            merge::by_merging(&mut keys, &mut vec![0; 8001], part, &|keys, spare| radix::sort(keys, spare, 0));
+            prop_assert_eq!(keys, expected);
+        }
+
         #[test]
         fn agrees_with_a_stable_comparison_sort(row in prop::collection::vec(float(), 1..1500)) {
             let mut expected: Vec<u32> = (0..row.len() as u32).collect();
