@@ -2,12 +2,13 @@
 // Gives NdArray its methods.
 
 import type { AnyFunction } from "./api/dispatch.js";
+import { dispose } from "./control.js";
 import type { TypedArray } from "./core/dtype.js";
 import { NdArray } from "./core/ndarray.js";
+import { toCpu, toGpu } from "./gpu/api.js";
 import * as functions from "./method-list.js";
 import * as access from "./ops/access.js";
 import { imag, real } from "./ops/complex.js";
-import { dispose } from "./ops/control.js";
 import * as reading from "./ops/reading.js";
 import { all, any, type TruthOptions } from "./ops/reductions.js";
 import { compress } from "./ops/selection.js";
@@ -59,6 +60,10 @@ declare module "./core/ndarray.js" {
     toArray<T = reading.Nested<number>>(options?: { bigint?: boolean }): T;
     /** Lends `fn` a contiguous array's own memory, to read or write. numlane cannot be called until it returns. */
     withData<T>(fn: (data: TypedArray) => T): T;
+    /** A copy on the GPU, once `np.gpu.init` has found one. Weak dtypes narrow to 32 bits. */
+    gpu(): NdArray;
+    /** The array on the CPU: a copy of a GPU array, once the work queued for it is done, or else a view. */
+    cpu(): Promise<NdArray>;
     /** Frees the array now. Its views, and results made from it, stay valid. */
     dispose(): void;
     /** The array as NumPy prints it. */
@@ -101,6 +106,8 @@ const methods: Record<PropertyKey, AnyFunction> = {
   item: reading.item,
   toArray: reading.toArray,
   withData: reading.withData,
+  gpu: toGpu,
+  cpu: toCpu,
   dispose,
   toString: text,
   toJSON: (array) => toJSON(array),

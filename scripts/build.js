@@ -1,22 +1,20 @@
 // Builds dist/.
 //
-//   --fast   skip link-time optimization and wasm-opt
-//   --plain  keep the shared-memory module that is there, and rebuild only the single-threaded one
-//   --js     rebuild only the JavaScript
+//   --fast        skip link-time optimization and wasm-opt
+//   --only LIST   rebuild only these of the wasm modules: plain,shared,gpu
+//   --js          rebuild none of them
 import { parseArgs } from "node:util";
 import { ensureNodeModules } from "./toolchain/index.js";
 
 const { values } = parseArgs({
-  options: { fast: { type: "boolean" }, plain: { type: "boolean" }, js: { type: "boolean" } },
+  options: { fast: { type: "boolean" }, only: { type: "string" }, js: { type: "boolean" } },
 });
 
 await ensureNodeModules();
 // These need the packages that the line above installs.
-const { buildWasm } = await import("./build/wasm.js");
+const { buildWasm, MODULES } = await import("./build/wasm.js");
 const { buildJavaScript } = await import("./build/javascript.js");
 
-if (!values.js) {
-  const fast = values.fast === true;
-  await Promise.all([buildWasm("plain", fast), values.plain || buildWasm("shared", fast)]);
-}
+const wanted = MODULES.filter((name) => !values.js && (values.only?.split(",").includes(name) ?? true));
+await Promise.all(wanted.map((name) => buildWasm(name, values.fast === true)));
 await buildJavaScript();

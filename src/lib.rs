@@ -1,4 +1,4 @@
-//! The kernels behind numlane. Each module uses only those declared above it, and only `bindings` touches JavaScript.
+//! The kernels behind numlane. Each module uses only those declared above it, and only the last two touch JavaScript.
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 
 pub mod error;
@@ -24,6 +24,12 @@ pub mod fusion;
 pub mod kernels;
 
 pub mod format;
+
+#[cfg(feature = "gpu")]
+pub mod wgsl;
+
+#[cfg(all(feature = "gpu", target_arch = "wasm32"))]
+pub mod gpu;
 
 #[cfg(target_arch = "wasm32")]
 pub mod bindings;

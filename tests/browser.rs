@@ -1,5 +1,5 @@
 //! Kernels running in a real engine, where generated code can run and `usize` is 32 bits wide.
-#![cfg(target_arch = "wasm32")]
+#![cfg(all(target_arch = "wasm32", not(feature = "gpu")))]
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use half::{bf16, f16};

@@ -10,11 +10,11 @@ import { evictAll } from "../runtime/blocks.js";
 import { OutOfMemory } from "../runtime/wasm.js";
 import {
   type AnyFunction,
-  convertArguments,
   isDispatchable,
   NOT_SUPPORTED,
   openToDispatch,
   tryHandlers,
+  withConverted,
 } from "./dispatch.js";
 import type { Fn } from "./signature-types.js";
 
@@ -61,8 +61,7 @@ function recover(op: AnyFunction, body: AnyFunction, args: unknown[], first: unk
     result = retry(args);
   } else if (isDispatchable(error)) {
     result = tryHandlers(op, args);
-    const converted = result === NOT_SUPPORTED ? convertArguments(args) : args;
-    if (converted !== args) result = retry(converted);
+    if (result === NOT_SUPPORTED) result = withConverted(args, retry);
   }
   if (result !== NOT_SUPPORTED) return result;
   if (!isDispatchable(error)) throw error;

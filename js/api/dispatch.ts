@@ -1,6 +1,8 @@
 // Lets other types answer numlane's functions. Nothing here runs until a call has failed.
 
-import { expect, isPlainObject, toNdArray } from "../core/values.js";
+import { NdArray } from "../core/ndarray.js";
+import { mapWithin } from "../core/trees.js";
+import { expect, isWrapper, rewrap, toNdArray, type Wrapper } from "../core/values.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: a handler sees whatever the caller passed
 export type AnyFunction = (...args: any[]) => unknown;
@@ -39,30 +41,19 @@ export function tryHandlers(op: AnyFunction, args: unknown[]): unknown {
   return NOT_SUPPORTED;
 }
 
-/** Copies `value` with `change` applied to everything within its lists and plain objects; `value` if nothing changed. */
-function mapWithin(value: unknown, change: (item: unknown) => unknown, seen = new Map<unknown, unknown>()): unknown {
-  if (!Array.isArray(value) && !isPlainObject(value)) return change(value);
-  if (seen.has(value)) return seen.get(value);
-  seen.set(value, value);
-  let result = value;
-  const visit = (item: unknown, key: number | string): void => {
-    const changed = typeof item === "object" ? mapWithin(item, change, seen) : item;
-    if (Object.is(changed, item)) return;
-    if (result === value) result = Array.isArray(value) ? value.slice() : { ...value };
-    Reflect.set(result, key, changed);
-  };
-  // Counting a list's own keys skips its holes, of which there may be billions.
-  for (const key of Object.keys(value)) visit(Reflect.get(value, key), key);
-  seen.set(value, result);
-  return result;
-}
-
-/** The arguments with each object that has a `toNdArray` method converted, or the same list if there is none. */
-export function convertArguments(args: unknown[]): unknown[] {
-  return mapWithin(args, (item) => {
+/** Calls `run` with each argument that has a `toNdArray` method converted, or gives `NOT_SUPPORTED` if none has. */
+export function withConverted(args: unknown[], run: (args: unknown[]) => unknown): unknown {
+  let wrapper: Wrapper | undefined;
+  const converted = mapWithin(args, (item) => {
     const method: unknown = (item as { [toNdArray]?: unknown } | null)?.[toNdArray];
+    if (isWrapper(item)) wrapper = item;
     return typeof method === "function" ? method.call(item) : item;
-  }) as unknown[];
+  });
+  if (converted === args) return NOT_SUPPORTED;
+  const result = run(converted as unknown[]);
+  return wrapper
+    ? mapWithin(result, (item) => (item instanceof NdArray ? wrapper?.[rewrap](item as never) : item))
+    : result;
 }
 
 /** Has `handler(...args)` tried when `op` cannot convert an argument, or throws a `TypeError` or `RangeError`. */

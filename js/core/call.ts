@@ -29,8 +29,9 @@ export function checkedBytes(layout: Layout, type: Type): number {
 /** Brings contents into wasm for the current call. */
 export function addressOf(contents: Contents): number {
   if (contents.block) return useBlock(contents.block, contents);
+  if (!contents.small) throw new TypeError("the array is on the GPU, where this cannot be done; use await a.cpu()");
   const address = reserve(contents.bytes);
-  copyIn(contents.small as Int32Array, address);
+  copyIn(contents.small, address);
   return address;
 }
 

@@ -46,6 +46,8 @@ export type Type = number;
 
 export const BOOL = 0;
 export const UINT8 = 1;
+export const UINT16 = 2;
+export const UINT32 = 3;
 export const UINT64 = 4;
 export const INT8 = 5;
 export const INT32 = 7;

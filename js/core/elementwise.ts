@@ -1,5 +1,6 @@
 // Applies an elementwise operation: promotion, the checks on literals, and broadcasting.
 
+import { deviceOf } from "./device.js";
 import { FLOAT64, UINT64, WEAK, WHOLE } from "./dtype.js";
 import { applyExactly } from "./exact.js";
 import { broadcastShapes, Layout, SCALAR } from "./layout.js";
@@ -45,6 +46,8 @@ function checkOperands(signature: Signature, operands: readonly Operand[]): void
 }
 
 function applyChecked(op: Op, checked: Signature, operands: readonly Operand[], layout: Layout): NdArray {
+  const device = checked & FLOAT_IF_UNFIT ? undefined : deviceOf(operands);
+  if (device) return device.checkedStep(checked, operands, layout);
   let signature = checked;
   try {
     checkOperands(signature, operands);

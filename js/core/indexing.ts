@@ -3,10 +3,11 @@
 import { begin, putList, replyList, replyWord } from "../runtime/message.js";
 import { check, tables, wasm } from "../runtime/wasm.js";
 import { asArray } from "./convert.js";
+import type { Pick } from "./device.js";
 import { BOOL, INT32, strong } from "./dtype.js";
 import { Layout, putLayout, sameShape, showShape } from "./layout.js";
 import { NdArray } from "./ndarray.js";
-import { nonzeroPositions, type Pick, Picking } from "./picking.js";
+import { nonzeroPositions, Picking } from "./picking.js";
 import { onlyItem } from "./read.js";
 import { filled } from "./step.js";
 import { integer, Slice } from "./values.js";

@@ -3,6 +3,7 @@
 import { begin } from "../runtime/message.js";
 import { tables, wasm } from "../runtime/wasm.js";
 import { finish, putArray, putResult } from "./call.js";
+import type { Reduction } from "./device.js";
 import { INT32, isInexact, type Type, workingType } from "./dtype.js";
 import { broadcastShapes, Layout, parseAxes, putLayout, SCALAR, showShape } from "./layout.js";
 import { inScope } from "./lifetime.js";
@@ -10,9 +11,8 @@ import type { NdArray } from "./ndarray.js";
 import { fuse, putSource, settle, wholeExpression } from "./pending.js";
 import { checkPromotion, commonType } from "./signature.js";
 import { convert, copy, packed } from "./step.js";
+import { isTracked, traced } from "./tape.js";
 import { swapped } from "./views.js";
-
-export type Reduction = "sum" | "prod" | "max" | "min" | "any" | "all" | "argmax" | "argmin" | "mean" | "var" | "std";
 
 /** The cost of one transcendental function. */
 const COSTLY = 8;
@@ -31,6 +31,10 @@ export function reductionType(reduction: Reduction, type: Type): Type {
 
 export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, keepdims = false, ddof = 0): NdArray {
   const { shape } = array.layout;
+  if (isTracked(array)) {
+    const detail = { axes: parseAxes(axis, shape.length), ddof };
+    return traced(reduction, [array], () => reduce(reduction, array, axis, keepdims, ddof), detail);
+  }
   let axes = -1;
   let layout = SCALAR;
   if ((axis !== undefined && axis !== null) || keepdims) {
@@ -40,6 +44,7 @@ export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, kee
       if (keepdims || !((axes >> i) & 1)) kept.push((axes >> i) & 1 ? 1 : shape[i]);
     layout = Layout.of(kept);
   }
+  if (array.contents.device) return array.contents.device.reduce(reduction, array, axes, layout, ddof);
   // What is summed is often used again, as in softmax, and in a scope storing it costs far less than redoing it.
   const cost = wholeExpression(array)?.cost ?? 0;
   if (cost >= COSTLY && inScope() && array.nbytes <= QUICK_TO_STORE) settle(array);
@@ -54,6 +59,8 @@ export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, kee
 }
 
 export function scan(reduction: "sum" | "prod", array: NdArray, axis: number): NdArray {
+  if (isTracked(array)) return traced(`cum${reduction}`, [array], () => scan(reduction, array, axis), axis);
+  if (array.contents.device) return array.contents.device.scan(reduction, array, axis);
   const type = reductionType(reduction, array.type);
   const program = fuse(array);
   begin();
@@ -83,6 +90,7 @@ function asFactor(array: NdArray, type: Type): NdArray {
 
 /** Both have two or more dimensions. */
 export function multiplyMatrices(a: NdArray, b: NdArray, type = commonType([a.argument, b.argument])): NdArray {
+  if (isTracked(a) || isTracked(b)) return traced("matmul", [a, b], () => multiplyMatrices(a, b, type));
   const left = a.layout.shape;
   const right = b.layout.shape;
   const columns = left[left.length - 1];
@@ -93,6 +101,8 @@ export function multiplyMatrices(a: NdArray, b: NdArray, type = commonType([a.ar
   const matrix = [left[left.length - 2], right[right.length - 1]];
   const stacked = left.length + right.length > 4;
   const layout = Layout.of(stacked ? [...broadcastShapes(left.slice(0, -2), right.slice(0, -2)), ...matrix] : matrix);
+  const device = a.contents.device ?? b.contents.device;
+  if (device) return device.multiply(a, b, layout, type);
   const x = asFactor(a, type);
   const y = asFactor(b, type);
   begin();

@@ -14,6 +14,8 @@ export interface Handle {
 }
 
 const TOP: Scope = { closed: false };
+/** Outlives every scope, and even the call that made the handle. */
+const KEPT: Scope = { closed: false };
 const FREED: Scope = { closed: true };
 const NONE: unknown[] = [];
 const SWEEP_AFTER_BYTES = 2 ** 27;
@@ -53,7 +55,7 @@ export function free(handle: Handle): void {
 }
 
 export function keepHandle(handle: Handle): void {
-  handle.scope = TOP;
+  handle.scope = KEPT;
 }
 
 /** A long scope must not keep alive what a loop has dropped, so it lets go of whatever is not in wasm. */
@@ -84,7 +86,8 @@ export function leaveCall(mark: number, result: unknown): void {
   let end = mark;
   for (let i = mark; i < held.length; i++) {
     const handle = held[i];
-    if (handle !== result && !(several ? several.has(handle) : list.includes(handle))) free(handle);
+    if (handle !== result && handle.scope !== KEPT && !(several ? several.has(handle) : list.includes(handle)))
+      free(handle);
     else if (listed) {
       held[end++] = handle;
       bytesSinceSweep += handle.storage.contents.bytes;

@@ -2,6 +2,7 @@ import { type DType, dtypeName, itemSize, type Type, type TypedArray, WEAK } fro
 import type { Layout } from "./layout.js";
 import { currentScope, type Scope, track } from "./lifetime.js";
 import { type Contents, Storage } from "./storage.js";
+import type { TapeNode } from "./tape.js";
 import type { Complex, toNdArray } from "./values.js";
 
 /** One element, as a JavaScript value. */
@@ -35,6 +36,8 @@ export class NdArray {
   readOnly: boolean;
   /** @internal */
   scope: Scope;
+  /** @internal Set if a gradient may be asked for. */
+  node: TapeNode | undefined;
 
   /** @internal */
   constructor(storage: Storage, offset: number, layout: Layout, type: Type) {
@@ -46,6 +49,7 @@ export class NdArray {
     this.argument = type;
     this.readOnly = false;
     this.scope = currentScope;
+    this.node = undefined;
     if (storage.counted) track(this);
   }
 
@@ -93,8 +97,8 @@ export class NdArray {
   }
 
   /** Where the elements are. */
-  get device(): "cpu" {
-    return "cpu";
+  get device(): "cpu" | "gpu" {
+    return this.contents.device ? "gpu" : "cpu";
   }
 }
 

@@ -101,12 +101,12 @@ export function coincide(a: Omit<Snapshot, "contents">, b: Omit<Snapshot, "conte
 }
 
 /** Computes operands, the largest first, until the expression is within Rust's limits. */
-export function fitLimits(root: Expression): Program {
+export function fitLimits(root: Expression, maxInputs = tables.maxInputs): Program {
   for (;;) {
     const program = new Program(root);
     root.steps = program.stepCount;
     root.inputs = program.inputs.length;
-    if (root.steps <= tables.maxSteps && root.inputs <= tables.maxInputs) return program;
+    if (root.steps <= tables.maxSteps && root.inputs <= maxInputs) return program;
     const operands = root.operands.flatMap((o) => (typeof o !== "number" && o.contents.pending ? [o.contents] : []));
     compute(operands.reduce((a, b) => ((b.pending as Expression).steps > (a.pending as Expression).steps ? b : a)));
   }
@@ -118,9 +118,9 @@ function isWorthKeeping(contents: Contents): boolean {
 }
 
 /** The program for `root`, once the costly parts that something else uses too have been stored. */
-export function programFor(root: Expression): Program {
+export function programFor(root: Expression, maxInputs?: number): Program {
   for (;;) {
-    const program = fitLimits(root);
+    const program = fitLimits(root, maxInputs);
     const shared = program.inner.find(isWorthKeeping);
     if (!shared) return program;
     compute(shared);
@@ -131,7 +131,9 @@ function compute(contents: Contents): void {
   const expression = contents.pending as Expression;
   const { operation, operands, layout } = expression;
   const inputs = contiguousInputs(operands, layout.size);
-  if (inputs !== 0) {
+  if (contents.device) {
+    contents.device.compute(contents);
+  } else if (inputs !== 0) {
     runContiguous(operation, inputs, operands, layout.size, contents);
   } else {
     const program = programFor(expression);
@@ -160,7 +162,8 @@ export function wholeExpression(array: NdArray): Expression | undefined {
 /** Readies `array` to be read by a kernel that takes a program. Without one, the array itself has been computed. */
 export function fuse(array: NdArray): Program | undefined {
   const expression = wholeExpression(array);
-  if (expression && (expression.uses++ === 0 || expression.cost <= CHEAP)) return programFor(expression);
+  if (expression && (expression.uses++ === 0 || expression.cost <= CHEAP))
+    return programFor(expression, array.contents.device?.maxInputs);
   settle(array);
   return undefined;
 }

@@ -3,6 +3,7 @@
 import { begin, put, putList } from "../runtime/message.js";
 import { wasm } from "../runtime/wasm.js";
 import { finish, putArray, putResult, putTarget } from "./call.js";
+import { deviceOf, type Pick, type Picked, UPDATES, type Update } from "./device.js";
 import { BOOL, dtypeName, isComplex, isInexact } from "./dtype.js";
 import { findNonzero, reduce } from "./kernels.js";
 import { broadcastShapes, checkBroadcastsTo, Layout } from "./layout.js";
@@ -10,20 +11,8 @@ import { NdArray } from "./ndarray.js";
 import { settle } from "./pending.js";
 import { onlyItem } from "./read.js";
 import { convert, copy } from "./step.js";
+import { baseOf, checkNotTracked, isTracked, traced } from "./tape.js";
 import { prepareTarget } from "./write.js";
-
-/** An index array, and the axis that it picks along. */
-export interface Pick {
-  indices: NdArray;
-  /** For error messages. */
-  axis: number;
-  length: number;
-  stride: number;
-}
-
-export const BOUNDS = ["raise", "wrap", "clip"] as const;
-export const UPDATES = ["set", "add", "min", "max"] as const;
-export type Update = (typeof UPDATES)[number];
 
 /** The coordinates of the nonzero elements: a row for each axis, or if `flat` one row of C-order positions. */
 export function nonzeroPositions(array: NdArray, flat: boolean): NdArray {
@@ -31,19 +20,28 @@ export function nonzeroPositions(array: NdArray, flat: boolean): NdArray {
   return findNonzero(mask, onlyItem(reduce("sum", mask)) as number, flat);
 }
 
-export class Picking {
+/** What the rules for gathering and scattering need, beside the index arrays. `offset` counts from the storage's start. */
+export interface PickingDetail {
+  rest: Layout;
+  offset: number;
+  landing: number;
+  picks: readonly Omit<Pick, "indices">[];
+  bounds: number;
+}
+
+export class Picking implements Picked {
   /** The shape that the index arrays broadcast to. */
   private readonly pickShape: readonly number[];
   /** The shape of what is picked. */
   readonly shape: readonly number[];
-  private readonly base: NdArray;
+  readonly base: NdArray;
 
   /** `rest` lays out the axes of `source` that are not picked from; the picks' own land before its axis `landing`. */
   constructor(
     source: NdArray,
     rest: Layout,
-    private readonly landing: number,
-    private readonly picks: readonly Pick[],
+    readonly landing: number,
+    readonly picks: readonly Pick[],
   ) {
     let shape: readonly number[] = [];
     for (const { indices } of picks) {
@@ -57,6 +55,16 @@ export class Picking {
       rest.shape.length === 0 ? shape : [...rest.shape.slice(0, landing), ...shape, ...rest.shape.slice(landing)];
     this.base = new NdArray(source.storage, source.offset, rest, source.type);
     this.base.readOnly = source.readOnly;
+    this.base.node = source.node && baseOf(source.node);
+  }
+
+  get indices(): NdArray[] {
+    return this.picks.map((pick) => pick.indices);
+  }
+
+  detail(bounds: number): PickingDetail {
+    const picks = this.picks.map(({ axis, length, stride }) => ({ axis, length, stride }));
+    return { rest: this.base.layout, offset: this.base.offset, landing: this.landing, picks, bounds };
   }
 
   private putPicks(): void {
@@ -72,7 +80,11 @@ export class Picking {
 
   /** `bounds` is a position in `BOUNDS`. */
   gather(bounds = 0): NdArray {
+    if (isTracked(this.base))
+      return traced("gather", [this.base], () => this.gather(bounds), this.detail(bounds), this.indices);
     const layout = Layout.of(this.shape);
+    const device = this.base.contents.device ?? deviceOf(this.indices);
+    if (device) return device.gather(this, bounds);
     settle(this.base);
     begin();
     putArray(this.base);
@@ -82,17 +94,22 @@ export class Picking {
     return result;
   }
 
-  scatter(update: Update, values: NdArray): void {
+  scatter(update: Update, values: NdArray, bounds = 0): void {
     const { shape } = Layout.of(this.shape);
     checkBroadcastsTo(values.layout.shape, shape);
+    checkNotTracked(values);
     const source = settle(values.storage === this.base.storage ? copy(values) : values);
     prepareTarget(this.base);
+    if (this.base.contents.device) {
+      this.base.contents.device.scatter(this, bounds, update, source);
+      return;
+    }
     begin();
     putTarget(this.base);
     putArray(source);
     putList(shape);
     this.putPicks();
-    finish(wasm.scatter(this.landing, UPDATES.indexOf(update)));
+    finish(wasm.scatter(this.landing, bounds, UPDATES.indexOf(update)));
   }
 }
 

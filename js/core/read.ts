@@ -17,11 +17,13 @@ import {
 import type { NdArray, Scalar } from "./ndarray.js";
 import { settle } from "./pending.js";
 import { packed } from "./step.js";
+import { checkReadable, withRecording } from "./tape.js";
 import { Complex } from "./values.js";
 
 /** The elements' bits in C order, in wasm memory, valid until the next call. */
 export function borrow(array: NdArray, type: Type = workingType(array.type)): TypedArray {
-  const source = packed(array, type);
+  checkReadable(array);
+  const source = array.node ? withRecording(false, () => packed(array, type)) : packed(array, type);
   begin();
   const address = addressOfArray(source);
   return typedView(type, heap(), address, array.layout.size);
@@ -43,6 +45,7 @@ export function scalarReader(array: NdArray, bigint: boolean): (position: number
 
 /** The one element of an array. */
 export function onlyItem(array: NdArray, bigint = false): Scalar {
+  checkReadable(array);
   const { small } = array.contents;
   const type = strong(array.type);
   // The answers of reductions and comparisons are read often enough to be worth a short cut.

@@ -6,6 +6,7 @@ import { SMALL_BYTES } from "../runtime/small.js";
 import { floats, tables, wasm } from "../runtime/wasm.js";
 import { checkedBytes, finish, putArray, putResult } from "./call.js";
 import { contiguousInputs, runContiguous } from "./contiguous.js";
+import { type Device, deviceOf } from "./device.js";
 import { itemSize, strong, type Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
 import { NdArray } from "./ndarray.js";
@@ -20,6 +21,7 @@ import {
   wholeExpression,
 } from "./pending.js";
 import { Contents, Expression, type Snapshot, Storage } from "./storage.js";
+import { anyTracked, isTracked, traced } from "./tape.js";
 
 export type Operand = NdArray | number;
 
@@ -51,7 +53,7 @@ function runNow(operation: number, operands: readonly Operand[], layout: Layout,
   return result;
 }
 
-function isSliver(operand: Operand, layout: Layout): boolean {
+export function isSliver(operand: Operand, layout: Layout): boolean {
   if (typeof operand === "number") return false;
   return operand.contents.bytes > MOST_STORAGE_PER_VIEW * layout.size * itemSize(operand.type);
 }
@@ -69,8 +71,16 @@ function snapshot(operand: Operand, operation: number, layout: Layout): Snapshot
   return { contents: array.contents, offset: array.offset, layout: array.layout, type: array.type };
 }
 
-function record(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+/** Makes a pending result. The operands are all on `device`, or all on the CPU. */
+export function record(
+  operation: number,
+  operands: readonly Operand[],
+  layout: Layout,
+  type: Type,
+  device?: Device,
+): NdArray {
   const contents = new Contents(checkedBytes(layout, type));
+  contents.device = device;
   const snapshots = operands.map((operand) => snapshot(operand, operation, layout));
   const expression = new Expression(operation, snapshots, layout, type, tables.ops[operation & 255][1]);
   for (const operand of snapshots) {
@@ -86,7 +96,8 @@ function record(operation: number, operands: readonly Operand[], layout: Layout,
   }
   contents.pending = expression;
   const result = new NdArray(new Storage(contents), 0, layout, type);
-  if (expression.steps > tables.maxSteps || expression.inputs > tables.maxInputs) fitLimits(expression);
+  const { maxInputs } = device ?? tables;
+  if (expression.steps > tables.maxSteps || expression.inputs > maxInputs) fitLimits(expression, maxInputs);
   return result;
 }
 
@@ -96,8 +107,15 @@ function defers(operands: readonly Operand[], layout: Layout, type: Type): boole
   return true;
 }
 
+function tracedStep(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+  return traced(tables.ops[operation & 255][0], operands, () => step(operation, operands, layout, type));
+}
+
 /** The operands broadcast to `layout`, which is in C order. */
 export function step(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
+  if (anyTracked(operands)) return tracedStep(operation, operands, layout, type);
+  const device = deviceOf(operands);
+  if (device) return device.step(operation, operands, layout, type);
   if (defers(operands, layout, type)) return record(operation, operands, layout, type);
   const inputs = contiguousInputs(operands, layout.size);
   if (inputs === 0) return runNow(operation, operands, layout, type);
@@ -108,7 +126,9 @@ export function step(operation: number, operands: readonly Operand[], layout: La
 
 /** A new array holding `value`, broadcast to `layout` and converted as by `astype`. */
 export function filled(layout: Layout, value: Operand, type: Type): NdArray {
-  if (typeof value === "number" || (value.layout.dense && layout.size < 2 ** 14) || defers([value], layout, type))
+  const isPlainCopy =
+    typeof value !== "number" && !isTracked(value) && !value.contents.device && !defers([value], layout, type);
+  if (!isPlainCopy || (value.layout.dense && layout.size < 2 ** 14))
     return step(castOperation(type), [value], layout, type);
   settle(value);
   begin();
@@ -116,6 +136,13 @@ export function filled(layout: Layout, value: Operand, type: Type): NdArray {
   const result = putResult(layout, type);
   finish(wasm.evaluate());
   return result;
+}
+
+/** As `filled`, on the device that `model` is on. */
+export function filledBeside(model: NdArray, layout: Layout, value: Operand, type: Type): NdArray {
+  const { device } = model.contents;
+  const stays = !device || isTracked(value);
+  return stays ? filled(layout, value, type) : device.step(castOperation(type), [value], layout, type);
 }
 
 /** Always a new array. */

@@ -5,6 +5,7 @@
 // collected.
 
 import { type Block, freeBlock } from "../runtime/blocks.js";
+import type { Device } from "./device.js";
 import type { Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
 
@@ -41,7 +42,7 @@ export class Expression {
   ) {}
 }
 
-/** Exactly one of `small`, `block` and `pending` is set while anything refers to it. */
+/** On the CPU, exactly one of `small`, `block` and `pending` is set while anything refers to it. */
 export class Contents {
   /** One for its storage, and one for each operand of a pending expression. */
   references = 1;
@@ -49,6 +50,10 @@ export class Contents {
   block: Block | undefined = undefined;
   pending: Expression | undefined = undefined;
   ballast: ArrayBuffer | undefined = undefined;
+  /** Set for elements that are, or will be, on the GPU. */
+  device: Device | undefined = undefined;
+  /** What the device keeps for them. */
+  remote: unknown = undefined;
   /** If known, for integers: no element lies outside these. A write clears them. */
   bounds: Bounds | undefined = undefined;
 
@@ -58,6 +63,7 @@ export class Contents {
     if (--this.references > 0) return;
     if (this.block) freeBlock(this.block, this);
     this.block = undefined;
+    this.device?.release(this);
     this.dropExpression();
   }
 

@@ -24,6 +24,18 @@ export class Slice {
 /** The name of the method by which an object of your own converts itself to an array. */
 export const toNdArray: unique symbol = Symbol.for("numlane.toNdArray");
 
+/** A class that wraps an array, such as Tensor, has this method. Results of `np` functions given one pass through it. */
+export const rewrap: unique symbol = Symbol("numlane.rewrap");
+
+export interface Wrapper {
+  [toNdArray](): unknown;
+  [rewrap](array: never): unknown;
+}
+
+export function isWrapper(value: unknown): value is Wrapper {
+  return typeof value === "object" && value !== null && rewrap in value;
+}
+
 /** A short rendering of any value, for an error message. It runs none of the value's own code. */
 export function describe(value: unknown, depth = 0): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));

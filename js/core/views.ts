@@ -6,12 +6,25 @@ import { isComplex, realType, type Type } from "./dtype.js";
 import { checkBroadcastsTo, Layout, putLayout, range, replaced, showShape } from "./layout.js";
 import { NdArray } from "./ndarray.js";
 import { copy } from "./step.js";
+import { baseOf, isTracked, link, type TapeNode, withRecording } from "./tape.js";
 
 /** `layout` and `offset` must stay within the elements that `array` reaches. */
 export function view(array: NdArray, layout = array.layout, offset = array.offset, type: Type = array.type): NdArray {
   const result = new NdArray(array.storage, layout.size === 0 ? 0 : offset, layout, type);
   result.readOnly = array.readOnly;
+  if (isTracked(array)) trackView(result, array);
   return result;
+}
+
+function trackView(result: NdArray, array: NdArray): void {
+  const node = array.node as TapeNode;
+  if (result.layout === array.layout && result.offset === array.offset) result.node = node;
+  else link(result, "view", [baseOf(node)]);
+}
+
+/** Another handle on the same elements, which is not tracked. */
+export function detached(array: NdArray): NdArray {
+  return withRecording(false, () => view(array));
 }
 
 /** The same array under another weakness. */

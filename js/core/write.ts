@@ -3,6 +3,7 @@
 import { begin, reserve } from "../runtime/message.js";
 import { check, heap, wasm } from "../runtime/wasm.js";
 import { addressOf, addressToFill, checkedBytes, finish, isSmall, putTarget, putView } from "./call.js";
+import { deviceOf, type Piece } from "./device.js";
 import { dtypeName, itemSize, strong, type Type, typeName } from "./dtype.js";
 import { checkBroadcastsTo, Layout, replaced, showShape } from "./layout.js";
 import { free } from "./lifetime.js";
@@ -11,6 +12,7 @@ import { coincide, fuse, putSource, settle } from "./pending.js";
 import { checkPromotion, commonType } from "./signature.js";
 import { copy } from "./step.js";
 import { Contents, Storage } from "./storage.js";
+import { anyTracked, checkNotTracked, traced } from "./tape.js";
 import { view } from "./views.js";
 
 function newContents(bytes: number, source?: Contents): Contents {
@@ -29,13 +31,14 @@ function newContents(bytes: number, source?: Contents): Contents {
  */
 export function prepareTarget(target: NdArray, excused = 0): void {
   if (target.readOnly) throw new TypeError("the array is a read-only broadcast view; write to a copy of it");
+  checkNotTracked(target);
   const { storage } = settle(target);
   const old = storage.contents;
   if (old.references - excused === 1) {
     old.bounds = undefined;
     return;
   }
-  storage.contents = newContents(old.bytes, old);
+  storage.contents = old.device ? old.device.clone(old) : newContents(old.bytes, old);
   old.release();
 }
 
@@ -45,7 +48,14 @@ export function prepareTarget(target: NdArray, excused = 0): void {
  */
 export function write(target: NdArray, value: NdArray, consumes = false): void {
   checkBroadcastsTo(value.layout.shape, target.layout.shape);
-  settle(target);
+  checkNotTracked(value);
+  const { device } = settle(target).contents;
+  if (device) device.write(target, value);
+  else writeInWasm(target, value, consumes);
+  if (consumes) free(value);
+}
+
+function writeInWasm(target: NdArray, value: NdArray, consumes: boolean): void {
   const program = value.layout.size === target.layout.size ? fuse(value) : void settle(value);
   const own = consumes && program ? (value.storage.contents.pending?.operands ?? []) : [];
   const readsTarget = (operand: { contents: Contents } | number): boolean =>
@@ -61,7 +71,6 @@ export function write(target: NdArray, value: NdArray, consumes = false): void {
   putSource(source, source.storage.contents.pending ? program : undefined);
   putTarget(target);
   finish(wasm.evaluate());
-  if (consumes) free(value);
 }
 
 /** Writes `value` if doing so needs no wider dtype than the target's own. `verb` says where the value came from. */
@@ -76,19 +85,23 @@ export function store(target: NdArray, value: NdArray, verb: string, consumes: b
   return target;
 }
 
-/** Part of a new array, and the value that is broadcast to it. */
-export type Piece = readonly [layout: Layout, offset: number, value: NdArray];
-
 /** A new array, from pieces that are written in order and together cover it. */
 export function assemble(layout: Layout, type: Type, pieces: readonly Piece[]): NdArray {
   const bytes = checkedBytes(layout, type);
+  const values = pieces.map((piece) => piece[2]);
+  if (anyTracked(values)) {
+    const places = pieces.map(([part, offset]) => [part, offset]);
+    return traced("assemble", values, () => assemble(layout, type, pieces), places);
+  }
+  const device = deviceOf(values);
+  if (device) return device.assemble(layout, type, pieces);
   if (!isSmall(bytes)) {
     const result = new NdArray(new Storage(newContents(bytes)), 0, layout, type);
     for (const [part, offset, value] of pieces) write(view(result, part, offset), value);
     return result;
   }
   // A small result stays at the start of the stage from one piece to the next, and is copied out once.
-  for (const piece of pieces) settle(piece[2]);
+  for (const value of values) settle(value);
   for (const [part, offset, value] of pieces) {
     begin();
     const address = reserve(bytes);

@@ -2,14 +2,16 @@
 
 import { define, defineVariadic } from "../api/define.js";
 import { asArray, isLiteral } from "../core/convert.js";
-import { BOOL, INT64, isInteger, itemSize, strong, WHOLE, workingType } from "../core/dtype.js";
+import type { Update } from "../core/device.js";
+import { BOOL, FLOAT32, INT64, isInteger, itemSize, strong, type Type, WHOLE, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { resolveIndex } from "../core/indexing.js";
-import { sameShape } from "../core/layout.js";
+import { range, sameShape } from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
-import { Picking, type Update } from "../core/picking.js";
+import { Picking } from "../core/picking.js";
 import { checkFit, WHERE } from "../core/signature.js";
-import { convert, copy } from "../core/step.js";
+import { convert, copy, filledBeside, type Operand } from "../core/step.js";
+import { anyTracked, traced } from "../core/tape.js";
 import type { Slice } from "../core/values.js";
 import { arranged, retyped } from "../core/views.js";
 import { store, write } from "../core/write.js";
@@ -27,61 +29,90 @@ export const get = defineVariadic("get", ([array, ...index]: [NdArray, ...IndexI
   return target instanceof Picking ? target.gather() : isElement ? copy(target) : target;
 });
 
-/** The value to write to `array` at `ndim` axes: an integer dtype must hold a literal exactly. */
-function valueFor(array: NdArray, value: unknown, ndim: number): NdArray {
+/** The value to write to `array`: an integer dtype must hold a literal exactly. */
+function valueFor(array: NdArray, value: unknown): NdArray {
   const given = asArray(value, array.type);
   if (isInteger(array.type) && isLiteral(value)) checkFit(given, array.type);
-  // NumPy lets a value have extra leading axes of length 1.
-  const extra = given.ndim - ndim;
-  const droppable = extra > 0 && given.layout.shape.slice(0, extra).every((length) => length === 1);
-  return droppable ? arranged(given, given.layout.shape.map((_, axis) => axis).slice(extra)) : given;
+  return given;
+}
+
+/** NumPy lets a value have more axes than its target, if they are leading ones of length 1. */
+function withoutExtraAxes(value: NdArray, ndim: number): NdArray {
+  const extra = value.ndim - ndim;
+  const droppable = extra > 0 && value.layout.shape.slice(0, extra).every((length) => length === 1);
+  return droppable ? arranged(value, range(value.ndim).slice(extra)) : value;
 }
 
 const COMBINERS = { add, min: minimum, max: maximum };
 
-function update(array: NdArray, index: readonly unknown[], how: Update, value: (ndim: number) => NdArray): void {
+function update(array: NdArray, index: readonly unknown[], how: Update, value: NdArray): void {
   const [mask] = index;
-  if (
-    how === "set" &&
-    index.length === 1 &&
-    mask instanceof NdArray &&
-    mask.type === BOOL &&
-    sameShape(mask.layout.shape, array.layout.shape)
-  ) {
-    const values = value(1);
+  const inOwnType = (values: NdArray): NdArray => retyped(convert(values, array.type), array.type);
+  const isMask = index.length === 1 && mask instanceof NdArray && mask.type === BOOL;
+  if (how === "set" && isMask && value.ndim === 0 && sameShape(mask.layout.shape, array.layout.shape)) {
     // One value under a whole mask needs no list of positions.
-    if (values.ndim === 0) {
-      write(array, apply(WHERE, live(mask), retyped(convert(values, array.type), array.type), array), true);
-      return;
-    }
+    write(array, apply(WHERE, live(mask), inOwnType(value), array), true);
+    return;
   }
   const { target } = resolveIndex(array, index);
-  const values = value(target.shape.length);
+  const values = withoutExtraAxes(value, target.shape.length);
   if (target instanceof Picking) target.scatter(how, values);
-  else
-    write(
-      target,
-      how === "set" ? values : COMBINERS[how](target, retyped(convert(values, array.type), array.type)),
-      how !== "set",
-    );
+  else if (how === "set") write(target, values);
+  else write(target, COMBINERS[how](target, inOwnType(values)), true);
 }
 
 export const set = defineVariadic("set", ([array, ...rest]: [NdArray, ...IndexItem[]]) => {
   if (rest.length === 0) throw new TypeError("the value is missing");
   const value = rest.pop();
-  update(live(array), rest, "set", (ndim) => valueFor(array, value, ndim));
+  update(live(array), rest, "set", valueFor(array, value));
   return array;
 });
 
+/** `array.at(...index)[how](value)`, in `type`. */
+function copyAndUpdate(array: NdArray, index: readonly unknown[], how: Update, value: NdArray, type: Type): NdArray {
+  const result = filledBeside(array.contents.device ? array : value, array.layout.packed, array, type);
+  update(result, index, how, value);
+  return result;
+}
+
+/** Adding JavaScript numbers must not wrap, so it is done, or done again, in a wider dtype. */
+function addWholeNumbers(array: NdArray, index: readonly unknown[], value: NdArray): NdArray {
+  const { device } = array.contents;
+  if (device) {
+    const result = copyAndUpdate(array, index, "add", convert(copy(value, INT64), array.type), array.type);
+    device.guard(result, copyAndUpdate(array, index, "add", value, FLOAT32));
+    return result;
+  }
+  const wide = copyAndUpdate(array, index, "add", value, INT64);
+  checkFit(wide, array.type);
+  return convert(wide, array.type);
+}
+
+const MARKER = new Int32Array();
+
+/** The index with each array in it replaced, and each list copied. */
+export function mapIndex(index: readonly unknown[], change: (array: NdArray) => unknown): unknown[] {
+  return index.map((item) => {
+    if (Array.isArray(item)) return mapIndex(item, change);
+    return item instanceof NdArray || ArrayBuffer.isView(item) ? change(asArray(item)) : item;
+  });
+}
+
 function updatedCopy(how: Update) {
-  return defineVariadic(`at().${how}`, ([array, index, value]: [NdArray, readonly IndexItem[], ArrayLike]) => {
-    // Adding JavaScript numbers must not wrap, so it is done in 64 bits and checked.
-    const exact =
-      how === "add" && isInteger(array.type) && itemSize(array.type) < 8 && asArray(value).argument === WHOLE;
-    const result = copy(live(array), exact ? INT64 : how === "set" ? array.type : workingType(array.type));
-    update(result, index, how, (ndim) => valueFor(exact ? result : array, value, ndim));
-    if (exact) checkFit(result, array.type);
-    return convert(result, array.type);
+  return defineVariadic(`at().${how}`, ([array, index, given]: [NdArray, readonly IndexItem[], ArrayLike]) => {
+    const isNarrow = isInteger(live(array).type) && itemSize(array.type) < 8;
+    if (how === "add" && isNarrow && asArray(given).argument === WHOLE)
+      return addWholeNumbers(array, index, asArray(given));
+    const value = valueFor(array, given);
+    const run = (): NdArray => {
+      const type = how === "set" ? array.type : workingType(array.type);
+      return convert(copyAndUpdate(array, index, how, value, type), array.type);
+    };
+    if (!anyTracked([array, value])) return run();
+    // The rule gets the index's arrays as they are now; a marker stands in the place of each.
+    const arrays: NdArray[] = [];
+    const marked = mapIndex(index, (each) => arrays.push(each) && MARKER);
+    return traced(`at.${how}`, [array, value], run, marked, [array, value, ...arrays]);
   });
 }
 
@@ -121,8 +152,8 @@ export const assign = define("assign", ["a", "value"], (a: NdArray, value: Array
 );
 
 function assigner(name: string, verb: string, combine: (a: NdArray, b: ArrayLike) => NdArray) {
-  return define(name, ["a", "value"], (a: NdArray, value: ArrayLike) => {
-    const operand = typeof value === "number" ? value : asArray(value);
+  return define(name, ["a", "value"], (a: NdArray, value: ArrayLike): NdArray => {
+    const operand: Operand = typeof value === "number" ? value : asArray(value);
     const result = combine(retyped(live(a), strong(a.type)), operand);
     return store(a, result, `${verb} ${typeof operand === "number" ? operand : operand.dtype}`, true);
   });
@@ -139,7 +170,7 @@ export const assignDiv = assigner("assignDiv", "dividing by", divide);
 
 /** Sets every element to `value`. Returns the array. */
 export const fill = define("fill", ["a", "value"], (a: NdArray, value: ArrayLike) => {
-  write(live(a), valueFor(a, value, 0));
+  write(live(a), valueFor(a, value));
   return a;
 });
 

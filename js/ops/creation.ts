@@ -17,9 +17,9 @@ import {
 import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../core/layout.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, checkPromotion, commonType } from "../core/signature.js";
-import { convert, copy as copyOf, filled } from "../core/step.js";
+import { convert, copy as copyOf, filled, filledBeside } from "../core/step.js";
 import { Complex, flag, integer, real } from "../core/values.js";
-import { arranged, retyped, view } from "../core/views.js";
+import { arranged, detached, retyped } from "../core/views.js";
 import { isFortran, type Order, reversed } from "./shared.js";
 
 function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
@@ -96,11 +96,11 @@ export function complex(re: number, im = 0): Complex {
   return new Complex(real(re, "complex: re"), real(im, "complex: im"));
 }
 
-function fill(shape: readonly number[], value: unknown, type: Type, order?: unknown): NdArray {
+function fill(shape: readonly number[], value: unknown, type: Type, order?: unknown, model?: NdArray): NdArray {
   if (isInteger(type) && isLiteral(value)) checkFit(asOperand(value), type, true);
   const operand = asOperand(value);
   if (operand instanceof NdArray) checkBroadcastsTo(operand.layout.shape, shape);
-  const result = filled(Layout.of(shape), operand, type);
+  const result = model ? filledBeside(model, Layout.of(shape), operand, type) : filled(Layout.of(shape), operand, type);
   return isFortran(order) ? copyInOrder(result, type, order) : result;
 }
 
@@ -113,7 +113,7 @@ function ofOneValue(name: string, value: number) {
 function like(a: unknown, value: unknown, dtype: unknown, order: unknown, shape: unknown): NdArray {
   const model = asArray(a);
   const lengths = shape === undefined || shape === null ? model.layout.shape : parseShape(shape);
-  return fill(lengths, value, typeOr(dtype, model.type), order);
+  return fill(lengths, value, typeOr(dtype, model.type), order, model);
 }
 
 function likeOfOneValue(name: string, value: number) {
@@ -156,4 +156,4 @@ export const fullLike = define(
 );
 
 /** The value of `a`, through which no gradient flows. */
-export const stopGradient = define("stopGradient", ["a"], (a: ArrayLike) => view(asArray(a)));
+export const stopGradient = define("stopGradient", ["a"], (a: ArrayLike) => detached(asArray(a)));

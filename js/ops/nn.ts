@@ -12,6 +12,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { settle } from "../core/pending.js";
 import { Op } from "../core/signature.js";
 import { flag } from "../core/values.js";
+import { detached } from "../core/views.js";
 import { divide, subtract } from "./arithmetic.js";
 import { asFloats } from "./shared.js";
 import { exp, log } from "./transcendental.js";
@@ -58,7 +59,7 @@ function normalizer(name: string, body: (shifted: NdArray, axis: Axes) => NdArra
     asFloats(asArray(x), (values) => {
       if (isComplex(values.type)) throw new TypeError(`${values.dtype} is not supported; convert it with astype`);
       const axes = parseAxes(axis === undefined && values.ndim > 0 ? -1 : axis, values.ndim);
-      return body(subtract(settle(values), values.size === 0 ? 0 : reduce("max", values, axes, true)), axes);
+      return body(subtract(settle(values), values.size === 0 ? 0 : reduce("max", detached(values), axes, true)), axes);
     }),
   );
 }

@@ -19,8 +19,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, commonType } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer, real } from "../core/values.js";
-import { arranged, narrowed, retyped, view } from "../core/views.js";
-import { write } from "../core/write.js";
+import { arranged, broadcast, narrowed, retyped, view } from "../core/views.js";
+import { join, write } from "../core/write.js";
 import { add, divide, multiply, subtract } from "./arithmetic.js";
 import { floor } from "./rounding.js";
 
@@ -83,7 +83,12 @@ export const linspace = define(
       const counts = view(sequence(0, 1, count, FLOAT64), Layout.of([count, ...range(ndim).fill(1)]));
       values = add(multiply(counts, intervals > 0 ? step : subtract(to, from)), from);
     }
-    if (closed && count > 1) write(narrowed(values, 0, count - 1, 1), ends[1] ?? asArray(stop));
+    if (closed && count > 1) {
+      // The last value is the end itself, whatever the steps add up to.
+      const last = narrowed(values, 0, count - 1, 1);
+      if (plain) write(last, asArray(stop));
+      else values = join([narrowed(values, 0, 0, count - 1), broadcast(ends[1], last.shape)], 0, values.type);
+    }
     const order = range(values.ndim).slice(1);
     order.splice(parseAxis(axis ?? 0, values.ndim), 0, 0);
     const result = retyped(convert(arranged(isInteger(type) ? floor(values) : values, order), type), type);

@@ -73,7 +73,9 @@ export const toArray = define("toArray", ["a", "*bigint"], (a: NdArray, bigint?:
 export const toTypedArray = define("toTypedArray", ["a"], (a: NdArray) => borrow(live(a)).slice());
 
 export const toText = define("toString", ["a"], (a: NdArray) =>
-  a.scope.closed ? `[freed ${a.dtype} array of shape ${showShape(a.shape)}]` : format(a),
+  a.scope.closed || a.device === "gpu"
+    ? `[${a.scope.closed ? "freed" : "GPU"} ${a.dtype} array of shape ${showShape(a.shape)}]`
+    : format(a),
 );
 
 /** Finishes any deferred work on the array, and returns it. */

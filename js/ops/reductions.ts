@@ -3,8 +3,9 @@
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
+import type { Reduction } from "../core/device.js";
 import type { DType } from "../core/dtype.js";
-import { type Reduction, reduce, scan } from "../core/kernels.js";
+import { reduce, scan } from "../core/kernels.js";
 import { parseAxis } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";

@@ -2,12 +2,13 @@
 
 import { define, defineVariadic } from "../api/define.js";
 import { asArray, asOperand } from "../core/convert.js";
+import { BOUNDS } from "../core/device.js";
 import { BOOL, INT32, isInexact, strong } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { sequence } from "../core/kernels.js";
 import { checkDimensions, Layout, range, replaced, SCALAR, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { BOUNDS, nonzeroPositions, Picking, pickAlong } from "../core/picking.js";
+import { nonzeroPositions, Picking, pickAlong } from "../core/picking.js";
 import { argumentCode, checkFit, checkPromotion, commonType, WHERE } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { choice, integer, Slice } from "../core/values.js";

@@ -1,7 +1,10 @@
 import { define } from "../api/define.js";
 import { sorted } from "../core/kernels.js";
 import type { ArrayLike } from "../core/ndarray.js";
+import { isTracked } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
+import { detached } from "../core/views.js";
+import { takeAlongAxis } from "./selection.js";
 import { alongAxis } from "./shared.js";
 
 const KINDS = ["quicksort", "mergesort", "heapsort", "stable"] as const;
@@ -15,7 +18,9 @@ function sorter(name: string, indices: boolean) {
       choice(kind, "kind", KINDS);
       flag(stable, "stable");
       const [array, along] = alongAxis(a, axis === undefined ? -1 : axis);
-      return sorted(array, along, indices);
+      if (!isTracked(array)) return sorted(array, along, indices);
+      const order = sorted(detached(array), along, true);
+      return indices ? order : takeAlongAxis(array, order, along);
     },
   );
 }

@@ -12,7 +12,7 @@ import { onlyItem } from "../core/read.js";
 import { commonType, Op, WHERE } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
-import { arranged, broadcast, narrowed, requireDimensions, view } from "../core/views.js";
+import { arranged, broadcast, detached, narrowed, requireDimensions, view } from "../core/views.js";
 import { join } from "../core/write.js";
 import { add, divide, multiply, sqrt, subtract } from "./arithmetic.js";
 import { equal, isfinite, isnan, notEqual } from "./logic.js";
@@ -84,7 +84,7 @@ export const average = define(
       const type = inexactType(commonType([array.type, given.type]));
       const factors = convert(alignWeights(given, array, axis), workingType(type));
       weight = reduce("sum", factors, axis, keeps);
-      if (!onlyItem(reduce("all", weight))) throw new RangeError("the weights sum to zero");
+      if (weight.device === "cpu" && !onlyItem(reduce("all", weight))) throw new RangeError("the weights sum to zero");
       const mean = divide(reduce("sum", multiply(array, factors), axis, keeps), weight);
       result = view(convert(mean, type), mean.layout, 0, type);
     }
@@ -95,7 +95,7 @@ export const average = define(
 /** The largest elements along `axis`, or 0 where that is not finite: a shift that keeps `exp` in range. */
 function safeShift(values: NdArray, axis: unknown): NdArray | number {
   if (values.size === 0) return 0;
-  const peak = reduce("max", values, axis, true);
+  const peak = reduce("max", detached(values), axis, true);
   return apply(WHERE, isfinite(peak), peak, 0);
 }
 

@@ -13,7 +13,11 @@ export async function buildJavaScript() {
   /** @type {import("esbuild").BuildOptions} */
   const common = { absWorkingDir: root, outdir: DIST, bundle: true, format: "esm", target: "es2022" };
   // The entries share their code, so that arrays made through one work with the other.
-  await build({ ...common, entryPoints: ["js/index.ts", "js/fetch.ts"], splitting: true });
+  await build({
+    ...common,
+    entryPoints: { index: "js/index.ts", fetch: "js/fetch.ts", torch: "js/torch/index.ts" },
+    splitting: true,
+  });
   // The worker stands alone, since some bundlers copy it as it is.
   await build({ ...common, entryPoints: ["js/runtime/worker.ts"] });
   copyFileSync(join(GENERATED, "plain.wasm"), join(DIST, "numlane.wasm"));

@@ -12,9 +12,10 @@ const TARGET = "wasm32-unknown-unknown";
 const THREAD_EXPORTS = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];
 const LINK_SHARED = ["--shared-memory", "--import-memory", `--max-memory=${2 ** 32}`];
 
-/** The standard library that ships has no atomics, so the shared-memory build compiles its own. */
 const VARIANTS = {
   plain: { flags: [], cargo: [], env: {} },
+  gpu: { flags: ["-Copt-level=s"], cargo: ["--features", "gpu"], env: {} },
+  // The standard library that ships has no atomics, so this build compiles its own.
   shared: {
     flags: [
       "-Ctarget-feature=+atomics,+bulk-memory",
@@ -25,8 +26,10 @@ const VARIANTS = {
   },
 };
 
+export const MODULES = /** @type {(keyof typeof VARIANTS)[]} */ (Object.keys(VARIANTS));
+
 /**
- * Runs a program without blocking. Optimizing takes one core, so both variants can do it at once.
+ * Runs a program without blocking. Optimizing takes one core, so the variants can do it at once.
  * @param {string} command
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} env

@@ -1,13 +1,14 @@
 //! The calls that touch elements. Each function's comment gives its message.
 
-use super::message::{Message, message_address, reply};
-use super::{done, types};
+use super::area::{message_address, reply};
+use super::message::Message;
+use super::status::done;
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
 use crate::fusion::{self, Program};
 use crate::kernels::checks::{self, Fraction};
 use crate::kernels::indexing::{self, Bounds, Offsets, Pick, Update};
-use crate::kernels::reduce::Domain;
+use crate::kernels::reduce::{Domain, Reduction};
 use crate::kernels::{self, sequence};
 use crate::layout::MAX_DIMS;
 use crate::ops::TABLE;
@@ -43,7 +44,7 @@ pub fn reduce(reduction: usize, axes: u32, ddof: f64) -> i32 {
     with_program(|program, mut message| {
         let (shape, strides) = message.layout();
         kernels::reduce::reduce(
-            types::reduction(reduction),
+            Reduction::from_code(reduction),
             program,
             Domain { shape, strides, axes },
             ddof,
@@ -70,6 +71,8 @@ pub fn sort(indices: bool) -> i32 {
     done(Message::read(|mut message| kernels::sort::sort(message.view(), indices, message.view())))
 }
 
+const BOUNDS: [Bounds; 3] = [Bounds::Raise, Bounds::Wrap, Bounds::Clip];
+
 /// One for each axis, and as many 0-d masks again.
 const MAX_PICKS: usize = 2 * MAX_DIMS + 1;
 
@@ -91,7 +94,7 @@ pub fn gather(landing: usize, bounds: usize) -> i32 {
     done(Message::read(|mut message| {
         let (base, out) = (message.view(), message.view());
         let (shape, picks) = read_picks(&mut message, base.dtype());
-        let offsets = Offsets::borrowing(&picks, shape, [Bounds::Raise, Bounds::Wrap, Bounds::Clip][bounds % 3])?;
+        let offsets = Offsets::borrowing(&picks, shape, BOUNDS[bounds % 3])?;
         indexing::gather(base, landing, &offsets, out);
         Ok(())
     }))
@@ -99,13 +102,13 @@ pub fn gather(landing: usize, bounds: usize) -> i32 {
 
 /// The unpicked axes of the target, the values, the shape they broadcast to and the picks.
 #[wasm_bindgen]
-pub fn scatter(landing: usize, update: usize) -> i32 {
+pub fn scatter(landing: usize, bounds: usize, update: usize) -> i32 {
     done(Message::read(|mut message| {
         let (base, values, shape) = (message.view(), message.view(), message.list());
         let (picked, picks) = read_picks(&mut message, base.dtype());
         // The indices may be part of the target, so they are copied.
-        let offsets = Offsets::new(&picks, picked, Bounds::Raise)?;
-        let update = [Update::Set, Update::Add, Update::Min, Update::Max][update % 4];
+        let offsets = Offsets::new(&picks, picked, BOUNDS[bounds % 3])?;
+        let update = Update::from_code(update);
         indexing::scatter(base, landing, &offsets, update, values, shape)
     }))
 }

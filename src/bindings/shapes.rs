@@ -1,7 +1,8 @@
 //! The rules about shapes and strides. Each function's comment gives its message and then its reply.
 
-use super::message::{Message, reply};
-use super::{answer, done, fail};
+use super::area::reply;
+use super::message::Message;
+use super::status::{answer, done, fail};
 use crate::layout::index::{self, Item};
 use crate::layout::{self, MAX_DIMS, Shape, index_syntax};
 use arrayvec::ArrayVec;

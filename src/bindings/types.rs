@@ -1,6 +1,6 @@
 //! The rules about dtypes. JavaScript caches the answers.
 
-use super::answer;
+use super::status::answer;
 use crate::dtype::{self, Mode, Type};
 use crate::error::type_error;
 use crate::fusion::{MAX_INPUTS, MAX_STEPS, Step};
@@ -61,11 +61,7 @@ pub fn signature(op: u8, arguments: usize, safe: bool) -> i32 {
     ))
 }
 
-pub fn reduction(code: usize) -> Reduction {
-    Reduction::NAMED[code % Reduction::NAMED.len()].1
-}
-
 #[wasm_bindgen(js_name = reductionType)]
 pub fn reduction_type(code: usize, input: usize) -> usize {
-    reduction(code).result_type(Type::from_code(input)).code()
+    Reduction::from_code(code).result_type(Type::from_code(input)).code()
 }

@@ -2,7 +2,7 @@
 
 use super::assembler::{Assembler, FunctionType, Local};
 use super::instructions::by_width;
-use crate::ir::{Class, Lane, Scalar};
+use crate::ir::{Class, Function, Lane, Scalar};
 use std::array;
 
 impl Assembler {
@@ -120,11 +120,11 @@ impl Assembler {
     /// Pushes `function` of each of the first `lanes` lanes of `arguments`.
     pub fn call_each(&mut self, function: Scalar, lane: Lane, lanes: usize, arguments: &[Local]) {
         // In wasm a function's address is its position in the table, which generated modules import.
-        let (address, signature) = match function {
-            Scalar::Float1(f) => (f as usize, FunctionType::Float1),
-            Scalar::Float2(f) => (f as usize, FunctionType::Float2),
-            Scalar::Float4(f) => (f as usize, FunctionType::Float4),
-            Scalar::Integer2(f) => (f as usize, FunctionType::Integer2),
+        let (address, signature) = match function.function {
+            Function::Float1(f) => (f as usize, FunctionType::Float1),
+            Function::Float2(f) => (f as usize, FunctionType::Float2),
+            Function::Float4(f) => (f as usize, FunctionType::Float4),
+            Function::Integer2(f) => (f as usize, FunctionType::Integer2),
         };
         self.assemble(lane, lanes, |assembler, index| {
             for &argument in arguments {

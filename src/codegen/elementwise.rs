@@ -5,8 +5,7 @@
 //! last few go through the same vector code as the rest, so a result never depends on where a tile ends.
 
 use super::assembler::{ARGUMENTS, Assembler, COUNT, Local, Target};
-use super::schedule::Schedule;
-use crate::ir::{Graph, Lane, Node, Part, V};
+use crate::ir::{Binary, Graph, Lane, Node, Part, Schedule, V};
 use std::array;
 use wasm_encoder::BlockType;
 
@@ -34,7 +33,10 @@ struct Loop<'a> {
 /// `steps` gives the bytes from one element to the next for each input, and last for the output.
 pub fn elementwise_loop(graph: &Graph, steps: &[usize], target: Target) -> Vec<u8> {
     let schedule = &Schedule::new(graph, |input| steps[input] != 0);
-    let in_loop = schedule.general.iter().map(|&id| graph.nodes[id].1);
+    let in_loop = schedule.general.iter().map(|&id| match graph.nodes[id] {
+        (Node::Binary(Binary::Div, ..), lane) => lane.for_division(),
+        (_, lane) => lane,
+    });
     let widest = in_loop.chain(graph.outputs.iter().map(|value| value.lane())).map(|lane| lane.bytes).max();
     let lanes = 16 / usize::from(widest.unwrap_or(1));
     // Copies of the body side by side spread the loop's overhead, and overlap their chains of dependent steps.
@@ -70,7 +72,9 @@ impl Loop<'_> {
         for &id in &self.schedule.prologue {
             self.node(id, 0, 1);
             // These fill only low lanes, and the loop may use them all.
-            if let (Node::Convert(_) | Node::Call(..) | Node::Seldom { .. }, lane) = self.graph.nodes[id] {
+            if let (Node::Convert(_) | Node::Binary(Binary::Div, ..) | Node::Call(..) | Node::Seldom { .. }, lane) =
+                self.graph.nodes[id]
+            {
                 self.assembler.spread(lane);
             }
             let local = self.assembler.keep_vector();

@@ -55,6 +55,17 @@ fn integer_binary(code: &mut InstructionSink, op: Binary, lane: Lane) {
     };
 }
 
+impl Lane {
+    /// The float that values of this type are divided as.
+    pub(super) fn for_division(self) -> Lane {
+        match self {
+            Lane { class: Class::Float, .. } => self,
+            Lane { bytes: 4, .. } => Lane::F64,
+            _ => Lane::F32,
+        }
+    }
+}
+
 impl Assembler {
     #[inline(never)]
     pub fn constant(&mut self, bits: u64, lane: Lane) -> &mut Self {
@@ -115,6 +126,17 @@ impl Assembler {
             (Binary::Or, _) => _ = self.get(a).get(b).code().v128_or(),
             (Binary::Xor, _) => _ = self.get(a).get(b).code().v128_xor(),
             (_, Lane { class: Class::Float, .. }) => float_binary(&mut self.get(a).get(b).code(), op, lane),
+            (Binary::Div, _) => {
+                // There is no such instruction, but a float quotient is close enough to truncate.
+                let float = lane.for_division();
+                let [x, y] = [a, b].map(|operand| {
+                    self.convert(operand, lane, float);
+                    self.keep_vector()
+                });
+                self.binary(op, float, x, y);
+                let quotient = self.keep_vector();
+                self.convert(quotient, float, lane);
+            }
             (Binary::Mul, Lane { bytes: 1, .. }) => self.multiply_bytes(a, b),
             (Binary::Min | Binary::Max, Lane { bytes: 8, .. }) => {
                 let (low, high) = if op == Binary::Min { (b, a) } else { (a, b) };

@@ -9,7 +9,6 @@ mod convert;
 mod elementwise;
 mod instructions;
 mod matmul;
-mod schedule;
 
 pub use assembler::Target;
 pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, kernel, set_host};

@@ -78,18 +78,22 @@ impl<'a> Program<'a> {
         self.steps.iter().map(cost).sum::<u64>().max(1)
     }
 
-    /// The loop for this program, where each input with its bit set in `uniform` repeats one element.
-    ///
-    /// It is cached by structure: literals are read at run time, and shapes are the caller's business.
-    pub(super) fn kernel(&self, uniform: u32) -> Result<Kernel> {
+    /// What a cache tells programs apart by: literals are read at run time, and shapes are the caller's business.
+    #[inline(always)]
+    pub fn with_structure<R>(&self, variant: u32, then: impl FnOnce(&[u32]) -> R) -> R {
         let mut key = ArrayVec::<u32, { 3 + 2 * STEP_CAPACITY }>::new();
         let dtypes = self.inputs.iter().fold(1, |word, input| word << 4 | input.dtype() as u64);
-        key.extend([uniform, dtypes as u32, (dtypes >> 32) as u32]);
+        key.extend([variant, dtypes as u32, (dtypes >> 32) as u32]);
         for step in &self.steps {
             key.push(step.operation);
             key.push(u32::from_le_bytes(step.arguments));
         }
-        codegen::kernel(&key, &|target| self.generate(uniform, target))
+        then(&key)
+    }
+
+    /// The loop for this program, where each input with its bit set in `uniform` repeats one element.
+    pub(super) fn kernel(&self, uniform: u32) -> Result<Kernel> {
+        self.with_structure(uniform, |key| codegen::kernel(key, &|target| self.generate(uniform, target)))
     }
 
     fn generate(&self, uniform: u32, target: Target) -> Result<Vec<u8>> {

@@ -6,10 +6,12 @@
 mod complex;
 mod element;
 mod half;
+mod schedule;
 mod value;
 
 pub use complex::C;
 pub use element::Element;
+pub use schedule::Schedule;
 pub use value::{Operand, V};
 
 use std::cell::RefCell;
@@ -66,7 +68,7 @@ pub enum Binary {
     Add,
     Sub,
     Mul,
-    /// Floats only.
+    /// Floats, or integers of up to 32 bits, which truncate. An integer result that does not exist is arbitrary.
     Div,
     And,
     Or,
@@ -83,23 +85,30 @@ pub enum Binary {
 
 /// A compiled function of one element, for work that does not vectorize. Floats pass as `f64` and integers as `i64`.
 #[derive(Clone, Copy, Debug)]
-pub enum Scalar {
+pub enum Function {
     Float1(extern "C" fn(f64) -> f64),
     Float2(extern "C" fn(f64, f64) -> f64),
     Float4(extern "C" fn(f64, f64, f64, f64) -> f64),
     Integer2(extern "C" fn(i64, i64) -> i64),
 }
 
-/// Wraps a Rust function or closure as a [`Scalar`].
+#[derive(Clone, Copy, Debug)]
+pub struct Scalar {
+    /// What a back end that cannot call `function` knows it by.
+    pub name: &'static str,
+    pub function: Function,
+}
+
+/// Wraps a Rust closure, or a function from `libm`, as a [`Scalar`].
 macro_rules! scalar {
-    ($variant:ident, $type:ty, |$($argument:ident),*| $body:expr) => {{
+    ($name:expr, $variant:ident, $type:ty, |$($argument:ident),*| $body:expr) => {{
         extern "C" fn function($($argument: $type),*) -> $type {
             $body
         }
-        $crate::ir::Scalar::$variant(function)
+        $crate::ir::Scalar { name: $name, function: $crate::ir::Function::$variant(function) }
     }};
-    ($function:path) => {
-        $crate::ir::scalar!(Float1, f64, |x| $function(x))
+    (libm::$function:ident) => {
+        $crate::ir::scalar!(stringify!($function), Float1, f64, |x| libm::$function(x))
     };
 }
 

@@ -66,8 +66,8 @@ pub fn power(a: C, b: C) -> C {
             Complex64::new(libm::cos(exponent.im), libm::sin(exponent.im)) * libm::exp(exponent.re)
         }
     }
-    let re = scalar!(Float4, f64, |a, b, c, d| exact(Complex64::new(a, b), Complex64::new(c, d)).re);
-    let im = scalar!(Float4, f64, |a, b, c, d| exact(Complex64::new(a, b), Complex64::new(c, d)).im);
+    let re = scalar!("complex power", Float4, f64, |a, b, c, d| exact(Complex64::new(a, b), Complex64::new(c, d)).re);
+    let im = scalar!("complex power", Float4, f64, |a, b, c, d| exact(Complex64::new(a, b), Complex64::new(c, d)).im);
     let parts = [a.re, a.im, b.re, b.im];
     C::new(V::call(re, &parts), V::call(im, &parts))
 }

@@ -1,7 +1,7 @@
 //! Whole quotients and remainders. Float remainders are exact; integer division by zero gives zero, as in NumPy.
 
 use super::halves;
-use crate::ir::{Lane, V, scalar};
+use crate::ir::{V, scalar};
 
 /// The remainder with the sign of `a`.
 pub fn fmod(a: V, b: V) -> V {
@@ -13,7 +13,7 @@ pub fn fmod(a: V, b: V) -> V {
     let nearest = (x - product) - dropped;
     let remainder = (nearest + y.only(nearest.lt(0))) | a.sign_bit();
     let hard = quotient.gt(x.pick(4e6, 1e15)) | x.max(y).gt(x.pick(1e37, 1e307));
-    remainder.or_call(hard, scalar!(Float2, f64, |a, b| libm::fmod(a, b)), &[a, b])
+    remainder.or_call(hard, scalar!("fmod", Float2, f64, |a, b| libm::fmod(a, b)), &[a, b])
 }
 
 /// Where a remainder with the dividend's sign must move by one divisor to take the divisor's.
@@ -34,16 +34,16 @@ pub fn floor_divide(a: V, b: V) -> V {
     whole.copysign(quotient).unless(b.eq(0), quotient)
 }
 
-/// Rounds toward zero. Up to 32 bits a float quotient is close enough to truncate.
+/// Rounds toward zero.
 pub fn integer_quotient(a: V, b: V) -> V {
     if a.lane().bytes == 8 {
-        let signed = scalar!(Integer2, i64, |a, b| if b == 0 { 0 } else { a.wrapping_div(b) });
-        let unsigned = scalar!(Integer2, i64, |a, b| (a as u64).checked_div(b as u64).unwrap_or(0) as i64);
+        let signed = scalar!("64-bit division", Integer2, i64, |a, b| if b == 0 { 0 } else { a.wrapping_div(b) });
+        let unsigned =
+            scalar!("64-bit division", Integer2, i64, |a, b| (a as u64).checked_div(b as u64).unwrap_or(0) as i64);
         return V::call(if a.is_signed() { signed } else { unsigned }, &[a, b]);
     }
-    let float = if a.lane().bytes == 4 { Lane::F64 } else { Lane::F32 };
-    let quotient = (a.convert(float) / b.convert(float)).convert(a.lane()).only(b.ne(0));
-    // The most negative value over -1 wraps, where the conversion saturates.
+    let quotient = (a / b).only(b.ne(0));
+    // The most negative value over -1 wraps.
     if a.is_signed() { quotient.unless(b.eq(-1), -a) } else { quotient }
 }
 

@@ -26,7 +26,11 @@ pub fn power(x: V, y: V) -> V {
     let is_whole = |value: V| value.floor().eq(value);
     let signed = (magnitude | x.sign_bit().only(!is_whole(y * 0.5))).unless(!is_whole(y), f64::NAN);
     let hard = logarithm::is_irregular(x.abs()) | !head.abs().lt(x.pick(87, 708)) | (y * tail).abs().gt(0.2);
-    magnitude.unless_rare(x.lt(0), signed).or_call(hard, scalar!(Float2, f64, |x, y| double_power(x, y)), &[x, y])
+    magnitude.unless_rare(x.lt(0), signed).or_call(
+        hard,
+        scalar!("pow", Float2, f64, |x, y| double_power(x, y)),
+        &[x, y],
+    )
 }
 
 /// `libm::pow` loses hundreds of ULP for a base near 1 and an exponent past 2^31, so that case is a series.
@@ -42,7 +46,7 @@ fn double_power(x: f64, y: f64) -> f64 {
 
 /// Wraps, like every integer product.
 pub fn integer_power(x: V, y: V) -> V {
-    let function = scalar!(Integer2, i64, |x, y| {
+    let function = scalar!("integer_power", Integer2, i64, |x, y| {
         let (mut result, mut base, mut exponent) = (1i64, x, y as u64);
         while exponent != 0 {
             result = result.wrapping_mul(if exponent & 1 == 1 { base } else { 1 });

@@ -63,7 +63,7 @@ const fn rounding(name: &'static str, body: fn(V) -> V) -> Op {
 /// A function that SciPy's xsf library computes one element at a time.
 macro_rules! special {
     ($name:literal, |$x:ident| $body:expr) => {
-        real_function($name, |x| V::call(scalar!(Float1, f64, |$x| $body), &[x]))
+        real_function($name, |x| V::call(scalar!($name, Float1, f64, |$x| $body), &[x]))
     };
     ($name:literal, $function:ident) => {
         special!($name, |x| xsf::$function(x))
@@ -98,6 +98,11 @@ fn shift(x: V, count: V, by: fn(V, u32) -> V) -> V {
 /// xsf sums a slow series within 0.3 of the root at -0.504, for a relative accuracy that matters only right beside it.
 fn digamma(x: f64) -> f64 {
     if (0.01..0.31).contains(&(x + 0.504).abs()) { xsf::digamma(x + 1.0) - 1.0 / x } else { xsf::digamma(x) }
+}
+
+/// For the gradient of `digamma`. The reflection keeps the series short for any negative `x`.
+fn trigamma(x: f64) -> f64 {
+    if x < 0.0 { (PI / libm::sin(PI * x)).powi(2) - xsf::zeta(2.0, 1.0 - x) } else { xsf::zeta(2.0, x) }
 }
 
 fn is_close(distance: V, reference: V, relative: V, absolute: V) -> V {
@@ -224,6 +229,7 @@ pub const TABLE: &[Op] = &[
     special!("ndtri", ndtri),
     special!("lgamma", gammaln),
     special!("digamma", |x| digamma(x)),
+    special!("trigamma", |x| trigamma(x)),
     special!("dawsn", dawsn),
     special!("expint", expi),
     special!("fresnelSin", |x| xsf::fresnel(x).0),

@@ -13,6 +13,12 @@ pub enum Update {
     Max,
 }
 
+impl Update {
+    pub fn from_code(code: usize) -> Self {
+        [Self::Set, Self::Add, Self::Min, Self::Max][code % 4]
+    }
+}
+
 /// The runs of `base` that one outer index and one inner index reach, and the values for them.
 struct Runs<'a> {
     base: *mut u8,

@@ -20,7 +20,7 @@ pub struct Domain<'a> {
 }
 
 impl Domain<'_> {
-    pub(super) fn is_reduced(&self, axis: usize) -> bool {
+    pub fn is_reduced(&self, axis: usize) -> bool {
         self.axes >> axis & 1 == 1
     }
 
@@ -29,7 +29,7 @@ impl Domain<'_> {
         self.shape.iter().enumerate().map(|(axis, &len)| if self.is_reduced(axis) { 1 } else { len }).collect()
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         (0..self.shape.len())
             .filter(|&axis| self.is_reduced(axis))
             .fold(1, |n, axis| n.saturating_mul(self.shape[axis]))

@@ -8,7 +8,9 @@ mod position;
 mod stages;
 
 pub use domain::Domain;
+pub use folds::Fold;
 pub(super) use folds::RowFolds;
+pub use stages::Blocks;
 
 use super::temporary::{Constant, Temporary};
 use crate::dtype::DType::{self, *};
@@ -17,7 +19,7 @@ use crate::error::{Result, range_error};
 use crate::fusion::{Program, Source, TILE, evaluate};
 use crate::layout::{self, Strides, View, checked_size};
 use crate::ops::id;
-use folds::{Fold, Rows};
+use folds::Rows;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reduction {
@@ -52,6 +54,10 @@ impl Reduction {
         ("std", Std),
     ];
 
+    pub fn from_code(code: usize) -> Self {
+        Self::NAMED[code % Self::NAMED.len()].1
+    }
+
     pub fn result_type(self, input: Type) -> Type {
         match self {
             Sum | Prod if input.dtype.is_signed_integer() || input.dtype == Bool => Type { dtype: I64, ..input },
@@ -65,7 +71,7 @@ impl Reduction {
     }
 
     /// The dtype to read elements as, and how to combine them.
-    fn fold(self, input: DType) -> (DType, Fold) {
+    pub fn fold(self, input: DType) -> (DType, Fold) {
         match self {
             Any => (Bool, Fold::Max),
             All => (Bool, Fold::Min),

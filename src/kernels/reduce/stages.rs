@@ -212,6 +212,7 @@ pub unsafe fn single_row(fold: Fold, row: Rows, dtype: DType, out: Option<View>)
 }
 
 /// `any` or `all` of a whole sequence, which stops at the first `decisive` element.
+#[inline(never)] // Its buffers must not be part of the frame of `run`, which recurses.
 fn search(loops: &Loops, source: &Source, len: usize, decisive: u8, out: Shared<u8>) {
     let mut scratch = Scratch::default();
     let mut reader = source.reader(&mut scratch);

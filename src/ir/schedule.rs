@@ -1,6 +1,6 @@
 //! Decides where in a loop each node of a graph is computed.
 
-use crate::ir::{Graph, Node, V};
+use super::{Graph, Node, V};
 
 pub struct Schedule {
     /// The nodes that are the same for every element, in order.

@@ -1,34 +1,20 @@
 // Memory, settings and threads.
 
-import { checkNotLending, define } from "../api/define.js";
-import { free, keepHandle, runInScope } from "../core/lifetime.js";
-import { live, NdArray } from "../core/ndarray.js";
-import { choice, expect, flag, integer, isPlainObject } from "../core/values.js";
-import { blockStatistics } from "../runtime/blocks.js";
-import { coreCount } from "../runtime/node.js";
-import { type Settings, settings } from "../runtime/settings.js";
-import { setThreadCount, threadCount } from "../runtime/threads.js";
-import { heap, relaxedSimd, wasm } from "../runtime/wasm.js";
+import { checkNotLending, define } from "./api/define.js";
+import { free, keepHandle, runInScope } from "./core/lifetime.js";
+import { live, NdArray } from "./core/ndarray.js";
+import { findArrays } from "./core/trees.js";
+import { choice, expect, flag, integer, isPlainObject, isWrapper } from "./core/values.js";
+import { isReady, session } from "./gpu/session.js";
+import { blockStatistics } from "./runtime/blocks.js";
+import { coreCount } from "./runtime/node.js";
+import { type Settings, settings } from "./runtime/settings.js";
+import { setThreadCount, threadCount } from "./runtime/threads.js";
+import { heap, relaxedSimd, wasm } from "./runtime/wasm.js";
 
 const MOST_THREADS = 64;
 /** Memory bandwidth rarely feeds more. */
 const MOST_THREADS_BY_DEFAULT = 8;
-
-/** Reports each array in `value`, searching lists and plain objects. */
-function findArrays(value: unknown, found: (array: NdArray) => void): void {
-  if (typeof value !== "object") return;
-  if (value instanceof NdArray) {
-    found(value);
-    return;
-  }
-  const waiting = new Set([value]);
-  for (const item of waiting) {
-    if (item instanceof NdArray) found(item);
-    else if (Array.isArray(item) || isPlainObject(item)) {
-      for (const inner of Object.values(item)) if (typeof inner === "object") waiting.add(inner);
-    }
-  }
-}
 
 function refuseAsync(): never {
   throw new TypeError("scope: fn cannot be async, as the scope would end at its first await; await outside it");
@@ -52,7 +38,12 @@ export function scope<T>(fn: () => T): T {
 
 /** Spares the arrays in `value` from every open scope, and returns it. */
 export const keep = define("keep", ["value"], (value: unknown) => {
-  expect(value instanceof NdArray || Array.isArray(value) || isPlainObject(value), "value", "arrays", value);
+  expect(
+    value instanceof NdArray || isWrapper(value) || Array.isArray(value) || isPlainObject(value),
+    "value",
+    "arrays",
+    value,
+  );
   findArrays(value, (array) => keepHandle(live(array)));
   return value;
 }) as <T>(value: T) => T;
@@ -73,11 +64,18 @@ export interface MemoryReport {
   evictions: number;
   /** The generated kernels in the cache. */
   kernels: number;
+  /** The bytes of the GPU buffers that hold arrays. */
+  gpuBytes: number;
 }
 
 /** What numlane holds in wasm memory. */
 export function memory(): MemoryReport {
-  return { kernels: wasm.kernelCount(), heapBytes: heap().byteLength, ...blockStatistics() };
+  return {
+    kernels: wasm.kernelCount(),
+    heapBytes: heap().byteLength,
+    gpuBytes: session?.bytes() ?? 0,
+    ...blockStatistics(),
+  };
 }
 
 const PROMOTIONS = ["all", "safe"] as const;
@@ -97,7 +95,7 @@ export const config = define(
 
 /** The SIMD level that generated kernels use, the number of threads, and whether a GPU is in use. */
 export function runtime(): { simd: "simd128" | "relaxed"; threads: number; gpu: boolean } {
-  return { simd: relaxedSimd ? "relaxed" : "simd128", threads: threadCount, gpu: false };
+  return { simd: relaxedSimd ? "relaxed" : "simd128", threads: threadCount, gpu: isReady() };
 }
 
 /**

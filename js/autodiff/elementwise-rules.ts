@@ -1,0 +1,180 @@
+// The derivative of each row of the elementwise table.
+
+import { apply } from "../core/elementwise.js";
+import type { NdArray } from "../core/ndarray.js";
+import { boxed, Op } from "../core/signature.js";
+import { filledBeside, type Operand } from "../core/step.js";
+import {
+  add,
+  divide,
+  divideNoNan,
+  floorDivide,
+  multiply,
+  multiplyNoNan,
+  negative,
+  power,
+  reciprocal,
+  rsqrt,
+  sign,
+  square,
+  subtract,
+} from "../ops/arithmetic.js";
+import { equal, greater, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
+import { sigmoid } from "../ops/nn.js";
+import { rint } from "../ops/rounding.js";
+import { where } from "../ops/selection.js";
+import * as special from "../ops/special.js";
+import { cos, cosh, exp, log, sin, sinh } from "../ops/transcendental.js";
+import type { Rule } from "./rule.js";
+
+const { LN2, LN10, PI, SQRT1_2 } = Math;
+const ROOT_PI = Math.sqrt(PI);
+const TRIGAMMA = new Op("trigamma");
+const SELU_SCALE = 1.0507009873554805;
+const SELU_ALPHA = 1.6732632423543772;
+const GELU_SLOPE = 2 * Math.sqrt(2 / PI);
+
+const gaussian = (x: NdArray): NdArray => exp(negative(square(x)));
+const oneLessSquare = (x: NdArray): NdArray => multiply(subtract(1, x), add(1, x));
+/** `numerator / x`, with its limit at zero. */
+const over = (numerator: NdArray, x: NdArray, limit: number): NdArray => {
+  const zero = equal(x, 0);
+  return where(zero, limit, divide(numerator, where(zero, 1, x)));
+};
+/** The slope of `sigmoid`, without the cancellation of `y * (1 - y)`. */
+const logistic = (x: NdArray): NdArray => multiply(sigmoid(x), sigmoid(negative(x)));
+
+/** The slope of a function of one argument `x`, whose value is `y`. */
+const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
+  absolute: (x) => sign(x),
+  fabs: (x) => sign(x),
+  conjugate: () => 1,
+  square: (x) => multiply(x, 2),
+  squaredMagnitude: (x) => multiply(x, 2),
+  reciprocal: (_, y) => negative(square(y)),
+  reciprocalNoNan: (_, y) => negative(square(y)),
+  sqrt: (_, y) => divide(0.5, y),
+  rsqrt: (_, y) => multiply(power(y, 3), -0.5),
+  cbrt: (_, y) => divide(1 / 3, square(y)),
+  exp: (_, y) => y,
+  exp2: (_, y) => multiply(y, LN2),
+  expm1: (x) => exp(x),
+  log: (x) => reciprocal(x),
+  log2: (x) => divide(1 / LN2, x),
+  log10: (x) => divide(1 / LN10, x),
+  log1p: (x) => reciprocal(add(x, 1)),
+  sin: (x) => cos(x),
+  cos: (x) => negative(sin(x)),
+  tan: (_, y) => add(square(y), 1),
+  arcsin: (x) => rsqrt(oneLessSquare(x)),
+  arccos: (x) => negative(rsqrt(oneLessSquare(x))),
+  arctan: (x) => reciprocal(add(square(x), 1)),
+  sinh: (x) => cosh(x),
+  cosh: (x) => sinh(x),
+  tanh: (_, y) => oneLessSquare(y),
+  arcsinh: (_, y) => reciprocal(cosh(y)),
+  arccosh: (_, y) => reciprocal(sinh(y)),
+  arctanh: (x) => reciprocal(oneLessSquare(x)),
+  sinc: (x, y) => over(subtract(cos(multiply(x, PI)), y), x, 0),
+  deg2rad: () => PI / 180,
+  rad2deg: () => 180 / PI,
+
+  sigmoid: logistic,
+  logSigmoid: (x) => sigmoid(negative(x)),
+  softplus: (x) => sigmoid(x),
+  softsign: (x) => reciprocal(square(add(multiply(x, sign(x)), 1))),
+  elu: (x, y) => where(greater(x, 0), 1, add(y, 1)),
+  selu: (x, y) => where(greater(x, 0), SELU_SCALE, add(y, SELU_SCALE * SELU_ALPHA)),
+  gelu: (x) => {
+    const scaled = multiply(x, SQRT1_2);
+    return add(multiply(add(special.erf(scaled), 1), 0.5), multiply(multiply(scaled, gaussian(scaled)), 1 / ROOT_PI));
+  },
+  approximateGelu: (x) => {
+    const inner = (factor: number): NdArray =>
+      multiply(x, add(multiply(square(x), factor * 0.044715 * GELU_SLOPE), GELU_SLOPE));
+    return add(sigmoid(inner(1)), multiplyNoNan(inner(3), logistic(inner(1))));
+  },
+
+  erf: (x) => multiply(gaussian(x), 2 / ROOT_PI),
+  erfc: (x) => multiply(gaussian(x), -2 / ROOT_PI),
+  erfinv: (_, y) => divide(ROOT_PI / 2, gaussian(y)),
+  erfcinv: (_, y) => divide(-ROOT_PI / 2, gaussian(y)),
+  ndtri: (_, y) => divide(Math.sqrt(2 * PI), gaussian(multiply(y, SQRT1_2))),
+  lgamma: (x) => special.digamma(x),
+  digamma: (x) => apply(TRIGAMMA, x),
+  dawsn: (x, y) => subtract(1, multiply(multiply(x, y), 2)),
+  expint: (x) => divide(exp(x), x),
+  fresnelSin: (x) => sin(multiply(square(x), PI / 2)),
+  fresnelCos: (x) => cos(multiply(square(x), PI / 2)),
+  spence: (x) => over(log(x), subtract(1, x), -1),
+  besselI0: (x) => special.besselI1(x),
+  besselI1: (x, y) => subtract(special.besselI0(x), over(y, x, 0.5)),
+  besselI0e: (x, y) => subtract(special.besselI1e(x), multiply(y, sign(x))),
+  besselI1e: (x, y) => subtract(subtract(special.besselI0e(x), multiply(y, sign(x))), over(y, x, 0.5)),
+  besselK0: (x) => negative(special.besselK1(x)),
+  besselK1: (x, y) => negative(add(special.besselK0(x), divide(y, x))),
+  besselK0e: (x, y) => subtract(y, special.besselK1e(x)),
+  besselK1e: (x, y) => subtract(subtract(y, special.besselK0e(x)), divide(y, x)),
+  besselJ0: (x) => negative(special.besselJ1(x)),
+  besselJ1: (x, y) => subtract(special.besselJ0(x), over(y, x, 0.5)),
+  besselY0: (x) => negative(special.besselY1(x)),
+  besselY1: (x, y) => subtract(special.besselY0(x), divide(y, x)),
+};
+
+/** Takes the result's gradient, the operands and the result. */
+type Derivative = (g: NdArray, ...values: Operand[]) => NdArray;
+
+const same: Derivative = (g) => g;
+const zero: Derivative = (g) => filledBeside(g, g.layout.packed, 0, g.type);
+/** An operand that is the result gets its gradient, and half of it in a tie. */
+const share = (g: NdArray, own: Operand, other: Operand, y: Operand): NdArray =>
+  where(logicalOr(equal(own, y), isnan(own)), where(equal(own, other), multiply(g, 0.5), g), 0);
+const extreme: Derivative[] = [(g, a, b, y) => share(g, a, b, y), (g, a, b, y) => share(g, b, a, y)];
+
+/** One function for each operand. */
+const DERIVATIVES: Record<string, Derivative[]> = {
+  astype: [same],
+  positive: [same],
+  negative: [(g) => negative(g)],
+  where: [zero, (g, mask) => where(mask, g, 0), (g, mask) => where(mask, 0, g)],
+  add: [same, same],
+  subtract: [same, (g) => negative(g)],
+  multiply: [(g, _, b) => multiply(g, b), (g, a) => multiply(g, a)],
+  multiplyNoNan: [(g, _, b) => multiplyNoNan(g, b), (g, a) => multiplyNoNan(a, g)],
+  divide: [(g, _, b) => divide(g, b), (g, _, b, y) => negative(multiply(g, divide(y, b)))],
+  divideNoNan: [(g, _, b) => divideNoNan(g, b), (g, _, b, y) => negative(multiply(g, divideNoNan(y, b)))],
+  mod: [same, (g, a, b) => negative(multiply(g, floorDivide(a, b)))],
+  fmod: [same, (g, a, b, y) => multiply(g, rint(divide(subtract(y, a), b)))],
+  // As in PyTorch, a zero exponent and a zero base are flat, where the formulas would give NaN.
+  power: [
+    (g, a, b) => multiply(g, multiplyNoNan(power(a, typeof b === "number" ? b - 1 : subtract(b, 1)), b)),
+    (g, a, _, y) => multiply(g, multiply(y, log(where(equal(a, 0), 1, a)))),
+  ],
+  maximum: extreme,
+  minimum: extreme,
+  relu: [(g, _, y) => where(greater(y, 0), g, 0)],
+  relu6: [(g, _, y) => where(logicalAnd(greater(y, 0), less(y, 6)), g, 0)],
+  leakyRelu: [
+    (g, x, alpha) => where(greater(x, 0), g, multiply(g, alpha)),
+    (g, x) => where(less(x, 0), multiply(g, x), 0),
+  ],
+  swish: [
+    (g, x, beta) => {
+      const scaled = multiply(x, beta);
+      return multiply(g, add(sigmoid(scaled), multiplyNoNan(scaled, logistic(scaled))));
+    },
+    (g, x, beta) => multiply(g, multiplyNoNan(square(x), logistic(multiply(x, beta)))),
+  ],
+};
+
+for (const name of ["floor", "ceil", "trunc", "rint", "sign", "angle", "floorDivide", "truncateDivide"])
+  DERIVATIVES[name] = [zero, zero];
+for (const [name, slope] of Object.entries(SLOPES))
+  DERIVATIVES[name] = [(g, x, y) => multiply(g, slope(boxed(x), boxed(y)))];
+
+export const ELEMENTWISE_RULES: Record<string, Rule> = Object.fromEntries(
+  Object.entries(DERIVATIVES).map(([name, derivatives]): [string, Rule] => [
+    name,
+    (g, { position, values }) => derivatives[position](g, ...values),
+  ]),
+);

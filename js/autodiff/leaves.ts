@@ -1,0 +1,67 @@
+// PyTorch's way onto the same tape: leaves that stay tracked, and collect their gradients.
+
+import { showShape } from "../core/layout.js";
+import { free, keepHandle } from "../core/lifetime.js";
+import type { NdArray } from "../core/ndarray.js";
+import { convert, copy, filledBeside } from "../core/step.js";
+import { nodeOf, Recording, type TapeNode, withRecording } from "../core/tape.js";
+import { broadcast, view } from "../core/views.js";
+import { write } from "../core/write.js";
+import { add } from "../ops/arithmetic.js";
+import { backpropagate, tracked } from "./backward.js";
+
+const FOR_GOOD = new Recording();
+
+/** Where a leaf's gradient collects. The handle is the leaf's own, so it can be freed when it is replaced. */
+export class Leaf {
+  private total: NdArray | undefined = undefined;
+
+  /** A view, which no scope frees. */
+  get gradient(): NdArray | undefined {
+    return this.total && kept(view(this.total));
+  }
+
+  set gradient(gradient: NdArray | undefined) {
+    if (this.total) free(this.total);
+    this.total = gradient && kept(view(gradient));
+  }
+
+  collect(gradient: NdArray): void {
+    if (this.total) write(this.total, add(this.total, gradient), true);
+    else this.total = kept(copy(gradient));
+  }
+}
+
+function kept(array: NdArray): NdArray {
+  keepHandle(array);
+  return array;
+}
+
+export function leafOf(node: TapeNode | undefined): Leaf | undefined {
+  return node?.detail instanceof Leaf ? node.detail : undefined;
+}
+
+/** Makes `array` itself a leaf. */
+export function requireGradient(array: NdArray): void {
+  const leaf = tracked(array, FOR_GOOD, new Leaf());
+  if (leaf.storage !== array.storage) throw new TypeError("an expanded tensor cannot be a leaf; clone it first");
+  array.node = leaf.node;
+}
+
+/** Adds to the gradient of every leaf that `output` depends on, and frees what the tape saved on the way. */
+export function backward(output: NdArray, seed: NdArray | undefined): void {
+  const end = nodeOf(output);
+  if (!end) throw new TypeError("the tensor does not require a gradient; call requiresGrad_ on what it is made from");
+  if (!seed && output.size !== 1)
+    throw new RangeError(`shape ${showShape(output.shape)} is not one number; pass a gradient, or sum it`);
+  withRecording(false, () => {
+    const start = filledBeside(
+      output,
+      output.layout.packed,
+      seed ? broadcast(convert(seed, output.type), output.shape) : 1,
+      output.type,
+    );
+    const pass = { wanted: (node: TapeNode) => leafOf(node) !== undefined, earliest: 0, isDone: () => true };
+    for (const [node, gradient] of backpropagate(end, start, pass)) leafOf(node)?.collect(gradient);
+  });
+}

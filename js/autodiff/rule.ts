@@ -1,0 +1,28 @@
+import { reduce } from "../core/kernels.js";
+import { type Layout, range, sameShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import type { Operand } from "../core/step.js";
+import type { TapeNode } from "../core/tape.js";
+import { reshaped } from "../core/views.js";
+
+/** What a rule is given, besides the gradient of the result. Rules use public primitives, so they can be recorded too. */
+export interface Context {
+  /** Which operand's gradient is wanted. It may be returned at the result's shape, and in any float dtype. */
+  position: number;
+  input: TapeNode;
+  node: TapeNode;
+  /** What was saved: the operands, unless the primitive names others, and last the result. */
+  values: readonly Operand[];
+}
+
+export type Rule = (gradient: NdArray, context: Context) => NdArray;
+
+/** Sums over the axes that broadcasting `layout` added or stretched. */
+export function unbroadcast(gradient: NdArray, { shape }: Layout): NdArray {
+  if (sameShape(gradient.layout.shape, shape)) return gradient;
+  const added = gradient.ndim - shape.length;
+  const axes = range(gradient.ndim).filter(
+    (axis) => gradient.layout.shape[axis] !== 1 && (shape[axis - added] ?? 1) === 1,
+  );
+  return reshaped(axes.length > 0 ? reduce("sum", gradient, axes) : gradient, shape);
+}

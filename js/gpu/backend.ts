@@ -1,0 +1,40 @@
+// The part of the GPU back end that is loaded on demand.
+
+import type { NdArray } from "../core/ndarray.js";
+import { create } from "../generated/gpu.js";
+import { base64 } from "../generated/gpu-bytes.js";
+import { decodeBase64 } from "../runtime/base64.js";
+import { tables } from "../runtime/wasm.js";
+import { createGpu } from "./device.js";
+import { DeviceEngine } from "./engine.js";
+import { offload } from "./offload.js";
+import { gpuBytes } from "./remote.js";
+import { download, moveToGpu } from "./transfer.js";
+
+/** One device, from `init` until it is lost or replaced. */
+export interface Session {
+  readonly engine: DeviceEngine;
+  upload(array: NdArray): NdArray;
+  /** Takes an array of any session. */
+  download(array: NdArray): Promise<NdArray>;
+  /** Gives `[result]`, or nothing if the work is better done in wasm. */
+  offload(fn: (...args: unknown[]) => unknown, args: unknown[]): Promise<[unknown] | undefined>;
+  bytes(): number;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export async function startSession(device: GPUDevice): Promise<Session> {
+  compiled ??= WebAssembly.compile(decodeBase64(base64));
+  const exports = create();
+  exports.initSync({ module: await compiled });
+  const engine = new DeviceEngine(exports, device, tables.maxInputs);
+  const gpu = createGpu(engine);
+  return {
+    engine,
+    upload: (array) => moveToGpu(gpu, array),
+    download,
+    offload: (fn, args) => offload(gpu, engine, fn, args),
+    bytes: gpuBytes,
+  };
+}

@@ -1,0 +1,128 @@
+// Reductions, scans and matrix products on the GPU.
+
+import type { Reduction } from "../core/device.js";
+import {
+  BOOL,
+  FLOAT32,
+  FLOAT64,
+  INT32,
+  isInexact,
+  strong,
+  type Type,
+  UINT32,
+  UINT64,
+  WEAK,
+  workingType,
+} from "../core/dtype.js";
+import { reductionType } from "../core/kernels.js";
+import { Layout, range, showShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import { castOperation, fuse, type Program, settle } from "../core/pending.js";
+import { checkPromotion } from "../core/signature.js";
+import { convert } from "../core/step.js";
+import { retyped, withAxisAt } from "../core/views.js";
+import { divide, sqrt, square, subtract, multiply as times } from "../ops/arithmetic.js";
+import { tables } from "../runtime/wasm.js";
+import { Fault, inherit, taint } from "./faults.js";
+import { narrowed, noKernel, placed } from "./placement.js";
+import { blank, Call, type Gpu } from "./remote.js";
+import { step } from "./steps.js";
+
+/** Integer sums and products stay 32 bits wide. */
+function resultType(gpu: Gpu, reduction: Reduction, input: Type): Type {
+  const type = reductionType(reduction, input);
+  if (type === UINT64 && gpu.engine.exact) throw noKernel("the GPU does not hold uint64");
+  return type === UINT64 ? UINT32 : narrowed(gpu, type, true);
+}
+
+function asType(array: NdArray, type: Type): NdArray {
+  return retyped(convert(array, type), type);
+}
+
+function fold(
+  gpu: Gpu,
+  reduction: Reduction,
+  array: NdArray,
+  program: Program | undefined,
+  axes: number,
+  layout: Layout,
+  running: boolean,
+): NdArray {
+  const type = resultType(gpu, reduction, array.type);
+  const result = blank(gpu, layout, workingType(type));
+  const call = new Call().source(array, program).layout(array.layout).view(result);
+  const { kernels } = gpu.engine;
+  inherit(gpu, result.contents, [array]);
+  // No count of bools reaches 2^31.
+  const flag =
+    (reduction === "sum" || reduction === "prod") && !isInexact(type) && array.type !== BOOL
+      ? kernels.allocate(1)
+      : undefined;
+  if (flag) kernels.clear(flag);
+  kernels.fold(
+    tables.reductions.indexOf(reduction),
+    axes,
+    running,
+    call.words,
+    call.literals,
+    flag ? [...call.buffers, flag] : call.buffers,
+  );
+  gpu.engine.account?.(array.size, array.size * (program ? (array.contents.pending?.cost ?? 1) : 1));
+  taint(gpu, result.contents, flag && new Fault(flag));
+  return asType(result, type);
+}
+
+export function reduce(
+  gpu: Gpu,
+  reduction: Reduction,
+  array: NdArray,
+  axes: number,
+  layout: Layout,
+  ddof = 0,
+): NdArray {
+  const { shape } = array.layout;
+  const isReduced = (axis: number): boolean => ((axes >> axis) & 1) === 1;
+  const count = range(shape.length).reduce((total, axis) => total * (isReduced(axis) ? shape[axis] : 1), 1);
+  const type = resultType(gpu, reduction, array.type);
+  if (reduction === "mean" || reduction === "var" || reduction === "std") {
+    let values = convert(array, FLOAT32);
+    if (reduction !== "mean") {
+      const kept = Layout.of(shape.map((length, axis) => (isReduced(axis) ? 1 : length)));
+      values = square(subtract(values, reduce(gpu, "mean", values, axes, kept)));
+    }
+    const mean = divide(reduce(gpu, "sum", values, axes, layout), Math.max(count - ddof, 0));
+    return asType(reduction === "std" ? sqrt(mean) : mean, type);
+  }
+  if (count === 0 && /max|min/.test(reduction))
+    throw new RangeError(`shape ${showShape(shape)} has no elements along the reduced axes`);
+  if (array.size === 0)
+    return step(gpu, castOperation(type), [Number(reduction === "prod" || reduction === "all")], layout, type);
+  return fold(gpu, reduction, array, fuse(array), axes, layout, false);
+}
+
+export function scan(gpu: Gpu, reduction: "sum" | "prod", array: NdArray, axis: number): NdArray {
+  if (array.size === 0) return asType(array, resultType(gpu, reduction, array.type));
+  return fold(gpu, reduction, settle(array), undefined, 1 << axis, array.layout.packed, true);
+}
+
+export function multiply(gpu: Gpu, left: NdArray, right: NdArray, layout: Layout, wanted: Type): NdArray {
+  const type = narrowed(gpu, wanted, strong(wanted) === FLOAT64 && (wanted & WEAK) !== 0);
+  const working = strong(type) === BOOL ? INT32 : workingType(type);
+  const [a, b] = [left, right].map((factor) => {
+    if (factor.device === "cpu") checkPromotion(factor, type);
+    return convert(convert(placed(gpu, factor, type), type), working);
+  });
+  const terms = a.layout.shape[a.ndim - 1];
+  if (terms === 0 || layout.size === 0) return step(gpu, castOperation(type), [0], layout, type);
+  if (isInexact(type) && layout.shape.slice(-2).includes(1) && layout.size * terms < 2 ** 29) {
+    // With one row or column to make, tiles would be nearly empty, and a fused sum reads the matrix just once.
+    const products = times(withAxisAt(a, a.ndim), withAxisAt(b, b.ndim - 2));
+    return asType(reduce(gpu, "sum", products, 1 << (products.ndim - 2), layout), type);
+  }
+  const result = blank(gpu, layout, working);
+  const call = new Call().view(settle(a)).view(settle(b)).view(result);
+  gpu.engine.kernels.matmul(call.words, call.buffers);
+  gpu.engine.account?.(layout.size, (layout.size * terms) / 2);
+  inherit(gpu, result.contents, [a, b]);
+  return asType(result, type);
+}

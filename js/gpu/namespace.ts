@@ -1,0 +1,3 @@
+// `np.gpu`.
+
+export { idle, init } from "./session.js";

@@ -1,0 +1,110 @@
+// Decides whether a function is worth running on the GPU, by rehearsing it on a device that only counts.
+
+import { defineVariadic } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { free, runInScope } from "../core/lifetime.js";
+import { NdArray } from "../core/ndarray.js";
+import { settle } from "../core/pending.js";
+import { findArrays, mapWithin } from "../core/trees.js";
+import { createGpu } from "./device.js";
+import type { DeviceEngine, Engine, Kernels } from "./engine.js";
+import { placed } from "./placement.js";
+import type { Gpu } from "./remote.js";
+import { download } from "./transfer.js";
+
+/**
+ * Rough times in nanoseconds, on the cautious side for a laptop's integrated GPU. An addition in wasm is about 0.1;
+ * the GPU must save a wait for its answer, and two copies of every element that crosses.
+ */
+const WASM_PER_WORK = 0.1;
+const GPU_PER_WORK = 0.01;
+const GPU_PER_ELEMENT = 0.1;
+const PER_DISPATCH = 2e4;
+const PER_COPIED_ELEMENT = 2;
+const ROUND_TRIP = 2e6;
+
+class Rehearsal implements Engine {
+  readonly exact = true;
+  readonly maxInputs: number;
+  readonly kernels = new Proxy({} as Kernels, { get: () => () => ({}) });
+  /** The time that the GPU would save. */
+  saving = -ROUND_TRIP;
+
+  constructor(private readonly real: Engine) {
+    this.maxInputs = real.maxInputs;
+  }
+
+  checkStep(operation: number, count: number): void {
+    this.real.checkStep(operation, count);
+  }
+
+  upload(): void {}
+
+  release(): void {}
+
+  account(elements: number, work: number): void {
+    this.saving += work * (WASM_PER_WORK - GPU_PER_WORK) - elements * GPU_PER_ELEMENT - PER_DISPATCH;
+  }
+
+  copied(elements: number): void {
+    this.saving -= elements * PER_COPIED_ELEMENT;
+  }
+}
+
+/** Read-only, because a write to the copy would be lost. A function that writes to an argument stays in wasm. */
+const lent = defineVariadic("offload", ([gpu, value]: [Gpu, NdArray]) => {
+  const array = placed(gpu, asArray(value));
+  if (array === value) throw new TypeError("the array is on the GPU already");
+  array.readOnly = true;
+  return array;
+});
+
+const computed = defineVariadic("offload", ([array]: [NdArray]) => settle(array));
+
+/** Runs `fn` on copies of the arrays among `args`, and frees all but its results. */
+function runOn(gpu: Gpu, fn: (...args: unknown[]) => unknown, args: unknown[]): unknown {
+  return runInScope(() => {
+    const result = fn(...(mapWithin(args, (item) => (item instanceof NdArray ? lent(gpu, item) : item)) as unknown[]));
+    findArrays(result, computed);
+    return result;
+  }, findArrays);
+}
+
+function isSoftware({ adapterInfo }: GPUDevice): boolean {
+  const name = `${adapterInfo?.vendor} ${adapterInfo?.architecture} ${adapterInfo?.description}`;
+  return adapterInfo?.isFallbackAdapter === true || /swiftshader|llvmpipe|lavapipe|basic render|warp/i.test(name);
+}
+
+export async function offload(
+  gpu: Gpu,
+  engine: DeviceEngine,
+  fn: (...args: unknown[]) => unknown,
+  args: unknown[],
+): Promise<[unknown] | undefined> {
+  if (isSoftware(engine.device)) return undefined;
+  const results: NdArray[] = [];
+  const collect = (array: NdArray): void => void (array.device === "gpu" && results.push(array));
+  // Whatever stops the GPU, wasm either does the work or throws the real error.
+  try {
+    const rehearsal = new Rehearsal(engine);
+    findArrays(runOn(createGpu(rehearsal), fn, args), collect);
+    for (const array of results) rehearsal.copied(array.size);
+    if (rehearsal.saving <= 0) return undefined;
+    results.splice(0).forEach(free);
+
+    let result: unknown;
+    engine.exact = true;
+    try {
+      result = runOn(gpu, fn, args);
+    } finally {
+      engine.exact = false;
+    }
+    findArrays(result, collect);
+    const copies = await Promise.all(results.map(download));
+    return [mapWithin(result, (item) => copies[results.indexOf(item as NdArray)] ?? item)];
+  } catch {
+    return undefined;
+  } finally {
+    results.forEach(free);
+  }
+}

@@ -1,0 +1,48 @@
+// `a.gpu()` and `a.cpu()`.
+
+import { defineVariadic } from "../api/define.js";
+import { fromValues } from "../core/convert.js";
+import { BOOL, type Type, typedView, UINT16, UINT32 } from "../core/dtype.js";
+import type { Layout } from "../core/layout.js";
+import { free } from "../core/lifetime.js";
+import type { NdArray } from "../core/ndarray.js";
+import { convert, copy, packed } from "../core/step.js";
+import { checkReadable, isTracked, traced } from "../core/tape.js";
+import { detached, retyped, view } from "../core/views.js";
+import type { DeviceEngine } from "./engine.js";
+import { checkFault } from "./faults.js";
+import { bitsType, placed } from "./placement.js";
+import { bufferOf, type Gpu, remoteOf } from "./remote.js";
+
+export function moveToGpu(gpu: Gpu, array: NdArray): NdArray {
+  if (array.contents.device === gpu) return view(array);
+  if (isTracked(array)) return traced("astype", [array], () => moveToGpu(gpu, array));
+  const result = placed(gpu, array);
+  return result.readOnly ? copy(result) : result;
+}
+
+const readied = defineVariadic("cpu", ([array]: [NdArray]) => {
+  checkReadable(array);
+  return packed(detached(array));
+});
+
+const arrived = defineVariadic("cpu", ([bytes, layout, type]: [ArrayBuffer, Layout, Type]) => {
+  const bits = bitsType(type);
+  const word = bits === BOOL || bits === UINT16 ? UINT32 : bits;
+  return retyped(convert(fromValues(typedView(word, bytes, 0, layout.size), layout, word), bits), type);
+});
+
+const checked = defineVariadic("cpu", ([bytes]: [ArrayBuffer]) => checkFault(new Uint32Array(bytes)[0]));
+
+export async function download(array: NdArray): Promise<NdArray> {
+  const engine = (array.contents.device as Gpu).engine as DeviceEngine;
+  const source = readied(array);
+  const { contents, offset, layout, type } = source;
+  const { fault } = remoteOf(contents);
+  const reads = Promise.all([
+    engine.read(bufferOf(contents), offset, layout.size, (bytes) => arrived(bytes, layout.packed, type)),
+    fault && engine.read(fault.buffer, 0, 1, checked),
+  ]);
+  free(source);
+  return (await reads)[0];
+}

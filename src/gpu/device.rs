@@ -1,0 +1,71 @@
+//! A device, its limits and its pipelines.
+
+use crate::wgsl::PRELUDE;
+use js_sys::Function;
+use rustc_hash::FxHashMap;
+use wasm_bindgen::JsValue;
+use web_sys::{
+    GpuAutoLayoutMode, GpuBindGroupLayout, GpuBuffer, GpuBufferDescriptor, GpuComputePipeline,
+    GpuComputePipelineDescriptor, GpuDevice, GpuErrorFilter, GpuProgrammableStage, GpuQueue, GpuShaderModuleDescriptor,
+};
+
+const MOST_PIPELINES: usize = 512;
+
+pub struct Device {
+    pub device: GpuDevice,
+    pub queue: GpuQueue,
+    /// The largest buffer that a shader can see whole.
+    pub most_bytes: u32,
+    pub most_workgroups: usize,
+    /// Is handed a promise of the error, or of `null`, for everything that can fail.
+    watch: Function,
+    pipelines: FxHashMap<String, (GpuComputePipeline, GpuBindGroupLayout)>,
+}
+
+impl Device {
+    pub fn new(device: GpuDevice, watch: Function) -> Self {
+        let limits = device.limits();
+        Self {
+            queue: device.queue(),
+            most_bytes: limits.max_storage_buffer_binding_size().min(limits.max_buffer_size()) as u32 & !3,
+            most_workgroups: limits.max_compute_workgroups_per_dimension() as usize,
+            device,
+            watch,
+            pipelines: FxHashMap::default(),
+        }
+    }
+
+    /// WebGPU reports failure later and otherwise carries on with zeros. The scopes are closed at once, so that on a
+    /// shared device they catch none of the app's own errors.
+    pub fn watching<R>(&self, filters: &[GpuErrorFilter], action: impl FnOnce() -> R) -> R {
+        filters.iter().for_each(|&filter| self.device.push_error_scope(filter));
+        let result = action();
+        filters.iter().for_each(|_| drop(self.watch.call1(&JsValue::NULL, &self.device.pop_error_scope())));
+        result
+    }
+
+    pub fn buffer(&self, bytes: u32, usage: u32) -> Result<GpuBuffer, JsValue> {
+        let filters = [GpuErrorFilter::Validation, GpuErrorFilter::OutOfMemory];
+        self.watching(&filters, || self.device.create_buffer(&GpuBufferDescriptor::new(bytes, usage)))
+    }
+
+    pub fn pipeline(&mut self, code: &str) -> &(GpuComputePipeline, GpuBindGroupLayout) {
+        if !self.pipelines.contains_key(code) {
+            if self.pipelines.len() == MOST_PIPELINES {
+                self.pipelines.clear();
+            }
+            let compiled = self.watching(&[GpuErrorFilter::Validation, GpuErrorFilter::Internal], || {
+                let module =
+                    self.device.create_shader_module(&GpuShaderModuleDescriptor::new(&[code, PRELUDE].concat()));
+                let stage = GpuProgrammableStage::new(&module);
+                stage.set_entry_point("main");
+                let descriptor =
+                    GpuComputePipelineDescriptor::new_with_gpu_auto_layout_mode(GpuAutoLayoutMode::Auto, &stage);
+                let pipeline = self.device.create_compute_pipeline(&descriptor);
+                (pipeline.get_bind_group_layout(0), pipeline)
+            });
+            self.pipelines.insert(code.into(), (compiled.1, compiled.0));
+        }
+        &self.pipelines[code]
+    }
+}

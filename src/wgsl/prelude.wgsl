@@ -1,0 +1,146 @@
+// WGSL may assume that there is no NaN or infinity, and may reorder float arithmetic. So floats are kept as their bits,
+// compared as integers, and passed through `opaque` after each addition.
+
+const SIGN = 0x80000000u;
+const INFINITY = 0x7f800000u;
+const NAN = 0x7fc00000u;
+const ONE = 0x3f800000u;
+
+fn F(x: u32) -> f32 { return bitcast<f32>(x); }
+fn I(x: u32) -> i32 { return bitcast<i32>(x); }
+fn B(x: f32) -> u32 { return bitcast<u32>(x); }
+fn U(x: i32) -> u32 { return bitcast<u32>(x); }
+
+// The first parameter is always zero, which the compiler cannot know.
+fn opaque(x: u32) -> u32 { return x ^ p[0].x; }
+
+fn size_of(x: u32) -> u32 { return x & ~SIGN; }
+fn is_nan(x: u32) -> bool { return size_of(x) > INFINITY; }
+fn rank(x: u32) -> i32 { return select(I(x), -I(size_of(x)), x >= SIGN); }
+fn ordered(a: u32, b: u32) -> bool { return max(size_of(a), size_of(b)) <= INFINITY; }
+fn less(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) < rank(b)); }
+fn at_most(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) <= rank(b)); }
+fn equal(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) == rank(b)); }
+
+fn to_signed(x: u32) -> u32 {
+  let limit = select(~SIGN, SIGN, x >= SIGN);
+  return select(select(U(i32(F(x))), limit, size_of(x) >= 0x4f000000u), 0u, is_nan(x));
+}
+
+fn to_unsigned(x: u32) -> u32 {
+  return select(select(u32(F(x)), 0xffffffffu, x >= 0x4f800000u), 0u, x > INFINITY);
+}
+
+fn square_root(x: u32) -> u32 {
+  return select(select(B(sqrt(F(x))), NAN, x > INFINITY), x, (size_of(x) == 0u) | (x == INFINITY));
+}
+
+// Division may be 2.5 ULP off, and is unspecified for the largest divisors. One correction makes 6 / 3 exactly 2.
+fn divide(a: u32, b: u32) -> u32 {
+  let sign = (a ^ b) & SIGN;
+  let x = size_of(a);
+  let y = size_of(b);
+  if (!ordered(a, b) | ((x == y) & ((x == 0u) | (x == INFINITY)))) { return NAN; }
+  if ((y == 0u) | (x == INFINITY)) { return sign | INFINITY; }
+  if (y == INFINITY) { return sign; }
+  let scale = select(1.0, 0.25, y > 0x7e000000u);
+  let top = F(opaque(B(F(x) * scale)));
+  let bottom = F(opaque(B(F(y) * scale)));
+  let guess = opaque(B(top / bottom));
+  let better = B(F(guess) + fma(-F(guess), bottom, top) / bottom);
+  return sign | select(better, guess, better >= INFINITY);
+}
+
+// The functions below stand in for the scalar calls of the same names, which only rare values reach.
+
+fn high_product(a: u32, b: u32) -> u32 {
+  let low = (a & 0xffffu) * (b & 0xffffu);
+  let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
+  let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
+}
+
+// 32 bits of 2 / pi, from `start` bits after a point that has 32 zeros before it.
+fn turns_per_radian(start: u32) -> u32 {
+  var bits = array(0u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u, 0xdb629599u, 0x3c439041u, 0xfe5163abu, 0u);
+  let shift = start & 31u;
+  return (bits[start >> 5u] << shift) | ((bits[(start >> 5u) + 1u] >> 1u) >> (31u - shift));
+}
+
+// The sine of |x| plus some quarter turns, for |x| from 1, by Payne and Hanek's reduction in 96-bit fixed point.
+fn turned_sine(x: u32, extra: u32) -> u32 {
+  if (size_of(x) >= INFINITY) { return NAN; }
+  let mantissa = (x & 0x7fffffu) | 0x800000u;
+  let start = (size_of(x) >> 23u) - 120u;
+  let middle_factor = turns_per_radian(start + 32u);
+  let carried = high_product(mantissa, turns_per_radian(start + 64u));
+  let low = mantissa * middle_factor + carried;
+  let high = mantissa * turns_per_radian(start) + high_product(mantissa, middle_factor) + u32(low < carried);
+  let quarters = ((high + 0x20000000u) >> 30u) + extra;
+  let head = I((high << 2u) | (low >> 30u));
+  let tail = low << 2u;
+  let turn = select(f32(head) + f32(tail) * 0x1p-32f, -(f32(~head) + f32(~tail) * 0x1p-32f), head < 0);
+  let r = turn * (1.5707963267948966 * 0x1p-32f);
+  let s = r * r;
+  let sine = r + r * s * (-1.0 / 6.0 + s * (1.0 / 120.0 + s * (-1.0 / 5040.0 + s / 362880.0)));
+  let cosine = 1.0 + s * (-0.5 + s * (1.0 / 24.0 + s * (-1.0 / 720.0 + s / 40320.0)));
+  return B(select(sine, cosine, (quarters & 1u) == 1u)) ^ ((quarters << 30u) & SIGN);
+}
+
+fn rare_sin(x: u32) -> u32 { return turned_sine(x, 0u) ^ (x & SIGN); }
+fn rare_cos(x: u32) -> u32 { return turned_sine(x, 1u); }
+fn rare_tan(x: u32) -> u32 { return divide(rare_sin(x), rare_cos(x)); }
+
+// For |x| from 88, where only one of the two exponentials matters.
+fn rare_cosh(x: u32) -> u32 {
+  if (size_of(x) > B(89.41598)) { return INFINITY; }
+  return B(exp(F(size_of(x)) - 88.0) * 8.258181e37);
+}
+
+fn rare_sinh(x: u32) -> u32 { return rare_cosh(x) | (x & SIGN); }
+
+// Exact, by long division of the mantissas.
+fn rare_fmod(a: u32, b: u32) -> u32 {
+  if (!ordered(a, b) | (size_of(a) == INFINITY) | (size_of(b) == 0u)) { return NAN; }
+  if (size_of(a) < size_of(b)) { return a; }
+  let exponents = max(vec2(size_of(a), size_of(b)) >> vec2(23u), vec2(1u));
+  let mantissas = vec2(size_of(a), size_of(b)) - ((exponents - 1u) << vec2(23u));
+  var remainder = mantissas.x % mantissas.y;
+  for (var exponent = exponents.x; exponent > exponents.y; exponent--) { remainder = (remainder << 1u) % mantissas.y; }
+  let shift = min(countLeadingZeros(remainder) - 8u, exponents.y - 1u);
+  return (a & SIGN) | select((remainder << shift) + ((exponents.y - 1u - shift) << 23u), 0u, remainder == 0u);
+}
+
+fn rare_pow(x: u32, y: u32) -> u32 {
+  if ((size_of(y) == 0u) | (x == ONE) | ((size_of(x) == ONE) & (size_of(y) == INFINITY))) { return ONE; }
+  if (!ordered(x, y)) { return NAN; }
+  let is_large = size_of(y) >= 0x4b800000u;
+  let is_whole = is_large | (floor(F(y)) == F(y));
+  let sign = select(0u, x & SIGN, is_whole & !is_large & ((i32(F(y)) & 1) == 1));
+  let is_extreme = (size_of(x) == 0u) | (size_of(x) == INFINITY);
+  if ((x >= SIGN) & !is_whole & !is_extreme) { return NAN; }
+  if (size_of(x) == ONE) { return sign | ONE; }
+  let limit = sign | select(0u, INFINITY, (size_of(x) > ONE) == (y < SIGN));
+  if (is_extreme | (size_of(y) > 0x60000000u)) { return limit; }
+  // The built-in logarithm is only accurate in absolute terms near 1, so the mantissa's is a series.
+  let subnormal = size_of(x) < 0x800000u;
+  let parts = frexp(select(F(size_of(x)), f32(size_of(x)), subnormal));
+  let low = parts.fract < 0.70710678;
+  let m = select(parts.fract, 2.0 * parts.fract, low);
+  let s = F(opaque(B(m - 1.0))) / (m + 1.0);
+  let z = s * s;
+  let fraction = 2.8853900817779268 * s * (1.0 + z * (1.0 / 3.0 + z * (0.2 + z * (1.0 / 7.0 + z / 9.0))));
+  let power = F(y) * (f32(parts.exp - i32(low) - 149 * i32(subnormal)) + fraction);
+  if ((power >= 128.0) | (power < -150.0)) { return limit; }
+  return sign | B(exp2(power));
+}
+
+fn rare_integer_power(x: u32, y: u32) -> u32 {
+  var result = 1u;
+  var base = x;
+  for (var exponent = y; exponent != 0u; exponent >>= 1u) {
+    result *= select(1u, base, (exponent & 1u) == 1u);
+    base *= base;
+  }
+  return result;
+}
