@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
-import { assertArray, assertElements, assertThrows, LENGTHS, listOf, ramp } from "./support/arrays.js";
+import { assertArray, assertElements, assertThrows, LENGTHS, listOf, nameOf, ramp } from "./support/arrays.js";
 
 const int32 = (values) => np.array(values, "int32");
 const cube = () => ramp(24, "int32").reshape(2, 3, 4);
@@ -54,7 +54,7 @@ const ANSWERS = [
 ];
 
 for (const [compute, type, values] of ANSWERS) {
-  test(`${compute}`.replace("() => ", ""), () => assertArray(compute(), type, values));
+  test(nameOf(compute), () => assertArray(compute(), type, values));
 }
 
 test("an empty array has no maximum, and all of it is true", () => {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import * as np from "numlane";
+import * as torch from "numlane/torch";
 import { assertStillWorks, LONG, Refusal, ramp } from "./support/arrays.js";
 import { EXPORTS } from "./support/exports.js";
 import { SIGNATURES } from "./support/signatures.js";
@@ -83,8 +84,8 @@ function assertOnlyRefuses(calls) {
 }
 
 test("every exported function refuses wrong arguments cleanly", () => {
-  // enableThreads is asynchronous, and has a test of its own.
-  const calls = [...EXPORTS].filter(([name]) => name !== "enableThreads" && !name.startsWith("dispatch."));
+  // The asynchronous ones have tests of their own.
+  const calls = [...EXPORTS].filter(([name]) => !/^(enableThreads|offload|gpu\.|dispatch\.)/.test(name));
   assertOnlyRefuses(
     calls.map(([name, fn]) => {
       const { optional = [], takesOut } = SIGNATURES.get(name) ?? {};
@@ -102,11 +103,29 @@ test("every registration refuses wrong arguments cleanly", () => {
   assertOnlyRefuses([...registrations, ["extensible", np.dispatch.extensible]]);
 });
 
-test("every method that is not also a function refuses wrong arguments cleanly", () => {
-  const descriptors = Object.entries(Object.getOwnPropertyDescriptors(np.NdArray.prototype));
-  const methods = descriptors
-    .filter(([name, { value }]) => typeof value === "function" && name !== "constructor" && !EXPORTS.has(name))
+const methodsOf = ({ prototype }) =>
+  Object.entries(Object.getOwnPropertyDescriptors(prototype))
+    .filter(([name, { value }]) => typeof value === "function" && name !== "constructor")
     .map(([name]) => name);
+
+test("gradient functions refuse wrong arguments and options cleanly", () => {
+  assertOnlyRefuses([
+    ["a gradient", np.grad((x) => np.sum(x))],
+    ["a result", (result) => np.grad(() => result)(matrix())],
+    ["argnums", (argnums) => np.valueAndGrad(np.sum, { argnums })(matrix())],
+  ]);
+});
+
+test("numlane/torch refuses wrong arguments cleanly", () => {
+  const { Tensor, ...functions } = torch;
+  assertOnlyRefuses([
+    ...Object.entries(functions).map(([name, fn]) => [name, fn, ["dtype", "requiresGrad"]]),
+    ...methodsOf(Tensor).map((name) => [name, (...args) => torch.fromNumpy(matrix())[name](...args)]),
+  ]);
+});
+
+test("every method that is not also a function refuses wrong arguments cleanly", () => {
+  const methods = methodsOf(np.NdArray).filter((name) => !EXPORTS.has(name));
   assertOnlyRefuses([
     ...[...methods, "reshape", "transpose", "sort"].map((name) => [name, (...args) => matrix()[name](...args)]),
     ...["set", "add", "min", "max"].map((name) => [

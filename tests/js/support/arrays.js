@@ -30,18 +30,24 @@ export function assertElements(a, element) {
   if (wrong >= 0) assert.fail(`element ${wrong} of ${a.size} is ${a.item(wrong)}, not ${element(wrong)}`);
 }
 
+const errorCheck = (fn, errorClass, patterns) => (error) => {
+  assert.ok(error instanceof errorClass, `${fn} threw ${error}, not a ${errorClass.name}`);
+  for (const pattern of patterns) assert.match(error.message, pattern);
+  return true;
+};
+
 /** Checks the class of the error, and that its message matches every pattern. */
 export function assertThrows(fn, errorClass, ...patterns) {
-  assert.throws(
-    fn,
-    (error) => {
-      assert.ok(error instanceof errorClass, `${fn} threw ${error}, not a ${errorClass.name}`);
-      for (const pattern of patterns) assert.match(error.message, pattern);
-      return true;
-    },
-    `${fn}`,
-  );
+  assert.throws(fn, errorCheck(fn, errorClass, patterns), `${fn}`);
 }
+
+/** The same for an error that may come at once or from the promise that `fn` gives. */
+export function assertFails(fn, errorClass, ...patterns) {
+  return assert.rejects(async () => fn(), errorCheck(fn, errorClass, patterns), `${fn}`);
+}
+
+/** A test's name, from the source of its function. */
+export const nameOf = (fn) => `${fn}`.replace(/^\(\) =>\s*/, "").replace(/\s+/g, " ");
 
 /** Either of the two errors that the library throws, for input that is as much a wrong type as a wrong value. */
 export const Refusal = {
@@ -61,4 +67,13 @@ export function withConfig(settings, fn) {
   } finally {
     np.config(before);
   }
+}
+
+/** Checks the shape, and that each element is within `tolerance` of the expected one, times its size if that is over 1. */
+export function assertClose(actual, expected, tolerance, label = "") {
+  assert.deepEqual(actual.shape, np.shape(expected), `${label} has shape [${actual.shape}]`);
+  const [got, want] = [actual, expected].map((a) => np.array(a, "float64").toTypedArray());
+  const isClose = (x, y) => Object.is(x, y) || Math.abs(x - y) / Math.max(1, Math.abs(y)) <= tolerance;
+  const wrong = want.findIndex((y, i) => !isClose(got[i], y));
+  if (wrong >= 0) assert.fail(`${label} has ${got[wrong]} at ${wrong}, not ${want[wrong]}`);
 }

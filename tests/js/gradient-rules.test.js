@@ -1,0 +1,98 @@
+// Every gradient rule against finite differences, and the points at which those cannot judge.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as np from "numlane";
+import { assertClose, typeOf } from "./support/arrays.js";
+import { EXPORTS } from "./support/exports.js";
+import { GRADIENT_CASES } from "./support/gradients/cases.js";
+import { differences, gradientsOf, scalarOf } from "./support/gradients/differences.js";
+
+const NOT_DIFFERENTIABLE = [
+  // The result is not a float.
+  "equal notEqual less lessEqual greater greaterEqual isnan isinf isfinite isclose allclose arrayEqual all any",
+  "logicalAnd logicalOr logicalNot logicalXor invert bitwiseNot bitwiseAnd bitwiseOr bitwiseXor leftShift rightShift",
+  "argmax argmin argsort nonzero ix diagIndices shape ndim size isscalar resultType",
+  // The result depends on no array's values.
+  "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
+  // Not operations on arrays.
+  "NdArray ArraySpec slice complex config scope keep memory runtime enableThreads offload gpu.init gpu.idle",
+  "dispatch.register dispatch.registerGlobal dispatch.forTypes dispatch.extensible grad valueAndGrad stopGradient",
+].flatMap((line) => line.split(" "));
+
+const DIFFERENTIABLE_ONCE = ["special.digamma"];
+
+test("every export has its gradient checked, or is listed as having none", () => {
+  const isInOneList = (name) => GRADIENT_CASES.has(name) !== NOT_DIFFERENTIABLE.includes(name);
+  assert.deepEqual(
+    [...EXPORTS.keys()].filter((name) => !isInOneList(name)),
+    [],
+  );
+});
+
+function assertGradients(fn, inputs, expected, tolerance, label) {
+  gradientsOf(fn)(...inputs).forEach((gradient, k) => {
+    assert.equal(typeOf(gradient), typeOf(inputs[k]), `${label} gives a ${typeOf(gradient)} gradient`);
+    assertClose(gradient, expected[k], tolerance, `${label}: the ${gradient.dtype} gradient by input ${k}`);
+  });
+}
+
+function assertMatchesDifferences(fn, inputs, label) {
+  const expected = differences(fn, inputs);
+  assertGradients(fn, inputs, expected, 1e-7, label);
+  const narrowed = inputs.map((input) => input.astype("float32"));
+  assertGradients(fn, narrowed, expected, 1e-3, label);
+}
+
+for (const [name, cases] of GRADIENT_CASES) {
+  test(`the derivatives of ${name} match finite differences`, () => {
+    for (const { fn, inputs, label } of cases) {
+      const first = (...arrays) => scalarOf(fn(...arrays));
+      const second = (...arrays) => scalarOf(gradientsOf(first)(...arrays));
+      assertMatchesDifferences(first, inputs, label);
+      if (!DIFFERENTIABLE_ONCE.includes(name)) assertMatchesDifferences(second, inputs, `${label}, twice`);
+    }
+  });
+}
+
+// Smooth points at which the obvious formula for the derivative gives 0 / 0, 0 × ∞ or ∞ / ∞.
+const AWKWARD_POINTS = [
+  [np.prod, [2, 0, 3]],
+  [np.prod, [0, 2, 0]],
+  [np.cumprod, [2, 0, 3, 0, 5]],
+  [np.vander, [0, 1, -2]],
+  [(x) => x.pow([0, 1, 2, 3]), [0, 0, 0, 0]],
+  [(y) => np.power(0, y), [1, 2.5]],
+  [(x) => np.multiplyNoNan(x, 0), [1, 2]],
+  [(x) => np.divideNoNan(x, 0), [1, 2]],
+  [np.sinc, [0, 1e-9, -1e-5]],
+  [np.special.besselJ1, [0]],
+  [np.special.besselI1, [0]],
+  [np.special.spence, [1]],
+  [np.logsumexp, [1000, 1001, -Infinity]],
+  [np.nn.softmax, [1000, 1001, -1000]],
+  ...["sigmoid", "logSigmoid", "softplus", "elu", "selu", "gelu", "swish"].map((name) => [np.nn[name], [-800, 800]]),
+  [np.tanh, [-800, 800]],
+];
+
+test("gradients are finite and right where their formulas are indeterminate", () => {
+  for (const [row, [f, point]] of AWKWARD_POINTS.entries()) {
+    const fn = (x) => scalarOf(f(x));
+    const inputs = [np.array(point, "float64")];
+    assertGradients(fn, inputs, differences(fn, inputs), 1e-6, `row ${row}, at ${point}`);
+  }
+});
+
+const KINKS = [
+  ["abs has slope 0 at 0", np.abs, [-1, 0, 1], [-1, 0, 1]],
+  ["relu has slope 0 at 0", np.nn.relu, [-1, 0, 1], [0, 0, 1]],
+  ["ties in max share the gradient", np.max, [3, 1, 3, 3, 3], [0.25, 0, 0.25, 0.25, 0.25]],
+  ["ties in min share it line by line", (x) => x.reshape(2, 2).min(1), [1, 1, 5, 2], [0.5, 0.5, 0, 1]],
+  ["a tie in maximum halves the gradient", (x) => np.maximum(x, 1), [0, 1, 2], [0, 0.5, 1]],
+  ["a tie in minimum halves the gradient", (x) => np.minimum(1, x), [0, 1, 2], [1, 0.5, 0]],
+  ["the halves of a tie add up", (x) => np.maximum(x, x), [1, 2], [1, 1]],
+  ["steps are flat at their edges too", (x) => x.floor().add(x.sign()), [0, 1], [0, 0]],
+];
+
+for (const [name, f, point, slopes] of KINKS) {
+  test(name, () => assertClose(np.grad((x) => f(x).sum())(np.array(point)), slopes, 0));
+}
