@@ -34,6 +34,7 @@ const checks = {
   Biome: () => npx("biome", "check", "--error-on-warnings"),
   "Types of the library": () => checkTypes("."),
   "Types of the scripts": () => checkTypes("scripts"),
+  "Types of the examples": () => checkTypes("examples"),
   "Types of the demo": () => checkTypes("www"),
   "Types of the benchmarks": () => checkTypes("bench"),
 };
