@@ -50,6 +50,8 @@ export interface Device {
   write(target: NdArray, value: NdArray): void;
   /** Has reading `result` fail unless it equals `unwrapped`, the same computed in floats. */
   guard(result: NdArray, unwrapped: NdArray): void;
+  /** Has reading `array` fail if it holds a NaN or an infinity. */
+  requireFinite(array: NdArray): void;
   compute(contents: Contents): void;
   clone(contents: Contents): Contents;
   release(contents: Contents): void;

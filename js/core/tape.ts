@@ -130,7 +130,8 @@ export function traced(
 
 export function checkNotTracked(array: NdArray): void {
   if (!isTracked(array)) return;
-  throw new TypeError("a tracked array cannot be written in place, or into another; use at(...).set, or stopGradient");
+  const fix = array.node?.recording.nodes ? "use at(...).set, or stopGradient" : "do it inside torch.noGrad, or detach";
+  throw new TypeError(`a tracked array cannot be written in place, or into another; ${fix}`);
 }
 
 /** Inside `grad`, a value that left the tape would silently count as a constant. */

@@ -1,9 +1,11 @@
 import { Contents } from "../core/storage.js";
+import { isfinite, logicalNot } from "../ops/logic.js";
 import type { Engine } from "./engine.js";
+import { NOT_FINITE } from "./faults.js";
 import { multiply, reduce, scan } from "./folds.js";
 import { gather, scatter } from "./picking.js";
 import { allocate, bufferOf, type Gpu, release, remoteOf } from "./remote.js";
-import { assemble, checkedStep, compute, guard, step, write } from "./steps.js";
+import { assemble, checkedStep, compute, failIf, guard, step, write } from "./steps.js";
 
 function clone(gpu: Gpu, source: Contents): Contents {
   const contents = new Contents(source.bytes);
@@ -29,6 +31,7 @@ export function createGpu(engine: Engine): Gpu {
     assemble: (...args) => assemble(gpu, ...args),
     write: (...args) => write(gpu, ...args),
     guard: (...args) => guard(gpu, ...args),
+    requireFinite: (array) => failIf(gpu, array, logicalNot(isfinite(array)), NOT_FINITE),
     compute: (contents) => compute(gpu, contents),
     clone: (contents) => clone(gpu, contents),
     release: (contents) => release(gpu, contents),

@@ -7,12 +7,14 @@ import { type Gpu, remoteOf } from "./remote.js";
 export const OVERFLOW = 1;
 export const OUT_OF_BOUNDS = 2;
 export const UNFIT = 4;
+export const NOT_FINITE = 8;
 
 const MESSAGES = new Map([
   [
     OVERFLOW,
     "an integer result on the GPU does not fit its 32 bits; convert with astype, or write a bigint (2n) to wrap",
   ],
+  [NOT_FINITE, "an array given to checkNumerics on the GPU holds NaN or Infinity"],
   [OUT_OF_BOUNDS, "an index array on the GPU is out of bounds, or is not whole"],
   [UNFIT, "a value on the GPU does not fit the integer dtype that it was used as, or is a negative exponent"],
 ]);

@@ -14,6 +14,7 @@ import {
   type Type,
   UINT16,
   UINT32,
+  UINT64,
   WEAK,
 } from "../core/dtype.js";
 import { Layout } from "../core/layout.js";
@@ -42,6 +43,9 @@ export function narrowed(gpu: Gpu, type: Type, arises = false): Type {
 /** The type that a step computes in. Bools compare as `int8`, which a word holds as well. */
 export function narrowedCompute(gpu: Gpu, compute: Type, result: Type, operands: readonly Operand[]): Type {
   if (compute === INT8 && result === BOOL) return compute;
+  // Rust compares signed with unsigned integers by testing the sign first when asked for `uint64`, at any width.
+  const isUnsigned = (operand: Operand): boolean => typeof operand !== "number" && operand.type === UINT32;
+  if (compute === INT64 && result === BOOL && operands.some(isUnsigned)) return UINT64;
   const isWeak = (operand: Operand): boolean => typeof operand === "number" || operand.weak;
   return strong(narrowed(gpu, compute, compute === FLOAT64 || operands.some(isWeak)));
 }

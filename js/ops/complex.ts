@@ -8,7 +8,7 @@ import { apply } from "../core/elementwise.js";
 import { SCALAR } from "../core/layout.js";
 import type { ArrayLike } from "../core/ndarray.js";
 import { Op } from "../core/signature.js";
-import { filled } from "../core/step.js";
+import { filledBeside } from "../core/step.js";
 import { flag } from "../core/values.js";
 import { broadcast, complexPart } from "../core/views.js";
 import { rad2deg } from "./transcendental.js";
@@ -21,7 +21,9 @@ export const real = define("real", ["val"], (val: ArrayLike) => complexPart(asAr
 /** A view of the imaginary parts; for a real array, read-only zeros. */
 export const imag = define("imag", ["val"], (val: ArrayLike) => {
   const array = asArray(val);
-  return isComplex(array.type) ? complexPart(array, 1) : broadcast(filled(SCALAR, 0, array.type), array.layout.shape);
+  return isComplex(array.type)
+    ? complexPart(array, 1)
+    : broadcast(filledBeside(array, SCALAR, 0, array.type), array.layout.shape);
 });
 
 /** The angle from the positive real axis, in radians unless `deg`. */

@@ -92,7 +92,10 @@ export const arrayEqual = define(
 export const checkNumerics = define("checkNumerics", ["a", "message?"], (a: ArrayLike, message?: string) => {
   const array = asArray(a);
   expect(message === undefined || typeof message === "string", "message", "a string", message);
-  if (everywhere(isfinite(array))) return copy(array);
+  const result = copy(array);
+  const { device } = result.contents;
+  device?.requireFinite(result);
+  if (device || everywhere(isfinite(array))) return result;
   const found = [isnan, isinf].flatMap((test, i) =>
     onlyItem(reduce("any", test(array))) ? [["NaN", "Infinity"][i]] : [],
   );

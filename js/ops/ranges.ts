@@ -2,14 +2,17 @@
 
 import { define } from "../api/define.js";
 import { asArray, asOperand } from "../core/convert.js";
+import { deviceOf } from "../core/device.js";
 import {
   COMPLEX128,
   type DType,
+  FLOAT32,
   FLOAT64,
   INT64,
   inexactType,
   isComplex,
   isInteger,
+  realType,
   typeOr,
   WEAK,
 } from "../core/dtype.js";
@@ -77,10 +80,11 @@ export const linspace = define(
       step = intervals > 0 ? (stop - start) / intervals : Number.NaN;
       values = sequence(start, intervals > 0 ? step : 0, count, FLOAT64);
     } else {
-      const [from, to] = ends.map((end) => convert(end, isComplex(own) ? COMPLEX128 : FLOAT64));
+      const widest = deviceOf(ends) ? FLOAT32 : isComplex(own) ? COMPLEX128 : FLOAT64;
+      const [from, to] = ends.map((end) => convert(end, widest));
       const ndim = broadcastShapes(from.shape, to.shape).length;
       step = divide(subtract(to, from), intervals > 0 ? intervals : Number.NaN);
-      const counts = view(sequence(0, 1, count, FLOAT64), Layout.of([count, ...range(ndim).fill(1)]));
+      const counts = view(sequence(0, 1, count, realType(widest)), Layout.of([count, ...range(ndim).fill(1)]));
       values = add(multiply(counts, intervals > 0 ? step : subtract(to, from)), from);
     }
     if (closed && count > 1) {

@@ -28,7 +28,8 @@ export const size = define("size", ["a", "axis?"], (a: ArrayLike, axis?: Axes) =
 /** Whether `element` is a single number, boolean or complex number, or a 0-d array. */
 export const isscalar = define("isscalar", ["element"], (element: unknown) => {
   if (element instanceof NdArray) return live(element).ndim === 0;
-  return element instanceof Complex || ["number", "bigint", "boolean"].includes(typeof element);
+  const type = typeof element;
+  return type === "number" || type === "bigint" || type === "boolean" || element instanceof Complex;
 });
 
 /** The type that arrays, literals and named types combine to. A star marks a weak one. */

@@ -16,8 +16,10 @@ import {
   type Type,
   UINT64,
 } from "../core/dtype.js";
+import { resolveIndex } from "../core/indexing.js";
 import { parseAxis, parseShape, range, sameShape, showShape } from "../core/layout.js";
 import { type ArrayLike, live, type NdArray } from "../core/ndarray.js";
+import { Picking } from "../core/picking.js";
 import { checkFit } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { nodeOf } from "../core/tape.js";
@@ -243,3 +245,13 @@ export const indexFill_ = method(
     array.set(...before, positions, value);
   },
 );
+
+export const fill_ = method("fill_", ["value"], (array, value: ArrayLike) => array.fill(value));
+export const zero_ = method("zero_", [], (array) => array.fill(0));
+export const copy_ = method("copy_", ["source"], (array, source: ArrayLike) => array.set("...", source));
+
+/** An integer on every dimension gives a view, where NumPy copies. */
+export const get = method("get", ["index"], (array, index: unknown[]) => {
+  const { target } = resolveIndex(array, index);
+  return target instanceof Picking ? target.gather() : target;
+});

@@ -191,7 +191,7 @@ export class Tensor {
 
   /** Python's `t[index]`; see `NdArray.get`. */
   get(...index: (np.IndexItem | Tensor)[]): Tensor {
-    return wrap(this.array.get(...index.map(unwrap)));
+    return wrap(meaning.get(this.array, index.map(unwrap)));
   }
 
   /** This tensor in another dtype or on another device, or itself if it is so already. From the GPU, use `cpu`. */
@@ -309,18 +309,19 @@ export class Tensor {
 
   /** Sets every element to `value`. */
   fill_(value: Other): this {
-    this.array.fill(unwrap(value));
+    meaning.fill_(this.array, unwrap(value));
     return this;
   }
 
   /** Sets every element to 0. */
   zero_(): this {
-    return this.fill_(0);
+    meaning.zero_(this.array);
+    return this;
   }
 
   /** Copies `source` in, broadcast and converted to this tensor's dtype. */
   copy_(source: Other): this {
-    this.array.set("...", unwrap(source));
+    meaning.copy_(this.array, unwrap(source));
     return this;
   }
 

@@ -41,20 +41,24 @@ fn flat_inputs(program: &Program, out: View, size: usize) -> Option<u32> {
 
 fn evaluate_flat(program: &Program, uniform: u32, out: View, size: usize) -> Result<()> {
     let kernel = if program.steps.is_empty() && uniform == 0 { None } else { Some(program.kernel(uniform)?) };
+    let (width, is_fill) = (out.dtype().size(), uniform.count_ones() as usize == program.inputs.len());
+    let address = |view: &View, start: usize| view.data().wrapping_add(start * view.dtype().size());
     parallel::for_ranges(size.div_ceil(STRETCH), size as u64 * program.cost(), &|stretches| {
+        let end = size.min(stretches.end * STRETCH);
         for start in stretches.map(|stretch| stretch * STRETCH) {
-            let count = STRETCH.min(size - start);
-            let address = |view: &View| view.data().wrapping_add(start * view.dtype().size());
-            let mut pointers = [address(&out); MAX_OPERANDS];
+            let (count, target) = (STRETCH.min(size - start), address(&out, start));
+            let mut pointers = [target; MAX_OPERANDS];
             for (i, (pointer, input)) in pointers.iter_mut().zip(&program.inputs).enumerate() {
-                *pointer = if uniform >> i & 1 == 1 { input.data() } else { address(input) };
+                *pointer = address(input, if uniform >> i & 1 == 1 { 0 } else { start });
             }
-            // SAFETY: each pointer leads to `count` dense elements, or one where the kernel expects that, and the
-            // output is an input exactly or apart from it (invariants 1 to 3).
+            // SAFETY: each pointer leads to dense elements up to `end`, or to one where the kernel expects that, and
+            // the output is an input exactly or apart from it (invariants 1 to 3).
             unsafe {
-                match &kernel {
-                    Some(kernel) => kernel.entry()(pointers.as_mut_ptr().cast(), count),
-                    None => copy_bytes(pointers[0], pointers[1], count * out.dtype().size()),
+                // The engine's own copy and fill use wider stores than wasm has.
+                let Some(kernel) = &kernel else { return copy_bytes(pointers[0], target, (end - start) * width) };
+                kernel.entry()(pointers.as_mut_ptr().cast(), count);
+                if is_fill && (1..width).all(|byte| *target.add(byte) == *target) {
+                    return target.add(count * width).write_bytes(*target, (end - start - count) * width);
                 }
             }
         }

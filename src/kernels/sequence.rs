@@ -1,12 +1,11 @@
 //! Evenly spaced values.
 
 use super::number::Number;
-use super::temporary::Temporary;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::fusion::{Program, evaluate};
+use crate::fusion::{Program, TILE, evaluate};
 use crate::layout::View;
-use crate::memory::Shared;
+use crate::memory::{Buffer, Shared};
 
 /// Writes `start + i * step` to a dense, one-dimensional `out`, computing in `float64`.
 pub fn fill_floats(start: f64, step: f64, out: View) -> Result<()> {
@@ -22,12 +21,21 @@ pub fn fill_integers(start: i64, step: i64, out: View) -> Result<()> {
     }
 }
 
-/// `T` is the Rust type of `dtype`.
+/// `T` is the Rust type of `dtype`. Any other dtype is reached by a cast, a tile at a time.
 fn fill<T: Number>(dtype: DType, out: View, value: impl Fn(i32) -> T) -> Result<()> {
-    let staging = (out.dtype() != dtype).then(|| Temporary::new(dtype, out.shape())).transpose()?;
-    let target = staging.as_ref().map_or(out, Temporary::view);
-    // SAFETY: the target is dense, with elements of type `T` (invariant 1).
-    let elements = unsafe { Shared(target.data().cast::<T>()).slice(0, target.dense_size().unwrap_or(0)) };
-    elements.iter_mut().zip(0..).for_each(|(element, i)| *element = value(i));
-    if staging.is_some() { evaluate(&mut Program::of(target), out) } else { Ok(()) }
+    let size = out.dense_size().unwrap_or(0);
+    let staging = (out.dtype() != dtype).then(|| Buffer::<T>::new(size.min(TILE))).transpose()?;
+    for start in (0..size).step_by(TILE) {
+        let (shape, target) = ([TILE.min(size - start)], out.data().wrapping_add(start * out.dtype().size()));
+        let values = staging.as_ref().map_or(Shared(target.cast()), Buffer::shared);
+        // SAFETY: the tile lies within `out`, which is dense (invariant 1), and within the buffer if there is one.
+        unsafe {
+            values.slice(0, shape[0]).iter_mut().zip(start as i32..).for_each(|(element, i)| *element = value(i));
+            if staging.is_some() {
+                let mut cast = Program::of(View::new(values.0.cast(), dtype, &shape, &[1]));
+                evaluate(&mut cast, View::new(target, out.dtype(), &shape, &[1]))?;
+            }
+        }
+    }
+    Ok(())
 }

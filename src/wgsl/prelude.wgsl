@@ -93,8 +93,8 @@ fn rare_tan(x: u32) -> u32 { return divide(rare_sin(x), rare_cos(x)); }
 
 // For |x| from 88, where only one of the two exponentials matters.
 fn rare_cosh(x: u32) -> u32 {
-  if (size_of(x) > B(89.41598)) { return INFINITY; }
-  return B(exp(F(size_of(x)) - 88.0) * 8.258181e37);
+  if (size_of(x) > 0x42b2d4fcu) { return INFINITY; }
+  return min(B(exp(F(size_of(x)) - 88.0) * 8.258181e37), INFINITY - 1u);
 }
 
 fn rare_sinh(x: u32) -> u32 { return rare_cosh(x) | (x & SIGN); }

@@ -13,8 +13,8 @@ use bytemuck::{Pod, cast_slice_mut};
 use keys::Sortable;
 use num_complex::Complex;
 
-/// Sorts one row from the first pointer into the second, with 16 bytes of room an element.
-type SortRow = unsafe fn(*const u8, *mut u8, &mut [u64]);
+/// Sorts one row of the given length from the first pointer into the second, with room for two keys an element.
+type SortRow = unsafe fn(*const u8, *mut u8, usize, &mut [u64]);
 
 /// `input` and `out` are dense and apart, with one shape. `out` takes the sorted values, or for `indices` the `int32`
 /// positions that would sort them, with equal elements kept in order. 16-bit floats must have been widened.
@@ -46,13 +46,14 @@ pub fn sort(input: View, indices: bool, out: View) -> Result<()> {
     // Each thread takes a run of rows and its own room. A single long row is divided within its sort instead.
     let (rows, cost) = (size / len, 8 * size as u64);
     let parts = parallel::threads_for(cost).min(rows);
-    let room = Buffer::<u64>::new(len.saturating_mul(2 * parts))?;
+    let words = if indices || input.dtype().size() > 4 { 2 * len } else { len };
+    let room = Buffer::<u64>::new(words.saturating_mul(parts))?;
     parallel::for_ranges(parts, cost, &|range| {
         for part in range {
             for start in (part * rows.div_ceil(parts)..rows).take(rows.div_ceil(parts)).map(|row| row * len) {
                 let address = |view: View| view.data().wrapping_add(start * view.dtype().size());
                 // SAFETY: both arrays are dense, and this row and this part of the room belong to one thread.
-                unsafe { sort_row(address(input), address(out), room.shared().slice(2 * len * part, 2 * len)) };
+                unsafe { sort_row(address(input), address(out), len, room.shared().slice(words * part, words)) };
             }
         }
     });
@@ -68,8 +69,7 @@ unsafe fn rows<'a, T, Out>(input: *const u8, out: *mut u8, len: usize) -> (&'a [
 
 /// # Safety
 /// See [`SortRow`].
-unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, room: &mut [u64]) {
-    let len = room.len() / 2;
+unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, len: usize, room: &mut [u64]) {
     // SAFETY: the row has `len` elements.
     let (input, out) = unsafe { rows::<T, T>(input, out, len) };
     let (keys, spare) = cast_slice_mut::<u64, T::Key>(room)[..2 * len].split_at_mut(len);
@@ -80,9 +80,9 @@ unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, room: &mut [u64]) 
 
 /// # Safety
 /// See [`SortRow`].
-unsafe fn positions<T: Sortable>(input: *const u8, out: *mut u8, room: &mut [u64]) {
-    // SAFETY: the row has half as many elements as the room.
-    let (input, out) = unsafe { rows::<T, u32>(input, out, room.len() / 2) };
+unsafe fn positions<T: Sortable>(input: *const u8, out: *mut u8, len: usize, room: &mut [u64]) {
+    // SAFETY: the row has `len` elements.
+    let (input, out) = unsafe { rows::<T, u32>(input, out, len) };
     out.iter_mut().zip(0..).for_each(|(position, i)| *position = i);
     let (packed, spare) = room.split_at_mut(input.len());
     radix::sort_positions(out, packed, spare, &|positions, keys| {
@@ -95,11 +95,14 @@ unsafe fn positions<T: Sortable>(input: *const u8, out: *mut u8, room: &mut [u64
 ///
 /// # Safety
 /// See [`SortRow`].
-unsafe fn complex<T: Sortable + PartialEq, const INDICES: bool>(input: *const u8, out: *mut u8, room: &mut [u64])
-where
+unsafe fn complex<T: Sortable + PartialEq, const INDICES: bool>(
+    input: *const u8,
+    out: *mut u8,
+    len: usize,
+    room: &mut [u64],
+) where
     Complex<T>: Pod,
 {
-    let len = room.len() / 2;
     // SAFETY: the row has `len` elements, and an output of either kind has room for as many positions.
     let (values, order) = unsafe { rows::<Complex<T>, u32>(input, out, len) };
     order.iter_mut().zip(0..).for_each(|(position, i)| *position = i);
@@ -153,8 +156,8 @@ mod tests {
             let (mut order, mut sorted, mut room) = (vec![0u32; row.len()], row.clone(), vec![0; 2 * row.len()]);
             // SAFETY: each vector has the row's length, and the room twice that.
             unsafe {
-                positions::<f64>(row.as_ptr().cast(), order.as_mut_ptr().cast(), &mut room);
-                values::<f64>(row.as_ptr().cast(), sorted.as_mut_ptr().cast(), &mut room);
+                positions::<f64>(row.as_ptr().cast(), order.as_mut_ptr().cast(), row.len(), &mut room);
+                values::<f64>(row.as_ptr().cast(), sorted.as_mut_ptr().cast(), row.len(), &mut room);
             }
             prop_assert_eq!(&order, &expected);
             let same = |(&a, &i): (&f64, &u32)| a == row[i as usize] || (a.is_nan() && row[i as usize].is_nan());
