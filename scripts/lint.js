@@ -31,6 +31,7 @@ const checks = {
   rustfmt: () => run("cargo", ["fmt", "--all", "--check"], { env }),
   "Clippy, native": () => clippy(),
   "Clippy, wasm": () => clippy("--target", "wasm32-unknown-unknown"),
+  "Clippy, GPU": () => clippy("--target", "wasm32-unknown-unknown", "--features", "gpu"),
   Biome: () => npx("biome", "check", "--error-on-warnings"),
   "Types of the library": () => checkTypes("."),
   "Types of the scripts": () => checkTypes("scripts"),
