@@ -1,0 +1,243 @@
+// Tensor's methods against what PyTorch documents, above all where NumPy means something else.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as np from "numlane";
+import * as torch from "numlane/torch";
+import { assertArray, assertClose, assertThrows, nameOf, Refusal } from "./support/arrays.js";
+import { assertTensor, grid, rows } from "./support/tensors.js";
+
+const { tensor } = torch;
+const mixed = () => tensor(rows("[[3, 1, 2], [0, 5, 4]]"));
+
+const VALUES = [
+  [() => tensor([1, 2]), "float32", "[1, 2]"],
+  [() => tensor([1n, 2n]), "int64", "[1, 2]"],
+  [() => tensor([true]), "bool", "[true]"],
+  [() => tensor(Float64Array.of(0.1)), "float64", "[0.1]"],
+  [() => tensor([1, 2], { dtype: "int32" }), "int32", "[1, 2]"],
+  [() => torch.zeros(1, 2), "float32", "[[0, 0]]"],
+  [() => torch.ones([1, 2], { dtype: "int64" }), "int64", "[[1, 1]]"],
+  [() => torch.ones(2, 1, { dtype: "float64" }), "float64", "[[1], [1]]"],
+  [() => torch.arange(3), "int64", "[0, 1, 2]"],
+  [() => torch.arange(5, 0, -2), "int64", "[5, 3, 1]"],
+  [() => torch.arange(1, 2.5, 0.5), "float32", "[1, 1.5, 2]"],
+  [() => torch.cat([tensor([1]), tensor([2, 3])]), "float32", "[1, 2, 3]"],
+  [() => torch.cat([grid(), torch.ones(2, 1)], 1), "float32", "[[0, 1, 2, 1], [3, 4, 5, 1]]"],
+  [() => torch.stack([tensor([1, 2]), tensor([3, 4])], 1), "float32", "[[1, 3], [2, 4]]"],
+
+  [() => grid().transpose(0, 1), "float32", "[[0, 3], [1, 4], [2, 5]]"],
+  [() => grid().t(), "float32", "[[0, 3], [1, 4], [2, 5]]"],
+  [() => grid().T.reshape(-1), "float32", "[0, 3, 1, 4, 2, 5]"],
+  [() => grid().T.contiguous().view(6), "float32", "[0, 3, 1, 4, 2, 5]"],
+  [() => tensor([1, 2]).repeat(2), "float32", "[1, 2, 1, 2]"],
+  [() => tensor([1, 2]).repeat(2, 2), "float32", "[[1, 2, 1, 2], [1, 2, 1, 2]]"],
+  [() => tensor([[1], [2]]).expand(-1, 2), "float32", "[[1, 1], [2, 2]]"],
+  [() => grid().get(":, 1:").get(1), "float32", "[4, 5]"],
+  [() => grid().get(grid().gt(3)), "float32", "[4, 5]"],
+  [() => grid().get(torch.arange(2), [2, 0]), "float32", "[2, 3]"],
+
+  [() => grid().sum(), "float32", "15"],
+  [() => grid().sum(1, true), "float32", "[[3], [12]]"],
+  [() => grid().sum([0, 1], true), "float32", "[[15]]"],
+  [() => grid().mean(0), "float32", "[1.5, 2.5, 3.5]"],
+  [() => grid().mean(-1, true), "float32", "[[1], [4]]"],
+  [() => grid().gt(1).sum(), "int64", "4"],
+  [() => tensor([200, 200], { dtype: "uint8" }).sum(), "int64", "400"],
+  [() => mixed().max(), "float32", "5"],
+  [() => mixed().min(), "float32", "0"],
+  [() => mixed().argmax(), "int64", "4"],
+  [() => mixed().argmin(1), "int64", "[1, 0]"],
+  [() => mixed().argmax(1, true), "int64", "[[0], [1]]"],
+  [() => grid().matmul(grid().t()), "float32", "[[5, 14], [14, 50]]"],
+
+  [
+    () =>
+      tensor([1, 2])
+        .add(1)
+        .mul(tensor([2, 3]))
+        .sub(1)
+        .div(2),
+    "float32",
+    "[1.5, 4]",
+  ],
+  [() => tensor([1, -2]).neg().pow(3).abs(), "float32", "[1, 8]"],
+  [() => torch.arange(3).add(1), "int64", "[1, 2, 3]"],
+  [() => torch.arange(3).div(2), "float32", "[0, 0.5, 1]"],
+  [() => torch.arange(3).mul(0.5), "float32", "[0, 0.5, 1]"],
+  [() => torch.arange(2).sqrt(), "float32", "[0, 1]"],
+  [() => torch.arange(2).add(tensor([0.5])), "float32", "[0.5, 1.5]"],
+  [() => tensor([-2, 0.5, 2]).clamp(-1, 1), "float32", "[-1, 0.5, 1]"],
+  [() => tensor([-2, 2]).clamp(null, 1), "float32", "[-2, 1]"],
+  [() => tensor([-2, 2]).clamp(0), "float32", "[0, 2]"],
+  [() => tensor([-2, 2]).clamp(1, 0), "float32", "[0, 0]"],
+  [() => tensor([1.9, -1.9]).long(), "int64", "[1, -1]"],
+  [() => tensor([1.9]).int(), "int32", "[1]"],
+  [() => tensor([0, 2]).bool(), "bool", "[false, true]"],
+  [() => tensor([0.5]).double(), "float64", "[0.5]"],
+  [() => tensor([1]).to("int16").to("cpu"), "int16", "[1]"],
+
+  [() => np.add(tensor([1, 2]), 1), "float32", "[2, 3]"],
+  [() => np.concatenate([np.ones([1], "float32"), tensor([2])]), "float32", "[1, 2]"],
+  [() => np.split(tensor([1, 2]), 2)[1], "float32", "[2]"],
+  [() => np.repeat(tensor([1, 2]), 2), "float32", "[1, 1, 2, 2]"],
+];
+
+for (const [call, dtype, values] of VALUES) test(nameOf(call), () => assertTensor(call(), dtype, rows(values)));
+
+const block = () => torch.zeros(2, 1, 3, 4);
+
+const SHAPES = [
+  [() => block().transpose(0, -1), [4, 1, 3, 2]],
+  [() => block().permute(2, 0, 3, 1), [3, 2, 4, 1]],
+  [() => block().permute([2, 0, 3, 1]), [3, 2, 4, 1]],
+  [() => block().view(-1, 4), [6, 4]],
+  [() => block().view([4, 6]), [4, 6]],
+  [() => block().expand(5, -1, 7, -1, 4), [5, 2, 7, 3, 4]],
+  [() => block().repeat(2, 1, 3, 1, 2), [2, 2, 3, 3, 8]],
+  [() => block().unsqueeze(-1), [2, 1, 3, 4, 1]],
+  [() => block().squeeze(), [2, 3, 4]],
+  [() => block().squeeze(0), [2, 1, 3, 4]],
+  [() => block().flatten(), [24]],
+  [() => block().flatten(1), [2, 12]],
+  [() => block().flatten(0, 2), [6, 4]],
+  [() => tensor([1, 2]).t(), [2]],
+];
+
+for (const [call, shape] of SHAPES) test(nameOf(call), () => assert.deepEqual(call().shape, shape));
+
+const VALUES_AND_INDICES = [
+  [() => mixed().sort(), "[[1, 2, 3], [0, 4, 5]]", "[[1, 2, 0], [0, 2, 1]]"],
+  [() => mixed().sort(0), "[[0, 1, 2], [3, 5, 4]]", "[[1, 0, 0], [0, 1, 1]]"],
+  [() => mixed().sort(-1, true), "[[3, 2, 1], [5, 4, 0]]", "[[0, 2, 1], [1, 2, 0]]"],
+  [() => mixed().max(1), "[3, 5]", "[0, 1]"],
+  [() => mixed().min(0, true), "[[0, 1, 2]]", "[[1, 0, 0]]"],
+  [() => tensor([1, 7, 7]).max(0), "7", "1"],
+];
+
+for (const [call, values, indices] of VALUES_AND_INDICES) {
+  test(nameOf(call), () => {
+    const result = call();
+    assertTensor(result[0], "float32", rows(values));
+    assertTensor(result[1], "int64", rows(indices));
+  });
+}
+
+const POINTS = [0.25, 1, 2];
+const sumOfExps = POINTS.reduce((sum, x) => sum + Math.exp(x), 0);
+
+const FORMULAS = [
+  ...["exp", "log", "sqrt", "sin", "cos", "tanh"].map((name) => [name, [], Math[name]]),
+  ["sigmoid", [], (x) => 1 / (1 + Math.exp(-x))],
+  ["relu", [], (x) => x],
+  ["softmax", [0], (x) => Math.exp(x) / sumOfExps],
+  ["logSoftmax", [-1], (x) => x - Math.log(sumOfExps)],
+  ["eq", [1], (x) => x === 1],
+  ["ne", [1], (x) => x !== 1],
+  ["lt", [1], (x) => x < 1],
+  ["le", [1], (x) => x <= 1],
+  ["gt", [1], (x) => x > 1],
+  ["ge", [1], (x) => x >= 1],
+];
+
+test("the elementwise methods follow their formulas", () => {
+  for (const [name, args, formula] of FORMULAS) {
+    const result = tensor(POINTS)[name](...args);
+    assert.equal(result.dtype, typeof formula(1) === "boolean" ? "bool" : "float32");
+    assertClose(result.numpy(), POINTS.map(formula), 1e-6, name);
+  }
+});
+
+test("size, dim, numel, item and device describe a tensor", () => {
+  const t = grid();
+  assert.deepEqual([t.size(), t.size(0), t.size(-1), t.dim(), t.numel(), t.device], [[2, 3], 2, 3, 2, 6, "cpu"]);
+  assert.equal(tensor([[7]]).item(), 7);
+});
+
+const REFUSALS = [
+  [() => grid().item(), RangeError],
+  [() => grid().size(2), RangeError],
+  [() => grid().to("float33"), Refusal, /float33/],
+  [() => grid().to("tpu"), Refusal, /tpu/],
+  [() => grid().T.view(6), RangeError, /reshape/],
+  [() => grid().repeat(2), RangeError],
+  [() => grid().expand(4, 3), RangeError],
+  [() => grid().permute(0, 0), RangeError],
+  [() => block().t(), RangeError],
+  [() => tensor([1], { requires_grad: true }), TypeError, /requiresGrad/],
+  [() => torch.arange(3).add_(0.5), Refusal],
+  [() => torch.arange(3).div_(2), Refusal],
+  [() => tensor([1]).add_(grid()), RangeError],
+  [() => grid().indexFill_(1, torch.arange(4), 0), RangeError],
+];
+
+for (const [call, ...expected] of REFUSALS) test(`${nameOf(call)} throws`, () => assertThrows(call, ...expected));
+
+// Each is applied to the transpose of `grid()`, and must show in the grid.
+const IN_PLACE = [
+  [(t) => t.add_(tensor([10, 20])), "[[10, 11, 12], [23, 24, 25]]"],
+  [(t) => t.sub_(1), "[[-1, 0, 1], [2, 3, 4]]"],
+  [(t) => t.mul_(t), "[[0, 1, 4], [9, 16, 25]]"],
+  [(t) => t.div_(2), "[[0, 0.5, 1], [1.5, 2, 2.5]]"],
+  [(t) => t.add_(tensor([1], { dtype: "float64" })), "[[1, 2, 3], [4, 5, 6]]"],
+  [(t) => t.eq_(4), "[[0, 0, 0], [0, 1, 0]]"],
+  [(t) => t.clamp_(1, 4), "[[1, 1, 2], [3, 4, 4]]"],
+  [(t) => t.fill_(7), "[[7, 7, 7], [7, 7, 7]]"],
+  [(t) => t.zero_(), "[[0, 0, 0], [0, 0, 0]]"],
+  [(t) => t.copy_(torch.arange(2)), "[[0, 0, 0], [1, 1, 1]]"],
+  [(t) => t.indexFill_(0, tensor([0n, 2n]), -1), "[[-1, 1, -1], [-1, 4, -1]]"],
+  [(t) => t.indexFill_(-1, tensor([1n]), 9), "[[0, 1, 2], [9, 9, 9]]"],
+];
+
+for (const [write, values] of IN_PLACE) {
+  test(`${write} writes through a view and returns it`, () => {
+    const base = grid();
+    const view = base.t();
+    assert.equal(write(view), view);
+    assertTensor(base, "float32", rows(values));
+  });
+}
+
+test("in-place methods do not round through another dtype", () => {
+  const big = 2n ** 60n + 1n;
+  const t = torch
+    .zeros(3, { dtype: "int64" })
+    .fill_(big)
+    .add_(1)
+    .indexFill_(0, tensor([0n]), big)
+    .clamp_(0);
+  assert.deepEqual(t.numpy().toArray({ bigint: true }), [big, big + 1n, big + 1n]);
+  assertTensor(torch.zeros(1, { dtype: "float64" }).fill_(0.1).add_(0.2), "float64", [0.1 + 0.2]);
+});
+
+test("views share memory, and copies do not", () => {
+  const isShared = (derive) => {
+    const base = grid();
+    derive(base).fill_(9);
+    return base.tolist()[0][0] === 9;
+  };
+  const views = [
+    (t) => t.view(-1),
+    (t) => t.reshape(3, 2),
+    (t) => t.permute(1, 0),
+    (t) => t.unsqueeze(0).squeeze(),
+    (t) => t.flatten(),
+    (t) => t.get(0),
+    (t) => t.get(0, 0),
+    (t) => t.data,
+    (t) => t.detach(),
+    (t) => t.contiguous(),
+    (t) => t.float(),
+    (t) => t.to("float32"),
+  ];
+  const copies = [(t) => t.clone(), (t) => t.repeat(1, 1), (t) => t.T.contiguous(), (t) => t.double(), tensor];
+  for (const derive of [...views, ...copies]) assert.equal(isShared(derive), views.includes(derive), `${derive}`);
+});
+
+test("fromNumpy and numpy share memory with the array, and tensor copies it", () => {
+  const array = np.zeros([2], "float64");
+  const [shared, copied] = [torch.fromNumpy(array), tensor(array)];
+  shared.add_(1).numpy().set(0, 5);
+  assertArray(array, "float64", [5, 1]);
+  assertTensor(shared, "float64", [5, 1]);
+  assertTensor(copied, "float64", [0, 0]);
+});
