@@ -43,6 +43,7 @@ const quickSteps = {
 const slowSteps = {
   "Rust as wasm": runWasmTests,
   "JavaScript in Chromium": () => runFiles(CHROMIUM, "tests/js", "tests/js/browser"),
+  "WebGPU in Chromium": () => runFiles([...CHROMIUM, "--gpu"], "tests/gpu"),
   "Memory of a page": () => runFiles(NODE, "tests/memory"),
   "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
   Package: () => runFiles(NODE, "tests/package"),

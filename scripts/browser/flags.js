@@ -7,3 +7,15 @@ export const chromiumFlags = [
   "--no-first-run",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
+
+/** WebGPU on SwiftShader, which needs no graphics card. It shows whether results are right, and nothing about speed. */
+export const softwareGpuFlags = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+
+/** WebGPU on the graphics card, which headless Chromium otherwise leaves alone. */
+export const hardwareGpuFlags = [
+  "--enable-unsafe-webgpu",
+  "--enable-gpu",
+  ...(process.platform === "linux"
+    ? ["--enable-features=Vulkan", "--use-angle=vulkan", "--disable-vulkan-surface"]
+    : []),
+];

@@ -1,15 +1,19 @@
 // Runs `node:test` files in Chromium, each in a fresh, cross-origin-isolated page: node tests/harness/run.js FILE...
+// With --gpu, the pages have WebGPU on a software adapter.
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { softwareGpuFlags } from "../../scripts/browser/flags.js";
 import { launchChromium } from "../../scripts/browser/launch.js";
 import { serve } from "../../scripts/browser/server.js";
 import { runFile } from "./run-file.js";
 
+const { values, positionals: files } = parseArgs({ options: { gpu: { type: "boolean" } }, allowPositionals: true });
 const server = await serve();
-const browser = await launchChromium();
+const browser = await launchChromium(values.gpu ? softwareGpuFlags : []);
 let passed = 0;
 let failed = 0;
 
-for (const file of process.argv.slice(2)) {
+for (const file of files) {
   const start = performance.now();
   const results = await runFile(browser, server, resolve(file));
   const failures = results.filter(({ problem }) => problem !== undefined);

@@ -12,7 +12,7 @@ function describe(value) {
   return typeof value === "string" || String(value) === "[object Object]" ? JSON.stringify(value) : show(value);
 }
 
-function describeCall(name, { args, options }) {
+export function describeCall(name, { args, options }) {
   return `${name}(${[...args.map(describe), ...options.map(([key, value]) => `${key}: ${describe(value)}`)].join(", ")})`;
 }
 

@@ -6,7 +6,7 @@ import { StoredArray } from "./generated.js";
 const ALL_LAYOUTS = Object.values(LAYOUTS);
 
 /** Makes the NdArrays of a case. `layoutOf(n)` is the layout of the nth; `inputs` pairs each with its source. */
-function instantiate({ args, options }, layoutOf) {
+export function instantiate({ args, options }, layoutOf) {
   const inputs = [];
   const make = (value) => {
     if (Array.isArray(value)) return value.map(make);
@@ -17,7 +17,7 @@ function instantiate({ args, options }, layoutOf) {
   return { args: make(args), named: Object.fromEntries(options.map(([key, value]) => [key, make(value)])), inputs };
 }
 
-const withNamed = (args, named) => (Object.keys(named).length > 0 ? [...args, named] : args);
+export const withNamed = (args, named) => (Object.keys(named).length > 0 ? [...args, named] : args);
 
 /** Passes by position the options that follow the required arguments without a gap. */
 function byPosition({ args, named }, optional) {

@@ -92,9 +92,10 @@ export const generatedNames = () => readJson("names.json");
 
 let allElements;
 
-export async function* casesOf(name) {
+/** `choose` picks among the cases, or changes them, while they are still plain JSON and cheap. */
+export async function* casesOf(name, choose = (records) => records) {
   allElements ??= await readGenerated("elements.bin");
-  for (const { args, options, expected, tolerance, promotion } of await readJson(`cases/${name}.json`)) {
+  for (const { args, options, expected, tolerance, promotion } of choose(await readJson(`cases/${name}.json`))) {
     const [ulp, floor, signedZero] = tolerance;
     yield {
       args: decode(args, allElements),
