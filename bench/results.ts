@@ -2,6 +2,9 @@
 
 export const OURS = "numlane";
 
+/** A group that is left out of the overall mean: not every peer has gradients. */
+export const TRAINING = "training";
+
 /** Each record is keyed by library. A library that cannot express the row is in none of them. */
 export interface RowResult {
   name: string;
@@ -13,10 +16,13 @@ export interface RowResult {
   differences: Record<string, string>;
 }
 
+/** Whether numlane failed, or any two libraries disagree. */
+export const isWrong = (row: RowResult) => OURS in row.failures || Object.keys(row.differences).length > 0;
+
 export interface Results {
   command: string;
   machine: string;
-  libraries: Record<string, { version: string; threads: number }>;
+  libraries: Record<string, { version: string; threads?: number }>;
   rows: RowResult[];
 }
 
@@ -41,8 +47,10 @@ export function ranked(rows: RowResult[]): Comparison[] {
 /** The geometric mean of the ratios in each group, and in all. */
 export function means(rows: RowResult[]): { group: string; mean: number; count: number; below: number }[] {
   const groups = [...new Set(rows.map(({ group }) => group))];
-  return [...groups, ...(groups.length > 1 ? ["all"] : [])].flatMap((group) => {
-    const ratios = rows.filter((row) => group === "all" || row.group === group).flatMap((r) => compare(r).ratio ?? []);
+  const overall = groups.filter((group) => group !== TRAINING);
+  return [...groups, ...(overall.length > 1 ? ["all"] : [])].flatMap((group) => {
+    const included = group === "all" ? overall : [group];
+    const ratios = rows.filter((row) => included.includes(row.group)).flatMap((row) => compare(row).ratio ?? []);
     if (ratios.length === 0) return [];
     const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
     return { group, mean, count: ratios.length, below: ratios.filter((ratio) => ratio < 1).length };

@@ -1,4 +1,4 @@
-// Gets everything ready for bench/main.ts, which Node 20 cannot run by itself and which documents the flags.
+// Gets everything ready for a benchmark, which Node 20 cannot run by itself and which documents its own flags.
 import { build, ensureDist } from "./dist.js";
 import { runNode } from "./toolchain/index.js";
 
@@ -6,4 +6,4 @@ const flags = process.argv.slice(2);
 
 if (!flags.includes("--no-build") && !flags.includes("--help")) build();
 await ensureDist();
-runNode(["--import", "tsx", "bench/main.ts", ...flags]);
+runNode(["--import", "tsx", flags.includes("--gpu") ? "bench/gpu/main.ts" : "bench/main.ts", ...flags]);

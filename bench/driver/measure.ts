@@ -1,14 +1,16 @@
 import type { Digest } from "../page/digest.js";
-import { OURS, type RowResult } from "../results.js";
+import { OURS, type Results, type RowResult } from "../results.js";
 import type { Row } from "../rows/row.js";
 import { difference } from "./agreement.js";
-import type { Tab } from "./tab.js";
+import type { Host } from "./host.js";
 
 /** How long to time a row. A library's time is that of its best round. Durations are in milliseconds. */
 export interface Method {
   /** The length of each round. The first is long, to let the engine optimize both the wasm and the JavaScript. */
   rounds: number[];
   mostCalls?: number;
+  /** A first call that takes this long is all that a peer gets. */
+  hopeless?: number;
   /** A library that has taken this long sits out the later rounds, unless it is in the lead. */
   budget: number;
   /** The rounds that the leaders get however slow they are, since their times make the ratio. */
@@ -17,68 +19,95 @@ export interface Method {
 
 export const METHODS = {
   // Rounds are 150 ticks of the 0.1 ms clock of a page that is not isolated.
-  main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], budget: 300, leaderRounds: 3 },
+  main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], hopeless: 1500, budget: 300, leaderRounds: 3 },
   // The sweep's page is isolated, so its clock ticks every 5 µs.
-  sweep: { rounds: [12, 2, 2, 2], budget: 25, leaderRounds: 1 },
+  sweep: { rounds: [12, 2, 2, 2], hopeless: 1500, budget: 25, leaderRounds: 1 },
   // The cost of not freeing comes now and then, so it takes the mean of one long loop to show it.
   noFree: { rounds: [5000], mostCalls: 300, budget: 0, leaderRounds: 1 },
+  // A run on the GPU is a queue of many calls, which takes milliseconds at the least.
+  gpu: { rounds: [300, 100, 100, 100, 100], budget: 2000, leaderRounds: 3 },
+  // One run, to show that it works. Its time is not reported.
+  smoke: { rounds: [0], budget: 0, leaderRounds: 1 },
 } satisfies Record<string, Method>;
 
-/** A first call that takes this long is all that a peer gets. */
-const HOPELESS = 1500;
-
 interface Entrant {
-  tab: Tab;
+  host: Host;
   digests: Digest[];
   spent: number;
 }
 
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+export async function measureAll(
+  rows: Row[],
+  hosts: Host[],
+  method: Method,
+  free: boolean,
+): Promise<Pick<Results, "libraries" | "rows">> {
+  const results: Pick<Results, "libraries" | "rows"> = { libraries: {}, rows: [] };
+  try {
+    for (const host of hosts) results.libraries[host.library] = await host.call("describe");
+    for (const [index, row] of rows.entries()) {
+      showProgress(`${index + 1}/${rows.length} ${row.name}`);
+      results.rows.push(await measure(row, hosts, method, free));
+    }
+    return results;
+  } finally {
+    showProgress("");
+  }
+}
+
 /** Times a row in every library, in rounds that take turns so that the machine's moods fall on all alike. */
-export async function measure(row: Row, tabs: Tab[], method: Method, free: boolean): Promise<RowResult> {
+async function measure(row: Row, hosts: Host[], method: Method, free: boolean): Promise<RowResult> {
   const result: RowResult = { name: row.name, group: row.group, times: {}, failures: {}, differences: {} };
   const { times, failures, differences } = result;
 
-  async function attempt<T>(tab: Tab, step: () => Promise<T>): Promise<T | undefined> {
+  async function attempt<T>(host: Host, step: () => Promise<T>): Promise<T | undefined> {
     try {
       return await step();
     } catch (error) {
-      failures[tab.library] = firstLine(error);
-      delete times[tab.library];
+      failures[host.library] = firstLine(error);
+      delete times[host.library];
       // A library that has trapped or run out of memory may be broken for good.
-      await tab.close();
+      await host.close();
       return undefined;
     }
   }
 
   const entrants: Entrant[] = [];
   // Side by side: the first call is for checking the result, and its time counts only if it is hopeless.
-  const firsts = await Promise.all(tabs.map((tab) => attempt(tab, () => tab.call("prepare", row.name, free))));
-  for (const [index, tab] of tabs.entries()) {
+  const firsts = await Promise.all(hosts.map((host) => attempt(host, () => host.call("prepare", row.name, free))));
+  for (const [index, host] of hosts.entries()) {
     const first = firsts[index];
     if (!first) continue;
     const [reference] = entrants;
     const problem = reference && difference(row, reference.digests, first.digests);
-    if (problem) differences[tab.library] = `${problem} (from ${reference.tab.library})`;
-    entrants.push({ tab, digests: first.digests, spent: 0 });
-    if (free && tab.library !== OURS && first.milliseconds > HOPELESS) {
-      times[tab.library] = first.milliseconds;
+    if (problem) differences[host.library] = `${problem} (from ${reference.host.library})`;
+    entrants.push({ host, digests: first.digests, spent: 0 });
+    if (host.library !== OURS && first.milliseconds > (method.hopeless ?? Number.POSITIVE_INFINITY)) {
+      times[host.library] = first.milliseconds;
     }
   }
-  const timed = entrants.filter(({ tab }) => !(tab.library in times));
+  const timed = entrants.filter(({ host }) => !(host.library in times));
 
   for (const [round, duration] of method.rounds.entries()) {
     for (const entrant of timed) {
-      const { tab } = entrant;
-      const owed = round === 0 || (round < method.leaderRounds && isLeader(tab.library, times));
-      if (tab.library in failures || (entrant.spent > method.budget && !owed)) continue;
-      const timing = await attempt(tab, () => tab.call("run", duration, method.mostCalls));
+      const { host } = entrant;
+      const owed = round === 0 || (round < method.leaderRounds && isLeader(host.library, times));
+      if (host.library in failures || (entrant.spent > method.budget && !owed)) continue;
+      const timing = await attempt(host, () => host.call("run", duration, method.mostCalls));
       if (!timing) continue;
       entrant.spent += timing.milliseconds;
-      times[tab.library] = Math.min(timing.milliseconds / timing.calls, times[tab.library] ?? Number.POSITIVE_INFINITY);
+      times[host.library] = Math.min(
+        timing.milliseconds / timing.calls,
+        times[host.library] ?? Number.POSITIVE_INFINITY,
+      );
     }
   }
 
-  await Promise.all(tabs.map((tab) => attempt(tab, () => (free ? tab.release() : tab.close()))));
+  await Promise.all(hosts.map((host) => attempt(host, () => (free ? host.release() : host.close()))));
   return result;
 }
 

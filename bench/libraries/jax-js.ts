@@ -1,7 +1,8 @@
-import { defaultDevice, init, jit, numpy as np } from "@jax-js/jax";
+import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, tree } from "@jax-js/jax";
 import { version } from "../../node_modules/@jax-js/jax/package.json";
-import { type Loader, type Operations, Unsupported } from "./library.js";
+import { type Library, type Loader, type Operations, type Program, Unsupported } from "./library.js";
 import { numpyNamed } from "./numpy-names.js";
+import { trainingStep } from "./training/jax-js.js";
 
 type Tensor = np.Array;
 
@@ -38,27 +39,43 @@ const operations: Operations<Tensor> = {
 
 const TYPED_ARRAYS = { float32: Float32Array, float64: Float64Array, int32: Int32Array, bool: Int32Array };
 
+/** Gives a function that runs the program under `jit`. Nothing is computed until its result is waited for. */
+export function compile(program: Program, args: unknown[]): () => Tensor | Tensor[] {
+  const compiled = jit(program as (...arrays: Tensor[]) => Tensor | Tensor[]);
+  return () => compiled(...(args as Tensor[]).map((a) => a.ref));
+}
+
+export const jaxJs: Library<Tensor> = {
+  version,
+  isAsync: true,
+  operations,
+  idioms: { softmax: unary(nn.softmax), trainingStep },
+  supports: (dtype) => dtype in TYPED_ARRAYS,
+  array(values, shape, dtype) {
+    const data = new TYPED_ARRAYS[dtype as keyof typeof TYPED_ARRAYS](values);
+    return np.array(data, { shape: [...shape], dtype: dtype as np.DType });
+  },
+  isArray: (value) => value instanceof np.Array,
+  read: async (a) => ({ shape: a.shape, dtype: a.dtype, data: await a.ref.data() }),
+  dispose: (a) => a.dispose(),
+  job(program, args, free) {
+    const call = compile(program, args);
+    const evaluate = () => {
+      const result = call();
+      // Its functions of trees would add to the time of the smallest rows.
+      return Array.isArray(result) ? blockUntilReady(result) : result.blockUntilReady();
+    };
+    const dispose = (result: Tensor | Tensor[]) => (Array.isArray(result) ? tree.dispose(result) : result.dispose());
+    return { run: free ? async () => dispose(await evaluate()) : evaluate, evaluate };
+  },
+};
+
 export const load: Loader<Tensor> = async () => {
   await init("wasm");
   defaultDevice("wasm");
   return {
-    version,
+    ...jaxJs,
     // It has no setting: it starts a worker for each core wherever memory can be shared.
     threads: typeof SharedArrayBuffer === "undefined" ? 1 : navigator.hardwareConcurrency,
-    isAsync: true,
-    operations,
-    supports: (dtype) => dtype in TYPED_ARRAYS,
-    array(values, shape, dtype) {
-      const data = new TYPED_ARRAYS[dtype as keyof typeof TYPED_ARRAYS](values);
-      return np.array(data, { shape: [...shape], dtype: dtype as np.DType });
-    },
-    isArray: (value) => value instanceof np.Array,
-    read: async (a) => ({ shape: a.shape, dtype: a.dtype, data: await a.ref.data() }),
-    dispose: (a) => a.dispose(),
-    job(program, args, free) {
-      const compiled = jit(program as (...arrays: Tensor[]) => Tensor);
-      const evaluate = () => compiled(...(args as Tensor[]).map((a) => a.ref)).blockUntilReady();
-      return { run: free ? async () => (await evaluate()).dispose() : evaluate, evaluate };
-    },
   };
 };

@@ -30,6 +30,16 @@ export interface Operations<A = object>
   take(a: A, indices: A): A;
 }
 
+/** Programs for which the libraries have tools of their own. */
+export interface Idioms<A = object> {
+  /** Along the last axis. */
+  softmax(x: A): A;
+  /** One step of gradient descent on a ReLU network's mean cross-entropy. Gives the loss and then the new weights. */
+  trainingStep(x: A, labels: A, ...weights: Weights<A>): A[];
+}
+
+export type Weights<A> = [w1: A, b1: A, w2: A, b2: A];
+
 /** An array's contents, in C order. */
 export interface Values {
   shape: readonly number[];
@@ -48,10 +58,12 @@ export interface Job {
 /** One of the libraries that are timed, with `A` as its class of array. */
 export interface Library<A = object> {
   version: string;
-  threads: number;
+  /** Not given for a GPU. */
+  threads?: number;
   /** Whether `Job.run` gives a promise. */
   isAsync?: boolean;
   operations: Operations<A>;
+  idioms?: Idioms<A>;
   /** The function of a name in numlane, for the sweep. */
   lookup?(name: string): Program | undefined;
   supports(dtype: string): boolean;

@@ -1,7 +1,8 @@
 import * as np from "numlane";
 import { version } from "../../package.json";
-import type { Loader, Operations, Program } from "./library.js";
+import type { Library, Loader, Operations, Program } from "./library.js";
 import { numpyNamed } from "./numpy-names.js";
+import { trainingStep } from "./training/numlane.js";
 
 type Tensor = np.NdArray;
 
@@ -33,10 +34,10 @@ function compute(result: unknown): void {
 /** These make no array, so nobody would put a scope around them. */
 const QUERIES = new Set<unknown>([np.isscalar, np.ndim, np.resultType, np.shape, np.size]);
 
-export const load: Loader<Tensor> = async (threads) => ({
+export const numlane: Library<Tensor> = {
   version,
-  threads: threads ? await np.enableThreads() : 1,
   operations,
+  idioms: { softmax: (x) => np.nn.softmax(x), trainingStep },
   lookup: (name) => name.split(".").reduce((owner, key) => Reflect.get(owner, key), np as object) as Program,
   supports: () => true,
   array: (values, shape, dtype) =>
@@ -56,4 +57,9 @@ export const load: Loader<Tensor> = async (threads) => ({
     const run = () => compute(call());
     return { run: free ? () => np.scope(run) : run, evaluate: () => np.scope(call) };
   },
+};
+
+export const load: Loader<Tensor> = async (threads) => ({
+  ...numlane,
+  threads: threads ? await np.enableThreads() : 1,
 });

@@ -1,6 +1,7 @@
 import { getThreadsCount, setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
-import type { Loader, Operations } from "./library.js";
+import type { Library, Loader, Operations } from "./library.js";
+import { prepareGradients, trainingStep } from "./training/tfjs.js";
 
 /** Its only sort is `topk`, which descends. */
 const ascending = (a: tf.Tensor) => tf.topk(tf.neg(a), a.shape.at(-1));
@@ -50,6 +51,26 @@ const operations: Operations<tf.Tensor> = {
 
 const TYPED_ARRAYS = { float32: Float32Array, int32: Int32Array, bool: Uint8Array };
 
+export const tfjs: Library<tf.Tensor> = {
+  version: tf.version_core,
+  operations,
+  idioms: { softmax: (x) => tf.softmax(x), trainingStep },
+  supports: (dtype) => dtype in TYPED_ARRAYS,
+  array(values, shape, name) {
+    const dtype = name as keyof typeof TYPED_ARRAYS;
+    return tf.tensor(new TYPED_ARRAYS[dtype](values), [...shape], dtype);
+  },
+  isArray: (value) => value instanceof tf.Tensor,
+  read: (a) => ({ shape: a.shape, dtype: a.dtype, data: a.dataSync() }),
+  dispose: (a) => a.dispose(),
+  job(program, args, free) {
+    // The wasm back end computes at once, so there is nothing to wait for.
+    const call = program.bind(undefined, ...args) as () => tf.Tensor;
+    const drop = () => void call();
+    return { run: free ? () => tf.tidy(drop) : drop, evaluate: () => tf.tidy(call) };
+  },
+};
+
 export const load: Loader<tf.Tensor> = async (threads) => {
   setWasmPaths("/node_modules/@tensorflow/tfjs-backend-wasm/dist/");
   const cores = navigator.hardwareConcurrency;
@@ -58,23 +79,6 @@ export const load: Loader<tf.Tensor> = async (threads) => {
   setThreadsCount(threads ? cores : 1);
   tf.enableProdMode();
   if (!(await tf.setBackend("wasm"))) throw new Error("TF.js could not start its wasm back end");
-  return {
-    version: tf.version_core,
-    threads: getThreadsCount(),
-    operations,
-    supports: (dtype) => dtype in TYPED_ARRAYS,
-    array(values, shape, name) {
-      const dtype = name as keyof typeof TYPED_ARRAYS;
-      return tf.tensor(new TYPED_ARRAYS[dtype](values), [...shape], dtype);
-    },
-    isArray: (value) => value instanceof tf.Tensor,
-    read: (a) => ({ shape: a.shape, dtype: a.dtype, data: a.dataSync() }),
-    dispose: (a) => a.dispose(),
-    job(program, args, free) {
-      // The wasm back end computes at once, so there is nothing to wait for.
-      const call = program.bind(undefined, ...args) as () => tf.Tensor;
-      const drop = () => void call();
-      return { run: free ? () => tf.tidy(drop) : drop, evaluate: () => tf.tidy(call) };
-    },
-  };
+  await prepareGradients();
+  return { ...tfjs, threads: getThreadsCount() };
 };

@@ -1,9 +1,7 @@
 // The page's side of the benchmark: one library, one row at a time. The driver calls these methods.
 import { type Job, type Library, Unsupported } from "../libraries/library.js";
-import { allRows } from "../rows/index.js";
 import { inputsOf } from "../rows/input.js";
 import type { Row } from "../rows/row.js";
-import type { Sweep } from "../rows/sweep/index.js";
 import { makeArguments } from "./arguments.js";
 import { type Digest, digest } from "./digest.js";
 
@@ -20,12 +18,12 @@ export class Runner {
   /** Calls between two looks at the clock, which is slower than the quickest calls. */
   #batch = 1;
 
-  constructor(library: Library, sweep: Sweep | undefined) {
+  constructor(library: Library, rows: Row[]) {
     this.#library = library;
-    this.#rows = new Map(allRows(sweep).map((row) => [row.name, row]));
+    this.#rows = new Map(rows.map((row) => [row.name, row]));
   }
 
-  describe(): { version: string; threads: number } {
+  describe(): { version: string; threads?: number } {
     return { version: this.#library.version, threads: this.#library.threads };
   }
 

@@ -1,7 +1,7 @@
 // The words and numbers of a report, whatever its format.
 import { means, type Results, ranked } from "../results.js";
 
-function threeDigits(value: number): string {
+export function threeDigits(value: number): string {
   return value >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
 }
 
@@ -44,8 +44,8 @@ export function problemLines({ rows }: Results): string[] {
 }
 
 export function setupLine({ command, machine, libraries }: Results): string {
-  const versions = Object.entries(libraries).map(
-    ([name, { version, threads }]) => `${name} ${version} (${threads} thread${threads === 1 ? "" : "s"})`,
+  const versions = Object.entries(libraries).map(([name, { version, threads }]) =>
+    threads ? `${name} ${version} (${threads} thread${threads === 1 ? "" : "s"})` : `${name} ${version}`,
   );
   return `\`${command}\` on ${machine}: ${versions.join(", ")}.`;
 }

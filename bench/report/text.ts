@@ -2,9 +2,9 @@ import type { Results } from "../results.js";
 import { meanLines, problemLines, setupLine, tableCells } from "./cells.js";
 
 /** Pads the cells so that the first column is flush left and the others flush right. */
-function aligned(table: string[][]): string[][] {
+export function aligned(table: string[][]): string[] {
   const widths = table[0]?.map((_, column) => Math.max(...table.map((cells) => cells[column]?.length ?? 0))) ?? [];
-  return table.map((cells) => cells.map((cell, i) => cell[i === 0 ? "padEnd" : "padStart"](widths[i] ?? 0)));
+  return table.map((cells) => cells.map((cell, i) => cell[i === 0 ? "padEnd" : "padStart"](widths[i] ?? 0)).join("  "));
 }
 
 function paragraphs(...blocks: string[][]): string {
@@ -15,8 +15,7 @@ function paragraphs(...blocks: string[][]): string {
 }
 
 export function terminalReport(results: Results): string {
-  const table = aligned(tableCells(results)).map((cells) => cells.join("  "));
-  return paragraphs(table, problemLines(results), [setupLine(results)], meanLines(results));
+  return paragraphs(aligned(tableCells(results)), problemLines(results), [setupLine(results)], meanLines(results));
 }
 
 export function markdownReport(results: Results): string {

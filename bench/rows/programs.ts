@@ -30,7 +30,7 @@ function softmax({ divide, exp, max, subtract, sum }: Operations, x: object): ob
 }
 
 /** The standard normal distribution function, by the tanh approximation that GELU uses. */
-function normalCdf({ add, multiply, square, tanh }: Operations, x: object): object {
+export function normalCdf({ add, multiply, square, tanh }: Operations, x: object): object {
   const cubic = add(x, multiply(multiply(square(x), x), 0.044715));
   return multiply(add(tanh(multiply(cubic, Math.sqrt(2 / Math.PI))), 1), 0.5);
 }
@@ -68,7 +68,7 @@ function gravity(np: Operations, here: object, there: object, mass: object): obj
 }
 
 const row = rowsOf("programs");
-const small = (...shape: number[]) => f32(shape, [-0.1, 0.1]);
+export const small = (...shape: number[]) => f32(shape, [-0.1, 0.1]);
 const options = (low: number, high: number) => f32([1_000_000], [low, high]);
 
 export const programRows = [

@@ -1,4 +1,4 @@
-import type { Library, Operations, Program } from "../libraries/library.js";
+import type { Idioms, Library, Operations, Program } from "../libraries/library.js";
 import type { Input } from "./input.js";
 
 /** One line of the results. */
@@ -23,4 +23,21 @@ export function rowsOf(group: string): (name: string, args: Input[], formula: Fo
     args,
     program: (library) => formula.bind(undefined, library.operations) as Program,
   });
+}
+
+/** Gives a maker of rows that each library writes in its own way. */
+export function idiomRowsOf(group: string): (name: string, args: Input[], idiom: keyof Idioms) => Row {
+  return (name, args, idiom) => ({
+    name,
+    group,
+    args,
+    program: ({ idioms }) => idioms?.[idiom] as Program | undefined,
+  });
+}
+
+/** The rows whose names match, or the group of that name. */
+export function matching(rows: Row[], filter: RegExp): Row[] {
+  const found = rows.filter(({ name, group }) => filter.test(name) || filter.source === group);
+  if (found.length === 0) throw new Error(`No row matches ${filter}`);
+  return found;
 }
