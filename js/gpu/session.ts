@@ -3,6 +3,7 @@
 import { expect, isPlainObject } from "../core/values.js";
 import type { Session } from "./backend.js";
 
+/** @internal */
 export let session: Session | undefined;
 let starting: Promise<unknown> = Promise.resolve();
 

@@ -5,7 +5,7 @@ import { asArray } from "../core/convert.js";
 import { BOOL, FLOAT32, integerRange, isComplex, isInteger } from "../core/dtype.js";
 import { Layout, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { convert, copy, filled } from "../core/step.js";
+import { convert, copy, filledBeside } from "../core/step.js";
 import { choice, integer, integers, real } from "../core/values.js";
 import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
 import { add, multiply, power } from "./arithmetic.js";
@@ -105,7 +105,7 @@ export const extractPatches = define(
       return { count, border: [Math.floor(missing / 2), Math.ceil(missing / 2)] };
     });
     const layout = Layout.of([batch, axes[0].count, axes[1].count, size[0] * size[1] * depth]);
-    if (layout.size === 0) return filled(layout, 0, array.type);
+    if (layout.size === 0) return filledBeside(array, layout, 0, array.type);
     const source = same ? pad(array, [[0, 0], axes[0].border, axes[1].border, [0, 0]]) : array;
     const [image, row, column, channel] = source.layout.strides;
     const steps = [image, row * stride[0], column * stride[1], row * rate[0], column * rate[1], channel];

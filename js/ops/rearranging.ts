@@ -11,7 +11,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { pickAlong } from "../core/picking.js";
 import { onlyItem } from "../core/read.js";
 import { checkFit } from "../core/signature.js";
-import { copy, filled } from "../core/step.js";
+import { copy, filledBeside } from "../core/step.js";
 import { integer, integers } from "../core/values.js";
 import { broadcast, narrowed, raveled, view } from "../core/views.js";
 import { join } from "../core/write.js";
@@ -19,7 +19,7 @@ import { join } from "../core/write.js";
 /** Copies the axes listed as a length and a stride, where stride 0 repeats, to a new array of `shape`. */
 function spread(array: NdArray, axes: [length: number, stride: number][], shape: readonly number[]): NdArray {
   const layout = Layout.of(shape);
-  if (checkedBytes(layout, array.type) === 0) return filled(layout, 0, array.type);
+  if (checkedBytes(layout, array.type) === 0) return filledBeside(array, layout, 0, array.type);
   const long = axes.filter(([length]) => length !== 1);
   const source = view(
     array,

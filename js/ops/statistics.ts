@@ -10,7 +10,7 @@ import { parseAxes, parseAxis, range, replaced, sameShape, showShape } from "../
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { commonType, Op, WHERE } from "../core/signature.js";
-import { convert, filled } from "../core/step.js";
+import { convert, filledBeside } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
 import { arranged, broadcast, detached, narrowed, requireDimensions, view } from "../core/views.js";
 import { join } from "../core/write.js";
@@ -88,7 +88,7 @@ export const average = define(
       const mean = divide(reduce("sum", multiply(array, factors), axis, keeps), weight);
       result = view(convert(mean, type), mean.layout, 0, type);
     }
-    return flag(returned, "returned") ? [result, filled(result.layout, weight, result.type)] : result;
+    return flag(returned, "returned") ? [result, filledBeside(result, result.layout, weight, result.type)] : result;
   },
 ) as unknown as Average;
 
@@ -142,7 +142,8 @@ export const diff = define(
     };
     const parts = times === 0 ? [array] : [...edge(prepend), array, ...edge(append)];
     let result = parts.length > 1 ? join(parts, along) : view(array);
-    if (times >= result.shape[along]) return filled(narrowed(result, along, 0, 0).layout.packed, 0, result.type);
+    if (times >= result.shape[along])
+      return filledBeside(result, narrowed(result, along, 0, 0).layout.packed, 0, result.type);
     for (let i = 0, length = result.shape[along] - 1; i < times; i++, length--) {
       const difference = strong(result.type) === BOOL ? notEqual : subtract;
       result = difference(narrowed(result, along, 1, length), narrowed(result, along, 0, length));

@@ -23,6 +23,8 @@ pub struct TileArguments {
     pub a_column: isize,
     pub b: *const u8,
     pub b_row: isize,
+    /// From one tile's `b` to the next one's: zero, unless each tile is a whole matrix of a stack.
+    pub b_next: isize,
     pub c: *mut u8,
     pub c_row: isize,
     /// Terms in each sum: one at least.
@@ -54,7 +56,7 @@ pub fn matmul_tile(shape: TileShape, target: Target) -> Vec<u8> {
     let width = usize::from(lane.bytes);
     let vectors = (columns * width).div_ceil(16);
     let mut assembler = Assembler::new(target);
-    let (next_a, c) = (field!(assembler, a), field!(assembler, c));
+    let (next_a, next_b, c) = (field!(assembler, a), field!(assembler, b), field!(assembler, c));
 
     assembler.code().loop_(BlockType::Empty);
     let a_row = field!(assembler, a_row);
@@ -65,7 +67,10 @@ pub fn matmul_tile(shape: TileShape, target: Target) -> Vec<u8> {
         }
         assembler.add_word(next_a, a_row);
     }
-    let (a_column, b, b_row) = (field!(assembler, a_column), field!(assembler, b), field!(assembler, b_row));
+    let (a_column, b, b_row) =
+        (field!(assembler, a_column), assembler.get(next_b).keep_word(), field!(assembler, b_row));
+    let b_next = field!(assembler, b_next);
+    assembler.add_word(next_b, b_next);
     let depth = field!(assembler, depth);
     let sums: Vec<Local> = (0..rows * vectors).map(|_| assembler.constant(0, lane).keep_vector()).collect();
 

@@ -47,6 +47,21 @@ pub(super) struct Blocked {
     kernels: [[Option<Kernel>; 2]; 2],
 }
 
+fn arguments(a: Grid, b: Grid, c: Grid, terms: &Range<usize>) -> TileArguments {
+    TileArguments {
+        a: a.start,
+        a_row: a.row,
+        a_column: a.column,
+        b: b.start,
+        b_row: b.row,
+        b_next: 0,
+        c: c.start,
+        c_row: c.row,
+        depth: terms.len(),
+        accumulate: terms.start,
+    }
+}
+
 impl Blocked {
     pub fn new(product: &Product) -> Result<Self> {
         let &Product { a, b, m, n, k, dtype, .. } = product;
@@ -82,18 +97,26 @@ impl Blocked {
         Ok(Self { height, width, depth, packs_a, packs_b, is_one_block, kernels })
     }
 
+    /// Computes `count` products, whose operands lie `steps` bytes on from the last one's.
+    ///
     /// # Safety
-    /// The product has the shape and strides given to `new`, and its grids are valid and padded.
-    pub unsafe fn multiply_each(&self, products: impl Iterator<Item = Product>) {
-        let entries = self.entries();
-        for product in products {
-            let Product { a, b, m, n, k, .. } = product;
-            // SAFETY: the caller's promises are passed on, and the ranges are the whole product's.
-            unsafe {
+    /// The product has the shape and strides given to `new`, and the grids of all of them are valid and padded.
+    pub unsafe fn multiply_each(&self, first: &Product, steps: [isize; 3], count: usize) {
+        let (entries, &Product { a, b, c, m, n, k, .. }) = (self.entries(), first);
+        let is_one_tile = self.is_one_block && m == self.height && n <= self.width;
+        // SAFETY: the caller's promises are passed on, and the ranges are each whole product's.
+        unsafe {
+            if let Some(entry) = entries[0][usize::from(n < self.width)]
+                && is_one_tile
+                && (steps[0], steps[2]) == (a.row * m as isize, c.row * m as isize)
+            {
+                let mut stacked = TileArguments { b_next: steps[1], ..arguments(a, b, c, &(0..k)) };
+                return entry((&raw mut stacked).cast(), count);
+            }
+            for product in (0..count).map(|i| first.moved(steps.map(|step| step * i as isize))) {
                 if self.is_one_block {
-                    self.tiles(&product, &entries, a, 0..m, 0..n.div_ceil(self.width), 0..k, |i| {
-                        b.from(0, i * self.width)
-                    });
+                    let panel = |i: usize| product.b.from(0, i * self.width);
+                    self.tiles(&product, &entries, product.a, 0..m, 0..n.div_ceil(self.width), 0..k, panel);
                 } else {
                     self.multiply(&product);
                 }
@@ -202,17 +225,7 @@ impl Blocked {
             let is_narrow = (index + 1) * self.width > product.n;
             let parts = [(0, whole), (whole * self.height, usize::from(whole * self.height < rows.len()))];
             for (entries, (top, count)) in entries.iter().zip(parts).filter(|(_, (_, count))| *count > 0) {
-                let mut arguments = TileArguments {
-                    a: a.at(top, 0),
-                    a_row: a.row,
-                    a_column: a.column,
-                    b: b.start,
-                    b_row: b.row,
-                    c: c.at(top, 0),
-                    c_row: c.row,
-                    depth: terms.len(),
-                    accumulate: terms.start,
-                };
+                let mut arguments = arguments(a.from(top, 0), b, c.from(top, 0), &terms);
                 if let Some(entry) = entries[usize::from(is_narrow)] {
                     // SAFETY: the kernel is for tiles of this size, which lie within the operands or their padding.
                     unsafe { entry((&raw mut arguments).cast(), count) };

@@ -30,6 +30,12 @@ impl Product {
         (self.m as u64 * self.n as u64).saturating_mul(self.k as u64) / 4 + (self.k * self.m.max(self.n) / 2) as u64
     }
 
+    /// The product whose `a`, `b` and `c` lie these many bytes on.
+    fn moved(&self, [a, b, c]: [isize; 3]) -> Self {
+        let on = |grid: Grid, bytes: isize| Grid { start: grid.start.wrapping_offset(bytes), ..grid };
+        Self { a: on(self.a, a), b: on(self.b, b), c: on(self.c, c), ..*self }
+    }
+
     /// The same numbers as a product of the transposes, for a result with one row or one column.
     fn swapped(self) -> Self {
         let c = Grid::dense(self.c.start, self.m, self.dtype.size());
@@ -138,20 +144,14 @@ fn real(a: View, b: View, out: View) -> Result<()> {
             let mut offsets = batch.locate(indices.start / run.len);
             run.advance(&mut offsets, indices.start % run.len);
             let len = indices.len().min(run.len - indices.start % run.len);
-            let products = (0..len).map(|i| {
-                let moved = |grid: Grid, k: usize| Grid {
-                    start: grid.start.wrapping_offset(offsets[k] + run.strides[k] * i as isize),
-                    ..grid
-                };
-                let product =
-                    Product { a: moved(product.a, 0), b: moved(product.b, 1), c: moved(product.c, 2), ..product };
-                if swaps { product.swapped() } else { product }
-            });
+            let [offsets, steps] =
+                [offsets, run.strides].map(|[a, b, c, ..]| if swaps { [b, a, c] } else { [a, b, c] });
+            let first = layout.moved(offsets);
             // SAFETY: the grids are one matrix of each array (invariants 1 and 2), and `out` is apart from the others.
             unsafe {
                 match &blocked {
-                    Some(blocked) => blocked.multiply_each(products),
-                    None => products.for_each(|product| dots::multiply(&product)),
+                    Some(blocked) => blocked.multiply_each(&first, steps, len),
+                    None => (0..len).for_each(|i| dots::multiply(&first.moved(steps.map(|step| step * i as isize)))),
                 }
             }
             indices.start += len;
