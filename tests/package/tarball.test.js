@@ -22,18 +22,22 @@ test("the tarball holds the built package, and needs nothing built or fetched on
   assert.equal(scripts.preinstall ?? scripts.install ?? scripts.postinstall, undefined);
 });
 
+const GRADIENT = [[2, 4], true];
+
 test("it runs in Node", () => {
   assert.deepEqual(resultInNode(app, "embedded.js"), EXPECTED);
+  assert.deepEqual(resultInNode(app, "tensors.js"), GRADIENT);
 });
 
 test("it runs in Chromium", async (t) => {
-  buildSync({ absWorkingDir: app, entryPoints: ["embedded.js"], outfile: "bundled.js", bundle: true, format: "esm" });
+  const entryPoints = ["embedded.js", "tensors.js"];
+  buildSync({ absWorkingDir: app, entryPoints, outdir: "bundled", bundle: true, format: "esm" });
   const server = await serve({ folder: app, isolated: false });
   t.after(server.close);
   const browser = await launchChromium();
   t.after(() => browser.close());
 
-  for (const script of ["embedded.js", "fetched.js", "bundled.js"]) {
+  for (const script of ["fetched.js", ...entryPoints, ...entryPoints.map((name) => `bundled/${name}`)]) {
     await t.test(script, async () => {
       const page = await browser.newPage();
       await page.goto(server.origin);
@@ -41,7 +45,7 @@ test("it runs in Chromium", async (t) => {
         page.waitForEvent("console"),
         page.evaluate(async (url) => void (await import(url)), `/${script}`),
       ]);
-      assert.deepEqual(JSON.parse(printed.text()), EXPECTED);
+      assert.deepEqual(JSON.parse(printed.text()), script.endsWith("tensors.js") ? GRADIENT : EXPECTED);
     });
   }
 });

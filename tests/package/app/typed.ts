@@ -1,6 +1,24 @@
 import * as np from "numlane";
+import * as torch from "numlane/torch";
 
 export const total: np.NdArray = np.zeros([2, 3], "float32").add(1).sum(0);
 
 // @ts-expect-error There is no such dtype.
 np.zeros([2, 3], "float33");
+
+const loss = ({ w }: { w: np.NdArray }, x: np.NdArray) => w.mul(x).sum();
+export const gradient: { w: np.NdArray } = np.grad(loss)({ w: total }, total);
+export const both: [np.NdArray, { w: np.NdArray }] = np.valueAndGrad(loss)({ w: total }, total);
+
+// @ts-expect-error A gradient takes its function's arguments.
+np.grad(loss)(total);
+
+export const [values, indices]: torch.Tensor[] = torch.ones(2, 3).transpose(0, 1).max(1);
+export const largest: torch.Tensor = torch.tensor([1, 2], { requiresGrad: true }).max();
+
+// @ts-expect-error The option is requiresGrad.
+torch.tensor([1], { requires_grad: true });
+
+export const ready: Promise<boolean> = np.gpu.init();
+export const fetched: Promise<np.NdArray> = total.gpu().cpu();
+export const offloaded: Promise<{ sum: np.NdArray }> = np.offload((a, b) => ({ sum: a.add(b) }), total, total);
