@@ -6,7 +6,7 @@ import { callDepth, enterCall, leaveCall } from "../core/lifetime.js";
 import { live, NdArray } from "../core/ndarray.js";
 import { expect, isPlainObject } from "../core/values.js";
 import { store } from "../core/write.js";
-import { evictAll } from "../runtime/blocks.js";
+import { makeRoom } from "../runtime/load.js";
 import { OutOfMemory } from "../runtime/wasm.js";
 import {
   type AnyFunction,
@@ -57,7 +57,7 @@ function recover(op: AnyFunction, body: AnyFunction, args: unknown[], first: unk
   };
   let result: unknown = NOT_SUPPORTED;
   if (error instanceof OutOfMemory) {
-    evictAll();
+    makeRoom();
     result = retry(args);
   } else if (isDispatchable(error)) {
     result = tryHandlers(op, args);

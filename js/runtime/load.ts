@@ -1,9 +1,25 @@
-import { create } from "../generated/plain.js";
-import { adopt, memory } from "./wasm.js";
+// Starts the single-threaded build, and starts it again when its memory is too fragmented to use.
 
-/** Starts the single-threaded build, unless an instance is already in use. */
+import { create } from "../generated/plain.js";
+import { evictAll } from "./blocks.js";
+import { adopt, heap, memory } from "./wasm.js";
+
+let compiled: WebAssembly.Module;
+
+function start(): void {
+  const exports = create();
+  adopt(exports, exports.initSync({ module: compiled }).memory);
+}
+
+/** Does nothing if an instance is already in use. */
 export function load(module: WebAssembly.Module): void {
   if (memory) return;
-  const exports = create();
-  adopt(exports, exports.initSync({ module }).memory);
+  compiled = module;
+  start();
+}
+
+/** Empties wasm memory. Rust's own small allocations may still split it, so unless workers share it, it is replaced. */
+export function makeRoom(): void {
+  evictAll();
+  if (heap() instanceof ArrayBuffer) start();
 }
