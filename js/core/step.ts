@@ -107,15 +107,27 @@ function defers(operands: readonly Operand[], layout: Layout, type: Type): boole
   return true;
 }
 
+/** One quick look that spares everyday calls the questions about gradients and devices. */
+function areOrdinary(operands: readonly Operand[]): boolean {
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i];
+    if (typeof operand !== "number" && (operand.node !== undefined || operand.contents.device !== undefined))
+      return false;
+  }
+  return true;
+}
+
 function tracedStep(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
   return traced(tables.ops[operation & 255][0], operands, () => step(operation, operands, layout, type));
 }
 
 /** The operands broadcast to `layout`, which is in C order. */
 export function step(operation: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray {
-  if (anyTracked(operands)) return tracedStep(operation, operands, layout, type);
-  const device = deviceOf(operands);
-  if (device) return device.step(operation, operands, layout, type);
+  if (!areOrdinary(operands)) {
+    if (anyTracked(operands)) return tracedStep(operation, operands, layout, type);
+    const device = deviceOf(operands);
+    if (device) return device.step(operation, operands, layout, type);
+  }
   if (defers(operands, layout, type)) return record(operation, operands, layout, type);
   const inputs = contiguousInputs(operands, layout.size);
   if (inputs === 0) return runNow(operation, operands, layout, type);

@@ -1,6 +1,7 @@
 // What the GPU's kernels need from below: buffers, calls into Rust, and a way to read back.
 
 import type { Exports } from "../generated/gpu.js";
+import { stall } from "./stall.js";
 
 export type Kernels = Omit<InstanceType<Exports["Gpu"]>, "free" | typeof Symbol.dispose>;
 
@@ -11,6 +12,8 @@ export interface Engine {
   readonly kernels: Kernels;
   checkStep(operation: number, count: number): void;
   upload(buffer: GPUBuffer, words: ArrayBufferView): void;
+  /** A buffer for an array. */
+  allocate(words: number): GPUBuffer;
   release(buffer: GPUBuffer): void;
   /** Told of each pass over the data: the elements that it reads, and the additions that it is worth. */
   account?(elements: number, work: number): void;
@@ -22,10 +25,18 @@ export interface Engine {
 
 /** A kernel binds its output and a word for faults, besides what it reads. */
 const OTHER_BINDINGS = 2;
-const READ = 1;
+const MAP_READ = 1;
+/** A dropped buffer lasts until the work queued on it is done, so a loop may run only this far ahead of the GPU. */
+const MOST_BYTES_AHEAD = 2 ** 29;
+
+function isSoftware({ adapterInfo }: GPUDevice): boolean {
+  const name = `${adapterInfo?.vendor} ${adapterInfo?.architecture} ${adapterInfo?.description}`;
+  return adapterInfo?.isFallbackAdapter === true || /swiftshader|llvmpipe|lavapipe|basic render|warp/i.test(name);
+}
 
 export class DeviceEngine implements Engine {
   readonly maxInputs: number;
+  readonly isSoftware: boolean;
   exact = false;
   /** Why nothing from this device can be trusted any more. */
   failure: string | undefined = undefined;
@@ -33,6 +44,8 @@ export class DeviceEngine implements Engine {
   private readonly checks = new Set<Promise<unknown>>();
   private readonly checked = new Set<number>();
   private submitting = false;
+  /** The growth in arrays' buffers since the GPU last caught up. */
+  private bytesAhead = 0;
 
   constructor(
     private readonly exports: Exports,
@@ -40,6 +53,7 @@ export class DeviceEngine implements Engine {
     mostInputs: number,
   ) {
     this.maxInputs = Math.min(mostInputs, device.limits.maxStorageBuffersPerShaderStage - OTHER_BINDINGS);
+    this.isSoftware = isSoftware(device);
     this.gpu = new exports.Gpu(device, (outcome: Promise<GPUError | null>) => this.watch(outcome));
     device.lost.then(({ message }) => {
       this.failure = `the GPU device was lost (${message})`;
@@ -86,7 +100,20 @@ export class DeviceEngine implements Engine {
     this.device.queue.writeBuffer(buffer, 0, words as ArrayBufferView<ArrayBuffer>);
   }
 
+  allocate(words: number): GPUBuffer {
+    // Headless Chromium's software adapter often cannot draw to a canvas, and trying loses every device on the page.
+    if (this.bytesAhead > MOST_BYTES_AHEAD && !this.isSoftware && globalThis.OffscreenCanvas) {
+      this.kernels.submit();
+      stall(this.device);
+      this.bytesAhead = 0;
+    }
+    const buffer = this.kernels.allocate(words);
+    this.bytesAhead += buffer.size;
+    return buffer;
+  }
+
   release(buffer: GPUBuffer): void {
+    this.bytesAhead -= buffer.size;
     this.gpu.release(buffer);
   }
 
@@ -97,6 +124,7 @@ export class DeviceEngine implements Engine {
       (reason: Error) => reason,
     );
     await Promise.all(this.checks);
+    this.bytesAhead = 0;
     // Mapping is the first call to fail on a lost device, and can do so before the loss is announced.
     if (error) this.failure ??= `the GPU device was lost (${error.message})`;
     this.checkAlive();
@@ -107,7 +135,7 @@ export class DeviceEngine implements Engine {
     const staged = this.kernels.stage(buffer, start, Math.max(words, 1));
     this.gpu.submit();
     try {
-      await this.settled(staged.mapAsync(READ));
+      await this.settled(staged.mapAsync(MAP_READ));
       return use(staged.getMappedRange());
     } finally {
       staged.destroy();
@@ -116,7 +144,7 @@ export class DeviceEngine implements Engine {
 
   /** Unlike `onSubmittedWorkDone`, a read does not succeed on a lost device. */
   async idle(): Promise<void> {
-    const probe = this.kernels.allocate(1);
+    const probe = this.allocate(1);
     const done = this.read(probe, 0, 1, () => {});
     this.release(probe);
     await Promise.all([done, this.device.queue.onSubmittedWorkDone()]);

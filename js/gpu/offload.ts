@@ -40,6 +40,10 @@ class Rehearsal implements Engine {
 
   upload(): void {}
 
+  allocate(): GPUBuffer {
+    return {} as GPUBuffer;
+  }
+
   release(): void {}
 
   account(elements: number, work: number): void {
@@ -70,18 +74,13 @@ function runOn(gpu: Gpu, fn: (...args: unknown[]) => unknown, args: unknown[]): 
   }, findArrays);
 }
 
-function isSoftware({ adapterInfo }: GPUDevice): boolean {
-  const name = `${adapterInfo?.vendor} ${adapterInfo?.architecture} ${adapterInfo?.description}`;
-  return adapterInfo?.isFallbackAdapter === true || /swiftshader|llvmpipe|lavapipe|basic render|warp/i.test(name);
-}
-
 export async function offload(
   gpu: Gpu,
   engine: DeviceEngine,
   fn: (...args: unknown[]) => unknown,
   args: unknown[],
 ): Promise<[unknown] | undefined> {
-  if (isSoftware(engine.device)) return undefined;
+  if (engine.isSoftware) return undefined;
   const results: NdArray[] = [];
   const collect = (array: NdArray): void => void (array.device === "gpu" && results.push(array));
   // Whatever stops the GPU, wasm either does the work or throws the real error.

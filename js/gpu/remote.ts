@@ -46,7 +46,7 @@ export function bufferOf(contents: Contents): GPUBuffer {
 
 export function allocate(gpu: Gpu, contents: Contents, words: number): GPUBuffer {
   const remote = remoteOf(contents);
-  remote.buffer = gpu.engine.kernels.allocate(words);
+  remote.buffer = gpu.engine.allocate(words);
   remote.words = words;
   wordsHeld += words;
   forgotten.register(contents, words, remote);

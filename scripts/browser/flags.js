@@ -9,7 +9,15 @@ export const chromiumFlags = [
 ];
 
 /** WebGPU on SwiftShader, which needs no graphics card. It shows whether results are right, and nothing about speed. */
-export const softwareGpuFlags = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+export const softwareGpuFlags = [
+  "--enable-unsafe-webgpu",
+  "--use-webgpu-adapter=swiftshader",
+  // These let WebGPU draw to a canvas, as it can in an ordinary browser.
+  "--enable-gpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+];
 
 /** WebGPU on the graphics card, which headless Chromium otherwise leaves alone. */
 export const hardwareGpuFlags = [

@@ -35,7 +35,7 @@ pub fn evaluate() -> i32 {
 #[wasm_bindgen]
 pub fn step(operation: u32, inputs: u32, count: usize) -> i32 {
     // SAFETY: the message is in the form of the kernel's arguments, and names padded arrays of these dtypes.
-    done(fusion::single_step(operation, inputs).map(|kernel| unsafe { kernel.entry()(message_address() as _, count) }))
+    done(fusion::single_step(operation, inputs).map(|entry| unsafe { entry(message_address() as _, count) }))
 }
 
 /// A program, its layout and the output. `axes` has a bit for each axis to remove.

@@ -43,6 +43,8 @@ static HOST: OnceLock<Host> = OnceLock::new();
 
 thread_local! {
     static CACHE: RefCell<Cache> = RefCell::default();
+    /// The key, slot and serial of some kernels with two-word keys, by a hash of the key.
+    static RECENT: [Cell<([u32; 2], usize, u64)>; 64] = const { [const { Cell::new(([0; 2], 0, 0)) }; 64] };
     static INSTALLED: [Cell<Option<(u64, Entry)>>; CAPACITY] = const { [const { Cell::new(None) }; CAPACITY] };
 }
 
@@ -67,6 +69,20 @@ pub fn kernel(key: &[u32], generate: &dyn Fn(Target) -> Result<Vec<u8>>) -> Resu
             None => cache.insert(key, generate),
         }
     })
+}
+
+/// As [`kernel`], for a caller that runs it at once on its own thread, and for which a lookup would be most of the work.
+#[inline]
+pub fn entry(key: [u32; 2], generate: &dyn Fn(Target) -> Result<Vec<u8>>) -> Result<Entry> {
+    let place = ((key[0] ^ key[1] << 16).wrapping_mul(0x9e37_79b1) >> 26) as usize;
+    let (known, slot, serial) = RECENT.with(|recent| recent[place].get());
+    match INSTALLED.with(|installed| installed[slot].get()) {
+        Some((current, entry)) if known == key && current == serial => Ok(entry),
+        _ => kernel(&key, generate).map(|kernel| {
+            RECENT.with(|recent| recent[place].set((key, kernel.slot, kernel.serial)));
+            kernel.entry()
+        }),
+    }
 }
 
 impl Cache {

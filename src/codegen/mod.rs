@@ -11,7 +11,7 @@ mod instructions;
 mod matmul;
 
 pub use assembler::Target;
-pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, kernel, set_host};
+pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, entry, kernel, set_host};
 pub use elementwise::elementwise_loop;
 pub use matmul::{TileArguments, TileShape, matmul_tile};
 

@@ -1,4 +1,4 @@
-use crate::codegen::{self, Kernel, Target};
+use crate::codegen::{self, Entry, Kernel, Target};
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
 use crate::ir::{Element, Graph};
@@ -126,8 +126,8 @@ impl<'a> Program<'a> {
 
 /// The kernel for one operation on contiguous arrays, found without building a program. `inputs` holds five bits for
 /// each, the first lowest, under a leading 1: its dtype, and 16 if it is a single element.
-pub fn single_step(operation: u32, inputs: u32) -> Result<Kernel> {
-    codegen::kernel(&[operation, inputs], &|target| {
+pub fn single_step(operation: u32, inputs: u32) -> Result<Entry> {
+    codegen::entry([operation, inputs], &|target| {
         let (mut program, mut step, mut uniform) = (Program::default(), Step { operation, arguments: [0; 4] }, 0);
         for (i, argument) in (0..inputs.checked_ilog2().unwrap_or(0) / 5).zip(&mut step.arguments) {
             *argument = program.add_input(View::empty(DType::from_code((inputs >> (5 * i)) as usize)));

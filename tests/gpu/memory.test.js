@@ -2,24 +2,24 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
 import { assertArray, assertElements, assertFails, assertThrows, LONG, Refusal, ramp } from "../js/support/arrays.js";
-import { assertOnGpu, ownDevice, requireGpu, testOnBothDevices } from "./support/devices.js";
+import { assertOnGpu, ownDevice, requireGpu, testOnBothDevices, usePretendCard } from "./support/devices.js";
 
 const device = await ownDevice();
 await requireGpu({ device });
 
-/** How often a method of the device, or of its queue, is called during `work`. */
+/** How often the `methods` of `owner` are called during `work`. */
 async function countCalls(owner, methods, work) {
   let count = 0;
+  const originals = Object.fromEntries(methods.map((method) => [method, owner[method]]));
   for (const method of methods) {
-    const original = owner[method];
-    owner[method] = (...args) => {
+    owner[method] = function (...args) {
       count++;
-      return original.apply(owner, args);
+      return originals[method].apply(this, args);
     };
   }
   work();
   await np.gpu.idle();
-  for (const method of methods) delete owner[method];
+  Object.assign(owner, originals);
   return count;
 }
 
@@ -108,4 +108,15 @@ test("a synchronous loop of thousands of small steps frees nothing and is right"
   let a = ramp(2).gpu();
   for (let i = 0; i < 3000; i++) a = a.add(1).compute();
   await assertOnGpu(a, "float32", [3000, 3001]);
+});
+
+test("a synchronous loop of large steps waits for the GPU, so that dropped buffers do not pile up in its queue", async () => {
+  await usePretendCard();
+  let a = np.zeros([2 ** 22], "float32").gpu();
+  const waits = await countCalls(OffscreenCanvasRenderingContext2D.prototype, ["getImageData"], () => {
+    for (let i = 0; i < 40; i++) a = a.add(1).compute();
+  });
+  // The results total 640 MB, and a loop may be 512 MB ahead.
+  assert.equal(waits, 1);
+  await assertOnGpu(a.min(), "float32", 40);
 });

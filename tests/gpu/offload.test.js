@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
 import { assertArray, ramp } from "../js/support/arrays.js";
-import { ownDevice, requireGpu, wholeNumbers } from "./support/devices.js";
+import { ownDevice, requireGpu, usePretendCard, wholeNumbers } from "./support/devices.js";
 
 const square = (a) => a.matmul(a);
 const heavy = wholeNumbers([640, 640]);
@@ -27,14 +27,6 @@ test("offload does not pick a software adapter", async () => {
   await requireGpu({ device: await ownDevice() });
   assert.equal(await deviceChosen(square, heavy), "cpu");
 });
-
-/** SwiftShader under the name of a graphics card, so that the other choice can be tested too. */
-async function usePretendCard() {
-  const info = { vendor: "acme", architecture: "card", device: "", description: "", isFallbackAdapter: false };
-  const device = Object.defineProperty(await ownDevice(), "adapterInfo", { value: info });
-  await requireGpu({ device });
-  return device;
-}
 
 const CHOICES = [
   ["a large product", square, heavy, "gpu"],

@@ -46,6 +46,8 @@ pub struct Loops {
     pub total: DType,
     /// Writes the total of each row, which is at most a tile long.
     pub along: unsafe fn(Rows, *mut u8),
+    /// As `along` for dense rows of 2 to 4, adding in sequence. Colours and coordinates make those common in sums.
+    pub along_few: Option<unsafe fn(Rows, *mut u8)>,
     /// Folds the rows, in order, into one row of totals, which is first reset if the flag is set.
     pub down: unsafe fn(Rows, *mut u8, bool),
 }
@@ -222,6 +224,27 @@ unsafe fn along<C: Combine>(block: Rows, out: *mut u8) {
 }
 
 /// # Safety
+/// As for [`along`], with dense rows of 2, 3 or 4 elements.
+unsafe fn along_few<C: Combine>(block: Rows, out: *mut u8) {
+    fn each<C: Combine, const N: usize>(elements: &[C::Element], totals: &mut [C::Total]) {
+        let total = |row: &[C::Element; N]| row.iter().fold(C::IDENTITY, |total, &element| C::step(total, element));
+        let (groups, rest) = totals.as_chunks_mut::<4>();
+        let (rows, last) = elements.as_chunks::<N>().0.as_chunks::<4>();
+        groups.iter_mut().zip(rows).for_each(|(totals, rows)| *totals = rows.each_ref().map(total));
+        rest.iter_mut().zip(last).for_each(|(slot, row)| *slot = total(row));
+    }
+    // SAFETY: the caller vouches for both.
+    let (elements, totals) = unsafe {
+        (from_raw_parts(block.data.cast(), block.rows * block.width), from_raw_parts_mut(out.cast(), block.rows))
+    };
+    match block.width {
+        2 => each::<C, 2>(elements, totals),
+        3 => each::<C, 3>(elements, totals),
+        _ => each::<C, 4>(elements, totals),
+    }
+}
+
+/// # Safety
 /// `block` holds `C::Element`s, and `out` is one row of totals.
 unsafe fn down<C: Combine>(block: Rows, out: *mut u8, reset: bool) {
     // SAFETY: the caller vouches for both, and only rows below `block.rows` are asked for.
@@ -242,7 +265,7 @@ unsafe fn down<C: Combine>(block: Rows, out: *mut u8, reset: bool) {
 }
 
 fn loops_of<C: Combine>(total: DType) -> Loops {
-    Loops { total, along: along::<C>, down: down::<C> }
+    Loops { total, along: along::<C>, along_few: None, down: down::<C> }
 }
 
 impl Fold {
@@ -255,6 +278,8 @@ impl Fold {
             (Fold::Sum, I16) => loops_of::<WideningSum<i16>>(I32),
             (Fold::Sum, U32) => loops_of::<WideningSum<u32>>(U64),
             (Fold::Sum, I32) => loops_of::<WideningSum<i32>>(I64),
+            (Fold::Sum, F32) => Loops { along_few: Some(along_few::<Sum<f32>>), ..loops_of::<Sum<f32>>(F32) },
+            (Fold::Sum, F64) => Loops { along_few: Some(along_few::<Sum<f64>>), ..loops_of::<Sum<f64>>(F64) },
             (Fold::Sum, _) => with_type!(wide dtype, T => loops_of::<Sum<T>>(dtype)),
             (Fold::Prod, _) => with_type!(wide dtype, T => loops_of::<Product<T>>(dtype)),
             (Fold::Max, _) => with_type!(dtype, T => loops_of::<Extreme<T, true>>(dtype)),

@@ -118,7 +118,10 @@ pub unsafe fn each_strip(
 pub fn stage(loops: &Loops, source: &Source, blocks: Blocks, out: Shared<u8>) {
     let Blocks { outer, len, inner } = blocks;
     let (pieces, total) = (blocks.next_len(), |index: usize| out.at(index * loops.total.size()));
-    if inner == 1 && blocks.turns() {
+    if let Some(along_few) = loops.along_few.filter(|_| inner == 1 && blocks.turns() && len <= 4) {
+        // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own total.
+        blocks.each_row(source, &|rows, first| unsafe { along_few(rows, total(first)) });
+    } else if inner == 1 && blocks.turns() {
         // SAFETY: the source's dtype is the one that `loops` is for, and each row has its own total.
         blocks.each_turned(source, &|block, first| unsafe { (loops.down)(block, total(first), true) });
     } else if inner == 1 && pieces == 1 {

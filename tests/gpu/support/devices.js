@@ -45,3 +45,11 @@ export function wholeNumbers(shape, dtype = "float32") {
   const size = shape.reduce((product, length) => product * length, 1);
   return np.scope(() => np.arange(size).mul(7919).mod(10007).mod(9).sub(4).astype(dtype).reshape(shape).compute());
 }
+
+/** SwiftShader under the name of a graphics card, for what numlane does only on real hardware. */
+export async function usePretendCard() {
+  const info = { vendor: "acme", architecture: "card", device: "", description: "", isFallbackAdapter: false };
+  const device = Object.defineProperty(await ownDevice(), "adapterInfo", { value: info });
+  await requireGpu({ device });
+  return device;
+}
