@@ -84,10 +84,13 @@ export function record(
   const snapshots = operands.map((operand) => snapshot(operand, operation, layout));
   const expression = new Expression(operation, snapshots, layout, type, tables.ops[operation & 255][1]);
   for (const operand of snapshots) {
-    const inner = typeof operand === "number" ? undefined : operand.contents.pending;
-    if (typeof operand === "number") expression.steps++;
-    else operand.contents.references++;
-    expression.inputs += inner?.inputs ?? (typeof operand === "number" ? 0 : 1);
+    if (typeof operand === "number") {
+      expression.steps++;
+      continue;
+    }
+    operand.contents.references++;
+    const inner = operand.contents.pending;
+    expression.inputs += inner?.inputs ?? 1;
     if (inner) {
       expression.steps += inner.steps;
       expression.cost += inner.cost;

@@ -2,11 +2,11 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
-import { findArrays, mapWithin } from "../core/trees.js";
+import { type ArrayLike, live, type NdArray } from "../core/ndarray.js";
 import { expect } from "../core/values.js";
 import { view } from "../core/views.js";
 import type { Session } from "./backend.js";
+import { gpuArraysIn, withCopies } from "./results.js";
 import { isReady, session } from "./session.js";
 
 export const toGpu = define("gpu", ["a"], (a: NdArray): NdArray => {
@@ -40,8 +40,5 @@ export async function offload<Args extends unknown[], Result>(
   const arrays = args.map((value) => (isData(value) ? converted(value as ArrayLike) : value));
   const [result] = (isReady() ? await session?.offload(call, arrays) : undefined) ?? [call(...arrays)];
   // The function may have been given, or made, GPU arrays of its own.
-  const remote: NdArray[] = [];
-  findArrays(result, (array) => array.device === "gpu" && remote.push(array));
-  const copies = await Promise.all(remote.map(toCpu));
-  return mapWithin(result, (item) => (item instanceof NdArray && copies[remote.indexOf(item)]) || item) as Result;
+  return (await withCopies(result, gpuArraysIn(result), toCpu)) as Result;
 }

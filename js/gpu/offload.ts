@@ -10,6 +10,7 @@ import { createGpu } from "./device.js";
 import type { DeviceEngine, Engine, Kernels } from "./engine.js";
 import { placed } from "./placement.js";
 import type { Gpu } from "./remote.js";
+import { gpuArraysIn, withCopies } from "./results.js";
 import { download } from "./transfer.js";
 
 /**
@@ -81,12 +82,11 @@ export async function offload(
   args: unknown[],
 ): Promise<[unknown] | undefined> {
   if (engine.isSoftware) return undefined;
-  const results: NdArray[] = [];
-  const collect = (array: NdArray): void => void (array.device === "gpu" && results.push(array));
+  let results: NdArray[] = [];
   // Whatever stops the GPU, wasm either does the work or throws the real error.
   try {
     const rehearsal = new Rehearsal(engine);
-    findArrays(runOn(createGpu(rehearsal), fn, args), collect);
+    results = gpuArraysIn(runOn(createGpu(rehearsal), fn, args));
     for (const array of results) rehearsal.copied(array.size);
     if (rehearsal.saving <= 0) return undefined;
     results.splice(0).forEach(free);
@@ -98,9 +98,8 @@ export async function offload(
     } finally {
       engine.exact = false;
     }
-    findArrays(result, collect);
-    const copies = await Promise.all(results.map(download));
-    return [mapWithin(result, (item) => copies[results.indexOf(item as NdArray)] ?? item)];
+    results = gpuArraysIn(result);
+    return [await withCopies(result, results, download)];
   } catch {
     return undefined;
   } finally {

@@ -10,6 +10,7 @@ import {
   INT32,
   INT64,
   isInteger,
+  itemSize,
   strong,
   type Type,
   UINT16,
@@ -55,6 +56,11 @@ export function bitsType(type: Type): Type {
   return strong(type) === FLOAT16 ? UINT16 : strong(type);
 }
 
+/** The 32-bit type that those bits travel as. */
+export function wordType(type: Type): Type {
+  return itemSize(type) < 4 ? UINT32 : strong(type);
+}
+
 /** Copies a CPU array to the GPU as `type`. Broadcast axes stay broadcast. */
 export function upload(gpu: Gpu, array: NdArray, type: Type): NdArray {
   if (isInteger(type) && strong(type) !== strong(array.type) && array.weak) checkFit(array, type);
@@ -63,11 +69,7 @@ export function upload(gpu: Gpu, array: NdArray, type: Type): NdArray {
   const values = convert(view(array, new Layout(distinct, strides)), type);
   const result = blank(gpu, values.layout.packed, type);
   if (!gpu.engine.account && result.size > 0) {
-    const bits = bitsType(type);
-    gpu.engine.upload(
-      bufferOf(result.contents),
-      borrow(retyped(values, bits), bits === BOOL || bits === UINT16 ? UINT32 : bits),
-    );
+    gpu.engine.upload(bufferOf(result.contents), borrow(retyped(values, bitsType(type)), wordType(type)));
   }
   gpu.engine.copied?.(result.size);
   return result.size === array.size ? result : broadcast(result, shape);

@@ -2,7 +2,7 @@
 
 import { defineVariadic } from "../api/define.js";
 import { fromValues } from "../core/convert.js";
-import { BOOL, type Type, typedView, UINT16, UINT32 } from "../core/dtype.js";
+import { type Type, typedView } from "../core/dtype.js";
 import type { Layout } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
 import type { NdArray } from "../core/ndarray.js";
@@ -11,7 +11,7 @@ import { checkReadable, isTracked, traced } from "../core/tape.js";
 import { detached, retyped, view } from "../core/views.js";
 import type { DeviceEngine } from "./engine.js";
 import { checkFault } from "./faults.js";
-import { bitsType, placed } from "./placement.js";
+import { bitsType, placed, wordType } from "./placement.js";
 import { bufferOf, type Gpu, remoteOf } from "./remote.js";
 
 export function moveToGpu(gpu: Gpu, array: NdArray): NdArray {
@@ -27,9 +27,8 @@ const readied = defineVariadic("cpu", ([array]: [NdArray]) => {
 });
 
 const arrived = defineVariadic("cpu", ([bytes, layout, type]: [ArrayBuffer, Layout, Type]) => {
-  const bits = bitsType(type);
-  const word = bits === BOOL || bits === UINT16 ? UINT32 : bits;
-  return retyped(convert(fromValues(typedView(word, bytes, 0, layout.size), layout, word), bits), type);
+  const word = wordType(type);
+  return retyped(convert(fromValues(typedView(word, bytes, 0, layout.size), layout, word), bitsType(type)), type);
 });
 
 const checked = defineVariadic("cpu", ([bytes]: [ArrayBuffer]) => checkFault(new Uint32Array(bytes)[0]));
