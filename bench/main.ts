@@ -7,31 +7,42 @@ import { METHODS, measureAll } from "./driver/measure.js";
 import { type Options, parseOptions, USAGE } from "./driver/options.js";
 import { pageOpener, Tab } from "./driver/tab.js";
 import { terminalReport } from "./report/text.js";
-import { isWrong, type Results } from "./results.js";
+import { isWrong, OURS, type Results } from "./results.js";
 import { allRows } from "./rows/index.js";
 import { matching } from "./rows/row.js";
 
-const pageSource = (library: string, { threads, sweep }: Options) => `
+const pageSource = (library: string, { suite, threads }: Options) => `
+  ${library === "jax-js" && !threads ? 'import "./page/no-shared-memory.ts";' : ""}
   import { load } from "./libraries/${library}.ts";
   import { Runner } from "./page/runner.ts";
   import { allRows } from "./rows/index.ts";
-  export default new Runner(await load(${threads}), allRows(${JSON.stringify(sweep)}));`;
+  export default new Runner(await load(${threads}), allRows(${JSON.stringify(suite)}));`;
 
 async function benchmark(options: Options): Promise<Results> {
-  const { filter, free, sweep, threads } = options;
-  const suitable = allRows(sweep).filter(({ group }) => free || sweep || group === "programs");
+  const { filter, free, quick, suite, threads } = options;
+  const { science, sweep } = suite;
+  const kind = sweep ? "sweep" : science ? "science" : "main";
+  const suitable = allRows(suite).filter(({ group }) => free || kind !== "main" || group === "programs");
   const rows = matching(suitable, filter);
-  const method = free ? METHODS[sweep ? "sweep" : "main"] : METHODS.noFree;
+  const method = free ? METHODS[quick && kind !== "main" ? "quick" : kind] : METHODS.noFree;
 
-  // Without isolation there is no shared memory, which is the only way to hold jax-js to one thread.
-  const server = await serve({ isolated: threads || sweep !== undefined });
+  const server = await serve({ isolated: threads || kind !== "main" });
   const browser = await launchChromium();
   try {
-    const flags = [threads && "--threads", !free && "--no-free", sweep && `--dtype ${sweep.dtype}`].filter(Boolean);
+    const flags = [
+      threads && "--threads",
+      !free && "--no-free",
+      quick && "--quick",
+      sweep && `--dtype ${sweep.dtype}`,
+      sweep?.seed !== undefined && `--seed ${sweep.seed}`,
+    ].filter(Boolean);
     const open = pageOpener(browser, server);
     const tabs = options.libraries.map((library) => new Tab(library, open, pageSource(library, options)));
     return {
-      command: [`npm run bench${sweep ? ":sweep" : ""}`, ...(flags.length > 0 ? ["--", ...flags] : [])].join(" "),
+      command: [
+        `npm run bench${kind === "main" ? "" : `:${kind}`}`,
+        ...(flags.length > 0 ? ["--", ...flags] : []),
+      ].join(" "),
       machine: `${cpus()[0]?.model} (${cpus().length} cores), Chromium ${browser.version()}`,
       ...(await measureAll(rows, tabs, method, free)),
     };
@@ -46,7 +57,9 @@ if (options) {
   const results = await benchmark(options);
   console.log(terminalReport(results));
   if (options.json) writeFileSync(options.json, JSON.stringify(results, null, 2));
-  if (results.rows.some(isWrong)) process.exitCode = 1;
+  // The peers are known to be wrong in some scientific functions and on some layouts.
+  const isLenient = options.suite.science || options.suite.sweep?.seed !== undefined;
+  if (results.rows.some((row) => (isLenient ? OURS in row.failures : isWrong(row)))) process.exitCode = 1;
 } else {
   console.log(USAGE);
 }

@@ -12,7 +12,7 @@ export interface RowResult {
   /** Milliseconds for one call. */
   times: Record<string, number>;
   failures: Record<string, string>;
-  /** How a result differs from the first library's. */
+  /** How a result differs from the first library's. Such a library is not timed. */
   differences: Record<string, string>;
 }
 

@@ -10,6 +10,7 @@ const TOLERANCES: Record<string, number> = {
   complex64: 2e-3,
   // jax-js computes `exp` and `sin` in single precision whatever the dtype.
   float64: 2e-6,
+  complex128: 2e-6,
 };
 const EXACT = 1e-9;
 

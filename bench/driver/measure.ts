@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { Digest } from "../page/digest.js";
 import { OURS, type Results, type RowResult } from "../results.js";
 import type { Row } from "../rows/row.js";
@@ -11,6 +12,8 @@ export interface Method {
   mostCalls?: number;
   /** A first call that takes this long is all that a peer gets. */
   hopeless?: number;
+  /** A peer whose first call takes this long is stopped, and has failed. */
+  patience?: number;
   /** A library that has taken this long sits out the later rounds, unless it is in the lead. */
   budget: number;
   /** The rounds that the leaders get however slow they are, since their times make the ratio. */
@@ -20,8 +23,10 @@ export interface Method {
 export const METHODS = {
   // Rounds are 150 ticks of the 0.1 ms clock of a page that is not isolated.
   main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], hopeless: 1500, budget: 300, leaderRounds: 3 },
-  // The sweep's page is isolated, so its clock ticks every 5 µs.
+  // The pages of the next three are isolated, so their clock ticks every 5 µs.
   sweep: { rounds: [12, 2, 2, 2], hopeless: 1500, budget: 25, leaderRounds: 1 },
+  science: { rounds: [30, 5, 5, 5], hopeless: 400, patience: 2500, budget: 60, leaderRounds: 2 },
+  quick: { rounds: [8, 2], hopeless: 100, patience: 1500, budget: 15, leaderRounds: 1 },
   // The cost of not freeing comes now and then, so it takes the mean of one long loop to show it.
   noFree: { rounds: [5000], mostCalls: 300, budget: 0, leaderRounds: 1 },
   // A run on the GPU is a queue of many calls, which takes milliseconds at the least.
@@ -59,6 +64,16 @@ export async function measureAll(
   }
 }
 
+async function prepare(host: Host, row: Row, { patience }: Method, free: boolean) {
+  if (host.library === OURS || patience === undefined) return host.call("prepare", row.name, free);
+  // A page that has to be opened again does not count against the peer.
+  await host.call("describe");
+  const overdue = setTimeout(patience, undefined, { ref: false }).then(() => {
+    throw new Error(`no result in ${patience} ms`);
+  });
+  return Promise.race([host.call("prepare", row.name, free), overdue]);
+}
+
 /** Times a row in every library, in rounds that take turns so that the machine's moods fall on all alike. */
 async function measure(row: Row, hosts: Host[], method: Method, free: boolean): Promise<RowResult> {
   const result: RowResult = { name: row.name, group: row.group, times: {}, failures: {}, differences: {} };
@@ -78,13 +93,17 @@ async function measure(row: Row, hosts: Host[], method: Method, free: boolean): 
 
   const entrants: Entrant[] = [];
   // Side by side: the first call is for checking the result, and its time counts only if it is hopeless.
-  const firsts = await Promise.all(hosts.map((host) => attempt(host, () => host.call("prepare", row.name, free))));
+  const firsts = await Promise.all(hosts.map((host) => attempt(host, () => prepare(host, row, method, free))));
   for (const [index, host] of hosts.entries()) {
     const first = firsts[index];
     if (!first) continue;
     const [reference] = entrants;
     const problem = reference && difference(row, reference.digests, first.digests);
-    if (problem) differences[host.library] = `${problem} (from ${reference.host.library})`;
+    if (problem) {
+      // The time of a wrong result counts for nothing.
+      differences[host.library] = `${problem} (from ${reference.host.library})`;
+      continue;
+    }
     entrants.push({ host, digests: first.digests, spent: 0 });
     if (host.library !== OURS && first.milliseconds > (method.hopeless ?? Number.POSITIVE_INFINITY)) {
       times[host.library] = first.milliseconds;

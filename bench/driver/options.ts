@@ -1,17 +1,21 @@
 import { parseArgs } from "node:util";
 import { OURS } from "../results.js";
-import type { Sweep } from "../rows/sweep/index.js";
+import type { Suite } from "../rows/index.js";
+import { SIZES, type Size } from "../rows/science/size.js";
 
-export const USAGE = `npm run bench -- [flags]         numlane beside numpy-ts, jax-js and TF.js
-npm run bench:sweep -- [flags]   every function, beside numpy-ts
+export const USAGE = `npm run bench -- [flags]           numlane beside numpy-ts, jax-js and TF.js
+npm run bench:sweep -- [flags]     every core function, beside numpy-ts
+npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest, beside numpy-ts and jax-js
 
-  --filter REGEX   only the rows whose names match, or the group of that name, such as "programs" or "training"
+  --filter REGEX   only the rows whose names match, or the group of that name, such as "programs" or "statistics"
   --only LIST      only these libraries: numlane,numpy-ts,jax-js,tfjs
   --threads        a cross-origin-isolated page, and every core for every library
   --no-free        the programs, with nothing freed
   --json FILE      also write the results there, for \`npm run bench:report\`
   --no-build       use the dist/ that is there
-  --size LIST      for the sweep: rough numbers of elements (10,10000,1000000)
+  --size LIST      for the sweep: rough numbers of elements (10,10000,1000000); for science: small,large
+  --quick          for the sweep and science: shorter and rougher timings
+  --seed N         for the sweep: draw an odd size near each of those, and a layout, for every function
   --dtype NAME     for the sweep: the dtype, wherever a function allows it (float32)`;
 
 export interface Options {
@@ -19,7 +23,8 @@ export interface Options {
   filter: RegExp;
   threads: boolean;
   free: boolean;
-  sweep: Sweep | undefined;
+  quick: boolean;
+  suite: Suite;
   json: string | undefined;
 }
 
@@ -34,11 +39,19 @@ export const COMMON_FLAGS = {
   "no-build": FLAG,
 } as const;
 
-/** The libraries that `--only` leaves. */
-export function chosen(known: string[], list: string | undefined): string[] {
-  const only = list?.split(",") ?? known;
-  if (!only.every((name) => known.includes(name))) throw new Error(`--only takes some of ${known}, not ${only}`);
+/** The names that a flag's list leaves. */
+export function chosen<Name extends string>(known: readonly Name[], list: string | undefined, flag = "--only"): Name[] {
+  const only: readonly string[] = list?.split(",") ?? known;
+  if (!only.every((name) => known.includes(name as Name)))
+    throw new Error(`${flag} takes some of ${known}, not ${only}`);
   return known.filter((name) => only.includes(name));
+}
+
+function sweepOf({ dtype, seed, size = "10,10000,1000000" }: { dtype: string; seed?: string; size?: string }): Suite {
+  const sizes = size.split(",").map(Number);
+  if (!sizes.every((count) => count >= 4)) throw new Error(`--size takes numbers from 4 up, not ${size}`);
+  if (seed !== undefined && !/^\d+$/.test(seed)) throw new Error(`--seed takes a whole number, not ${seed}`);
+  return { sweep: { sizes, dtype, seed: seed === undefined ? undefined : Number(seed) } };
 }
 
 /** Gives `undefined` if help is wanted. */
@@ -46,24 +59,27 @@ export function parseOptions(): Options | undefined {
   const { values } = parseArgs({
     options: {
       ...COMMON_FLAGS,
-      size: { type: "string", default: "10,10000,1000000" },
+      size: { type: "string" },
+      seed: { type: "string" },
       dtype: { type: "string", default: "float32" },
       threads: FLAG,
       sweep: FLAG,
+      science: FLAG,
+      quick: FLAG,
       "no-free": FLAG,
     },
   });
   if (values.help) return undefined;
 
-  const sizes = values.size.split(",").map(Number);
-  if (!sizes.every((size) => size >= 4)) throw new Error(`--size takes numbers from 4 up, not ${values.size}`);
-
+  const { science, sweep } = values;
+  const peers = sweep ? ["numpy-ts"] : science ? ["numpy-ts", "jax-js"] : ["numpy-ts", "jax-js", "tfjs"];
   return {
-    libraries: chosen(values.sweep ? [OURS, "numpy-ts"] : [OURS, "numpy-ts", "jax-js", "tfjs"], values.only),
+    libraries: chosen([OURS, ...peers], values.only),
     filter: new RegExp(values.filter),
     threads: values.threads,
     free: !values["no-free"],
-    sweep: values.sweep ? { sizes, dtype: values.dtype } : undefined,
+    quick: values.quick,
+    suite: sweep ? sweepOf(values) : science ? { science: chosen<Size>(SIZES, values.size, "--size") } : {},
     json: values.json,
   };
 }

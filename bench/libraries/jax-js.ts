@@ -1,6 +1,15 @@
 import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, tree } from "@jax-js/jax";
 import { version } from "../../node_modules/@jax-js/jax/package.json";
-import { type Library, type Loader, type Operations, type Program, Unsupported } from "./library.js";
+import {
+  type Library,
+  type Loader,
+  member,
+  type Operations,
+  type Program,
+  partsOf,
+  Unsupported,
+  type Values,
+} from "./library.js";
 import { numpyNamed } from "./numpy-names.js";
 import { trainingStep } from "./training/jax-js.js";
 
@@ -37,12 +46,63 @@ const operations: Operations<Tensor> = {
   take: (a, indices) => np.take(a.ref, indices.ref, 0),
 };
 
+/** Where its parameters are not NumPy's. */
+const ADAPTED: Record<string, (...args: never[]) => unknown> = {
+  meshgrid: (...arrays: Tensor[]) => np.meshgrid(arrays),
+  "linalg.svd": (a: Tensor, fullMatrices: boolean) => np.linalg.svd(a, { fullMatrices }),
+  "linalg.norm": (a: Tensor, ord: number, axis: number) => np.linalg.norm(a, { ord, axis }),
+  "fft.fft": (a: Pair, _length: null, axis: number) => np.fft.fft(a, axis),
+};
+
 const TYPED_ARRAYS = { float32: Float32Array, float64: Float64Array, int32: Int32Array, bool: Int32Array };
+
+/** It has no complex dtypes: its FFTs take and give two arrays. */
+type Pair = { real: Tensor; imag: Tensor };
+const PARTS: Record<string, string> = { complex64: "float32", complex128: "float64" };
+const isPair = (value: unknown): value is Pair => value?.constructor === Object && "imag" in (value as object);
+
+function array(values: Float64Array, shape: readonly number[], dtype: string): Tensor {
+  const part = PARTS[dtype];
+  if (part) {
+    const imag = array(new Float64Array(values.length), shape, part);
+    return { real: array(values, shape, part), imag } as unknown as Tensor;
+  }
+  const data = new TYPED_ARRAYS[dtype as keyof typeof TYPED_ARRAYS](values);
+  return np.array(data, { shape: [...shape], dtype: dtype as np.DType });
+}
+
+async function read(a: Tensor | Pair): Promise<Values> {
+  if (!isPair(a)) return { shape: a.shape, dtype: a.dtype, data: await a.ref.data() };
+  const interleaved = np.stack([a.real.ref, a.imag.ref], -1);
+  return { shape: a.real.shape, dtype: a.real.dtype, data: await interleaved.data() };
+}
+
+const isTensor = (value: unknown): value is Tensor => value instanceof np.Array;
+
+function dispose(result: unknown): void {
+  if (isTensor(result)) result.dispose();
+  else partsOf(result)?.forEach(dispose);
+}
+
+/** What depends on no array is computed only once under `jit`, and otherwise stays a formula until it is read. */
+function realized(result: Tensor): Tensor {
+  if (isTensor(result)) result.ref.dataSync();
+  return result;
+}
+
+/** These fail under `jit`. */
+const EAGER = new Set<unknown>([np.linalg.inv, np.linalg.lstsq, np.linalg.solve]);
 
 /** Gives a function that runs the program under `jit`. Nothing is computed until its result is waited for. */
 export function compile(program: Program, args: unknown[]): () => Tensor | Tensor[] {
-  const compiled = jit(program as (...arrays: Tensor[]) => Tensor | Tensor[]);
-  return () => compiled(...(args as Tensor[]).map((a) => a.ref));
+  const arrays = tree.leaves<unknown>(args).filter(isTensor);
+  if (arrays.length === 0) return () => realized(program(...args) as Tensor);
+  const withArrays = (...traced: Tensor[]) => {
+    const replaced = tree.map((leaf: unknown) => (isTensor(leaf) ? traced[arrays.indexOf(leaf)] : leaf), args);
+    return program(...(replaced as unknown[])) as Tensor | Tensor[];
+  };
+  const compiled = EAGER.has(program) ? withArrays : jit(withArrays);
+  return () => compiled(...arrays.map((a) => a.ref));
 }
 
 export const jaxJs: Library<Tensor> = {
@@ -50,32 +110,25 @@ export const jaxJs: Library<Tensor> = {
   isAsync: true,
   operations,
   idioms: { softmax: unary(nn.softmax), trainingStep },
-  supports: (dtype) => dtype in TYPED_ARRAYS,
-  array(values, shape, dtype) {
-    const data = new TYPED_ARRAYS[dtype as keyof typeof TYPED_ARRAYS](values);
-    return np.array(data, { shape: [...shape], dtype: dtype as np.DType });
-  },
-  isArray: (value) => value instanceof np.Array,
-  read: async (a) => ({ shape: a.shape, dtype: a.dtype, data: await a.ref.data() }),
-  dispose: (a) => a.dispose(),
+  lookup: (name) => (ADAPTED[name] as Program | undefined) ?? member(np, name),
+  supports: (dtype) => dtype in TYPED_ARRAYS || dtype in PARTS,
+  array,
+  isArray: (value) => isTensor(value) || isPair(value),
+  read,
+  dispose,
   job(program, args, free) {
     const call = compile(program, args);
     const evaluate = () => {
       const result = call();
       // Its functions of trees would add to the time of the smallest rows.
-      return Array.isArray(result) ? blockUntilReady(result) : result.blockUntilReady();
+      return isTensor(result) ? result.blockUntilReady() : blockUntilReady(result);
     };
-    const dispose = (result: Tensor | Tensor[]) => (Array.isArray(result) ? tree.dispose(result) : result.dispose());
     return { run: free ? async () => dispose(await evaluate()) : evaluate, evaluate };
   },
 };
 
-export const load: Loader<Tensor> = async () => {
+export const load: Loader<Tensor> = async (threads) => {
   await init("wasm");
   defaultDevice("wasm");
-  return {
-    ...jaxJs,
-    // It has no setting: it starts a worker for each core wherever memory can be shared.
-    threads: typeof SharedArrayBuffer === "undefined" ? 1 : navigator.hardwareConcurrency,
-  };
+  return { ...jaxJs, threads: threads ? navigator.hardwareConcurrency : 1 };
 };

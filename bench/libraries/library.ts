@@ -64,8 +64,10 @@ export interface Library<A = object> {
   isAsync?: boolean;
   operations: Operations<A>;
   idioms?: Idioms<A>;
-  /** The function of a name in numlane, for the sweep. */
+  /** The function of a name in numlane, such as "sum" or "linalg.qr", with numlane's positional parameters. */
   lookup?(name: string): Program | undefined;
+  /** A view by a slice in Python's syntax, of the first or the last axis. */
+  sliced?(a: A, axis: 0 | -1, slice: string): A;
   supports(dtype: string): boolean;
   array(values: Float64Array, shape: readonly number[], dtype: string): A;
   isArray(value: unknown): boolean;
@@ -79,6 +81,19 @@ export interface Library<A = object> {
 
 /** What each module of this folder exports as `load`. */
 export type Loader<A = object> = (threads: boolean) => Promise<Library<A>>;
+
+/** The member of a module at a path such as "linalg.qr". */
+export function member(module: object, path: string): Program | undefined {
+  return path.split(".").reduce<unknown>((owner, key) => owner && Reflect.get(owner, key), module) as
+    | Program
+    | undefined;
+}
+
+/** The items of a list of results, or of a plain object that stands for one. */
+export function partsOf(result: unknown): unknown[] | undefined {
+  if (Array.isArray(result)) return result;
+  return result?.constructor === Object ? Object.values(result) : undefined;
+}
 
 /** Thrown by an operation that a library does not have. */
 export class Unsupported extends Error {}

@@ -1,6 +1,6 @@
 import * as np from "numlane";
 import { version } from "../../package.json";
-import type { Library, Loader, Operations, Program } from "./library.js";
+import { type Library, type Loader, member, type Operations } from "./library.js";
 import { numpyNamed } from "./numpy-names.js";
 import { trainingStep } from "./training/numlane.js";
 
@@ -32,13 +32,18 @@ function compute(result: unknown): void {
 }
 
 /** These make no array, so nobody would put a scope around them. */
-const QUERIES = new Set<unknown>([np.isscalar, np.ndim, np.resultType, np.shape, np.size]);
+const QUERIES = new Set(
+  "broadcastShapes canCast finfo iinfo isscalar ndim promoteTypes resultType shape sharesMemory size"
+    .split(" ")
+    .map((name) => member(np, name)),
+);
 
 export const numlane: Library<Tensor> = {
   version,
   operations,
   idioms: { softmax: (x) => np.nn.softmax(x), trainingStep },
-  lookup: (name) => name.split(".").reduce((owner, key) => Reflect.get(owner, key), np as object) as Program,
+  lookup: (name) => member(np, name),
+  sliced: (a, axis, slice) => a.get(axis === 0 ? slice : `..., ${slice}`),
   supports: () => true,
   array: (values, shape, dtype) =>
     np.scope(() =>

@@ -1,5 +1,5 @@
 import * as np from "numpy-ts";
-import type { Loader, Operations, Program, Values } from "./library.js";
+import { type Loader, member, type Operations, type Program, partsOf, type Values } from "./library.js";
 import { numpyNamed } from "./numpy-names.js";
 
 type Tensor = np.NDArray;
@@ -24,6 +24,8 @@ const reduction =
   (fn: (a: Tensor, axis?: number, keepdims?: boolean) => unknown) => (a: Tensor, axis?: number, keepdims?: boolean) =>
     using(fn(a, axis, keepdims));
 
+const sliced = (a: Tensor, axis: number, slice: string) => a.slice(...a.shape.map(() => ":").with(axis, slice));
+
 const operations: Operations<Tensor> = {
   ...numpyNamed<Tensor>(
     (name) => unary(np[name]),
@@ -38,14 +40,18 @@ const operations: Operations<Tensor> = {
   clip: (a, low, high) => using(np.clip(a, low, high)),
   toFloat32: (a) => using(a.astype("float32")),
   slice: (a, rows, columns) => using(a.slice(rows.join(":"), columns.join(":"))),
-  everyOther: (a) => using(a.slice(...a.shape.slice(1).map(() => ":"), "::2")),
+  everyOther: (a) => using(sliced(a, -1, "::2")),
   select: binary(np.bindex),
   take: (a, indices) => using(a.ndim === 1 ? np.take(a, indices) : np.take(a, indices, 0)),
 };
 
+/** These write in place and give nothing, which would leave nothing to compare. */
+const WRITERS = ["copyto", "fillDiagonal", "put", "putAlongAxis"];
+
 function lookup(name: string): Program | undefined {
   const snakeCase = name.replace(/[A-Z]|(?<=atleast)\d/g, (start) => `_${start.toLowerCase()}`);
-  return Reflect.get(np, name === "ix" ? "ix_" : snakeCase);
+  const fn = member(np, name === "ix" ? "ix_" : snakeCase);
+  return fn && WRITERS.includes(name) ? (target, ...rest) => fn(target, ...rest) ?? target : fn;
 }
 
 /** These give wrong values for a strided view, so it takes a copy to get the right ones. */
@@ -71,6 +77,7 @@ export const load: Loader<Tensor> = async () => {
     threads: 1,
     operations,
     lookup,
+    sliced,
     supports: (dtype) => dtype !== "bfloat16",
     array(values, shape, dtype) {
       const wide = np.zeros([...shape], "float64");
@@ -86,8 +93,8 @@ export const load: Loader<Tensor> = async () => {
       const call = bound(program, args);
       // Some functions, such as `asarray`, give back their argument.
       const dispose = (value: unknown): void => {
-        if (value instanceof np.NDArrayCore && !args.includes(value)) value.dispose();
-        else if (Array.isArray(value)) value.forEach(dispose);
+        if (!(value instanceof np.NDArrayCore)) partsOf(value)?.forEach(dispose);
+        else if (!args.includes(value)) value.dispose();
       };
       const evaluate = () => {
         const result = call();

@@ -1,5 +1,5 @@
 // The page's side of the benchmark: one library, one row at a time. The driver calls these methods.
-import { type Job, type Library, Unsupported } from "../libraries/library.js";
+import { type Job, type Library, partsOf, Unsupported, type Values } from "../libraries/library.js";
 import { inputsOf } from "../rows/input.js";
 import type { Row } from "../rows/row.js";
 import { makeArguments } from "./arguments.js";
@@ -40,8 +40,9 @@ export class Runner {
     this.#batch = 1;
     try {
       const start = performance.now();
-      const digests = await this.#digests(await this.#job.evaluate());
-      return { digests, milliseconds: performance.now() - start };
+      const results = await this.#read(await this.#job.evaluate());
+      const milliseconds = performance.now() - start;
+      return { digests: (row.canonical?.(results) ?? results).map(digest), milliseconds };
     } catch (error) {
       if (error instanceof Unsupported) return undefined;
       throw error;
@@ -80,13 +81,16 @@ export class Runner {
   }
 
   /** Reads a result, which may be a list or a plain value, and frees it. */
-  async #digests(result: unknown): Promise<Digest[]> {
-    if (Array.isArray(result)) return (await Promise.all(result.map((part) => this.#digests(part)))).flat();
-    if (!this.#library.isArray(result)) return [digest({ shape: [], dtype: typeof result, data: plainData(result) })];
+  async #read(result: unknown): Promise<Values[]> {
+    if (!this.#library.isArray(result)) {
+      const parts = partsOf(result);
+      if (!parts) return [{ shape: [], dtype: typeof result, data: plainData(result) }];
+      return (await Promise.all(parts.map((part) => this.#read(part)))).flat();
+    }
     const array = result as object;
     const values = await this.#library.read(array);
     if (!this.#arrays.includes(array)) this.#library.dispose(array);
-    return [digest(values)];
+    return [values];
   }
 }
 

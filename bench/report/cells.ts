@@ -20,8 +20,8 @@ export function tableCells({ libraries, rows }: Results): string[][] {
   const body = ranked(rows).map(({ name, times, failures, differences, fastestPeer, ratio }) => {
     const cells = names.map((library) => {
       const time = times[library];
-      if (time === undefined) return library in failures ? "failed" : "-";
-      return (library in differences ? "≠ " : "") + formatTime(time);
+      if (time !== undefined) return formatTime(time);
+      return library in failures ? "failed" : library in differences ? "differs" : "-";
     });
     return [name, ...cells, fastestPeer ?? "-", ratio ? formatRatio(ratio) : "-"];
   });

@@ -3,12 +3,21 @@ import { matmulRows } from "./matmul.js";
 import { programRows } from "./programs.js";
 import { reductionRows } from "./reductions.js";
 import type { Row } from "./row.js";
+import { scienceRows } from "./science/index.js";
+import type { Size } from "./science/size.js";
 import { selectionRows } from "./selection.js";
 import { type Sweep, sweepRows } from "./sweep/index.js";
 import { trainingRows } from "./training.js";
 
-/** The rows of a sweep, or else those of the main benchmark. The driver and the pages each build the same list. */
-export function allRows(sweep: Sweep | undefined): Row[] {
+/** With neither, it is the main benchmark. */
+export interface Suite {
+  sweep?: Sweep;
+  science?: Size[];
+}
+
+/** The driver and the pages each build the same list. */
+export function allRows({ science, sweep }: Suite): Row[] {
+  if (science) return scienceRows(science);
   if (sweep) return sweepRows(sweep);
   return [...elementwiseRows, ...reductionRows, ...matmulRows, ...selectionRows, ...programRows, ...trainingRows];
 }

@@ -1,6 +1,16 @@
 /** The lowest value and the bound that all stay below. */
 export type Range = readonly [low: number, high: number];
 
+/**
+ * How an array lies in memory. All but the first are views of another array: of every other element of its rows, of
+ * every third row, of its rows without their ends, with its axes reversed, and with its rows reversed.
+ */
+export const LAYOUTS = ["contiguous", "strided", "stepped", "inset", "transposed", "reversed"] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+/** Changes the values of a contiguous array in place, to give them a structure. */
+export type Arrangement = (values: Float64Array, shape: readonly number[]) => void;
+
 /** An array for each library to make: evenly spaced values, shuffled, and rounded down for an integer dtype. */
 export class Input {
   constructor(
@@ -8,9 +18,17 @@ export class Input {
     readonly shape: readonly number[],
     // Lopsided, so that sums are not all rounding error.
     readonly range: Range = isFloat(dtype) ? [-1, 2] : [0, dtype === "bool" ? 2 : 100],
-    /** Whether it is a view of every other element along the last axis of a wider array. */
-    readonly strided = false,
+    readonly layout: Layout = "contiguous",
+    readonly arrange?: Arrangement,
   ) {}
+
+  strided(): Input {
+    return new Input(this.dtype, this.shape, this.range, "strided");
+  }
+
+  arranged(arrange: Arrangement): Input {
+    return new Input(this.dtype, this.shape, this.range, "contiguous", arrange);
+  }
 }
 
 export function isFloat(dtype: string): boolean {
@@ -25,5 +43,5 @@ export const bool = (shape: number[]) => new Input("bool", shape);
 
 /** The inputs among a row's arguments, those inside lists too. */
 export function inputsOf(args: readonly unknown[]): Input[] {
-  return args.flat(2).filter((arg) => arg instanceof Input);
+  return args.flat(3).filter((arg) => arg instanceof Input);
 }

@@ -1,4 +1,4 @@
-import type { Idioms, Library, Operations, Program } from "../libraries/library.js";
+import type { Idioms, Library, Operations, Program, Values } from "../libraries/library.js";
 import type { Input } from "./input.js";
 
 /** One line of the results. */
@@ -10,6 +10,8 @@ export interface Row {
   args: readonly unknown[];
   /** Gives `undefined` if the library cannot express the row. */
   program(library: Library): Program | undefined;
+  /** Brings results to one form before they are compared, where more than one is right. */
+  canonical?(results: Values[]): Values[];
 }
 
 /** A computation that is written once for all libraries. */
@@ -34,6 +36,25 @@ export function idiomRowsOf(group: string): (name: string, args: Input[], idiom:
     program: ({ idioms }) => idioms?.[idiom] as Program | undefined,
   });
 }
+
+/**
+ * Names of functions, between spaces, and the arguments that each is called with: positional ones in NumPy's order.
+ * Text after a colon tells several calls of one function apart.
+ */
+export type Calls = [names: string, ...args: unknown[]][];
+
+/** A row for each name of some calls. */
+export function callRows(group: string, calls: Calls, label: (args: unknown[]) => string): (Row & { fn: string })[] {
+  return calls.flatMap(([names, ...args]) =>
+    names.split(" ").map((name) => {
+      const fn = name.replace(/:.*/, "");
+      return { name: `${name} ${label(args)}`, group, args, fn, program: (library) => library.lookup?.(fn) };
+    }),
+  );
+}
+
+/** Puts each of some names, between spaces, in a namespace. */
+export const inNamespace = (namespace: string, names: string) => names.replace(/\S+/g, `${namespace}.$&`);
 
 /** The rows whose names match, or the group of that name. */
 export function matching(rows: Row[], filter: RegExp): Row[] {

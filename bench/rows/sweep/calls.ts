@@ -1,8 +1,6 @@
 // A typical call of every function, with positional arguments in NumPy's order, which numpy-ts shares.
-// Text after a colon tells several calls of one function apart.
-import type { Calls, Operands } from "./operands.js";
-
-const inNamespace = (namespace: string, names: string) => names.replace(/\S+/g, `${namespace}.$&`);
+import { type Calls, inNamespace } from "../row.js";
+import type { Operands } from "./operands.js";
 
 function creation({ dtype, matrix, shaped, short, side, size, square }: Operands): Calls {
   return [

@@ -1,10 +1,10 @@
-import { Input, isFloat, type Range } from "../input.js";
+import { Input, isFloat, type Layout, type Range } from "../input.js";
 
 /** Typical arguments for one size, dtype and layout. Most hold `side²` elements. */
-export function operands(side: number, dtype: string, strided: boolean) {
+export function operands(side: number, dtype: string, layout: Layout) {
   const size = side * side;
   const square = [side, side];
-  const typed = (type: string, shape: number[], range?: Range) => new Input(type, shape, range, strided);
+  const typed = (type: string, shape: number[], range?: Range) => new Input(type, shape, range, layout);
   // Integers start at 1, so that they can divide.
   const shaped = (shape: number[], range?: Range) =>
     typed(dtype, shape, isFloat(dtype) ? range : dtype === "bool" ? undefined : [1, 100]);
@@ -31,6 +31,3 @@ export function operands(side: number, dtype: string, strided: boolean) {
 }
 
 export type Operands = ReturnType<typeof operands>;
-
-/** Names of functions, between spaces, and the arguments that each is called with. */
-export type Calls = [names: string, ...args: unknown[]][];
