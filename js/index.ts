@@ -1,9 +1,10 @@
 // The default entry. Its wasm is embedded and compiled at once, so it needs no bundler set-up and no top-level await.
 
-import { base64 } from "./generated/plain-bytes.js";
-import { decodeBase64 } from "./runtime/base64.js";
+import { text } from "./generated/core-bytes.js";
+import { declaringMemory, decode } from "./runtime/binary.js";
 import { load } from "./runtime/load.js";
 
 export * from "./numlane.js";
 
-load(new WebAssembly.Module(decodeBase64(base64)));
+const bytes = decode(text);
+load(new WebAssembly.Module(declaringMemory(bytes, false)), bytes);

@@ -9,12 +9,12 @@ import { toCpu, toGpu } from "./gpu/api.js";
 import * as functions from "./method-list.js";
 import * as access from "./ops/access.js";
 import { imag, real } from "./ops/complex.js";
+import type { Order } from "./ops/order.js";
 import * as reading from "./ops/reading.js";
 import { all, any, type TruthOptions } from "./ops/reductions.js";
 import { compress } from "./ops/selection.js";
 import { type ArrayJSON, type TransferableArray, toJSON, toTransferable } from "./ops/serialization.js";
 import * as shape from "./ops/shape.js";
-import type { Order } from "./ops/shared.js";
 
 type WithoutFirst<Args> = Args extends [unknown, ...infer Rest] ? Rest : never;
 type Methods<Functions> = {

@@ -1,7 +1,7 @@
 // Builds dist/.
 //
 //   --fast        skip link-time optimization and wasm-opt
-//   --only LIST   rebuild only these of the wasm modules: plain,shared,gpu
+//   --only LIST   rebuild only these of the wasm modules: core,gpu,fft,linalg,...
 //   --js          rebuild none of them
 import { parseArgs } from "node:util";
 import { ensureNodeModules } from "./toolchain/index.js";

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { ensureDist } from "./dist.js";
 import { runSteps } from "./steps.js";
-import { ensureNodeModules, ensureRust, run, runNpm } from "./toolchain/index.js";
+import { ensureNodeModules, ensureRust, NATIVE_CRATES, run, runNpm } from "./toolchain/index.js";
 
 const { values } = parseArgs({ options: { fix: { type: "boolean" }, only: { type: "string" } } });
 
@@ -29,8 +29,8 @@ const fixes = {
 
 const checks = {
   rustfmt: () => run("cargo", ["fmt", "--all", "--check"], { env }),
-  "Clippy, native": () => clippy(),
-  "Clippy, wasm": () => clippy("--target", "wasm32-unknown-unknown"),
+  "Clippy, native": () => clippy(...NATIVE_CRATES),
+  "Clippy, wasm": () => clippy("--workspace", "--target", "wasm32-unknown-unknown"),
   "Clippy, GPU": () => clippy("--target", "wasm32-unknown-unknown", "--features", "gpu"),
   Biome: () => npx("biome", "check", "--error-on-warnings"),
   "Types of the library": () => checkTypes("."),

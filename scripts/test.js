@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build, ensureDist } from "./dist.js";
 import { runSteps } from "./steps.js";
-import { ensurePython, ensureRust, root, run, runNode, say } from "./toolchain/index.js";
+import { ensurePython, ensureRust, NATIVE_CRATES, root, run, runNode, say } from "./toolchain/index.js";
 import { runWasmTests } from "./wasm-tests.js";
 
 const { values, positionals: words } = parseArgs({
@@ -35,7 +35,7 @@ const NODE = ["--test", "--test-reporter=spec"];
 const CHROMIUM = ["tests/harness/run.js"];
 
 const quickSteps = {
-  "Rust, native": async () => run("cargo", ["test"], { env: await ensureRust() }),
+  "Rust, native": async () => run("cargo", ["test", ...NATIVE_CRATES], { env: await ensureRust() }),
   "Expected values from NumPy": async () => run(await ensurePython(), ["tests/oracle/generate.py"]),
   "JavaScript in Node": () => runFiles(NODE, "tests/js", "tests/js/node"),
 };

@@ -33,7 +33,7 @@ fn assert_generates(program: &Program, name: &str) {
         let mut steps: Vec<usize> = program.inputs.iter().map(|input| input.dtype().size()).collect();
         steps[0] *= usize::from(!first_is_single);
         steps.push(program.dtype().size());
-        assert!(is_valid(&elementwise_loop(&graph, &steps, Target { relaxed }), relaxed), "{name}");
+        assert!(is_valid(&elementwise_loop(&graph, &steps, Target { relaxed, shared: false }), relaxed), "{name}");
     }
 }
 
@@ -58,7 +58,7 @@ fn every_tile_generates() {
     let lanes = [Lane::F32, Lane::F64, Lane::I32, Lane::U64.with(Class::Signed)];
     for (lane, rows, columns) in lanes.into_iter().flat_map(|lane| (1..=8).map(move |n| (lane, n, 9 - n))) {
         let shape = TileShape { lane, rows, columns, a_pitch: (rows > 4).then_some(1088) };
-        assert!(is_valid(&matmul_tile(shape, Target { relaxed: false }), false));
+        assert!(is_valid(&matmul_tile(shape, Target::default()), false));
     }
 }
 

@@ -14,6 +14,7 @@ import { REDUCTION_RULES } from "./reduction-rules.js";
 import { type Rule, unbroadcast } from "./rule.js";
 
 const RULES = new Map<string, Rule>(Object.entries({ ...ELEMENTWISE_RULES, ...REDUCTION_RULES, ...LAYOUT_RULES }));
+RULES.set("own", (gradient, context) => (context.node.detail as Rule)(gradient, context));
 
 /** A handle on the elements of `array` that `recording` tracks. An outer recording of it carries on through. */
 export function tracked(array: NdArray, recording: Recording, detail?: unknown): NdArray {

@@ -24,8 +24,8 @@ import { live, NdArray } from "./ndarray.js";
 import { boxed, numberCode } from "./signature.js";
 import type { Operand } from "./step.js";
 import { Contents, Storage } from "./storage.js";
-import { Complex, describe, mapList } from "./values.js";
-import { withAxisAt } from "./views.js";
+import { Complex, describe, expect, mapList } from "./values.js";
+import { pieces, requireDimensions, sliceAt, withAxisAt } from "./views.js";
 import { join } from "./write.js";
 
 /** Copies `values`, which hold the elements' bits as `typedView` does, into a new array. */
@@ -139,4 +139,18 @@ export function asOperand(value: unknown): Operand {
 /** Whether `value` is written out in JavaScript numbers, bigints, booleans or complex numbers. */
 export function isLiteral(value: unknown): boolean {
   return Array.isArray(value) ? value.every(isLiteral) : !(value instanceof NdArray || ArrayBuffer.isView(value));
+}
+
+/** A list of arrays, or an array whose first axis lists them. */
+export function asArrays(value: unknown, name = "arrays"): NdArray[] {
+  let list: NdArray[];
+  if (Array.isArray(value)) {
+    list = mapList(value, (item) => asArray(item));
+  } else {
+    expect(typeof value === "object" && value !== null, name, "a list of arrays", value);
+    const array = requireDimensions(asArray(value), 1);
+    list = pieces(array.length).map((i) => sliceAt(array, 0, i));
+  }
+  if (list.length === 0) throw new RangeError(`${name} must hold at least one array`);
+  return list;
 }

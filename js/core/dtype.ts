@@ -139,6 +139,21 @@ export function realType(type: Type): Type {
   return isComplex(type) ? type - 2 : type;
 }
 
+/** The narrowest complex type that holds a float type's values. */
+export function complexType(type: Type): Type {
+  return (realType(type) & 15) === FLOAT64 ? COMPLEX128 | (type & WEAK) : COMPLEX64;
+}
+
+/** The bits of a float type's fraction, which does not count the leading 1. */
+export function fractionBits(type: Type): number {
+  return [7, 10, 23, 52][(realType(type) & 15) - BFLOAT16];
+}
+
+/** The gap between 1 and the next float. */
+export function epsilon(type: Type): number {
+  return 2 ** -fractionBits(type);
+}
+
 /** The type that kernels without 16-bit arithmetic take. */
 export function workingType(type: Type): Type {
   return isHalf(type) ? FLOAT32 : type;

@@ -70,15 +70,15 @@ export function scan(reduction: "sum" | "prod", array: NdArray, axis: number): N
   return convert(result, type);
 }
 
-/** The values in order along `axis`, or for `indices` the positions that would sort them. */
-export function sorted(array: NdArray, axis: number, indices: boolean): NdArray {
+/** The values in order along `axis`, or for `indices` the positions that would sort them. A `place` only partitions. */
+export function sorted(array: NdArray, axis: number, indices: boolean, place = -1): NdArray {
   const last = array.ndim - 1;
   const rows = packed(axis === last ? array : swapped(array, axis, last), workingType(array.type));
   const type = indices ? INT32 : array.type;
   begin();
   putArray(rows);
   const result = putResult(rows.layout.packed, workingType(type));
-  finish(wasm.sort(indices));
+  finish(wasm.sort(indices, place));
   return axis === last ? convert(result, type) : copy(swapped(result, axis, last), type);
 }
 

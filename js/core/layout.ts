@@ -103,6 +103,13 @@ export function range(count: number): number[] {
   return list;
 }
 
+/** The number of elements in the axes from `start` up to `end`. */
+export function product(shape: readonly number[], start = 0, end = shape.length): number {
+  let count = 1;
+  for (let axis = start; axis < end; axis++) count *= shape[axis];
+  return count;
+}
+
 export function replaced(list: readonly number[], position: number, value: number): number[] {
   const copy = list.slice();
   copy[position] = value;

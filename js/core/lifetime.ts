@@ -2,6 +2,7 @@
 
 import { watchBlock } from "../runtime/blocks.js";
 import type { Contents, Storage } from "./storage.js";
+import { isPlainObject } from "./values.js";
 
 /** Closing a scope frees all its handles at once, so small arrays need no list. */
 export interface Scope {
@@ -76,11 +77,11 @@ export function enterCall(): number {
   return held.length;
 }
 
-/** Frees the large arrays made since `mark`, except `result` or those that it lists. */
+/** Frees the large arrays made since `mark`, except `result` or those that it holds. */
 export function leaveCall(mark: number, result: unknown): void {
   callDepth--;
   if (held.length === mark) return;
-  const list: unknown[] = Array.isArray(result) ? result : NONE;
+  const list = Array.isArray(result) ? result.flat() : isPlainObject(result) ? Object.values(result) : NONE;
   const several = list.length > 16 ? new Set(list) : undefined;
   const listed = callDepth > 0 || inScope();
   let end = mark;

@@ -128,6 +128,11 @@ export function traced(
   return result;
 }
 
+/** As `traced`, for a function that brings its own rule, and whether or not any operand is tracked. */
+export function withRule(rule: unknown, operands: readonly NdArray[], run: () => NdArray): NdArray {
+  return anyTracked(operands) ? traced("own", operands, run, rule) : run();
+}
+
 export function checkNotTracked(array: NdArray): void {
   if (!isTracked(array)) return;
   const fix = array.node?.recording.nodes ? "use at(...).set, or stopGradient" : "do it inside torch.noGrad, or detach";

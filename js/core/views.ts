@@ -103,3 +103,41 @@ export function requireDimensions(array: NdArray, least: number, most = Number.P
   const wanted = most === least ? least : most === least + 1 ? `${least} or ${most}` : `${least} or more`;
   throw new RangeError(`the array must have ${wanted} dimensions, but its shape is ${showShape(array.layout.shape)}`);
 }
+
+export function reversed(array: NdArray): NdArray {
+  return arranged(array, range(array.ndim).reverse());
+}
+
+/** For each number of dimensions wanted, the axes to take from an array with fewer; -1 is a new one. */
+const PADDED_AXES = [
+  [],
+  [[-1]],
+  [
+    [-1, -1],
+    [-1, 0],
+  ],
+  [
+    [-1, -1, -1],
+    [-1, 0, -1],
+    [0, 1, -1],
+  ],
+];
+
+export function padded(array: NdArray, least: number): NdArray {
+  return array.ndim >= least ? view(array) : arranged(array, PADDED_AXES[least][array.ndim]);
+}
+
+/** The array at one position of an axis, without that axis. */
+export function sliceAt(array: NdArray, axis: number, position: number): NdArray {
+  const others = (list: readonly number[]): number[] => list.filter((_, i) => i !== axis);
+  const { shape, strides } = array.layout;
+  return view(array, new Layout(others(shape), others(strides)), array.offset + position * strides[axis]);
+}
+
+/** The most pieces that an array is taken apart into. */
+const MOST_PIECES = 2 ** 24;
+
+export function pieces(count: number): number[] {
+  if (count > MOST_PIECES) throw new RangeError(`${count} pieces is over the limit of ${MOST_PIECES}`);
+  return range(count);
+}

@@ -2,8 +2,8 @@
 
 import type { NdArray } from "../core/ndarray.js";
 import { create } from "../generated/gpu.js";
-import { base64 } from "../generated/gpu-bytes.js";
-import { decodeBase64 } from "../runtime/base64.js";
+import { text } from "../generated/gpu-bytes.js";
+import { decode } from "../runtime/binary.js";
 import { tables } from "../runtime/wasm.js";
 import { createGpu } from "./device.js";
 import { DeviceEngine } from "./engine.js";
@@ -25,7 +25,7 @@ export interface Session {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 export async function startSession(device: GPUDevice): Promise<Session> {
-  compiled ??= WebAssembly.compile(decodeBase64(base64));
+  compiled ??= WebAssembly.compile(decode(text));
   const exports = create();
   exports.initSync({ module: await compiled });
   const engine = new DeviceEngine(exports, device, tables.maxInputs);

@@ -19,8 +19,8 @@ import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, checkPromotion, commonType } from "../core/signature.js";
 import { convert, copy as copyOf, filled, filledBeside } from "../core/step.js";
 import { Complex, flag, integer, real } from "../core/values.js";
-import { arranged, detached, retyped } from "../core/views.js";
-import { isFortran, type Order, reversed } from "./shared.js";
+import { arranged, detached, retyped, reversed } from "../core/views.js";
+import { isFortran, type Order } from "./order.js";
 
 function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
   return isFortran(order, array) ? reversed(copyOf(reversed(array), type)) : copyOf(array, type);

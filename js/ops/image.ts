@@ -9,8 +9,8 @@ import { convert, copy, filledBeside } from "../core/step.js";
 import { choice, integer, integers, real } from "../core/values.js";
 import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
 import { add, multiply, power } from "./arithmetic.js";
+import { asFloats } from "./floats.js";
 import { pad } from "./padding.js";
-import { asFloats } from "./shared.js";
 
 /** Runs `adjust` on intensities. An integer image's range is scaled to 0 to 1, and back with saturation. */
 function onIntensities(image: unknown, adjust: (intensities: NdArray) => NdArray): NdArray {

@@ -1,14 +1,13 @@
 // Joining and splitting.
 
 import { define } from "../api/define.js";
-import { asArray, stacked } from "../core/convert.js";
+import { asArray, asArrays, stacked } from "../core/convert.js";
 import { type DType, parseDType, type Type } from "../core/dtype.js";
 import { parseAxis } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { integer, integers } from "../core/values.js";
-import { narrowed, raveled, requireDimensions } from "../core/views.js";
+import { narrowed, padded, pieces, raveled, requireDimensions } from "../core/views.js";
 import { join } from "../core/write.js";
-import { listOfArrays, padded, pieces } from "./shared.js";
 
 /** A list of arrays, or an array whose first axis lists them. */
 type Arrays = readonly ArrayLike[] | NdArray;
@@ -27,7 +26,7 @@ export const concatenate = define(
   "concatenate",
   ["arrays", "axis?", "*dtype", "*out"],
   (arrays: Arrays, axis?: number | null, dtype?: DType) => {
-    const list = axis === null ? each(listOfArrays(arrays), raveled) : listOfArrays(arrays);
+    const list = axis === null ? each(asArrays(arrays), raveled) : asArrays(arrays);
     return join(list, parseAxis(axis ?? 0, requireDimensions(list[0], 1).ndim), optional(dtype));
   },
 );
@@ -37,14 +36,14 @@ export const stack = define(
   "stack",
   ["arrays", "axis?", "*dtype", "*out"],
   (arrays: Arrays, axis?: number, dtype?: DType) => {
-    const list = listOfArrays(arrays);
+    const list = asArrays(arrays);
     return stacked(list, parseAxis(axis ?? 0, list[0].ndim + 1), optional(dtype));
   },
 );
 
 function stacker(name: string, least: number, axis: number) {
   return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => {
-    const given = listOfArrays(tup);
+    const given = asArrays(tup);
     const list = given.some((array) => array.ndim < least) ? each(given, (array) => padded(array, least)) : given;
     return join(list, Math.min(axis, list[0].ndim - 1), optional(dtype));
   });

@@ -4,7 +4,6 @@ import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { unary } from "../api/ufunc.js";
 import { asArray, asOperand } from "../core/convert.js";
-import { isComplex } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { reduce } from "../core/kernels.js";
 import { parseAxes } from "../core/layout.js";
@@ -14,7 +13,7 @@ import { Op } from "../core/signature.js";
 import { flag } from "../core/values.js";
 import { detached } from "../core/views.js";
 import { divide, subtract } from "./arithmetic.js";
-import { asFloats } from "./shared.js";
+import { asFloats, requireReal } from "./floats.js";
 import { exp, log } from "./transcendental.js";
 
 /** `1 / (1 + exp(-x))`. */
@@ -56,8 +55,7 @@ export const swish = define("swish", ["x", "beta?", "*out"], (x: ArrayLike, beta
 /** A function of the values less their largest along `axis`, which `exp` cannot overflow on. */
 function normalizer(name: string, body: (shifted: NdArray, axis: Axes) => NdArray) {
   return define(name, ["x", "axis?", "*out"], (x: ArrayLike, axis?: Axes) =>
-    asFloats(asArray(x), (values) => {
-      if (isComplex(values.type)) throw new TypeError(`${values.dtype} is not supported; convert it with astype`);
+    asFloats(requireReal(asArray(x)), (values) => {
       const axes = parseAxes(axis === undefined && values.ndim > 0 ? -1 : axis, values.ndim);
       return body(subtract(settle(values), values.size === 0 ? 0 : reduce("max", detached(values), axes, true)), axes);
     }),

@@ -11,7 +11,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { flag, real } from "../core/values.js";
 import { raveled } from "../core/views.js";
-import { inDType } from "./shared.js";
+import { inDType } from "./floats.js";
 
 function total(name: Reduction) {
   return define(

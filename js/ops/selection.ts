@@ -1,7 +1,7 @@
 // Choosing elements by position or by condition.
 
 import { define, defineVariadic } from "../api/define.js";
-import { asArray, asOperand } from "../core/convert.js";
+import { asArray, asArrays, asOperand } from "../core/convert.js";
 import { BOUNDS } from "../core/device.js";
 import { BOOL, INT32, isInexact, strong } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
@@ -13,7 +13,7 @@ import { argumentCode, checkFit, checkPromotion, commonType, WHERE } from "../co
 import { convert, filled } from "../core/step.js";
 import { choice, integer, Slice } from "../core/values.js";
 import { narrowed, raveled, requireDimensions, view } from "../core/views.js";
-import { alongAxis, listOfArrays } from "./shared.js";
+import { alongAxis } from "./axes.js";
 
 /** Python's `start:stop:step`, for an index built at run time. One argument is `stop`; `null` leaves a part out. */
 export function slice(
@@ -95,7 +95,7 @@ export const select = define(
   "select",
   ["condlist", "choicelist", "default?"],
   (condlist: readonly ArrayLike[], choicelist: readonly ArrayLike[], otherwise?: ArrayLike) => {
-    const [conditions, choices] = [listOfArrays(condlist, "condlist"), listOfArrays(choicelist, "choicelist")];
+    const [conditions, choices] = [asArrays(condlist, "condlist"), asArrays(choicelist, "choicelist")];
     if (conditions.length !== choices.length) {
       throw new RangeError(`${conditions.length} conditions do not match ${choices.length} choices`);
     }

@@ -9,8 +9,19 @@ import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { argumentCode, commonType } from "../core/signature.js";
 import { copy } from "../core/step.js";
 import { Complex, integer, integers } from "../core/values.js";
-import { arranged, broadcast, narrowed, raveled, requireDimensions, reshaped, swapped, view } from "../core/views.js";
-import { isFortran, type Order, padded, reversed } from "./shared.js";
+import {
+  arranged,
+  broadcast,
+  narrowed,
+  padded,
+  raveled,
+  requireDimensions,
+  reshaped,
+  reversed,
+  swapped,
+  view,
+} from "../core/views.js";
+import { isFortran, type Order } from "./order.js";
 
 /** The length of each axis. */
 export const shape = define("shape", ["a"], (a: ArrayLike) => asArray(a).shape);

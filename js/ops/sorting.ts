@@ -4,8 +4,8 @@ import type { ArrayLike } from "../core/ndarray.js";
 import { isTracked } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
 import { detached } from "../core/views.js";
+import { alongAxis } from "./axes.js";
 import { takeAlongAxis } from "./selection.js";
-import { alongAxis } from "./shared.js";
 
 const KINDS = ["quicksort", "mergesort", "heapsort", "stable"] as const;
 

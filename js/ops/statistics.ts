@@ -9,17 +9,15 @@ import { reduce } from "../core/kernels.js";
 import { parseAxes, parseAxis, range, replaced, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
-import { commonType, Op, WHERE } from "../core/signature.js";
+import { commonType, WHERE } from "../core/signature.js";
 import { convert, filledBeside } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
 import { arranged, broadcast, detached, narrowed, requireDimensions, view } from "../core/views.js";
 import { join } from "../core/write.js";
 import { add, divide, multiply, sqrt, subtract } from "./arithmetic.js";
+import { asFloats, inDType, squaredMagnitude } from "./floats.js";
 import { equal, isfinite, isnan, notEqual } from "./logic.js";
-import { asFloats, inDType } from "./shared.js";
 import { exp, log } from "./transcendental.js";
-
-const SQUARED_MAGNITUDE = new Op("squaredMagnitude");
 
 /** The mean of the elements that are not NaN. */
 export const nanmean = define(
@@ -122,9 +120,7 @@ export const euclideanNorm = define(
   "euclideanNorm",
   ["a", "axis?", "keepdims?", "*out"],
   (a: ArrayLike, axis?: Axes, keepdims?: boolean) =>
-    asFloats(asArray(a), (values) =>
-      sqrt(reduce("sum", apply(SQUARED_MAGNITUDE, values), axis, flag(keepdims, "keepdims"))),
-    ),
+    asFloats(asArray(a), (values) => sqrt(reduce("sum", squaredMagnitude(values), axis, flag(keepdims, "keepdims")))),
 );
 
 /** The differences between neighbours along `axis`, taken `n` times, after joining `prepend` and `append`. */

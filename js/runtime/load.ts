@@ -1,21 +1,28 @@
-// Starts the single-threaded build, and starts it again when its memory is too fragmented to use.
+// Starts the core on one thread, and starts it again when its memory is too fragmented to use.
 
-import { create } from "../generated/plain.js";
+import { create } from "../generated/core.js";
+import { type Bytes, initialPages } from "./binary.js";
 import { evictAll } from "./blocks.js";
 import { adopt, heap, memory } from "./wasm.js";
 
 let compiled: WebAssembly.Module;
+let source: Bytes;
+let initial: number;
 
 function start(): void {
   const exports = create();
-  adopt(exports, exports.initSync({ module: compiled }).memory);
+  adopt(exports, exports.initSync({ module: compiled, memory: new WebAssembly.Memory({ initial }) }));
 }
 
-/** Does nothing if an instance is already in use. */
-export function load(module: WebAssembly.Module): void {
+/** Does nothing if an instance is already in use. `bytes` are kept, to be compiled again for threads. */
+export function load(module: WebAssembly.Module, bytes: Bytes): void {
   if (memory) return;
-  compiled = module;
+  [compiled, source, initial] = [module, bytes, initialPages(bytes)];
   start();
+}
+
+export function coreBytes(): Bytes {
+  return source;
 }
 
 /** Empties wasm memory. Rust's own small allocations may still split it, so unless workers share it, it is replaced. */

@@ -1,19 +1,20 @@
-// Moves to the shared-memory build, and starts workers on it.
+// Moves to an instance over shared memory, and starts workers on it.
 
-import type { Exports } from "../generated/shared.js";
-import { decodeBase64 } from "./base64.js";
+import { create, type Exports } from "../generated/core.js";
+import { declaringMemory, initialPages } from "./binary.js";
 import { evictAll } from "./blocks.js";
+import { coreBytes } from "./load.js";
 import { workerThreads } from "./node.js";
 import { adopt } from "./wasm.js";
 import type { Invitation } from "./worker.js";
 
 const START_TIMEOUT_MS = 5000;
-const INITIAL_PAGES = 64;
 /** Phones may refuse to reserve 4 GiB of shared memory. */
 const MAXIMUM_PAGES = [65536, 16384];
 
 interface Pool extends Invitation {
   exports: Exports;
+  raw: WebAssembly.Exports;
   /** Referred to so that no engine collects a worker that is in use. */
   workers: object[];
 }
@@ -22,26 +23,23 @@ let pool: Pool | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 export let threadCount = 1;
 
-function sharedMemory(): WebAssembly.Memory | undefined {
+function sharedMemory(initial: number): WebAssembly.Memory | undefined {
   for (const maximum of MAXIMUM_PAGES) {
     try {
-      return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+      return new WebAssembly.Memory({ initial, maximum, shared: true });
     } catch {}
   }
   return undefined;
 }
 
 async function createPool(): Promise<Pool | undefined> {
-  const memory = (globalThis.crossOriginIsolated ?? workerThreads()) ? sharedMemory() : undefined;
+  if (!(globalThis.crossOriginIsolated ?? workerThreads())) return undefined;
+  const bytes = coreBytes();
+  const memory = sharedMemory(initialPages(bytes));
   if (!memory) return undefined;
-  const [{ create }, { base64 }] = await Promise.all([
-    import("../generated/shared.js"),
-    import("../generated/shared-bytes.js"),
-  ]);
-  const module = await WebAssembly.compile(decodeBase64(base64));
+  const module = await WebAssembly.compile(declaringMemory(bytes, true));
   const exports = create();
-  exports.initSync({ module, memory });
-  return { module, memory, exports, workers: [] };
+  return { module, memory, exports, raw: exports.initSync({ module, memory }), workers: [] };
 }
 
 function startWorker({ module, memory }: Pool): Promise<object> {
@@ -78,7 +76,7 @@ async function resize(wanted: number): Promise<number> {
   if (target.workers.length === 0) return 1;
   if (!pool) {
     evictAll();
-    adopt(target.exports, target.memory);
+    adopt(target.exports, target.raw);
     pool = target;
   }
   threadCount = Math.min(wanted, 1 + pool.workers.length);

@@ -1,12 +1,13 @@
 // The wasm instance in use, and views of its memory. The instance holds nothing that cannot be evicted, so it can be
 // replaced.
 
-import type { Exports } from "../generated/plain.js";
+import type { Exports } from "../generated/core.js";
 
 /** What the Rust side says of itself. Positions in the lists are the codes that its functions take. */
 interface Tables {
   ops: [name: string, cost: number][];
   reductions: string[];
+  quantileMethods: string[];
   maxInputs: number;
   maxSteps: number;
   maxDims: number;
@@ -27,6 +28,8 @@ const STAGE_BYTES = 72 * 4160;
 export let wasm: Exports = notLoaded();
 export let tables: Tables = notLoaded();
 export let memory: WebAssembly.Memory | undefined;
+/** The instance's own exports, which side modules import. */
+export let linked: WebAssembly.Exports;
 export let relaxedSimd = false;
 
 /** Views that reach the message area and the stage, though not always the whole of a shared memory. */
@@ -51,9 +54,10 @@ export function refreshViews(): void {
 }
 
 /** Makes `exports` the instance in use. No block of an earlier one may still be resident. */
-export function adopt(exports: Exports, itsMemory: WebAssembly.Memory): void {
+export function adopt(exports: Exports, raw: WebAssembly.Exports): void {
   wasm = exports;
-  memory = itsMemory;
+  linked = raw;
+  memory = raw.memory as WebAssembly.Memory;
   relaxedSimd = wasm.start();
   tables = wasm.tables() as Tables;
   messageStart = wasm.messageAddress() >>> 2;

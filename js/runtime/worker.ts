@@ -1,6 +1,6 @@
 // A worker's entry point: joins the shared memory, says so, and serves pieces of work until its parent ends.
 
-import { create } from "../generated/shared.js";
+import { create } from "../generated/core.js";
 import { workerThreads } from "./node.js";
 
 export interface Invitation {

@@ -1,7 +1,7 @@
-// Compiles the crate, and writes its bindings and bytes to js/generated.
+// Compiles the wasm modules, and writes their bindings and bytes to js/generated.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ensureRust, root, run, say } from "../toolchain/index.js";
@@ -10,23 +10,45 @@ export const GENERATED = join(root, "js/generated");
 
 const TARGET = "wasm32-unknown-unknown";
 const THREAD_EXPORTS = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];
-const LINK_SHARED = ["--shared-memory", "--import-memory", `--max-memory=${2 ** 32}`];
 
+/** Each is the crate of that name under crates/. They run in the core's memory. */
+export const SIDE_MODULES = ["fft", "linalg"];
+/** The core's stack fills the first 2 MiB of memory. Each side module's stack and data have a slot after it. */
+const FIRST_SLOT = 2 ** 21;
+const SLOT = 2 ** 20;
+const MOST_SIDE_MODULES = 4;
+
+/** @param {string[]} args */
+const link = (...args) => args.map((arg) => `-Clink-arg=${arg}`);
+const IMPORTED_MEMORY = link("--import-memory", `--max-memory=${2 ** 32}`);
+
+/** @typedef {{ crate: string, flags: string[], cargo?: string[], env?: NodeJS.ProcessEnv }} Variant */
+
+/** @type {Record<string, Variant>} */
 const VARIANTS = {
-  plain: { flags: [], cargo: [], env: {} },
-  gpu: { flags: ["-Copt-level=s"], cargo: ["--features", "gpu"], env: {} },
   // The standard library that ships has no atomics, so this build compiles its own.
-  shared: {
+  core: {
+    crate: "numlane",
     flags: [
       "-Ctarget-feature=+atomics,+bulk-memory",
-      ...[...LINK_SHARED, ...THREAD_EXPORTS.map((name) => `--export=${name}`)].map((arg) => `-Clink-arg=${arg}`),
+      ...IMPORTED_MEMORY,
+      ...link("--shared-memory", `--global-base=${FIRST_SLOT + MOST_SIDE_MODULES * SLOT}`),
+      ...link(...THREAD_EXPORTS.map((name) => `--export=${name}`)),
     ],
     cargo: ["-Zbuild-std=std,panic_abort"],
     env: { RUSTC_BOOTSTRAP: "1" },
   },
+  gpu: { crate: "numlane", flags: ["-Copt-level=s"], cargo: ["--features", "gpu"] },
 };
 
-export const MODULES = /** @type {(keyof typeof VARIANTS)[]} */ (Object.keys(VARIANTS));
+SIDE_MODULES.forEach((name, i) => {
+  const [start, end] = [FIRST_SLOT + i * SLOT, FIRST_SLOT + Math.min(i + 1, MOST_SIDE_MODULES) * SLOT];
+  // The stack grows down from the middle of the slot and the data follow it. The linker fails if they pass the end.
+  const slot = link(`-zstack-size=${start + SLOT / 2}`, `--initial-memory=${end}`);
+  VARIANTS[name] = { crate: `numlane-${name}`, flags: [...IMPORTED_MEMORY, ...slot] };
+});
+
+export const MODULES = Object.keys(VARIANTS);
 
 /**
  * Runs a program without blocking. Optimizing takes one core, so the variants can do it at once.
@@ -41,7 +63,7 @@ async function runAside(command, args, env) {
 
 /**
  * wasm-bindgen's glue holds one instance for good. Inside a function it can be let go, with its memory, when another
- * build takes over. The unset parameter hides the page, where the glue would look for its own script.
+ * takes over. The unset parameter hides the page, where the glue would look for its own script.
  * @param {string} folder
  * @param {string} name
  */
@@ -56,14 +78,26 @@ function writeBindings(folder, name) {
     join(GENERATED, `${name}.d.ts`),
     `${types}
 interface Start { module: WebAssembly.Module; memory?: WebAssembly.Memory; thread_stack_size?: number }
-export type Exports = Omit<typeof wasm_bindgen, "initSync"> & { initSync(start: Start): { memory: WebAssembly.Memory } };
+export type Exports = Omit<typeof wasm_bindgen, "initSync"> & { initSync(start: Start): WebAssembly.Exports };
 export function create(): Exports;
 `,
   );
 }
 
 /**
- * @param {keyof typeof VARIANTS} name
+ * Bytes as printable ASCII, which `decode` in js/runtime/binary.ts reads. A byte is always spelled the same, so the
+ * text compresses within 5% of the bytes, where base64 costs 40%.
+ * @param {Uint8Array} bytes
+ */
+function encode(bytes) {
+  return Array.from(
+    bytes,
+    (byte) => ["", "%", "&"][Math.floor(byte / 86)] + String.fromCharCode(40 + (byte % 86)),
+  ).join("");
+}
+
+/**
+ * @param {string} name
  * @param {boolean} fast
  */
 export async function buildWasm(name, fast) {
@@ -75,20 +109,34 @@ export async function buildWasm(name, fast) {
   // Panic messages name source files, and should not name the builder's folders.
   const flags = JSON.stringify([...variant.flags, `--remap-path-prefix=${homedir()}=~`]);
   say(`Compiling the ${name} module`);
-  const cargo = ["build", "--locked", "--target", TARGET, "--profile", profile, "--target-dir", targets];
-  await runAside("cargo", [...cargo, "--config", `target.${TARGET}.rustflags=${flags}`, ...variant.cargo], env);
+  const cargo = [
+    "build",
+    "--locked",
+    "--package",
+    variant.crate,
+    "--target",
+    TARGET,
+    "--profile",
+    profile,
+    "--target-dir",
+    targets,
+  ];
+  await runAside("cargo", [...cargo, "--config", `target.${TARGET}.rustflags=${flags}`, ...(variant.cargo ?? [])], env);
 
-  const bound = join(targets, "bound");
-  const compiled = join(targets, TARGET, profile, "numlane.wasm");
-  run("wasm-bindgen", [compiled, "--target", "no-modules", "--out-dir", bound], { env });
-  const wasm = join(bound, "numlane_bg.wasm");
+  const compiled = join(targets, TARGET, profile, `${variant.crate.replace("-", "_")}.wasm`);
+  const wasm = join(targets, "numlane_bg.wasm");
+  mkdirSync(GENERATED, { recursive: true });
+  if (SIDE_MODULES.includes(name)) {
+    copyFileSync(compiled, wasm);
+  } else {
+    run("wasm-bindgen", [compiled, "--target", "no-modules", "--out-dir", targets], { env });
+    writeBindings(targets, name);
+  }
   const optimize = ["node_modules/binaryen/bin/wasm-opt", wasm, "-O2", "--strip-producers", "-o", wasm];
   if (!fast) await runAside(process.execPath, optimize, env);
 
-  mkdirSync(GENERATED, { recursive: true });
-  writeBindings(bound, name);
   const bytes = readFileSync(wasm);
   writeFileSync(join(GENERATED, `${name}.wasm`), bytes);
-  writeFileSync(join(GENERATED, `${name}-bytes.js`), `export const base64 = "${bytes.toString("base64")}";\n`);
-  writeFileSync(join(GENERATED, `${name}-bytes.d.ts`), "export const base64: string;\n");
+  writeFileSync(join(GENERATED, `${name}-bytes.js`), `export const text = ${JSON.stringify(encode(bytes))};\n`);
+  writeFileSync(join(GENERATED, `${name}-bytes.d.ts`), "export const text: string;\n");
 }

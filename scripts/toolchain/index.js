@@ -4,4 +4,4 @@ export { ensureNodeModules } from "./node-modules.js";
 export { root } from "./paths.js";
 export { ensurePython } from "./python.js";
 export { run, runNode, runNpm, say } from "./run.js";
-export { ensureRust } from "./rust.js";
+export { ensureRust, NATIVE_CRATES } from "./rust.js";

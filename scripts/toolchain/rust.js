@@ -8,6 +8,12 @@ import { ensureCompiler } from "./rust-compiler.js";
 const DEFAULT_BINDGEN_VERSION = "0.2.132";
 const WASM_PACK_VERSION = "0.14.0";
 
+/** Cargo's arguments for the crates that also build natively. Linear algebra calls the core, so it is wasm only. */
+export const NATIVE_CRATES = [
+  "--workspace",
+  ...["numlane-linalg", "gemm", "nano-gemm"].flatMap((name) => ["--exclude", name]),
+];
+
 /** The command-line tool must be of the very version that the crate is compiled against. */
 function bindgenVersion() {
   const lock = join(root, "Cargo.lock");

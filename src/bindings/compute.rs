@@ -65,10 +65,10 @@ pub fn matmul() -> i32 {
     done(Message::read(|mut message| kernels::matmul::matmul(message.view(), message.view(), message.view())))
 }
 
-/// The input and the output.
+/// The input and the output. `place` is within the last axis, or negative for a full sort.
 #[wasm_bindgen]
-pub fn sort(indices: bool) -> i32 {
-    done(Message::read(|mut message| kernels::sort::sort(message.view(), indices, message.view())))
+pub fn sort(indices: bool, place: isize) -> i32 {
+    done(Message::read(|mut message| kernels::sort::sort(message.view(), indices, place.try_into().ok(), message.view())))
 }
 
 const BOUNDS: [Bounds; 3] = [Bounds::Raise, Bounds::Wrap, Bounds::Clip];

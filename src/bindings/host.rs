@@ -1,8 +1,8 @@
 //! Compiles generated kernels with the JavaScript engine.
 
 use crate::codegen::{self, CAPACITY, Entry, Host, Target};
-use js_sys::WebAssembly::{self, Instance, Module, Table};
-use js_sys::{Function, Object, Reflect, Uint8Array};
+use js_sys::WebAssembly::{self, Instance, Memory, Module, Table};
+use js_sys::{ArrayBuffer, Function, Object, Reflect, Uint8Array};
 use std::cell::OnceCell;
 use wasm_bindgen::prelude::*;
 
@@ -40,7 +40,8 @@ fn install(slot: usize, bytes: &[u8]) -> Option<Entry> {
 #[wasm_bindgen]
 pub fn start() -> bool {
     let relaxed = WebAssembly::validate(&Uint8Array::from(&codegen::relaxed_probe()[..])).unwrap_or(false);
-    codegen::set_host(Host { target: Target { relaxed }, install });
+    let shared = !wasm_bindgen::memory().unchecked_into::<Memory>().buffer().is_instance_of::<ArrayBuffer>();
+    codegen::set_host(Host { target: Target { relaxed, shared }, install });
     relaxed
 }
 

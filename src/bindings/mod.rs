@@ -13,26 +13,15 @@ cfg_select! {
         mod area;
         mod blocks;
         mod compute;
+        mod dense;
         mod host;
         mod shapes;
+        mod side;
         mod status;
         #[cfg(target_feature = "atomics")]
         mod threads;
         mod types;
 
         pub use host::start;
-    }
-}
-
-use crate::error::{Error, Kind};
-use wasm_bindgen::JsValue;
-
-impl From<Error> for JsValue {
-    fn from(Error { kind, message }: Error) -> Self {
-        match kind {
-            Kind::Type => js_sys::TypeError::new(&message).into(),
-            Kind::Range => js_sys::RangeError::new(&message).into(),
-            Kind::Memory => JsValue::UNDEFINED,
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The worker pool, in the shared-memory build.
+//! The worker pool.
 
 use crate::parallel::pool;
 use wasm_bindgen::prelude::*;

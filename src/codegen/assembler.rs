@@ -8,6 +8,8 @@ use wasm_encoder::{
 #[derive(Clone, Copy, Default)]
 pub struct Target {
     pub relaxed: bool,
+    /// Whether the memory is, which a module must declare.
+    pub shared: bool,
 }
 
 pub type Local = u32;
@@ -86,7 +88,7 @@ impl Assembler {
             types.ty().function(parameters.iter().copied(), results.iter().copied());
         }
 
-        let shared = cfg!(target_feature = "atomics");
+        let shared = self.target.shared;
         let maximum = shared.then_some(1 << 16);
         let memory = MemoryType { minimum: 0, maximum, memory64: false, shared, page_size_log2: None };
         let table =

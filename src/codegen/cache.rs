@@ -4,8 +4,7 @@
 //! first use.
 
 use super::Target;
-use crate::error::{Result, type_error};
-use crate::memory::out_of_memory;
+use crate::error::{Result, out_of_memory, type_error};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, OnceLock};

@@ -17,7 +17,7 @@ pub use matmul::{TileArguments, TileShape, matmul_tile};
 
 /// A module that is valid only where the engine has relaxed SIMD.
 pub fn relaxed_probe() -> Vec<u8> {
-    let mut assembler = assembler::Assembler::new(Target { relaxed: true });
+    let mut assembler = assembler::Assembler::new(Target { relaxed: true, shared: false });
     assembler.code().v128_const(0).v128_const(0).v128_const(0).f32x4_relaxed_madd().drop();
     assembler.finish()
 }

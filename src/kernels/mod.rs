@@ -2,12 +2,15 @@
 //!
 //! Each takes views whose shapes and dtypes the caller has already made agree, as its comment describes.
 
+pub mod bits;
 pub mod checks;
+pub mod cross;
 pub mod indexing;
 pub mod matmul;
-mod number;
+pub mod number;
 pub mod reduce;
 pub mod scan;
+pub mod search;
 pub mod sequence;
 pub mod sort;
 mod temporary;

@@ -11,6 +11,7 @@ pub trait Number: Pod + PartialEq + Sync {
 
     /// Integers wrap.
     fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
     fn less(self, other: Self) -> bool;
 
@@ -31,7 +32,7 @@ pub trait Number: Pod + PartialEq + Sync {
 }
 
 macro_rules! real {
-    ($($type:ty),*; $lowest:ident, $highest:ident, $plus:path, $times:path, $nan:expr) => {$(
+    ($($type:ty),*; $lowest:ident, $highest:ident, $plus:path, $minus:path, $times:path, $nan:expr) => {$(
         impl Number for $type {
             const ZERO: Self = 0 as $type;
             const ONE: Self = 1 as $type;
@@ -40,6 +41,10 @@ macro_rules! real {
 
             fn plus(self, other: Self) -> Self {
                 $plus(self, other)
+            }
+
+            fn minus(self, other: Self) -> Self {
+                $minus(self, other)
             }
 
             fn times(self, other: Self) -> Self {
@@ -59,8 +64,8 @@ macro_rules! real {
     )*};
 }
 
-real!(u8, u16, u32, u64, i8, i16, i32, i64; MIN, MAX, Self::wrapping_add, Self::wrapping_mul, |best, _| best);
-real!(f32, f64; NEG_INFINITY, INFINITY, std::ops::Add::add, std::ops::Mul::mul, |best: Self, next: Self| {
+real!(u8, u16, u32, u64, i8, i16, i32, i64; MIN, MAX, Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul, |best, _| best);
+real!(f32, f64; NEG_INFINITY, INFINITY, std::ops::Add::add, std::ops::Sub::sub, std::ops::Mul::mul, |best: Self, next: Self| {
     Self::from_bits(best.to_bits() | if next.is_nan() { !0 } else { 0 })
 });
 
@@ -72,6 +77,10 @@ impl<T: Number + num_traits::Num> Number for Complex<T> {
 
     fn plus(self, other: Self) -> Self {
         self + other
+    }
+
+    fn minus(self, other: Self) -> Self {
+        self - other
     }
 
     fn times(self, other: Self) -> Self {
@@ -110,4 +119,4 @@ macro_rules! with_type {
     }};
 }
 
-pub(super) use with_type;
+pub(crate) use with_type;

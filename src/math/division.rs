@@ -1,7 +1,7 @@
 //! Whole quotients and remainders. Float remainders are exact; integer division by zero gives zero, as in NumPy.
 
 use super::halves;
-use crate::ir::{V, scalar};
+use crate::ir::{Class, Lane, V, scalar};
 
 /// The remainder with the sign of `a`.
 pub fn fmod(a: V, b: V) -> V {
@@ -59,4 +59,21 @@ pub fn integer_modulo(a: V, b: V) -> V {
 pub fn integer_floor_divide(a: V, b: V) -> V {
     let quotient = integer_quotient(a, b);
     quotient - a.constant(1).only(straddles(a - quotient * b, b) & b.ne(0))
+}
+
+/// Stein's method, on the magnitudes.
+pub fn gcd(a: V, b: V) -> V {
+    let function = scalar!("gcd", Integer2, i64, |a, b| {
+        let (mut a, mut b) = (a as u64, b as u64);
+        if a == 0 || b == 0 {
+            return (a | b) as i64;
+        }
+        let twos = (a | b).trailing_zeros();
+        (a, b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
+        while a != b {
+            (a, b) = (a.min(b), a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros());
+        }
+        (a << twos) as i64
+    });
+    V::call(function, &[a, b].map(|x| x.abs().reinterpret(Class::Unsigned).convert(Lane::U64))).convert(a.lane())
 }

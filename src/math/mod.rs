@@ -12,6 +12,7 @@ mod exponential;
 mod hyperbolic;
 mod logarithm;
 mod power;
+pub mod representation;
 mod trigonometric;
 
 pub use error_function::erf;
@@ -72,6 +73,12 @@ pub fn maximum(a: V, b: V) -> V {
 /// The smaller value, or NaN if either is.
 pub fn minimum(a: V, b: V) -> V {
     a.min(b) | b.is_nan().as_float()
+}
+
+/// `log(exp(a) + exp(b))`, given `exp` and `log1p` in one base.
+pub fn log_add(a: V, b: V, exp: fn(V) -> V, log1p: fn(V) -> V) -> V {
+    // Equal infinities have no difference.
+    a.max(b) + log1p(exp((a - b).only(a.ne(b)) | -0.0))
 }
 
 pub fn sign(x: V) -> V {

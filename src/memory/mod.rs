@@ -1,7 +1,7 @@
 //! Fallible allocation: the blocks that hold arrays, and kernels' own temporaries.
 
 use crate::dtype::DType;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Result, out_of_memory};
 use crate::layout::{View, size};
 use bytemuck::Pod;
 use std::alloc::{Layout, alloc, dealloc};
@@ -43,10 +43,6 @@ pub unsafe fn release(block: NonNull<u8>, bytes: usize) {
         // SAFETY: the caller vouches for the block, which lies less than one alignment into its allocation.
         unsafe { dealloc(block.as_ptr().map_addr(|address| address & !(layout.align() - 1)), layout) }
     }
-}
-
-pub fn out_of_memory() -> Error {
-    Error { kind: Kind::Memory, message: String::new() }
 }
 
 /// A padded temporary. Its contents start arbitrary: wasm memory always holds defined bytes, and any bytes are a `T`.

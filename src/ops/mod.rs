@@ -9,6 +9,7 @@ pub use table::TABLE;
 
 use crate::dtype::{DType, Family};
 use crate::ir::{C, Class, Element, Lane, V};
+use crate::math::representation::next_after;
 
 /// How an operation's dtypes follow from its arguments'.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum Rule {
     Bitwise,
     /// Integers and bools become `float64*`.
     Float,
+    /// As `Float`, for real numbers. The body steps through the bits of the dtype itself, however narrow.
+    Neighbour,
     /// Compares exactly and gives `bool`.
     Compare,
     /// Gives `bool`.
@@ -93,7 +96,7 @@ impl Op {
             || match dtype.family() {
                 Family::Bool => self.boolean.exists(),
                 Family::Integer => self.integer.exists(),
-                Family::Float => self.float.exists(),
+                Family::Float => self.float.exists() || self.rule == Rule::Neighbour,
                 Family::Complex => self.complex.exists(),
             }
     }
@@ -104,6 +107,11 @@ impl Op {
             (Rule::Cast, &[value]) => return Some(value),
             (Rule::Select, &[mask, yes, no]) => {
                 return Some(no.cast(compute).unless(mask.cast(DType::Bool).value(), yes.cast(compute)));
+            }
+            (Rule::Neighbour, &[x, y]) => {
+                let [x, y] = [x, y].map(|argument| argument.cast(compute));
+                let both = |x: Element| (x.cast(compute.working()).value(), x.value().reinterpret(Class::Unsigned));
+                return Some(Element::new(compute, next_after(both(x), both(y)).reinterpret(x.value().lane().class)));
             }
             _ => {}
         }

@@ -81,7 +81,7 @@ pub fn resolve(op: &Op, arguments: &[Argument], mode: Mode) -> Result<Signature>
     let mut common = types.iter().try_fold(Type::strong(Bool), |common, &next| promote(common, next, mode))?;
     let has_literal = values.contains(&Argument::Whole);
 
-    if op.rule == Rule::Float || (!op.integer.exists() && op.float.exists()) {
+    if matches!(op.rule, Rule::Float | Rule::Neighbour) || (!op.integer.exists() && op.float.exists()) {
         common = common.inexact();
     } else if op.rule == Rule::Compare && !has_literal && types.iter().all(|ty| !ty.dtype.is_inexact()) {
         common = Type::strong(types.iter().try_fold(Bool, |common, next| comparable(common, next.dtype))?);

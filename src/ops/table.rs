@@ -4,7 +4,7 @@ use super::Body::{self, Four, Missing, One, Two};
 use super::Rule::{self, *};
 use super::{Op, exact};
 use crate::ir::{C, Class, V, scalar};
-use crate::math::{self, activation, complex, division};
+use crate::math::{self, activation, complex, division, representation};
 use std::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
 
 const fn op(name: &'static str, rule: Rule) -> Op {
@@ -109,6 +109,10 @@ fn is_close(distance: V, reference: V, relative: V, absolute: V) -> V {
     distance.le(absolute + relative * reference) & reference.is_finite()
 }
 
+fn replace_non_finite(x: V, nan: V, high: V, low: V) -> V {
+    x.unless(x.is_infinite(), x.gt(0).select(high, low)).unless(x.is_nan(), nan)
+}
+
 #[rustfmt::skip]
 pub const TABLE: &[Op] = &[
     op("astype", Cast),
@@ -139,6 +143,27 @@ pub const TABLE: &[Op] = &[
     op("minimum", Strong).boolean(Two(|a, b| a & b)).integer(Two(V::min)).float(Two(math::minimum))
         .complex(Two(|a, b| b.unless(a.is_nan() | (a.le(b) & !b.is_nan()), a))).exact(|a, b| Some(a.min(b))),
 
+    op("fmax", Strong).boolean(Two(|a, b| a | b)).integer(Two(V::max)).float(Two(|a, b| a.max(b).unless(a.is_nan(), b)))
+        .complex(Two(|a, b| b.unless(b.is_nan() | (b.le(a) & !a.is_nan()), a))).exact(|a, b| Some(a.max(b))),
+    op("fmin", Strong).boolean(Two(|a, b| a & b)).integer(Two(V::min)).float(Two(|a, b| a.min(b).unless(a.is_nan(), b)))
+        .complex(Two(|a, b| b.unless(b.is_nan() | (a.le(b) & !a.is_nan()), a))).exact(|a, b| Some(a.min(b))),
+    op("gcd", Bitwise).integer(Two(division::gcd)).costly(),
+    op("hypot", Float).float(Two(math::hypot)).costly(),
+    op("heaviside", Float).float(Two(|x, middle| math::sign(x).max(0).unless(x.eq(0), middle))),
+
+    op("copysign", Float).float(Two(V::copysign)),
+    op("signbit", Test).integer(One(|x| x.lt(0))).float(One(|x| x.to_bits().lt(0))),
+    op("nextafter", Neighbour),
+    op("ldexp", Float).float(Two(representation::ldexp)),
+    op("mantissa", Float).float(One(|x| representation::frexp(x).0)),
+    op("exponent", Float).float(One(|x| representation::frexp(x).1)),
+    op("fraction", Float).float(One(representation::fraction)),
+    op("bitwiseCount", Bitwise).integer(One(representation::bit_count)),
+    op("nanToNum", Float).float(Four(replace_non_finite))
+        .complex(Four(|z, nan, high, low| z.map(|part| replace_non_finite(part, nan.re, high.re, low.re)))),
+    op("replaceNan", Promote).float(Two(|x, other| x.unless(x.is_nan(), other)))
+        .complex(Two(|z, other| z.unless(z.is_nan(), other))),
+
     op("negative", Signed).real(One(|x| -x)).complex(One(|z| z.map(|part| -part))),
     op("positive", Signed).real(One(|x| x)).complex(One(|z| z)),
     op("absolute", Magnitude).boolean(One(|x| x)).real(One(V::abs)).complex(One(|z| only(complex::abs(z)))),
@@ -166,12 +191,15 @@ pub const TABLE: &[Op] = &[
     analytic("log2", math::log2, |z| complex::log(z).map(|part| part * LOG2_E)),
     analytic("log10", math::log10, |z| complex::log(z).map(|part| part * LOG10_E)),
     analytic("log1p", math::log1p, complex::log1p),
+    op("logaddexp", Float).float(Two(|a, b| math::log_add(a, b, math::exp, math::log1p))).costly(),
+    op("logaddexp2", Float).float(Two(|a, b| math::log_add(a, b, math::exp2, |x| math::log1p(x) * LOG2_E))).costly(),
     analytic("sin", math::sin, complex::sin),
     analytic("cos", math::cos, complex::cos),
     analytic("tan", math::tan, complex::tan),
     analytic("arcsin", math::asin, complex::asin),
     analytic("arccos", math::acos, complex::acos),
     analytic("arctan", math::atan, complex::atan),
+    op("arctan2", Float).float(Two(math::atan2)).costly(),
     analytic("sinh", math::sinh, complex::sinh),
     analytic("cosh", math::cosh, complex::cosh),
     analytic("tanh", math::tanh, complex::tanh),

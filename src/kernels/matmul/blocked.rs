@@ -5,6 +5,7 @@
 
 use super::Product;
 use crate::codegen::{self, Entry, Kernel, TileArguments, TileShape};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::fusion::{Grid, copy_grid};
 use crate::ir::{Class, Lane};
@@ -47,7 +48,7 @@ pub(super) struct Blocked {
     kernels: [[Option<Kernel>; 2]; 2],
 }
 
-fn arguments(a: Grid, b: Grid, c: Grid, terms: &Range<usize>) -> TileArguments {
+fn arguments(a: Grid, b: Grid, c: Grid, terms: &Range<usize>, accumulates: bool) -> TileArguments {
     TileArguments {
         a: a.start,
         a_row: a.row,
@@ -58,8 +59,17 @@ fn arguments(a: Grid, b: Grid, c: Grid, terms: &Range<usize>) -> TileArguments {
         c: c.start,
         c_row: c.row,
         depth: terms.len(),
-        accumulate: terms.start,
+        accumulate: terms.start + usize::from(accumulates),
     }
+}
+
+/// There is none for an empty tile.
+pub(super) fn tile_kernel(dtype: DType, rows: usize, columns: usize, packs_a: bool) -> Result<Option<Kernel>> {
+    let class = if dtype.is_inexact() { Class::Float } else { Class::Signed };
+    let lane = Lane { class, bytes: dtype.size() as u8 };
+    let shape = TileShape { lane, rows, columns, a_pitch: packs_a.then_some(a_pitch(dtype.size())) };
+    let key = [u32::from_le_bytes([rows as u8, columns as u8, dtype as u8, u8::from(packs_a)])];
+    (rows * columns > 0).then(|| codegen::kernel(&key, &|target| Ok(codegen::matmul_tile(shape, target)))).transpose()
 }
 
 impl Blocked {
@@ -81,15 +91,7 @@ impl Blocked {
         let packs_a = m > height && if a.column == size as isize { n > 16 * width } else { n > 2 * width && k > 32 };
         let depth = if packs_b || is_small { k.div_ceil(k.div_ceil(DEPTH)) } else { STREAMING_DEPTH };
 
-        let class = if dtype.is_inexact() { Class::Float } else { Class::Signed };
-        let lane = Lane { class, bytes: size as u8 };
-        let kernel = |rows: usize, columns: usize| {
-            let shape = TileShape { lane, rows, columns, a_pitch: packs_a.then_some(a_pitch(size)) };
-            let key = [u32::from_le_bytes([rows as u8, columns as u8, dtype as u8, u8::from(packs_a)])];
-            (rows * columns > 0)
-                .then(|| codegen::kernel(&key, &|target| Ok(codegen::matmul_tile(shape, target))))
-                .transpose()
-        };
+        let kernel = |rows: usize, columns: usize| tile_kernel(dtype, rows, columns, packs_a);
         let sides = |len: usize, tile: usize| [if len < tile { 0 } else { tile }, len % tile];
         let ([tall, short], [wide, narrow]) = (sides(m, height), sides(n, width));
         let kernels = [[kernel(tall, wide)?, kernel(tall, narrow)?], [kernel(short, wide)?, kernel(short, narrow)?]];
@@ -110,7 +112,7 @@ impl Blocked {
                 && is_one_tile
                 && (steps[0], steps[2]) == (a.row * m as isize, c.row * m as isize)
             {
-                let mut stacked = TileArguments { b_next: steps[1], ..arguments(a, b, c, &(0..k)) };
+                let mut stacked = TileArguments { b_next: steps[1], ..arguments(a, b, c, &(0..k), first.accumulates) };
                 return entry((&raw mut stacked).cast(), count);
             }
             for product in (0..count).map(|i| first.moved(steps.map(|step| step * i as isize))) {
@@ -225,7 +227,7 @@ impl Blocked {
             let is_narrow = (index + 1) * self.width > product.n;
             let parts = [(0, whole), (whole * self.height, usize::from(whole * self.height < rows.len()))];
             for (entries, (top, count)) in entries.iter().zip(parts).filter(|(_, (_, count))| *count > 0) {
-                let mut arguments = arguments(a.from(top, 0), b, c.from(top, 0), &terms);
+                let mut arguments = arguments(a.from(top, 0), b, c.from(top, 0), &terms, product.accumulates);
                 if let Some(entry) = entries[usize::from(is_narrow)] {
                     // SAFETY: the kernel is for tiles of this size, which lie within the operands or their padding.
                     unsafe { entry((&raw mut arguments).cast(), count) };

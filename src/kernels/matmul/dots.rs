@@ -19,11 +19,27 @@ pub(super) unsafe fn multiply(product: &Product) {
     // SAFETY: the caller's promises are passed on, with a type that has the dtype's arithmetic.
     unsafe {
         match product.dtype {
-            DType::F32 => by_rows(product, float_dot::<f32>),
-            DType::F64 => by_rows(product, float_dot::<f64>),
-            DType::I32 | DType::U32 => by_rows(product, plain_dot::<i32>),
-            _ => by_rows(product, plain_dot::<i64>),
+            DType::F32 => by_rows::<f32>(product),
+            DType::F64 => by_rows::<f64>(product),
+            DType::I32 | DType::U32 => by_rows::<i32>(product),
+            _ => by_rows::<i64>(product),
         }
+    }
+}
+
+pub trait Dot: Number {
+    /// The two are of one length.
+    fn dot(x: &[Self], y: &[Self]) -> Self {
+        plain_dot(x, y)
+    }
+}
+
+impl Dot for i32 {}
+impl Dot for i64 {}
+
+impl<T: Float> Dot for T {
+    fn dot(x: &[T], y: &[T]) -> T {
+        float_dot(x, y)
     }
 }
 
@@ -46,7 +62,7 @@ fn float_dot<T: Float>(x: &[T], y: &[T]) -> T {
 
 /// # Safety
 /// As for [`multiply`], with elements of type `T`.
-unsafe fn by_rows<T: Number>(product: &Product, dot: impl Fn(&[T], &[T]) -> T + Sync) {
+unsafe fn by_rows<T: Dot>(product: &Product) {
     let &Product { a, b, c, m, k, .. } = product;
     parallel::for_ranges(m, product.cost(), &|rows| {
         let mut buffers = [MaybeUninit::<[T; TILE]>::uninit(), MaybeUninit::uninit()];
@@ -66,7 +82,7 @@ unsafe fn by_rows<T: Number>(product: &Product, dot: impl Fn(&[T], &[T]) -> T + 
                 let vector = contiguous(b.from(start, 0).transposed(), b_buffer);
                 for row in rows.clone() {
                     let (total, sum) =
-                        (c.at(row, 0).cast::<T>(), dot(contiguous(a.from(row, start), a_buffer), vector));
+                        (c.at(row, 0).cast::<T>(), T::dot(contiguous(a.from(row, start), a_buffer), vector));
                     *total = if start == 0 { sum } else { (*total).plus(sum) };
                 }
             }

@@ -1,6 +1,7 @@
 //! Batched matrix products. Every dtype is brought to one of four that have a vector kernel.
 
 mod blocked;
+pub mod correlate;
 mod dots;
 
 use super::temporary::{Constant, Temporary};
@@ -12,7 +13,7 @@ use crate::ops::id;
 use crate::parallel;
 use blocked::Blocked;
 
-/// `c`, which is dense, becomes `a` times `b`: `m` by `k` times `k` by `n`.
+/// `c`, whose rows are contiguous, becomes `a` times `b`: `m` by `k` times `k` by `n`.
 #[derive(Clone, Copy)]
 struct Product {
     a: Grid,
@@ -22,6 +23,8 @@ struct Product {
     n: usize,
     k: usize,
     dtype: DType,
+    /// Whether the product is added to what `c` holds.
+    accumulates: bool,
 }
 
 impl Product {
@@ -64,6 +67,16 @@ pub fn matmul(a: View, b: View, out: View) -> Result<()> {
         .map(|(copy, view)| copy.as_ref().map_or(view, Temporary::view));
     if is_complex { complex(a, b, c) } else { real(a, b, c) }?;
     if staging.is_some() { evaluate(&mut Program::of(c), out) } else { Ok(()) }
+}
+
+/// One `float64` product within larger matrices, as a factorization needs.
+///
+/// # Safety
+/// No side is zero, the grids are valid and padded, and the rows of `c` are contiguous and apart from `a` and `b`.
+pub unsafe fn update([a, b, c]: [Grid; 3], [m, n, k]: [usize; 3], accumulates: bool) -> Result<()> {
+    let product = Product { a, b, c, m, n, k, dtype: F64, accumulates };
+    // SAFETY: the caller's promises are passed on.
+    Blocked::new(&product).map(|blocked| unsafe { blocked.multiply_each(&product, [0; 3], 1) })
 }
 
 /// One real product of dense arrays: each row of `b` is followed by itself times i, and then the interleaved parts of
@@ -114,7 +127,16 @@ fn real(a: View, b: View, out: View) -> Result<()> {
     };
     let ((a_grid, m, k), (b_grid, _, n)) = (matrix(a), matrix(b));
     let (dtype, size) = (out.dtype(), out.dtype().size() as isize);
-    let mut product = Product { a: a_grid, b: b_grid, c: Grid::dense(out.data(), n, dtype.size()), m, n, k, dtype };
+    let mut product = Product {
+        a: a_grid,
+        b: b_grid,
+        c: Grid::dense(out.data(), n, dtype.size()),
+        m,
+        n,
+        k,
+        dtype,
+        accumulates: false,
+    };
 
     let mut batch = Plan::in_order(out.without_last(2).shape(), &[a, b, out].map(|view| view.without_last(2)));
     // Stacked matrices that share one `b` are a single tall matrix.

@@ -2,7 +2,9 @@
 
 mod keys;
 mod merge;
+pub mod quantile;
 mod radix;
+mod select;
 
 use crate::dtype::DType::*;
 use crate::error::Result;
@@ -14,11 +16,13 @@ use keys::Sortable;
 use num_complex::Complex;
 
 /// Sorts one row of the given length from the first pointer into the second, with room for two keys an element.
-type SortRow = unsafe fn(*const u8, *mut u8, usize, &mut [u64]);
+type SortRow = unsafe fn(*const u8, *mut u8, usize, Option<usize>, &mut [u64]);
 
 /// `input` and `out` are dense and apart, with one shape. `out` takes the sorted values, or for `indices` the `int32`
 /// positions that would sort them, with equal elements kept in order. 16-bit floats must have been widened.
-pub fn sort(input: View, indices: bool, out: View) -> Result<()> {
+///
+/// With `place`, it is enough that the element there is the right one, with none larger before it or smaller after.
+pub fn sort(input: View, indices: bool, place: Option<usize>, out: View) -> Result<()> {
     let size = checked_size(input.shape())?;
     let len = input.shape().last().copied().unwrap_or(1);
     if size == 0 {
@@ -53,7 +57,7 @@ pub fn sort(input: View, indices: bool, out: View) -> Result<()> {
             for start in (part * rows.div_ceil(parts)..rows).take(rows.div_ceil(parts)).map(|row| row * len) {
                 let address = |view: View| view.data().wrapping_add(start * view.dtype().size());
                 // SAFETY: both arrays are dense, and this row and this part of the room belong to one thread.
-                unsafe { sort_row(address(input), address(out), len, room.shared().slice(words * part, words)) };
+                unsafe { sort_row(address(input), address(out), len, place, room.shared().slice(words * part, words)) };
             }
         }
     });
@@ -69,20 +73,31 @@ unsafe fn rows<'a, T, Out>(input: *const u8, out: *mut u8, len: usize) -> (&'a [
 
 /// # Safety
 /// See [`SortRow`].
-unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, len: usize, room: &mut [u64]) {
+unsafe fn values<T: Sortable>(input: *const u8, out: *mut u8, len: usize, place: Option<usize>, room: &mut [u64]) {
     // SAFETY: the row has `len` elements.
     let (input, out) = unsafe { rows::<T, T>(input, out, len) };
     let (keys, spare) = cast_slice_mut::<u64, T::Key>(room)[..2 * len].split_at_mut(len);
     keys.iter_mut().zip(input).for_each(|(key, value)| *key = value.key());
-    radix::sort(keys, spare, 0);
-    out.iter_mut().zip(keys).for_each(|(value, &mut key)| *value = T::from_key(key));
+    let ordered = if let Some(place) = place {
+        select::values(keys, spare, place);
+        spare
+    } else {
+        radix::sort(keys, spare, 0);
+        keys
+    };
+    out.iter_mut().zip(ordered).for_each(|(value, &mut key)| *value = T::from_key(key));
 }
 
 /// # Safety
 /// See [`SortRow`].
-unsafe fn positions<T: Sortable>(input: *const u8, out: *mut u8, len: usize, room: &mut [u64]) {
+unsafe fn positions<T: Sortable>(input: *const u8, out: *mut u8, len: usize, place: Option<usize>, room: &mut [u64]) {
     // SAFETY: the row has `len` elements.
     let (input, out) = unsafe { rows::<T, u32>(input, out, len) };
+    if let Some(place) = place {
+        let (keys, spare) = cast_slice_mut::<u64, T::Key>(room)[..2 * len].split_at_mut(len);
+        keys.iter_mut().zip(input).for_each(|(key, value)| *key = value.rank());
+        return select::positions(keys, spare, place, out);
+    }
     out.iter_mut().zip(0..).for_each(|(position, i)| *position = i);
     let (packed, spare) = room.split_at_mut(input.len());
     radix::sort_positions(out, packed, spare, &|positions, keys| {
@@ -99,6 +114,7 @@ unsafe fn complex<T: Sortable + PartialEq, const INDICES: bool>(
     input: *const u8,
     out: *mut u8,
     len: usize,
+    _: Option<usize>,
     room: &mut [u64],
 ) where
     Complex<T>: Pod,
@@ -156,8 +172,8 @@ mod tests {
             let (mut order, mut sorted, mut room) = (vec![0u32; row.len()], row.clone(), vec![0; 2 * row.len()]);
             // SAFETY: each vector has the row's length, and the room twice that.
             unsafe {
-                positions::<f64>(row.as_ptr().cast(), order.as_mut_ptr().cast(), row.len(), &mut room);
-                values::<f64>(row.as_ptr().cast(), sorted.as_mut_ptr().cast(), row.len(), &mut room);
+                positions::<f64>(row.as_ptr().cast(), order.as_mut_ptr().cast(), row.len(), None, &mut room);
+                values::<f64>(row.as_ptr().cast(), sorted.as_mut_ptr().cast(), row.len(), None, &mut room);
             }
             prop_assert_eq!(&order, &expected);
             let same = |(&a, &i): (&f64, &u32)| a == row[i as usize] || (a.is_nan() && row[i as usize].is_nan());

@@ -2,14 +2,17 @@
 
 use super::merge;
 use bytemuck::Pod;
+use num_traits::WrappingSub;
 use std::mem::{MaybeUninit, swap};
-use std::ops::{BitOr, BitXor, Range};
+use std::ops::{BitOr, BitXor, Not, Range};
 
 /// Below this, clearing the counters costs more than comparing.
 const SHORT: usize = 128;
 const MAX_DIGIT_BITS: u32 = 11;
 
-pub trait Key: Pod + Ord + Sync + Into<u64> + BitOr<Output = Self> + BitXor<Output = Self> {
+pub trait Key:
+    Pod + Ord + Sync + Into<u64> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self> + WrappingSub
+{
     fn shifted(self, count: u32) -> usize;
 }
 

@@ -27,12 +27,30 @@ impl Error {
     }
 }
 
+#[macro_export]
 macro_rules! type_error {
     ($($message:tt)*) => { $crate::error::Error::new($crate::error::Kind::Type, format_args!($($message)*)) };
 }
 
+#[macro_export]
 macro_rules! range_error {
     ($($message:tt)*) => { $crate::error::Error::new($crate::error::Kind::Range, format_args!($($message)*)) };
 }
 
-pub(crate) use {range_error, type_error};
+pub use {range_error, type_error};
+
+pub fn out_of_memory() -> Error {
+    Error { kind: Kind::Memory, message: String::new() }
+}
+
+/// Running out of memory gives `undefined`.
+#[cfg(feature = "js")]
+impl From<Error> for js_sys::wasm_bindgen::JsValue {
+    fn from(Error { kind, message }: Error) -> Self {
+        match kind {
+            Kind::Type => js_sys::TypeError::new(&message).into(),
+            Kind::Range => js_sys::RangeError::new(&message).into(),
+            Kind::Memory => Self::UNDEFINED,
+        }
+    }
+}

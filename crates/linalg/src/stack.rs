@@ -1,0 +1,126 @@
+//! The caller's matrices, and room to work on one of them.
+
+use faer::dyn_stack::{MemBuffer, StackReq};
+use faer::traits::ComplexField;
+use faer::{Mat, MatMut, MatRef, c64};
+use numlane_link::error::{Result, out_of_memory, range_error};
+use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
+
+pub trait Scalar:
+    ComplexField<Real = f64, Canonical = Self>
+    + Copy
+    + From<f64>
+    + Into<c64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Mul<f64, Output = Self>
+    + Div<f64, Output = Self>
+    + MulAssign<f64>
+{
+    fn conjugate(self) -> Self {
+        Self::conj_impl(&self)
+    }
+
+    fn magnitude(self) -> f64 {
+        Self::abs_impl(&self)
+    }
+
+    fn real(self) -> f64 {
+        Self::real_part_impl(&self)
+    }
+}
+
+impl Scalar for f64 {}
+impl Scalar for c64 {}
+
+/// Matrices in C order, one after another.
+pub struct Stack<T> {
+    start: *mut T,
+    pub count: usize,
+    rows: usize,
+    columns: usize,
+}
+
+impl<T> Stack<T> {
+    /// # Safety
+    /// `start` leads to the matrices that are used, which no other stack overlaps unless both are only read.
+    pub unsafe fn new(start: *mut u8, count: usize, rows: usize, columns: usize) -> Self {
+        Self { start: start.cast(), count, rows, columns }
+    }
+
+    pub fn elements(&mut self, index: usize) -> &mut [T] {
+        let size = self.rows * self.columns;
+        // SAFETY: see `new`.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(index * size), size) }
+    }
+
+    pub fn get(&self, index: usize) -> MatRef<'_, T> {
+        let size = self.rows * self.columns;
+        // SAFETY: see `new`.
+        let elements = unsafe { std::slice::from_raw_parts(self.start.add(index * size), size) };
+        MatRef::from_row_major_slice(elements, self.rows, self.columns)
+    }
+
+    pub fn get_mut(&mut self, index: usize) -> MatMut<'_, T> {
+        let (rows, columns) = (self.rows, self.columns);
+        MatMut::from_row_major_slice_mut(self.elements(index), rows, columns)
+    }
+}
+
+/// A matrix that lies by columns, as faer prefers.
+pub fn matrix<T: Scalar>(rows: usize, columns: usize) -> Result<Mat<T>> {
+    let mut matrix = Mat::new();
+    matrix.try_reserve(rows, columns).map_err(|_| out_of_memory())?;
+    matrix.resize_with(rows, columns, |_, _| 0.0.into());
+    Ok(matrix)
+}
+
+pub fn scratch(needed: StackReq) -> Result<MemBuffer> {
+    MemBuffer::try_new(needed).map_err(|_| out_of_memory())
+}
+
+/// Writes `change` of each element of `from` to `to`, in squares that stay in the cache whichever way each lies.
+#[inline]
+pub fn transfer<T: Copy, U>(from: MatRef<T>, mut to: MatMut<U>, change: impl Fn(T) -> U) {
+    const SIDE: usize = 16;
+    let (rows, columns) = to.shape();
+    assert_eq!(from.shape(), (rows, columns));
+    for top in (0..rows).step_by(SIDE) {
+        for j in 0..columns {
+            for i in top..rows.min(top + SIDE) {
+                // SAFETY: both have this shape.
+                unsafe { *to.as_mut().get_mut_unchecked(i, j) = change(*from.get_unchecked(i, j)) };
+            }
+        }
+    }
+}
+
+#[inline(never)]
+pub fn copy<T: Copy>(from: MatRef<T>, to: MatMut<T>) {
+    transfer(from, to, |x| x);
+}
+
+/// Scales by a power of two so that squares neither overflow nor vanish, and gives the factor that undoes it.
+/// Iterations on a NaN or an infinity might never end, so those are refused.
+pub fn normalize<T: Scalar>(matrix: &mut Mat<T>) -> Result<f64> {
+    let (mut largest, mut finite) = (0.0f64, true);
+    for j in 0..matrix.ncols() {
+        for x in matrix.col_as_slice(j) {
+            let c64 { re, im } = (*x).into();
+            let size = if re.abs() < im.abs() { im.abs() } else { re.abs() };
+            (largest, finite) = (if largest < size { size } else { largest }, finite & re.is_finite() & im.is_finite());
+        }
+    }
+    if !finite {
+        return Err(range_error!("the matrix holds NaN or an infinity"));
+    }
+    if largest == 0.0 || (1e-8..1e8).contains(&largest) {
+        return Ok(1.0);
+    }
+    let scale = f64::from_bits((largest.to_bits() >> 52).clamp(1, 2045) << 52);
+    (0..matrix.ncols()).for_each(|j| matrix.col_as_slice_mut(j).iter_mut().for_each(|x| *x *= 1.0 / scale));
+    Ok(scale)
+}

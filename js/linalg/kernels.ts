@@ -1,0 +1,63 @@
+// Calls the factorizations in crates/linalg, which work in double precision on stacks in C order.
+
+import { callDense, type Output } from "../core/dense.js";
+import { COMPLEX128, FLOAT64, isComplex, type Type, WEAK } from "../core/dtype.js";
+import { Layout, product, showShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import { convert, packed } from "../core/step.js";
+import { requireDimensions } from "../core/views.js";
+import { text } from "../generated/linalg-bytes.js";
+import { SideModule } from "../runtime/side-module.js";
+
+type Kernel = "solve" | "invert" | "determinant" | "log_determinant" | "cholesky" | "qr" | "svd" | "eigh" | "eig";
+
+const kernels = new SideModule<Record<Kernel, (...args: number[]) => number>>(text);
+
+/** A result's axes after those of the stack, and its type. */
+export type Result = readonly [sides: readonly number[], type: Type];
+
+/** The last two lengths. */
+export function sidesOf(array: NdArray): [rows: number, columns: number] {
+  const { shape } = requireDimensions(array, 2).layout;
+  return [shape[shape.length - 2], shape[shape.length - 1]];
+}
+
+export function sideOfSquare(array: NdArray): number {
+  const [rows, columns] = sidesOf(array);
+  if (rows === columns) return rows;
+  throw new RangeError(`the matrix must be square, but its shape is ${showShape(array.shape)}`);
+}
+
+export function stackOf(array: NdArray): number[] {
+  return array.layout.shape.slice(0, -2);
+}
+
+export function doubled(type: Type): Type {
+  return (isComplex(type) ? COMPLEX128 : FLOAT64) | (type & WEAK);
+}
+
+/**
+ * Runs a kernel on `inputs` as `type`. The stack is that of the last input. If that is empty no kernel runs, and the
+ * caller must replace the results that are not.
+ */
+export function factor(
+  kernel: Kernel,
+  type: Type,
+  inputs: readonly NdArray[],
+  options: readonly number[],
+  results: readonly Result[],
+): NdArray[] {
+  const last = inputs[inputs.length - 1];
+  const stack = stackOf(last);
+  const outputs = results.map(([sides, own]): Output => [Layout.of(stack.concat(sides)), doubled(own)]);
+  const arrays = callDense(
+    kernel,
+    inputs.map((input) => packed(input, doubled(type))),
+    outputs,
+    (...addresses) =>
+      last.size === 0
+        ? 0
+        : kernels.run((linalg) => linalg[kernel](+isComplex(type), product(stack), ...options, ...addresses)),
+  );
+  return arrays.map((array, i) => convert(array, results[i][1]));
+}

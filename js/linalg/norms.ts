@@ -1,0 +1,101 @@
+// The sizes of vectors and matrices.
+
+import { define } from "../api/define.js";
+import type { Axes } from "../api/signature-types.js";
+import { asArray } from "../core/convert.js";
+import { realType } from "../core/dtype.js";
+import { reduce } from "../core/kernels.js";
+import { parseAxes, range, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { convert } from "../core/step.js";
+import { describe, flag, real } from "../core/values.js";
+import { arranged, requireDimensions } from "../core/views.js";
+import { absolute, divide, multiply, power } from "../ops/arithmetic.js";
+import { asFloats } from "../ops/floats.js";
+import { isnan, logicalAnd, logicalNot, notEqual } from "../ops/logic.js";
+import { where } from "../ops/selection.js";
+import { expandDims } from "../ops/shape.js";
+import { euclideanNorm } from "../ops/statistics.js";
+import { svdvals } from "./decompositions.js";
+import { inverse } from "./solving.js";
+
+/** A power, which may be infinite, or for matrices `"fro"` or `"nuc"`. */
+export type NormOrder = number | "fro" | "nuc" | null;
+
+/** The largest or smallest of some sizes, by the sign of `order`. The largest of none is 0. */
+function extreme(sizes: NdArray, order: number, axis: unknown, keepdims: boolean): NdArray {
+  return reduce(order < 0 ? "min" : sizes.size > 0 ? "max" : "sum", sizes, axis, keepdims);
+}
+
+function ofVectors(array: NdArray, ord: unknown, axis: unknown, keepdims: boolean): NdArray {
+  if (typeof ord === "string") throw new RangeError(`ord ${describe(ord)} is not a norm of vectors`);
+  const order = real(ord ?? 2, "ord");
+  if (order === 2) return euclideanNorm(array, axis as Axes, keepdims);
+  return asFloats(array, (values) => {
+    const sum = (terms: NdArray): NdArray => reduce("sum", terms, axis, keepdims);
+    if (order === 0) return convert(sum(notEqual(values, 0)), realType(values.type));
+    if (!Number.isFinite(order)) return extreme(absolute(values), order, axis, keepdims);
+    return order === 1 ? sum(absolute(values)) : power(sum(power(absolute(values), order)), 1 / order);
+  });
+}
+
+function ofMatrices(array: NdArray, ord: unknown, axes: number[], keepdims: boolean): NdArray {
+  if (ord === undefined || ord === null || ord === "fro") return euclideanNorm(array, axes, keepdims);
+  const size = typeof ord === "number" ? Math.abs(ord) : ord;
+  if (size !== 1 && size !== 2 && size !== Number.POSITIVE_INFINITY && size !== "nuc") {
+    throw new RangeError(`ord must be ±1, ±2, ±Infinity, "fro" or "nuc" for matrices, not ${describe(ord)}`);
+  }
+  const stack = arranged(array, [...range(array.ndim).filter((axis) => !axes.includes(axis)), ...axes]);
+  const sizes = size === 2 || size === "nuc" ? svdvals(stack) : ofVectors(stack, 1, size === 1 ? -2 : -1, false);
+  const result = size === "nuc" ? reduce("sum", sizes, -1) : extreme(sizes, ord as number, -1, false);
+  return keepdims ? expandDims(result, axes) : result;
+}
+
+/** The norm of vectors along one axis, or of matrices along two. With neither `ord` nor `axis`, of all the elements. */
+export const norm = define(
+  "norm",
+  ["x", "ord?", "axis?", "keepdims?"],
+  (x: ArrayLike, ord?: NormOrder, axis?: Axes, keepdims?: boolean) => {
+    const [array, keeps] = [asArray(x), flag(keepdims, "keepdims")];
+    if ((ord ?? axis ?? null) === null) return euclideanNorm(array, null, keeps);
+    const axes = parseAxes(axis, array.ndim);
+    if (axes.length === 1) return ofVectors(array, ord, axes, keeps);
+    if (axes.length === 2) return ofMatrices(array, ord, axes, keeps);
+    throw new RangeError(`a norm needs one axis or two, not ${showShape(axes)}; use vectorNorm for more`);
+  },
+);
+
+/** The `ord`-norm, 2 by default, of the elements along `axis` or of all, taken as a vector. */
+export const vectorNorm = define(
+  "vectorNorm",
+  ["x", "*axis", "*keepdims", "*ord"],
+  (x: ArrayLike, axis?: Axes, keepdims?: boolean, ord?: number) =>
+    ofVectors(asArray(x), ord, axis, flag(keepdims, "keepdims")),
+);
+
+/** The norm of each matrix: by default `"fro"`, the root of the sum of squares. */
+export const matrixNorm = define(
+  "matrixNorm",
+  ["x", "*keepdims", "*ord"],
+  (x: ArrayLike, keepdims?: boolean, ord?: NormOrder) => {
+    const array = requireDimensions(asArray(x), 2);
+    return ofMatrices(array, ord, [array.ndim - 2, array.ndim - 1], flag(keepdims, "keepdims"));
+  },
+);
+
+/** The condition number in the norm `p`, 2 by default. It is infinite for a singular matrix. */
+export const cond = define("cond", ["x", "p?"], (x: ArrayLike, p?: NormOrder) => {
+  const array = requireDimensions(asArray(x), 2);
+  if (array.shape.slice(-2).includes(0))
+    throw new RangeError(`shape ${showShape(array.shape)} has no condition number`);
+  const ord = p ?? 2;
+  let ratio: NdArray;
+  if (ord === 2 || ord === -2) {
+    const s = svdvals(array);
+    ratio = divide(extreme(s, ord, -1, false), extreme(s, -ord, -1, false));
+  } else {
+    ratio = multiply(matrixNorm(array, { ord }), matrixNorm(inverse(array, true), { ord }));
+  }
+  const isSingular = logicalAnd(isnan(ratio), logicalNot(reduce("any", isnan(array), [-2, -1])));
+  return where(isSingular, Number.POSITIVE_INFINITY, ratio);
+});

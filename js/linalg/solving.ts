@@ -1,0 +1,92 @@
+// Linear systems, inverses and determinants.
+
+import { define } from "../api/define.js";
+import type { Rule } from "../autodiff/rule.js";
+import { asArray } from "../core/convert.js";
+import { inexactType, realType, type Type } from "../core/dtype.js";
+import { multiplyMatrices } from "../core/kernels.js";
+import { broadcastShapes, Layout, sameShape, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { commonType } from "../core/signature.js";
+import { filled } from "../core/step.js";
+import { withRule } from "../core/tape.js";
+import { arranged, broadcast, view, withAxisAt } from "../core/views.js";
+import { multiply, negative } from "../ops/arithmetic.js";
+import { matrixTranspose } from "../ops/shape.js";
+import { factor, sideOfSquare, sidesOf, stackOf } from "./kernels.js";
+
+const solveRule: Rule = (g, { position, values }) => {
+  const [a, , x] = values as NdArray[];
+  const forSides = solveMatrices(matrixTranspose(a), g, x.type);
+  return position === 1 ? forSides : negative(multiplyMatrices(forSides, matrixTranspose(x)));
+};
+
+export function solveMatrices(a: NdArray, b: NdArray, type: Type): NdArray {
+  const [n, [rows, k]] = [sideOfSquare(a), sidesOf(b)];
+  if (rows !== n) throw new RangeError(`a matrix of shape ${showShape(a.shape)} needs ${n} rows in b, not ${rows}`);
+  return withRule(solveRule, [a, b], () => {
+    const stack = broadcastShapes(stackOf(a), stackOf(b));
+    const shared = a.size === n * n;
+    const spread = (m: NdArray): NdArray =>
+      sameShape(stackOf(m), stack) ? m : broadcast(m, [...stack, ...sidesOf(m)]);
+    return factor("solve", type, [shared ? a : spread(a), spread(b)], [n, k, +shared], [[[n, k], type]])[0];
+  });
+}
+
+/** The `x` for which `a @ x` is `b`. `b` is a vector only if it has one dimension. A singular `a` throws. */
+export const solve = define("solve", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
+  const [matrix, sides] = [asArray(a), asArray(b)];
+  const type = inexactType(commonType([matrix.type, sides.type]));
+  if (sides.ndim !== 1) return solveMatrices(matrix, sides, type);
+  const x = solveMatrices(matrix, arranged(sides, [0, -1]), type);
+  return view(x, Layout.of(x.layout.shape.slice(0, -1)));
+});
+
+const inverseRule: Rule = (g, { values }) => {
+  const turned = matrixTranspose(values[1]);
+  return negative(multiplyMatrices(multiplyMatrices(turned, g), turned));
+};
+
+/** If `lenient`, a singular matrix gives infinities. */
+export function inverse(a: NdArray, lenient = false): NdArray {
+  const [n, type] = [sideOfSquare(a), inexactType(a.type)];
+  return withRule(inverseRule, [a], () => factor("invert", type, [a], [n, +lenient], [[[n, n], type]])[0]);
+}
+
+/** The inverse of each matrix. A singular one throws. */
+export const inv = define("inv", ["a"], (a: ArrayLike) => inverse(asArray(a)));
+
+const logarithmRule: Rule = (g, { values }) =>
+  multiply(withAxisAt(withAxisAt(g, g.ndim), g.ndim), matrixTranspose(inverse(values[0] as NdArray)));
+
+const determinantRule: Rule = (g, context) => logarithmRule(multiply(g, context.values[1]), context);
+
+/** The determinant of each matrix. */
+export const det = define("det", ["a"], (a: ArrayLike) => {
+  const array = asArray(a);
+  const [n, type] = [sideOfSquare(array), inexactType(array.type)];
+  if (n === 0) return filled(Layout.of(stackOf(array)), 1, type);
+  return withRule(determinantRule, [array], () => factor("determinant", type, [array], [n], [[[], type]])[0]);
+});
+
+/** The determinant's sign and the logarithm of its magnitude, which does not overflow. */
+export const slogdet = define("slogdet", ["a"], (a: ArrayLike): [sign: NdArray, logabsdet: NdArray] => {
+  const array = asArray(a);
+  const [n, type] = [sideOfSquare(array), inexactType(array.type)];
+  if (n === 0) return [det(array), filled(Layout.of(stackOf(array)), 0, realType(type))];
+  let results: NdArray[] = [];
+  const logarithm = withRule(logarithmRule, [array], () => {
+    results = factor(
+      "log_determinant",
+      type,
+      [array],
+      [n],
+      [
+        [[], type],
+        [[], realType(type)],
+      ],
+    );
+    return results[1];
+  });
+  return [results[0], logarithm];
+});

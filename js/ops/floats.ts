@@ -1,0 +1,34 @@
+// The dtypes that composed functions work in.
+
+import { asArray } from "../core/convert.js";
+import { inexactType, isComplex, isHalf, isInexact, parseDType, workingType } from "../core/dtype.js";
+import { apply } from "../core/elementwise.js";
+import type { NdArray } from "../core/ndarray.js";
+import { Op } from "../core/signature.js";
+import { convert } from "../core/step.js";
+import { retyped } from "../core/views.js";
+
+/** Runs `body` on `a` converted to `dtype`, if there is one, and gives a result of that dtype. */
+export function inDType(a: unknown, dtype: unknown, body: (array: NdArray) => NdArray, real = false): NdArray {
+  if (dtype === undefined || dtype === null) return body(asArray(a));
+  const type = parseDType(dtype);
+  const result = body(retyped(convert(asArray(a), type), type));
+  return real && isInexact(type) ? result : retyped(convert(result, type), type);
+}
+
+/** Runs `body` on `array` as floats, with 16-bit ones widened so that only the result is rounded to 16 bits. */
+export function asFloats(array: NdArray, body: (floats: NdArray) => NdArray): NdArray {
+  const result = body(convert(array, workingType(inexactType(array.type))));
+  return isHalf(array.type) ? convert(result, array.type) : result;
+}
+
+export function requireReal(array: NdArray): NdArray {
+  if (isComplex(array.type)) throw new TypeError(`${array.dtype} is not supported; convert it with astype`);
+  return array;
+}
+
+const SQUARED_MAGNITUDE = new Op("squaredMagnitude");
+
+export function squaredMagnitude(array: NdArray): NdArray {
+  return apply(SQUARED_MAGNITUDE, array);
+}
