@@ -1,19 +1,24 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromiumFlags } from "./browser/flags.js";
-import { ensureBrowser, ensureRust, run } from "./toolchain/index.js";
+import { ENGINES } from "./browser/engines.js";
+import { ensureRust, run } from "./toolchain/index.js";
 
-/** Runs the Rust tests as wasm in headless Chromium, where `usize` has 32 bits and the vectors are SIMD128. */
-export async function runWasmTests() {
+const BROWSER_FLAGS = { chromium: ["--chrome", "--chromedriver"], firefox: ["--firefox", "--geckodriver"] };
+
+/**
+ * Runs the Rust tests as wasm in a headless browser, where `usize` has 32 bits and the vectors are SIMD128.
+ * @param {keyof typeof BROWSER_FLAGS} name
+ */
+export async function runWasmTests(name) {
   const env = await ensureRust();
-  const { chromium, chromedriver } = await ensureBrowser();
+  const { driver, capabilities } = await ENGINES[name]();
 
   // Written for each run, since the browser's path and its flags depend on the machine.
-  const capabilities = join(env.CARGO_TARGET_DIR, "webdriver.json");
+  const file = join(env.CARGO_TARGET_DIR, "webdriver.json");
   mkdirSync(env.CARGO_TARGET_DIR, { recursive: true });
-  writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: chromiumFlags } }));
+  writeFileSync(file, JSON.stringify(capabilities));
 
-  run("wasm-pack", ["test", "--mode", "no-install", "--headless", "--chrome", "--chromedriver", chromedriver], {
-    env: { WASM_BINDGEN_TEST_TIMEOUT: "300", ...env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities },
+  run("wasm-pack", ["test", "--mode", "no-install", "--headless", ...BROWSER_FLAGS[name], driver], {
+    env: { WASM_BINDGEN_TEST_TIMEOUT: "300", ...env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: file },
   });
 }

@@ -4,9 +4,17 @@ export const chromiumFlags = [
   "--disable-component-update",
   "--disable-quic",
   "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
   "--no-first-run",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
+
+/** Keeps Firefox off the network: it looks up no name, and knows localhost without asking. */
+export const firefoxPreferences = {
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  "network.trr.mode": 5,
+};
 
 /** WebGPU on SwiftShader, which needs no graphics card. It shows whether results are right, and nothing about speed. */
 export const softwareGpuFlags = [

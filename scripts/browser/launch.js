@@ -1,5 +1,5 @@
 import { chromium } from "playwright-core";
-import { ensureBrowser } from "../toolchain/index.js";
+import { ensureChromium } from "../toolchain/index.js";
 import { chromiumFlags } from "./flags.js";
 
 /**
@@ -7,6 +7,6 @@ import { chromiumFlags } from "./flags.js";
  * @param {string[]} [flags] Beyond the usual ones.
  */
 export async function launchChromium(flags = []) {
-  const { chromium: executablePath } = await ensureBrowser();
+  const { chromium: executablePath } = await ensureChromium();
   return chromium.launch({ executablePath, args: [...chromiumFlags, ...flags] });
 }

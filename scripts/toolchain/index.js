@@ -1,7 +1,9 @@
 // Finds or installs what the other scripts need. This folder runs before `npm install`, so it imports only built-ins.
-export { ensureBrowser } from "./browser.js";
+export { ensureChromium } from "./chromium.js";
+export { ensureFirefox } from "./firefox.js";
 export { ensureNodeModules } from "./node-modules.js";
 export { root } from "./paths.js";
 export { ensurePython } from "./python.js";
 export { run, runNode, runNpm, say } from "./run.js";
 export { ensureRust, NATIVE_CRATES } from "./rust.js";
+export { ensureWebKit } from "./webkit.js";

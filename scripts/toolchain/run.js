@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { isWindows, root } from "./paths.js";
+import { existsSync } from "node:fs";
+import { findProgram, isWindows, root } from "./paths.js";
 
 /** @typedef {import("node:child_process").SpawnSyncOptions} RunOptions */
 
@@ -65,6 +66,19 @@ export function probe(command, args, options) {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * The program that an environment variable names, if it is set, or else the first of `names` on PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+export function usersProgram(variable, ...names) {
+  const name = process.env[variable];
+  if (!name) return findProgram(...names);
+  const path = existsSync(name) ? name : findProgram(name);
+  if (!path) throw failure(`${variable} is set to "${name}", but there is no such program`);
+  return path;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { installFromApt } from "./package-managers.js";
 import { cachePath, findProgram, prependPath, programIn, root } from "./paths.js";
 import { failure, probe, run, say } from "./run.js";
@@ -28,20 +28,23 @@ function ensureLinker() {
 }
 
 /**
- * Builds a tool from its crate, once, and gives `env` with the tool on PATH.
+ * Builds a tool from its crate, once, and gives its path.
  * @param {NodeJS.ProcessEnv} env
  * @param {{ program: string, crate: string, version: string }} tool
  */
-function withCargoTool(env, { program, crate, version }) {
+export function cargoTool(env, { program, crate, version }) {
   const prefix = cachePath(`${program}-${version}`);
-  const bin = join(prefix, "bin");
-  if (!existsSync(programIn(bin, program))) {
+  const path = programIn(join(prefix, "bin"), program);
+  if (!existsSync(path)) {
     say(`Building ${crate} ${version} into ${prefix} (a few minutes, the first time only)`);
     const { CARGO_TARGET_DIR: _, ...ownTarget } = env;
     run("cargo", ["install", crate, "--version", version, "--locked", "--root", prefix], { env: ownTarget });
   }
-  return prependPath(env, bin);
+  return path;
 }
+
+/** @type {(...args: Parameters<typeof cargoTool>) => NodeJS.ProcessEnv} */
+const withCargoTool = (env, tool) => prependPath(env, dirname(cargoTool(env, tool)));
 
 /**
  * An environment whose PATH has cargo for wasm, wasm-pack and the matching wasm-bindgen. Its CARGO_TARGET_DIR is

@@ -1,31 +1,46 @@
-// Runs `node:test` files in Chromium, each in a fresh, cross-origin-isolated page: node tests/harness/run.js FILE...
-// With --gpu, the pages have WebGPU on a software adapter.
+// Runs `node:test` files in a browser, each in a fresh page: node tests/harness/run.js FILE...
+//
+//   --engine NAME    chromium (the default), firefox or webkit
+//   --not-isolated   pages are not cross-origin isolated, and so have no shared memory
+//   --gpu            Chromium has WebGPU, on a software adapter
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { softwareGpuFlags } from "../../scripts/browser/flags.js";
-import { launchChromium } from "../../scripts/browser/launch.js";
 import { serve } from "../../scripts/browser/server.js";
+import { startBrowser } from "../../scripts/browser/webdriver.js";
 import { runFile } from "./run-file.js";
 
-const { values, positionals: files } = parseArgs({ options: { gpu: { type: "boolean" } }, allowPositionals: true });
-const server = await serve();
-const browser = await launchChromium(values.gpu ? softwareGpuFlags : []);
+const { values, positionals: files } = parseArgs({
+  options: {
+    engine: { type: "string", default: "chromium" },
+    "not-isolated": { type: "boolean" },
+    gpu: { type: "boolean" },
+  },
+  allowPositionals: true,
+});
+const isolated = !values["not-isolated"];
+const browser = await startBrowser(values.engine, { flags: values.gpu ? softwareGpuFlags : [], isolated });
+const server = await serve({ isolated });
 let passed = 0;
 let failed = 0;
 
-for (const file of files) {
-  const start = performance.now();
-  const results = await runFile(browser, server, resolve(file));
-  const failures = results.filter(({ problem }) => problem !== undefined);
-  passed += results.length - failures.length;
-  failed += failures.length;
+try {
+  console.log(`${values.engine} ${(await browser.getCapabilities()).getBrowserVersion()}`);
+  for (const file of files) {
+    const start = performance.now();
+    const results = await runFile(browser, server, resolve(file));
+    const failures = results.filter(({ problem }) => problem !== undefined);
+    passed += results.length - failures.length;
+    failed += failures.length;
 
-  const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.log(`${failures.length > 0 ? "✖" : "✔"} ${file} (${results.length} tests, ${seconds} s)`);
-  for (const { name, problem } of failures) console.log(`  ✖ ${name}\n${problem.replace(/^/gm, "      ")}`);
+    const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    console.log(`${failures.length > 0 ? "✖" : "✔"} ${file} (${results.length} tests, ${seconds} s)`);
+    for (const { name, problem } of failures) console.log(`  ✖ ${name}\n${problem.replace(/^/gm, "      ")}`);
+  }
+} finally {
+  server.close();
+  await browser.quit();
 }
 
-await browser.close();
-server.close();
 console.log(`${passed} passed, ${failed} failed`);
 if (failed > 0 || passed === 0) process.exitCode = 1;

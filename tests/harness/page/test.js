@@ -6,21 +6,31 @@ export function test(name, fn) {
   tests.push({ name, fn });
 }
 
-/** Runs the registered tests in order, and tells `report(name, problem)` of each. */
-export async function runTests(report) {
+/** Runs the tests that `load` registers, in order. Gives their results, and what the page printed. */
+export async function runTests(load) {
+  const results = [];
+  const printed = [];
+  const fail = (name, error) => results.push({ name, problem: describe(error) });
+  addEventListener("error", (event) => fail("uncaught error", event.error ?? event.message));
+  addEventListener("unhandledrejection", (event) => fail("unhandled rejection", event.reason));
+  for (const level of ["log", "warn", "error"]) console[level] = (...values) => printed.push(values.join(" "));
+
+  await load().catch((error) => fail("loading", error));
   for (const { name, fn } of tests) {
-    let problem;
     try {
       await fn();
+      results.push({ name });
     } catch (error) {
-      problem = describe(error);
+      fail(name, error);
     }
-    await report(name, problem);
   }
+  // A rejection is reported in a task of its own.
+  await new Promise((resolve) => setTimeout(resolve, 10));
+  return { results, printed };
 }
 
-/** fast-check puts the failed assertion in `cause`. */
+/** Only V8 starts a stack with the message. fast-check puts the failed assertion in `cause`. */
 function describe(error) {
-  const text = error?.stack?.includes(error.message) ? error.stack : String(error);
+  const text = error?.stack?.includes(error.message) ? error.stack : `${error}\n${error?.stack ?? ""}`;
   return error?.cause ? `${text}\ncaused by ${describe(error.cause)}` : text;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { installFromApt } from "./package-managers.js";
-import { cachePath, findProgram } from "./paths.js";
-import { failure, firstThatWorks, runNpm, say } from "./run.js";
+import { cachePath } from "./paths.js";
+import { firstThatWorks, runNpm, say, usersProgram } from "./run.js";
 
 /** @typedef {{ chromium: string, chromedriver: string }} Browser */
 
@@ -12,22 +12,10 @@ const BROWSER_NAMES = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-/**
- * The program that an environment variable names, if it is set.
- * @param {string} variable
- */
-function chosen(variable) {
-  const name = process.env[variable];
-  if (!name) return undefined;
-  const path = existsSync(name) ? name : findProgram(name);
-  if (!path) throw failure(`${variable} is set to "${name}", but there is no such program`);
-  return path;
-}
-
 /** @returns {Browser | undefined} */
 function usersBrowser() {
-  const chromium = chosen("CHROMIUM") ?? findProgram(...BROWSER_NAMES);
-  const chromedriver = chosen("CHROMEDRIVER") ?? findProgram("chromedriver");
+  const chromium = usersProgram("CHROMIUM", ...BROWSER_NAMES);
+  const chromedriver = usersProgram("CHROMEDRIVER", "chromedriver");
   return chromium && chromedriver ? { chromium, chromedriver } : undefined;
 }
 
@@ -60,7 +48,7 @@ function downloadBrowser() {
  * The paths of a Chromium and its driver. The variables CHROMIUM and CHROMEDRIVER override the search.
  * @returns {Promise<Browser>}
  */
-export async function ensureBrowser() {
+export async function ensureChromium() {
   return (
     usersBrowser() ??
     firstThatWorks(
