@@ -32,8 +32,8 @@ function runFiles(runner, ...folders) {
 }
 
 const NODE = ["--test", "--test-reporter=spec"];
-/** @type {(engine: string, ...flags: string[]) => string[]} */
-const browser = (engine, ...flags) => ["tests/harness/run.js", "--engine", engine, ...flags];
+/** @param {string[]} engines */
+const browsers = (...engines) => ["tests/harness/run.js", ...engines.map((name) => `--engine=${name}`)];
 
 const quickSteps = {
   "Rust, native": async () => run("cargo", ["test", ...NATIVE_CRATES], { env: await ensureRust() }),
@@ -44,14 +44,13 @@ const quickSteps = {
 const slowSteps = {
   "Rust as wasm in Chromium": () => runWasmTests("chromium"),
   "Rust as wasm in Firefox": () => runWasmTests("firefox"),
-  "JavaScript in Chromium": () => runFiles(browser("chromium"), "tests/js", "tests/js/browser", "tests/smoke"),
-  "JavaScript in Firefox": () => runFiles(browser("firefox"), "tests/js", "tests/js/browser", "tests/smoke"),
-  "Smoke test in WebKit": () => runFiles(browser("webkit"), "tests/smoke"),
-  "Smoke test in Chromium, not isolated": () => runFiles(browser("chromium", "--not-isolated"), "tests/smoke"),
-  "Smoke test in Firefox, not isolated": () => runFiles(browser("firefox", "--not-isolated"), "tests/smoke"),
-  "Smoke test in WebKit, not isolated": () => runFiles(browser("webkit", "--not-isolated"), "tests/smoke"),
-  "WebGPU in Chromium": () => runFiles(browser("chromium", "--gpu"), "tests/gpu"),
-  "Memory of a page": () => runFiles(NODE, "tests/memory"),
+  "JavaScript in Chromium and Firefox": () =>
+    runFiles(browsers("chromium", "firefox"), "tests/js", "tests/js/browser", "tests/smoke"),
+  "Smoke test in WebKit": () => runFiles(browsers("webkit"), "tests/smoke"),
+  "Smoke test without isolation": () =>
+    runFiles([...browsers("chromium", "firefox", "webkit"), "--not-isolated"], "tests/smoke"),
+  "WebGPU in Chromium": () => runFiles([...browsers("chromium"), "--gpu"], "tests/gpu"),
+  "Memory and stress": () => runFiles(NODE, "tests/memory"),
   "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
   Package: () => runFiles(NODE, "tests/package"),
 };

@@ -6,6 +6,12 @@ import { root } from "../toolchain/index.js";
 /** An empty page, for scripts to run in. */
 export const BLANK_PAGE = "/blank.html";
 
+/** The headers that make a page cross-origin isolated. */
+export const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
 /**
  * @typedef {object} Server
  * @property {string} origin
@@ -19,19 +25,17 @@ export const BLANK_PAGE = "/blank.html";
  * @param {string} [options.folder] By default, the checkout.
  * @param {number} [options.port] By default, any free one.
  * @param {boolean} [options.isolated] Whether pages are cross-origin isolated, as shared memory requires.
+ * @param {Record<string, string>} [options.headers] More headers for every response.
  * @returns {Promise<Server>}
  */
-export async function serve({ folder = root, port = 0, isolated = true } = {}) {
+export async function serve({ folder = root, port = 0, isolated = true, headers = {} } = {}) {
   const fromDisk = sirv(folder, { dev: true });
   const inMemory = new Map([
     [BLANK_PAGE, { type: "text/html", body: '<!doctype html><link rel="icon" href="data:,">' }],
   ]);
 
   const server = createServer((request, response) => {
-    if (isolated) {
-      response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
-      response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
-    }
+    response.setHeaders(new Headers({ ...(isolated && ISOLATION), ...headers }));
     const file = inMemory.get(request.url ?? "");
     if (file) response.writeHead(200, { "Content-Type": `${file.type}; charset=utf-8` }).end(file.body);
     else fromDisk(request, response);

@@ -16,12 +16,13 @@ export const EXPECTED = {
   ],
 };
 
+export const GRADIENT = [[2, 4], true];
+
+const scratch = mkdtempSync(join(tmpdir(), "numlane-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A new folder that is removed when the process ends. */
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "numlane-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export const temporaryFolder = () => mkdtempSync(join(scratch, "folder-"));
 
 /** Makes the project, runs `npm install` with `args` in it, and gives its folder. */
 export function installApp(args, env = process.env) {
@@ -30,6 +31,16 @@ export function installApp(args, env = process.env) {
   writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
   runNpm(["install", "--no-audit", "--no-fund", ...args], { cwd, env });
   return cwd;
+}
+
+/** Makes the project from a tarball of the package. Gives its folder, the tarball, and the paths in that. */
+export function installPacked() {
+  const folder = temporaryFolder();
+  // Without scripts, so that it packs the dist/ that the other tests ran on.
+  const packed = runNpm(["pack", "--json", "--ignore-scripts", "--pack-destination", folder], { stdio: "pipe" });
+  const [{ filename, files }] = JSON.parse(packed);
+  const tarball = join(folder, filename);
+  return { app: installApp(["--offline", tarball]), tarball, paths: files.map(({ path }) => path) };
 }
 
 /** What one of the project's scripts prints in Node, with no other program within its reach. */

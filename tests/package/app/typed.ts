@@ -1,10 +1,33 @@
 import * as np from "numlane";
+import * as fetching from "numlane/fetch";
 import * as torch from "numlane/torch";
 
 export const total: np.NdArray = np.zeros([2, 3], "float32").add(1).sum(0);
 
 // @ts-expect-error There is no such dtype.
 np.zeros([2, 3], "float33");
+// @ts-expect-error Nor is there as an option,
+np.sum(total, { dtype: "float" });
+// @ts-expect-error or in a method,
+total.astype("double");
+// @ts-expect-error or in an elementwise function.
+np.add(total, 1, { dtype: "int" });
+
+export const kept: np.NdArray = np.sum(total, { axis: 0, keepdims: true }).mean(0, { keepdims: true });
+// @ts-expect-error The option is keepdims.
+np.sum(total, { keepDims: true });
+// @ts-expect-error The option is axis.
+total.sum({ dim: 0 });
+// @ts-expect-error An axis is a number.
+np.sum(total, { axis: "0" });
+// @ts-expect-error There is no such mode.
+np.pad(total, 1, { mode: "mirror" });
+// @ts-expect-error There is no such setting.
+np.config({ fuse: false });
+// @ts-expect-error An operand is missing.
+np.matmul(total);
+
+export const loaded: Promise<np.NdArray> = fetching.init().then(() => fetching.ones([2]));
 
 const loss = ({ w }: { w: np.NdArray }, x: np.NdArray) => w.mul(x).sum();
 export const gradient: { w: np.NdArray } = np.grad(loss)({ w: total }, total);
