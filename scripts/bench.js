@@ -2,8 +2,15 @@
 import { build, ensureDist } from "./dist.js";
 import { runNode } from "./toolchain/index.js";
 
+const PROGRAMS = {
+  "--gpu": "bench/gpu/main.ts",
+  "--scaling": "bench/scaling/main.ts",
+  "--startup": "bench/startup.ts",
+};
+
 const flags = process.argv.slice(2);
 
 if (!flags.includes("--no-build") && !flags.includes("--help")) build();
 await ensureDist();
-runNode(["--import", "tsx", flags.includes("--gpu") ? "bench/gpu/main.ts" : "bench/main.ts", ...flags]);
+const program = Object.entries(PROGRAMS).find(([flag]) => flags.includes(flag))?.[1] ?? "bench/main.ts";
+runNode(["--import", "tsx", program, ...flags]);
