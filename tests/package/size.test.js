@@ -1,0 +1,97 @@
+// What an app's users download.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import * as np from "numlane";
+import { SIDE_MODULES } from "../../scripts/build/wasm.js";
+import { installPacked } from "./app.js";
+import { BUNDLERS } from "./bundlers.js";
+
+/** For each wasm module that an app may leave out, the names that need it. The first needs no other. */
+const NEEDED_BY = {
+  fft: ["fft.rfft", "fft"],
+  linalg: ["linalg.solve", "linalg", "polyfit", "roots"],
+  random: ["random.defaultRng", "random"],
+  files: ["load", "loadSafetensors", "loadtxt", "save", "saveSafetensors", "savetxt", "savez", "savezCompressed"],
+};
+
+const { app } = installPacked();
+
+/** Writes a script that keeps these names of `np` from being dropped, and gives its name. */
+function scriptUsing(title, names, more = "") {
+  const uses = names.map((name) => `np.${name}`).join(", ");
+  writeFileSync(join(app, `${title}.js`), `import * as np from "numlane";\nglobalThis.used = [${uses}];\n${more}`);
+  return `${title}.js`;
+}
+
+const optional = Object.values(NEEDED_BY).flat();
+const CORE = scriptUsing(
+  "core",
+  Object.keys(np).filter((name) => !optional.includes(name)),
+);
+const EVERYTHING = scriptUsing("everything", Object.keys(np), 'import * as t from "numlane/torch"; globalThis.t = t;');
+
+/** The contents of a site's files, by their URLs' paths. */
+function filesOf(site) {
+  const files = readdirSync(site, { recursive: true }).filter((path) => /\.\w+$/.test(path));
+  return new Map(files.map((path) => [`/${path.replaceAll("\\", "/")}`, readFileSync(join(site, path))]));
+}
+
+function assertGzipped(t, files, limit) {
+  const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
+  t.diagnostic(`${(bytes / 1000).toFixed(1)} KB`);
+  assert.ok(bytes <= limit, `it is ${bytes} bytes`);
+}
+
+const embedded = new Map();
+for (const name of ["core", ...SIDE_MODULES]) {
+  embedded.set(name, (await import(`../../js/generated/${name}-bytes.js`)).text);
+}
+
+/** A stretch of a module's text that is in no other's, and in which a minifier has nothing to escape. */
+function fingerprintOf(name) {
+  const others = [...embedded].filter(([other]) => other !== name);
+  const stretches = embedded.get(name).match(/[^\\`<>]{100}/g);
+  return stretches.find((stretch) => others.every(([, text]) => !text.includes(stretch)));
+}
+
+const modulesIn = (files) =>
+  [...embedded.keys()].filter((name) => files.some((file) => file.includes(fingerprintOf(name))));
+
+test("an app that uses all of the core starts with at most 400 KB, gzipped, from Vite", async (t) => {
+  const files = filesOf(await BUNDLERS.Vite(app, CORE));
+  // The page names what is needed at once. The GPU's module and the worker are fetched only by those who start them.
+  const atOnce = [...files].filter(([path]) => files.get("/index.html").includes(path)).map(([, file]) => file);
+  assert.deepEqual(modulesIn(atOnce), ["core"]);
+  assertGzipped(t, atOnce, 400_000);
+});
+
+test("an app that uses everything is at most 900 KB, gzipped, from Vite, with what it loads later", async (t) => {
+  const files = [...filesOf(await BUNDLERS.Vite(app, EVERYTHING)).values()];
+  assert.deepEqual(modulesIn(files).sort(), ["core", ...Object.keys(NEEDED_BY)].sort());
+  assertGzipped(t, files, 900_000);
+});
+
+for (const [bundler, bundle] of Object.entries(BUNDLERS)) {
+  const shipped = async (script) => modulesIn([...filesOf(await bundle(app, script)).values()]);
+
+  test(`${bundler} ships no optional wasm to an app that uses only the core`, async () => {
+    assert.deepEqual(await shipped(CORE), ["core"]);
+  });
+
+  // Each module is left out of one of these and found in the other. webpack takes seconds a build.
+  for (const modules of [
+    ["fft", "files"],
+    ["linalg", "random"],
+  ]) {
+    test(`${bundler} ships only their wasm to an app that uses ${modules.join(" and ")}`, async () => {
+      const script = scriptUsing(
+        modules.join("-"),
+        modules.map((name) => NEEDED_BY[name][0]),
+      );
+      assert.deepEqual((await shipped(script)).sort(), ["core", ...modules]);
+    });
+  }
+}
