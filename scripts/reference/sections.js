@@ -1,0 +1,227 @@
+// Sorts what the package exports into the sections of the reference.
+import { join } from "node:path";
+import { API, CheckFlags, ModifierFlags, SymbolFlags } from "typescript/sync";
+import { root } from "../toolchain/index.js";
+import { Signatures } from "./signatures.js";
+
+/** @import { Checker, Symbol as Declared } from "typescript/sync" */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {string[]} forms How it is written: its calls, or its name and type.
+ * @property {string} doc
+ * @property {Entry[]} [fields]
+ */
+
+/** @typedef {{ title: string, intro?: string, entries: Entry[] }} Section */
+
+/** A family is a file of js/ops, or any other file or folder of js/. These would be badly named after theirs. */
+const FAMILY_TITLES = new Map([
+  ["autodiff", "Gradients"],
+  ["complex", "Complex numbers"],
+  ["control", "Memory, settings and threads"],
+  ["core", "Conversion"],
+  ["gpu", "GPU"],
+  ["numlane", "Constants"],
+]);
+
+/** @param {Declared} symbol */
+function familyOf(symbol) {
+  const family = /.*\/dist\/types\/(?:ops\/)?([\w-]+)/.exec(symbol.declarations[0]?.path ?? "")?.[1] ?? "";
+  return FAMILY_TITLES.get(family) ?? family.charAt(0).toUpperCase() + family.slice(1).replaceAll("-", " ");
+}
+
+/** @type {(a: string, b: string) => number} */
+const alphabetical = (a, b) => a.localeCompare(b, "en");
+
+class Reader {
+  /** @type {Section[]} */
+  classes = [];
+  /** @type {Entry[]} */
+  types = [];
+
+  /**
+   * @param {Checker} checker
+   * @param {Map<string, Declared>} functions What `np` exports.
+   * @param {Map<string, Declared>} methods The functions that NdArray has as methods, by the methods' names.
+   */
+  constructor(checker, functions, methods) {
+    this.checker = checker;
+    const unions = [...functions].filter(([name]) => name === "DType" || name === "TypedArray");
+    const aliases = new Map(unions.map(([name, symbol]) => [name, checker.getDeclaredTypeOfSymbol(symbol)]));
+    this.signatures = new Signatures(checker, aliases);
+    this.functions = functions;
+    this.methods = methods;
+  }
+
+  /**
+   * The sections of a module's values and namespaces. Its classes and types are put aside.
+   * @param {string} prefix
+   * @param {Declared} module
+   * @param {(symbol: Declared) => string} titleOf
+   * @returns {Section[]}
+   */
+  module(prefix, module, titleOf = () => prefix) {
+    /** @type {Map<string, Entry[]>} */
+    const families = new Map();
+    const namespaces = [];
+    const values = this.checker.getTypeOfSymbol(module);
+    for (const [name, symbol] of exportsOf(this.checker, module)) {
+      // numlane/fetch repeats all of np.
+      if (prefix === "numlane/fetch" && this.functions.has(name)) continue;
+      if (symbol.flags & SymbolFlags.Module) namespaces.push(...this.module(`${prefix}.${name}`, symbol));
+      else if (symbol.flags & SymbolFlags.Type) this.#type(name, symbol, values.getProperty(name) !== undefined);
+      else families.set(titleOf(symbol), [...(families.get(titleOf(symbol)) ?? []), this.#value(name, symbol)]);
+    }
+    const titles = [...families.keys()].sort(alphabetical);
+    return [...titles.map((title) => ({ title, entries: families.get(title) ?? [] })), ...namespaces];
+  }
+
+  /** @param {Declared} symbol */
+  #doc(symbol) {
+    return symbol.getDocumentationComment(this.checker);
+  }
+
+  /**
+   * @param {string} name
+   * @param {Declared} symbol
+   * @param {number} [skipped] Leading parameters.
+   * @returns {Entry}
+   */
+  #value(name, symbol, skipped) {
+    const type = this.checker.getTypeOfSymbol(symbol);
+    const calls = this.signatures.of(type, skipped).map((call) => name + call);
+    const shown = this.signatures.inShort(type).replace(/ \| undefined$/, "");
+    const property = `${name}${symbol.flags & SymbolFlags.Optional ? "?" : ""}: ${shown}`;
+    return {
+      name,
+      forms: calls.length > 0 ? calls : [shown.startsWith("typeof") ? name : property],
+      doc: this.#doc(symbol),
+    };
+  }
+
+  /**
+   * @param {string} name
+   * @param {Declared} symbol
+   * @param {boolean} isValue Whether it is a class that users can reach, and not only name as a type.
+   */
+  #type(name, symbol, isValue) {
+    const doc = this.#doc(symbol);
+    const type = this.checker.getDeclaredTypeOfSymbol(symbol);
+    if (symbol.flags & SymbolFlags.TypeAlias) {
+      const declaration = symbol.declarations[0]?.resolve();
+      const text = /** @type {import("typescript/ast").TypeAliasDeclaration} */ (declaration).type.getText();
+      const shown = text.includes("typeof") ? this.signatures.inFull(type, true) : text;
+      this.types.push({ name, forms: [`${name} = ${shown.replace(/\s+/g, " ")}`], doc });
+      return;
+    }
+    // The overloads of a function are shown with that function.
+    if (type.getCallSignatures().length > 0) return;
+    const members = type.getProperties().filter(isPublic);
+    if (!(symbol.flags & SymbolFlags.Class) && !members.some(({ flags }) => flags & SymbolFlags.Method)) {
+      this.types.push({ name, forms: [name], doc, fields: members.map((field) => this.#value(field.name, field)) });
+      return;
+    }
+    const entries = [
+      ...(isValue ? this.#statics(name, symbol) : []),
+      ...members.map((member) => this.#member(name, member)),
+    ];
+    this.classes.push({ title: name, intro: doc, entries });
+  }
+
+  /**
+   * A class's static members, and its constructor if it declares a public one.
+   * @param {string} name
+   * @param {Declared} symbol
+   * @returns {Entry[]}
+   */
+  #statics(name, symbol) {
+    const type = this.checker.getTypeOfSymbol(symbol);
+    const forms = type
+      .getConstructSignatures()
+      .filter(({ declaration }) => declaration && !isHidden(declaration.resolve()))
+      .flatMap((signature) => this.signatures.ofConstructor(signature).map((call) => `new ${name}${call}`));
+    const statics = type.getProperties().filter((member) => member.name !== "prototype" && isPublic(member));
+    return [
+      ...(forms.length > 0 ? [{ name: "", forms, doc: "Makes one." }] : []),
+      ...statics.map((member) => this.#value(`${name}.${member.name}`, member)),
+    ];
+  }
+
+  /**
+   * The members that a mapped type makes have no comments of their own.
+   * @param {string} owner
+   * @param {Declared} member
+   * @returns {Entry}
+   */
+  #member(owner, member) {
+    const { name } = member;
+    if (!(member.checkFlags & CheckFlags.Mapped)) return this.#value(name, member);
+    if (owner === "Tensor") {
+      return { ...this.#value(name, member), doc: `As in PyTorch${name.endsWith("_") ? ", in place" : ""}.` };
+    }
+    const source = (owner === "NdArray" && this.methods.get(name)) || undefined;
+    if (!source) return this.#value(name, member);
+    const same = [name, source.name].find((key) => this.functions.get(key)?.id === source.id);
+    if (same === name) return { name, forms: [name], doc: "The `np` function of the same name." };
+    return { ...this.#value(name, source, 1), ...(same && { doc: `The same as \`np.${same}\`.` }) };
+  }
+}
+
+/** @param {object | undefined} node */
+function isHidden(node) {
+  const { modifierFlags = 0 } = /** @type {{ modifierFlags?: number }} */ (node ?? {});
+  return (modifierFlags & ModifierFlags.NonPublicAccessibilityModifier) !== 0;
+}
+
+/**
+ * Members under symbols are left to the manual.
+ * @param {Declared} member
+ */
+function isPublic(member) {
+  return /^[a-z]/i.test(member.name) && !isHidden(member.valueDeclaration?.resolve());
+}
+
+/**
+ * A module's exports in alphabetical order, followed to their declarations.
+ * @param {Checker} checker
+ * @param {Declared} module
+ * @returns {Map<string, Declared>}
+ */
+function exportsOf(checker, module) {
+  const symbols = checker.getExportsOfModule(module).toSorted((a, b) => alphabetical(a.name, b.name));
+  return new Map(
+    symbols.map((symbol) => [
+      symbol.name,
+      symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol,
+    ]),
+  );
+}
+
+/**
+ * Reads the built declarations, from which everything internal has been stripped.
+ * @returns {Section[]}
+ */
+export function readSections() {
+  /** @param {string} name */
+  const pathOf = (name) => join(root, `dist/types/${name}.d.ts`);
+  const api = new API({ cwd: root });
+  try {
+    const entries = ["index", "fetch", "torch/index"].map(pathOf);
+    const { checker } = api.createProgram(entries, { strict: true, types: [] }).getProject();
+    /** @param {string} name */
+    const module = (name) => /** @type {Declared} */ (checker.getSymbolOfSourceFile(pathOf(name)));
+    const reader = new Reader(checker, exportsOf(checker, module("index")), exportsOf(checker, module("method-list")));
+    return [
+      ...reader.module("np", module("index"), familyOf),
+      ...reader.classes.splice(0),
+      ...reader.module("numlane/fetch", module("fetch")),
+      ...reader.module("numlane/torch", module("torch/index")),
+      ...reader.classes,
+      { title: "Types", entries: reader.types },
+    ];
+  } finally {
+    api.close();
+  }
+}
