@@ -10,7 +10,7 @@ import { mismatch } from "../js/support/oracle/compare.js";
 import { instantiate, withNamed } from "../js/support/oracle/forms.js";
 import { casesOf, StoredArray } from "../js/support/oracle/generated.js";
 import { METHODS } from "../js/support/oracle/methods.js";
-import { SIGNATURES } from "../js/support/signatures.js";
+import { CORE_SIGNATURES } from "../js/support/signatures.js";
 import { requireGpu } from "./support/devices.js";
 import { sampleForGpu, typeOnGpu } from "./support/sample.js";
 
@@ -28,7 +28,7 @@ const LEFT_OUT = [
 ].flatMap((line) => line.split(" "));
 
 const FUNCTIONS = [
-  ...[...SIGNATURES.keys()].map((name) => [name, EXPORTS.get(name)]),
+  ...[...CORE_SIGNATURES.keys()].map((name) => [name, EXPORTS.get(name)]),
   ...Object.entries(METHODS).map(([method, fn]) => [`NdArray.${method}`, fn]),
 ].filter(([name]) => !LEFT_OUT.includes(name) && (!name.startsWith("special.") || name === "special.erf"));
 

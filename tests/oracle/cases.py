@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ class Tolerance:
     # ULPs are those of the expected value or of `floor`, whichever is larger: for results that cancel.
     floor: float = 0
     signed_zero: bool = True
+    # Where the contract does not say whether the result is weak.
+    any_weakness: bool = False
 
 
 EXACT = Tolerance()
@@ -37,6 +40,15 @@ class Throws:
 
 TYPE_ERROR = Throws("TypeError")
 RANGE_ERROR = Throws("RangeError")
+# Either of them, for input that is as much a wrong type as a wrong value.
+REFUSAL = Throws("Refusal")
+
+
+@dataclass(frozen=True)
+class Free:
+    """One of several right results. Its type and shape are compared, and the function's verifier judges its values."""
+
+    array: Any
 
 
 @dataclass(frozen=True)
@@ -62,11 +74,12 @@ def outcome(compute: Callable[..., Any], *args: Any, **options: Any) -> Any:
 
 
 def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z])([A-Z]|\dd$)", lambda match: "_" + match[1].lower(), name)
+    return re.sub(r"(?<=[a-z])[A-Z]|(?<=atleast)\d", lambda match: "_" + match[0].lower(), name)
 
 
 def in_numpy(name: str) -> Callable[..., Any]:
-    return getattr(np, snake_case(name))
+    found: Any = reduce(getattr, snake_case(name).split("."), np)
+    return found
 
 
 def keywords(options: Options) -> Options:

@@ -1,10 +1,12 @@
 """Writes the expected values of the JavaScript tests, from NumPy and SciPy, to `generated/`.
 
 Every module in `families/` has a `cases()` that yields `Case`s; a new module is picked up by being there.
+Name some families on the command line to write only theirs.
 """
 
 import importlib
 import pkgutil
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,8 +19,8 @@ HERE = Path(__file__).parent
 
 
 def all_cases() -> Iterator[Case]:
-    for family in pkgutil.iter_modules([str(HERE / "families")]):
-        yield from importlib.import_module(f"families.{family.name}").cases()
+    for family in sys.argv[1:] or [module.name for module in pkgutil.iter_modules([str(HERE / "families")])]:
+        yield from importlib.import_module(f"families.{family}").cases()
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
-from dtypes import TYPES, UNSIGNED, Array, is_complex, is_integer, numpy_dtype, typed
+from dtypes import TYPES, UNSIGNED, Array, is_complex, is_inexact, is_integer, numpy_dtype, typed
 
 Shape = tuple[int, ...]
 Pool = Callable[[str, np.random.Generator], Array]
@@ -25,6 +25,11 @@ AROUND_VECTORS: tuple[Shape, ...] = tuple((n,) for n in (1, 2, 3, 4, 5, 7, 8, 9,
 AROUND_TILES: tuple[Shape, ...] = ((1024,), (1025,), (2047,), (2048,), (2049,), (4097,))
 # One type for each lane width.
 COMMON = ("uint8", "int16", "int32", "float32", "float64")
+
+# One type of each kind, for functions that are composed of others.
+KINDS = ("bool", "uint8", "int32", "int64", "float16", "float32", "float64", "float64*", "complex64", "complex128")
+REAL_KINDS = KINDS[:-2]
+NUMBER_KINDS = KINDS[1:]
 
 
 def seeded(*key: object) -> np.random.Generator:
@@ -107,3 +112,16 @@ def scattered(name: str, shape: Shape) -> Array:
 def stretched(array: Array, shape: Shape) -> Array:
     """A broadcast view, which reaches the library as one."""
     return np.broadcast_to(array, shape, subok=True)
+
+
+def with_gaps(name: str, rng: np.random.Generator) -> Array:
+    pool = eighths(name, rng)
+    return np.where(rng.random(PERIOD) < 0.3, np.nan, pool) if is_inexact(name) else pool
+
+
+def normal(name: str, shape: Shape, salt: int = 0) -> Array:
+    """Values that do not repeat and are of ordinary size, in integer types too."""
+    rng = seeded("normal", name, shape, salt)
+    if is_inexact(name):
+        return typed(finite(name, rng, int(np.prod(shape))).reshape(shape), name)
+    return typed(rng.integers(0 if name in ("bool", *UNSIGNED) else -9, 2 if name == "bool" else 10, shape), name)

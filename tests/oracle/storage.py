@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from cases import Case, Throws
+from cases import Case, Free, Throws
 from dtypes import Array, BigInt, type_of, without_halves
 from inputs import PERIOD
 
@@ -24,11 +24,12 @@ class Encoder:
         self._offsets: dict[bytes, int] = {}
 
     def case(self, case: Case) -> dict[str, Any]:
+        tolerance = case.tolerance
         return {
             "args": self.value(list(case.args)),
             "options": {key: self.value(value) for key, value in case.options.items()},
             "expected": self.value(case.expected),
-            "tolerance": [case.tolerance.ulp, float(case.tolerance.floor), case.tolerance.signed_zero],
+            "tolerance": [tolerance.ulp, float(tolerance.floor), tolerance.signed_zero, tolerance.any_weakness],
             "promotion": case.promotion,
         }
 
@@ -38,6 +39,10 @@ class Encoder:
                 return self._array(np.asanyarray(value))
             case list() | tuple():
                 return [self.value(item) for item in value]
+            case dict():
+                return {"kind": "object", "entries": self.value(list(value.items()))}
+            case Free():
+                return self.value(value.array) | {"free": True}
             case Throws():
                 return {"kind": "throws", "error": value.error}
             case BigInt():

@@ -1,5 +1,5 @@
 // Every function that the library promises, with its optional parameters in NumPy's order.
-// Flags: "method" if NdArray has it as a method, "out" if it takes `{ out }`.
+// Flags: "method" if NdArray has it as a method, "out" if it takes `{ out }`, "mutates" if it writes in place.
 const ROWS = [
   // Creation
   ["array asarray asanyarray ascontiguousarray constant empty zeros ones full identity", "dtype"],
@@ -61,6 +61,92 @@ const ROWS = [
   ["diagonal", "offset axis1 axis2", "method"],
 ];
 
+const SCIENTIFIC_ROWS = [
+  // Elementwise
+  ["arctan2 atan2 hypot logaddexp logaddexp2 copysign heaviside nextafter ldexp fmax fmin", "", "method out"],
+  ["pow floatPower remainder gcd lcm degrees radians trunc signbit bitwiseCount", "", "method out"],
+  ["isneginf isposinf", "", "out"],
+  ["divmod frexp modf"],
+  ["nanToNum", "copy nan posinf neginf"],
+  ["packbits", "axis bitorder"],
+  ["unpackbits", "axis count bitorder"],
+
+  // Statistics
+  ["median nanmedian ptp nanmax nanmin", "axis keepdims"],
+  ["quantile percentile nanquantile nanpercentile", "axis method keepdims"],
+  ["nansum nanprod", "axis dtype keepdims"],
+  ["nanvar nanstd", "axis dtype ddof keepdims"],
+  ["nancumsum nancumprod", "axis dtype"],
+  ["nanargmax nanargmin countNonzero", "axis"],
+  ["cumulativeSum cumulativeProd"],
+  ["cov", "y rowvar bias ddof fweights aweights"],
+  ["corrcoef", "y rowvar"],
+  ["histogram histogram2d histogramdd", "bins range density weights"],
+  ["bincount", "weights minlength"],
+
+  // Sets and searching
+  ["unique", "returnIndex returnInverse returnCounts axis"],
+  ["intersect1d", "assumeUnique returnIndices"],
+  ["setdiff1d setxor1d", "assumeUnique"],
+  ["isin", "assumeUnique invert"],
+  ["union1d argwhere flatnonzero extract"],
+  ["partition argpartition lexsort", "axis"],
+  ["searchsorted", "side sorter"],
+  ["digitize", "right"],
+
+  // Signals, polynomials and products
+  ["interp", "left right period"],
+  ["convolve correlate", "mode"],
+  ["trapezoid", "x dx axis"],
+  ["unwrap", "discont axis"],
+  ["gradient bartlett blackman hamming hanning kaiser polyval roots einsum inner outer kron vdot vecdot"],
+  ["polyder", "m"],
+  ["polyint", "m k"],
+  ["polyfit", "rcond full w cov"],
+  ["tensordot", "axes"],
+  ["cross", "axisa axisb axisc axis"],
+
+  // Editing and indices
+  ["append delete insert arraySplit concat slidingWindowView", "axis"],
+  ["permuteDims", "axes"],
+  ["trimZeros", "trim axis"],
+  ["choose", "mode"],
+  ["block columnStack unstack applyAlongAxis meshgrid fromfunction"],
+  ["put", "mode", "mutates"],
+  ["fillDiagonal", "wrap", "mutates"],
+  ["putAlongAxis copyto", "", "mutates"],
+  ["logspace", "num endpoint base dtype"],
+  ["geomspace", "num endpoint dtype"],
+  ["frombuffer", "dtype count offset"],
+  ["indices", "dtype sparse"],
+  ["trilIndices triuIndices", "k m"],
+  ["ravelMultiIndex", "mode order"],
+  ["unravelIndex", "order"],
+  ["canCast", "casting"],
+  ["broadcastShapes finfo iinfo promoteTypes sharesMemory"],
+];
+
+const SCIENTIFIC_NAMESPACES = {
+  image: [["correlate2d", "mode"]],
+  linalg: [
+    ["cholesky det slogdet inv solve eig eigvals svdvals matrixPower multiDot matrixNorm vectorNorm"],
+    ["eigh eigvalsh", "UPLO"],
+    ["svd", "fullMatrices computeUv hermitian"],
+    ["qr", "mode"],
+    ["lstsq", "rcond"],
+    ["pinv", "rcond hermitian"],
+    ["matrixRank", "tol hermitian"],
+    ["norm", "ord axis keepdims"],
+    ["cond", "p"],
+  ],
+  fft: [
+    ["fft ifft rfft irfft hfft ihfft", "n axis norm"],
+    ["fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn", "s axes norm"],
+    ["fftfreq rfftfreq", "d"],
+    ["fftshift ifftshift", "axes"],
+  ],
+};
+
 const NAMESPACES = {
   special: [
     ["erf erfc erfinv erfcinv ndtri lgamma digamma dawsn expint fresnelCos fresnelSin spence", "", "out"],
@@ -107,13 +193,19 @@ function entries(rows, prefix = "") {
         optional: words(optional),
         methods: words(flags).includes("method") ? [name, ...words(OPERATORS[name])] : [],
         takesOut: words(flags).includes("out"),
+        mutates: words(flags).includes("mutates"),
       },
     ]),
   );
 }
 
+function signatures(rows, namespaces) {
+  const nested = Object.entries(namespaces).flatMap(([namespace, inner]) => entries(inner, `${namespace}.`));
+  return new Map([...entries(rows), ...nested]);
+}
+
+/** The functions that the GPU runs, by and large. */
+export const CORE_SIGNATURES = signatures(ROWS, NAMESPACES);
+
 /** By the name under `np`, such as "sum" or "nn.relu". */
-export const SIGNATURES = new Map([
-  ...entries(ROWS),
-  ...Object.entries(NAMESPACES).flatMap(([namespace, rows]) => entries(rows, `${namespace}.`)),
-]);
+export const SIGNATURES = new Map([...CORE_SIGNATURES, ...signatures(SCIENTIFIC_ROWS, SCIENTIFIC_NAMESPACES)]);

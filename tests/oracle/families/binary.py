@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from cases import EQUAL, Case, in_numpy, numpy_case, within
+from cases import EQUAL, Case, Tolerance, in_numpy, numpy_case, within
 from dtypes import (
+    HALVES,
     INTEGERS,
     REAL_TYPES,
     TYPES,
@@ -43,13 +44,20 @@ ROWS = (
     ARITHMETIC,
     DIVISION,
     COMPARISON,
-    Row("floorDivide mod fmod", numeric),
+    Row("floorDivide mod remainder fmod", numeric),
     Row("truncateDivide", reference=truncate_divide, types=types_except("bool")),
     Row("multiplyNoNan", tolerance=EQUAL, reference=lambda a, b: np.where(b == 0, 0, a * b), types=INEXACT),
     Row("divideNoNan", floating, tolerance=EQUAL, reference=lambda a, b: np.where(b == 0, 0, a / b)),
-    Row("power", numeric, tolerance=ELEMENTARY, pool=natural_integers, complex_tolerance=within(128)),
+    Row("power pow", numeric, tolerance=ELEMENTARY, pool=natural_integers, complex_tolerance=within(128)),
     # NumPy's choice between the two zeros depends on the processor.
     Row("maximum minimum", result_type=strong, tolerance=EQUAL),
+    Row("fmax fmin", tolerance=Tolerance(signed_zero=False, any_weakness=True), types=REAL_TYPES),
+    Row("arctan2 atan2 hypot", floating, tolerance=ELEMENTARY),
+    Row("logaddexp logaddexp2", floating, tolerance=within(5, floor=1)),
+    Row("copysign", floating),
+    Row("heaviside", floating, tolerance=EQUAL),
+    Row("nextafter", floating, types=types_except(*HALVES)),
+    Row("gcd lcm", types=(*INTEGERS, "int64*", "float32")),
     Row("logicalAnd logicalOr logicalXor", boolean),
     Row("bitwiseAnd bitwiseOr bitwiseXor", types=NO_WEAK_FLOATS),
     Row("leftShift rightShift", numeric, types=NO_WEAK_FLOATS),

@@ -38,6 +38,7 @@ from inputs import (
     scattered,
     stretched,
     sweep,
+    with_gaps,
 )
 
 
@@ -54,11 +55,6 @@ def factors(name: str, rng: np.random.Generator) -> Array:
         return finite(name, rng) | 1
     units = rng.choice([1, -1, 1j, -1j] if is_complex(name) else [1, -1], PERIOD)
     return units * rng.permutation([2, 0.5] * 10 + [1] * (PERIOD - 20))
-
-
-def with_gaps(name: str, rng: np.random.Generator) -> Array:
-    pool = eighths(name, rng)
-    return np.where(rng.random(PERIOD) < 0.3, np.nan, pool) if is_inexact(name) else pool
 
 
 def _truth(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,6 +6,7 @@ import numpy as np
 from cases import EQUAL, RANGE_ERROR, Case, numpy_case, within
 from dtypes import (
     FLOATS,
+    INTEGERS,
     SIGNED,
     boolean,
     floating,
@@ -21,7 +22,7 @@ ANGLE = Row("angle", floating, real_part, ELEMENTARY)
 ROUND = Row("round around", types=types_except("bool"))
 TRANSCENDENTAL = Row(
     "exp exp2 expm1 log log2 log10 log1p cbrt sin cos tan arcsin arccos arctan asin acos atan "
-    "sinh cosh tanh arcsinh arccosh arctanh asinh acosh atanh deg2rad rad2deg",
+    "sinh cosh tanh arcsinh arccosh arctanh asinh acosh atanh deg2rad rad2deg degrees radians",
     floating,
     tolerance=ELEMENTARY,
 )
@@ -30,7 +31,7 @@ ROWS = (
     ROUND,
     TRANSCENDENTAL,
     Row("abs absolute real imag", result_type=real_part),
-    Row("negative positive ceil floor fix"),
+    Row("negative positive ceil floor fix trunc"),
     Row("sign", tolerance=EQUAL),
     Row("conj conjugate square", numeric),
     Row("fabs rint sqrt reciprocal", floating),
@@ -40,6 +41,8 @@ ROWS = (
     # A weak float may stand for an integer here, which the tests of literals cover.
     Row("invert bitwiseNot", reference=np.invert, types=types_except("float64*", "complex128*")),
     Row("isnan isinf isfinite logicalNot", result_type=boolean),
+    Row("isneginf isposinf signbit", result_type=boolean),
+    Row("bitwiseCount", result_type=lambda _: "uint8", types=(*INTEGERS, "float32")),
     Row("stopGradient", reference=same),
 )
 

@@ -22,7 +22,8 @@ function changedInput(inputs) {
   return inputs.some(isChanged) ? "changed an argument" : undefined;
 }
 
-function problemOf({ call, inputs, isOut }, testCase, { anyValues, mutates }) {
+function problemOf({ call, made, isOut }, testCase, { anyValues, mutates, verify }) {
+  const { args, named, inputs } = made;
   const { expected, promotion } = testCase;
   let actual;
   try {
@@ -31,7 +32,7 @@ function problemOf({ call, inputs, isOut }, testCase, { anyValues, mutates }) {
     return expected instanceof Throws && error instanceof expected.errorClass ? changedInput(inputs) : `threw ${error}`;
   }
   if (expected instanceof Throws) return `did not throw a ${expected.errorClass.name}`;
-  const problem = mismatch(actual, expected, testCase, { anyValues, isOut });
+  const problem = mismatch(actual, expected, testCase, { anyValues, isOut }) ?? verify?.(actual, args, named, expected);
   if (problem || mutates) return problem;
   return inputs.some(({ array }) => array === actual) ? "returned its argument's handle" : changedInput(inputs);
 }
@@ -46,7 +47,8 @@ function firstProblem(fn, signature, testCase) {
 
 /**
  * Runs every generated case of `name` through `fn`, in every form that its signature allows.
- * Beyond a row of `SIGNATURES`, the signature may say that `fn` `mutates` or that it may give `anyValues`.
+ * Beyond a row of `SIGNATURES`, the signature may say that `fn` `mutates` or that it may give `anyValues`, and
+ * may `verify` the results whose values are free.
  */
 export async function checkAgainstOracle(name, fn, signature) {
   const failures = [];

@@ -57,7 +57,11 @@ function worstElement(got, { elements: want, dtype, parts }, { ulp, floor, signe
 
 function arrayMismatch(actual, expected, { args, tolerance }, { anyValues, isOut }) {
   if (!(actual instanceof np.NdArray)) return `gave ${actual}, not ${expected}`;
-  if (typeOf(actual) !== (isOut ? expected.dtype : expected.type) || `${actual.shape}` !== `${expected.shape}`) {
+  const type = tolerance.anyWeakness ? actual.dtype : typeOf(actual);
+  if (
+    type !== (isOut || tolerance.anyWeakness ? expected.dtype : expected.type) ||
+    `${actual.shape}` !== `${expected.shape}`
+  ) {
     return `gave ${typeOf(actual)}[${actual.shape}], not ${expected}`;
   }
   const got = actual.toTypedArray();
@@ -65,7 +69,7 @@ function arrayMismatch(actual, expected, { args, tolerance }, { anyValues, isOut
     return `gave a ${got.constructor.name} of ${got.length} for ${expected}`;
   }
   // Most forms of a call give the same bits, which need measuring only once.
-  if (anyValues || haveSameBits(got, expected.accepted ?? expected.elements)) return undefined;
+  if (anyValues || expected.free || haveSameBits(got, expected.accepted ?? expected.elements)) return undefined;
   const worst = worstElement(got, expected, tolerance);
   if (!worst) {
     expected.accepted = got;
@@ -80,6 +84,10 @@ function arrayMismatch(actual, expected, { args, tolerance }, { anyValues, isOut
 /** Says how `actual` differs from `expected`, or gives undefined. */
 export function mismatch(actual, expected, testCase, leeway) {
   if (expected instanceof StoredArray) return arrayMismatch(actual, expected, testCase, leeway);
+  if (expected?.constructor === Object) {
+    const wrong = Object.keys(expected).find((key) => !Object.is(actual[key], expected[key]));
+    return wrong && `gave ${wrong} ${actual[wrong]}, not ${expected[wrong]}`;
+  }
   if (!Array.isArray(expected)) return Object.is(actual, expected) ? undefined : `gave\n${actual}\nnot\n${expected}`;
   if (!Array.isArray(actual) || actual.length !== expected.length) return `gave ${actual}, not [${expected}]`;
   return expected.map((item, i) => mismatch(actual[i], item, testCase, leeway)).find(Boolean);

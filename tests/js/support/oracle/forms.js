@@ -27,12 +27,12 @@ function byPosition({ args, named }, optional) {
   return withNamed([...args, ...leading.map((key) => named[key])], rest);
 }
 
-/** Yields `{ label, call, inputs, isOut }` for each form. */
+/** Yields `{ label, call, made, isOut }` for each form. */
 export function* formsOf(fn, { optional = [], methods = [], takesOut = false }, testCase) {
   const { args, options, expected } = testCase;
   const form = (label, layoutOf, call, isOut = false) => {
     const made = instantiate(testCase, layoutOf);
-    return { label, call: () => call(made), inputs: made.inputs, isOut };
+    return { label, call: () => call(made), made, isOut };
   };
   const plainCall = (made) => fn(...withNamed(made.args, made.named));
   const contiguous = () => LAYOUTS.contiguous;

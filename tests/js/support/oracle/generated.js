@@ -1,5 +1,6 @@
 // Reads the cases that tests/oracle/generate.py wrote.
 import * as np from "numlane";
+import { Refusal } from "../arrays.js";
 import { readTestFile } from "../platform.js";
 
 // As `toTypedArray` gives them: 16-bit floats as float32, complex numbers interleaved.
@@ -23,12 +24,14 @@ const ELEMENT_CLASSES = {
 
 /** An array of a case, outside the library. */
 export class StoredArray {
-  constructor({ type, shape, base, offset, bytes }, buffer) {
+  constructor({ type, shape, base, offset, bytes, free }, buffer) {
     this.type = type;
     this.dtype = type.replace("*", "");
     this.shape = shape;
     /** The shape of `elements`, which for a broadcast array is smaller than `shape`. */
     this.base = base ?? shape;
+    /** Whether other values are right too. */
+    this.free = free;
     this.parts = type.startsWith("complex") ? 2 : 1;
 
     const Elements = ELEMENT_CLASSES[this.dtype];
@@ -66,12 +69,13 @@ export class StoredArray {
 /** The outcome of a case that must throw. */
 export class Throws {
   constructor(name) {
-    this.errorClass = globalThis[name];
+    this.errorClass = { TypeError, RangeError, Refusal }[name];
   }
 }
 
 const DECODERS = {
   array: (record, buffer) => new StoredArray(record, buffer),
+  object: ({ entries }) => Object.fromEntries(decode(entries)),
   throws: ({ error }) => new Throws(error),
   number: ({ text }) => Number(text),
   bigint: ({ text }) => BigInt(text),
@@ -96,12 +100,12 @@ let allElements;
 export async function* casesOf(name, choose = (records) => records) {
   allElements ??= await readGenerated("elements.bin");
   for (const { args, options, expected, tolerance, promotion } of choose(await readJson(`cases/${name}.json`))) {
-    const [ulp, floor, signedZero] = tolerance;
+    const [ulp, floor, signedZero, anyWeakness] = tolerance;
     yield {
       args: decode(args, allElements),
       options: Object.entries(options).map(([key, value]) => [key, decode(value, allElements)]),
       expected: decode(expected, allElements),
-      tolerance: { ulp, floor, signedZero },
+      tolerance: { ulp, floor, signedZero, anyWeakness },
       promotion,
     };
   }
