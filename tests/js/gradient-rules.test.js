@@ -2,18 +2,23 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
-import { assertClose, typeOf } from "./support/arrays.js";
+import { assertClose, assertThrows, typeOf } from "./support/arrays.js";
 import { EXPORTS } from "./support/exports.js";
 import { GRADIENT_CASES } from "./support/gradients/cases.js";
 import { differences, gradientsOf, scalarOf } from "./support/gradients/differences.js";
+import { CASES_WITHOUT_RULE } from "./support/gradients/scientific.js";
 
 const NOT_DIFFERENTIABLE = [
   // The result is not a float.
   "equal notEqual less lessEqual greater greaterEqual isnan isinf isfinite isclose allclose arrayEqual all any",
   "logicalAnd logicalOr logicalNot logicalXor invert bitwiseNot bitwiseAnd bitwiseOr bitwiseXor leftShift rightShift",
   "argmax argmin argsort nonzero ix diagIndices shape ndim size isscalar resultType",
+  "isneginf isposinf signbit gcd lcm bitwiseCount packbits unpackbits nanargmax nanargmin countNonzero isin",
+  "argpartition lexsort searchsorted digitize argwhere flatnonzero ravelMultiIndex unravelIndex linalg.matrixRank",
+  "broadcastShapes canCast promoteTypes finfo iinfo sharesMemory",
   // The result depends on no array's values.
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
+  "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",
   // Not operations on arrays.
   "NdArray ArraySpec slice complex config scope keep memory runtime enableThreads offload gpu.init gpu.idle",
   "dispatch.register dispatch.registerGlobal dispatch.forTypes dispatch.extensible grad valueAndGrad stopGradient",
@@ -22,7 +27,8 @@ const NOT_DIFFERENTIABLE = [
 const DIFFERENTIABLE_ONCE = ["special.digamma"];
 
 test("every export has its gradient checked, or is listed as having none", () => {
-  const isInOneList = (name) => GRADIENT_CASES.has(name) !== NOT_DIFFERENTIABLE.includes(name);
+  const isInOneList = (name) =>
+    GRADIENT_CASES.has(name) + CASES_WITHOUT_RULE.has(name) + NOT_DIFFERENTIABLE.includes(name) === 1;
   assert.deepEqual(
     [...EXPORTS.keys()].filter((name) => !isInOneList(name)),
     [],
@@ -54,6 +60,16 @@ for (const [name, cases] of GRADIENT_CASES) {
   });
 }
 
+for (const [name, cases] of CASES_WITHOUT_RULE) {
+  test(`${name} has no gradient rule, and throws rather than give zeros`, () => {
+    for (const { fn, inputs } of cases) {
+      const loss = (...arrays) => scalarOf([fn(...arrays)].flat(2).map((y) => np.abs(y)));
+      loss(...inputs.map((input) => input.copy()));
+      assertThrows(() => gradientsOf(loss)(...inputs), TypeError, /grad/i);
+    }
+  });
+}
+
 // Smooth points at which the obvious formula for the derivative gives 0 / 0, 0 × ∞ or ∞ / ∞.
 const AWKWARD_POINTS = [
   [np.prod, [2, 0, 3]],
@@ -72,6 +88,10 @@ const AWKWARD_POINTS = [
   [np.nn.softmax, [1000, 1001, -1000]],
   ...["sigmoid", "logSigmoid", "softplus", "elu", "selu", "gelu", "swish"].map((name) => [np.nn[name], [-800, 800]]),
   [np.tanh, [-800, 800]],
+  [(x) => np.logaddexp(x, 0), [-800, 800]],
+  [(x) => np.nanprod(x.add([0, 0, NaN])), [2, 0, 3]],
+  [(x) => np.linalg.det(x.reshape(2, 2)), [1, 2, 2, 4]],
+  [(x) => np.polyval([1, 2, 3], x), [0]],
 ];
 
 test("gradients are finite and right where their formulas are indeterminate", () => {

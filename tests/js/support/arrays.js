@@ -77,3 +77,20 @@ export function assertClose(actual, expected, tolerance, label = "") {
   const wrong = want.findIndex((y, i) => !isClose(got[i], y));
   if (wrong >= 0) assert.fail(`${label} has ${got[wrong]} at ${wrong}, not ${want[wrong]}`);
 }
+
+/** Checks the shape, and that no element is further from the expected one than `tolerance` times the largest of those. */
+export function assertNear(actual, expected, tolerance, label = "the result") {
+  assert.deepEqual(actual.shape, expected.shape);
+  const error = np.abs(actual.sub(expected)).max().item();
+  assert.ok(error <= tolerance * np.abs(expected).max().item(), `${label} is off by ${error}`);
+}
+
+/** Values in [-1, 1] with no pattern, the same every time. Another `salt` gives other values. */
+export function noise(shape, dtype = "float64", salt = 0) {
+  const size = shape.reduce((product, length) => product * length, 1);
+  const part = (phase) => np.arange(size).add(phase).mul(12.9898).sin().mul(43_758.5453).mod(2).sub(1).reshape(shape);
+  const real = part(0.3 + 1e6 * salt);
+  return (dtype.startsWith("complex") ? real.add(part(5e5 + 1e6 * salt).mul(np.complex(0, 1))) : real)
+    .astype(dtype)
+    .compute();
+}

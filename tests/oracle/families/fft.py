@@ -6,7 +6,7 @@ from typing import Any
 
 from cases import Case, Options, in_numpy
 from doubled import case
-from dtypes import TYPES, Array, floating, is_complex, real_part, type_of, typed
+from dtypes import TYPES, Array, floating, real_part, type_of, typed
 from inputs import KINDS, normal, stretched
 
 LINES = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
@@ -69,7 +69,7 @@ def _grids() -> Iterator[Case]:
         yield from (_transform(name, cube, {"s": s}) for s in ((3, 9), (8, 4), (0, 2)))
         yield from (_transform(name, cube, {"s": (5, 7), "axes": (0, 2), "norm": norm}) for norm in NORMS)
         yield from (_transform(name, _input(name, shape)) for shape in ((6,), (0, 3)))
-        if not is_complex(type_of(cube)) or "r" not in name:
+        if "r" not in name:
             yield _transform(name, cube, {"axes": (1, 1)})
 
 

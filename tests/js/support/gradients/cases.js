@@ -1,33 +1,24 @@
-// The calls whose gradients are checked. A row has function names, and then for each call the inputs to differentiate
-// by and, unless it takes just those, how to make the call.
+// The calls whose gradients are checked.
 import * as np from "numlane";
-import { EXPORTS } from "../exports.js";
-import { spread } from "./differences.js";
+import {
+  ALONG_AXES,
+  CUBE,
+  casesByName,
+  M,
+  MASK,
+  of,
+  ofList,
+  POSITIVE,
+  pairs,
+  REDUCED,
+  S,
+  SQUARE,
+  V,
+  withArguments,
+  within,
+} from "./calls.js";
+import { SCIENTIFIC } from "./scientific.js";
 
-const of = (shape, range) => ({ shape, range });
-const within = (low, high) => of([2, 3], [low, high]);
-const [S, V, M, CUBE] = [of([]), of([3]), of([2, 3]), of([2, 3, 2])];
-const POSITIVE = within(0.3, 4);
-const SQUARE = of([3, 3]);
-const MASK = [
-  [true, false, true],
-  [false, false, true],
-];
-
-/** One call for each list of further arguments. */
-const withArguments = (input, ...lists) => lists.map((rest) => [[input], (f, x) => f(x, ...rest)]);
-const ofList = (inputs, ...rest) => [inputs, (f, ...arrays) => f(arrays, ...rest)];
-
-const pairs = (left, right) => [
-  [[of([2, 3], left), of([2, 3], right)]],
-  [[of([2, 1, 3], left), of([2, 1], right)]],
-  [[of([], left), of([3], right)]],
-  [[of([3], left)], (f, x) => f(x, 1.3)],
-  [[of([3], right)], (f, x) => f(1.3, x)],
-];
-
-const REDUCED = withArguments(CUBE, [], [1], [[0, -1]], [{ axis: -1, keepdims: true }]);
-const ALONG_AXES = withArguments(CUBE, [], [0], [1], [-1]);
 const OFFSETS = [[], [1], [-1]];
 
 const ELEMENTWISE = [
@@ -154,19 +145,4 @@ const METHODS = [
   ["compute", [[M], (_, x) => x.sin().compute().mul(x)]],
 ];
 
-/** By the name under `np`, or that of a method: a list of `{ fn, inputs, label }`. */
-export const GRADIENT_CASES = new Map();
-
-for (const [names, ...calls] of [...ELEMENTWISE, ...REDUCTIONS, ...STRUCTURAL, ...METHODS]) {
-  for (const name of names.split(" ")) {
-    const cases = GRADIENT_CASES.get(name) ?? [];
-    for (const [inputs, call = (f, ...arrays) => f(...arrays)] of calls) {
-      cases.push({
-        fn: (...arrays) => call(EXPORTS.get(name), ...arrays),
-        inputs: inputs.map(({ shape, range }, salt) => spread(shape, range, salt)),
-        label: `call ${cases.length} of ${name}, on ${JSON.stringify(inputs.map(({ shape }) => shape))}`,
-      });
-    }
-    GRADIENT_CASES.set(name, cases);
-  }
-}
+export const GRADIENT_CASES = casesByName([...ELEMENTWISE, ...REDUCTIONS, ...STRUCTURAL, ...METHODS, ...SCIENTIFIC]);

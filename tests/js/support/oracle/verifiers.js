@@ -30,7 +30,8 @@ function qr(result, [a], { mode }) {
   const r = wide(mode === "r" ? result : result[1]);
   if (largest(np.tril(r, -1)) !== 0) return "R is not triangular";
   const same = equality(a, mode === "r" ? result : result[1]);
-  if (mode === "r") return same("RᴴR", adjoint(r).matmul(r), adjoint(wide(a)).matmul(wide(a)));
+  const gram = (x) => adjoint(x.div(largest(wide(a)) || 1)).matmul(x.div(largest(wide(a)) || 1));
+  if (mode === "r") return same("RᴴR", gram(r), gram(wide(a)));
   const q = wide(result[0]);
   return same("QR", q.matmul(r), wide(a)) ?? orthonormal(same, "Q", q);
 }

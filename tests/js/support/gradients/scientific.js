@@ -1,0 +1,153 @@
+// The gradient cases of statistics, signals, linear algebra and the other functions beyond the core.
+import * as np from "numlane";
+import {
+  ALONG_AXES,
+  CUBE,
+  casesByName,
+  M,
+  MASK,
+  of,
+  ofList,
+  pairs,
+  REDUCED,
+  S,
+  SQUARE,
+  V,
+  withArguments,
+} from "./calls.js";
+
+const LINE = of([7]);
+const STACK = of([2, 3, 3]);
+
+/** Calls on an input with a NaN in each row. */
+const withGaps = (...lists) =>
+  lists.map((rest) => [
+    [of([2, 4])],
+    (f, x) =>
+      f(
+        np.where(
+          [
+            [1, 0, 1, 1],
+            [1, 1, 1, 0],
+          ].map((row) => row.map(Boolean)),
+          x,
+          NaN,
+        ),
+        ...rest,
+      ),
+  ]);
+
+const regular = (x) => x.add(np.eye(3, { dtype: x.dtype }).mul(5));
+const definite = (x) => regular(x.add(x.mT).mul(0.3));
+const onMatrices = (prepare, ...lists) =>
+  [SQUARE, STACK].flatMap((input) => lists.map((rest) => [[input], (f, x) => f(prepare(x), ...rest)]));
+
+const einsum = (subscripts, ...inputs) => [inputs, (f, ...arrays) => f(subscripts, ...arrays)];
+const KNOTS = [-1.5, -0.2, 0.1, 1.7];
+
+const ELEMENTWISE = [
+  ["degrees radians trunc modf nanToNum", [[M]]],
+  ["nanToNum", ...withGaps([])],
+  ["frexp", [[M], (f, x) => f(x)[0]]],
+  ["arctan2 atan2 hypot logaddexp logaddexp2 copysign heaviside fmax fmin", ...pairs()],
+  ["fmax fmin", ...withGaps([0.3])],
+  ["pow floatPower", ...pairs([0.3, 2])],
+  ["remainder divmod", ...pairs([-4, 4], [0.5, 2])],
+  ["nextafter", ...withArguments(M, [9])],
+  ["ldexp", ...withArguments(M, [2], [[1, -1, 0]])],
+];
+
+const STATISTICS = [
+  ["nansum nanprod nanmax nanmin nanvar nanstd ptp median nanmedian", ...REDUCED],
+  ["nansum nanprod nanmax nanmin nanvar nanstd nanmedian nancumsum nancumprod", ...withGaps([], [1])],
+  ["nancumsum nancumprod", ...ALONG_AXES],
+  ["cumulativeSum cumulativeProd", [[V]], ...withArguments(M, [{ axis: 1, includeInitial: true }])],
+  ["quantile nanquantile", ...withArguments(CUBE, [0.3], [[0.9, 0.2], 1], [0.4, 1, "higher"])],
+  ["percentile nanpercentile", ...withArguments(CUBE, [30], [[90, 20], 1])],
+  ["nanquantile", ...withGaps([0.3, 1])],
+  ["cov corrcoef", [[of([3, 5])]], [[LINE, LINE]], ...withArguments(of([5, 2]), [{ rowvar: false }])],
+];
+
+const SIGNALS = [
+  [
+    "convolve correlate",
+    ...["full", "same", "valid"].flatMap((mode) =>
+      [
+        [LINE, V],
+        [of([2]), of([5])],
+      ].map((inputs) => [inputs, (f, a, v) => f(a, v, mode)]),
+    ),
+  ],
+  [
+    "image.correlate2d",
+    ...["constant", "reflect"].map((mode) => [[of([3, 4, 2]), SQUARE], (f, a, kernel) => f(a, kernel, { mode })]),
+  ],
+  ["interp", [[of([4])], (f, fp) => f([-2, -1, 0, 0.1, 1, 3], KNOTS, fp)]],
+  ["gradient", [[LINE]], [[M]], ...withArguments(of([4]), [KNOTS], [0.5, { edgeOrder: 2 }])],
+  ["trapezoid", [[M]], [[M, V]], ...withArguments(M, [{ dx: 0.5, axis: 0 }])],
+  ["unwrap", [[of([6], [-3, 3])]]],
+  ["polyval", [[of([4]), M]]],
+  ["polyder polyint", ...withArguments(of([4]), [], [2])],
+  ["fft.fftshift fft.ifftshift", [[M]]],
+];
+
+const PRODUCTS = [
+  ["inner outer vdot vecdot kron cross", [[V, V]], [[M, M]]],
+  ["tensordot", [[CUBE, of([3, 2])]], [[M, CUBE], (f, a, b) => f(a, b, [[1], [1]])]],
+  ["einsum", einsum("ij,kj", M, M), einsum("ii->i", SQUARE), einsum("...ii", STACK), einsum("i,ij,j", V, SQUARE, V)],
+  ["einsum", einsum("bij,bjk->kbi", STACK, CUBE), einsum("ij,k->j", M, V)],
+  ["linalg.multiDot", ofList([M, SQUARE, V])],
+  ["linalg.inv linalg.det linalg.slogdet", ...onMatrices(regular, [])],
+  [
+    "linalg.solve",
+    ...[
+      [SQUARE, V],
+      [STACK, V],
+      [SQUARE, CUBE],
+    ].map((inputs) => [inputs, (f, a, b) => f(regular(a), b)]),
+  ],
+  ["linalg.cholesky", ...onMatrices(definite, [], [{ upper: true }])],
+  ["linalg.matrixPower", ...withArguments(SQUARE, [1], [3]), ...onMatrices(regular, [-2])],
+  ["linalg.norm", [[V]], [[M]], ...withArguments(M, [1], [Infinity], ["fro"], [3, 1], [-Infinity, 0])],
+  ["linalg.vectorNorm linalg.matrixNorm", ...withArguments(CUBE, [], [{ ord: 1 }])],
+];
+
+const STRUCTURAL = [
+  ["append", [[M, V]], [[M, M], (f, a, b) => f(a, b, 1)]],
+  ["delete", ...withArguments(M, [1], [[0, 2], 1])],
+  ["insert", [[M, S], (f, a, value) => f(a, [1, 1], value)], [[M, V], (f, a, row) => f(a, 1, row, 0)]],
+  ["concat columnStack block", ofList([M, M]), ofList([V, V])],
+  ["block", [[M, V], (f, a, b) => f([[a], [b]])]],
+  ["arraySplit", ...withArguments(LINE, [3])],
+  ["unstack permuteDims", [[CUBE]]],
+  ["slidingWindowView", ...withArguments(LINE, [3])],
+  ["trimZeros", [[V], (f, x) => f(np.pad(x, 2))]],
+  ["choose", [[V, V], (f, a, b) => f([1, 0, 1], [a, b])]],
+  ["extract", [[M], (f, x) => f(MASK, x)]],
+  ["partition", [[LINE], (f, x) => f(x, 3).get(3)]],
+  ["meshgrid", [[V, of([2])]]],
+  ["logspace", [[of([], [0, 0.5]), of([], [0, 0.5])], (f, a, b) => f(a, b, 4)]],
+  ["geomspace", [[of([], [1, 2]), of([], [3, 4])], (f, a, b) => f(a, b, 4)]],
+  ["applyAlongAxis", [[M], (f, x) => f((row) => row.sin().mul(row.sum()), 1, x)]],
+  ["fromfunction", [[S], (f, x) => f((i, j) => x.mul(i).add(j), [2, 2], { dtype: x.dtype })]],
+];
+
+export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...STRUCTURAL];
+
+const inNamespace = (namespace, names) => names.replace(/\S+/g, `${namespace}.$&`);
+
+/** Calls that work, but must throw inside `grad`. */
+export const CASES_WITHOUT_RULE = casesByName([
+  [inNamespace("linalg", "eig eigh eigvals eigvalsh svd svdvals qr pinv cond"), [[SQUARE]]],
+  ["linalg.lstsq", [[SQUARE, V]]],
+  [inNamespace("fft", "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn"), [[M]]],
+  ["roots unique", [[V]]],
+  ["union1d intersect1d setdiff1d setxor1d", [[V], (f, x) => f(x, x.get("1:"))]],
+  ["polyfit", [[LINE, LINE], (f, x, y) => f(x, y, 2)]],
+  ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],
+  ["histogram histogramdd", [[V], (f, weights) => f([0, 1, 0], { weights })]],
+  ["histogram2d", [[V], (f, weights) => f([0, 1, 0], [1, 2, 3], { weights })]],
+  ["put", [[S], (f, x) => f(np.zeros([3]), 1, x)]],
+  ["putAlongAxis", [[S], (f, x) => f(np.zeros([3]), [1], x, 0)]],
+  ["copyto fillDiagonal", [[V], (f, x) => f(np.zeros([3, 3]), x)]],
+]);
