@@ -6,11 +6,13 @@ import { BLANK_PAGE, serve } from "../scripts/browser/server.js";
 import { root } from "../scripts/toolchain/index.js";
 
 const RUNS = 11;
+/** A new renderer is busy starting for a while, and would share the cores with what is timed. */
+const SETTLING_MS = 700;
 
 /** An app that turns pixels into brightness. It exports the time at which it has the result. */
 const app = (entry: string): string => `
-  import * as np from "${entry}";
-  ${entry.endsWith("fetch") ? 'await np.init(globalThis.location && "/dist/numlane.wasm");' : ""}
+  import * as np from ${JSON.stringify(entry)};
+  ${entry.includes("fetch") ? 'await np.init(globalThis.location && "/dist/numlane.wasm");' : ""}
   const image = np.array(new Uint8ClampedArray(64 * 64 * 4).fill(8)).reshape(64, 64, 4);
   const gray = image.get("..., :3").astype("float32").mul([0.25, 0.625, 0.125]).sum(-1).toTypedArray();
   if (gray[0] !== 8) throw new Error("wrong result");
@@ -20,43 +22,54 @@ const app = (entry: string): string => `
 const timed = (url: string): string =>
   `(async (start) => (await import(${JSON.stringify(url)})).default - start)(performance.now())`;
 
-async function report(name: string, measure: () => number | Promise<number>): Promise<void> {
-  const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) times.push(await measure());
-  times.sort((a, b) => a - b);
-  const [least, median, most] = [0, RUNS >> 1, RUNS - 1].map((k) => times[k]?.toFixed(1));
-  console.log(`| ${name} | ${median} | ${least} to ${most} |`);
+interface Start {
+  total: number;
+  /** The part spent fetching. */
+  download?: number;
+}
+
+async function report(name: string, measure: () => Start | Promise<Start>): Promise<void> {
+  const starts: Start[] = [];
+  for (let run = 0; run < RUNS; run++) starts.push(await measure());
+  starts.sort((a, b) => a.total - b.total);
+  const [least, median, most] = [0, RUNS >> 1, RUNS - 1].map((k) => starts[k]?.total.toFixed(1));
+  console.log(`| ${name} | ${median} | ${starts[RUNS >> 1]?.download?.toFixed(1) ?? ""} | ${least} to ${most} |`);
 }
 
 const server = await serve({ isolated: false });
 const browser = await launchChromium();
 
-/** Each page has a context of its own, and so a new process with no cache. */
-async function inChromium(): Promise<number> {
-  const page = await browser.newPage();
-  await page.goto(server.origin + BLANK_PAGE);
-  // Lets the new process finish starting, as it would have while a real page loaded.
-  await page.waitForTimeout(100);
-  const time = await page.evaluate<number>(timed("/app.js"));
-  await page.close();
-  return time;
+/** Serves the app as it would be shipped: minified, and without the GPU's module, which is loaded later. */
+async function serveApp(entry: string): Promise<void> {
+  const stdin = { contents: app(entry), resolveDir: root };
+  server.addScript("/app.js", await bundle({ stdin, plugins: [], minify: true, external: ["./backend-*"] }));
 }
 
-function inNode(entry: string): number {
-  const source = app(entry).replace(`"${entry}"`, JSON.stringify(import.meta.resolve(entry)));
-  const script = `console.log(await ${timed(`data:text/javascript,${encodeURIComponent(source)}`)})`;
-  return Number(execFileSync(process.execPath, ["--input-type=module", "--eval", script], { encoding: "utf8" }));
+/** Each page has a context of its own, and so a new process with no cache. */
+async function inChromium(): Promise<Start> {
+  const page = await browser.newPage();
+  await page.goto(server.origin + BLANK_PAGE);
+  await page.waitForTimeout(SETTLING_MS);
+  const total = await page.evaluate<number>(timed("/app.js"));
+  const download = await page.evaluate(() =>
+    performance.getEntriesByType("resource").reduce((sum, { duration }) => sum + duration, 0),
+  );
+  await page.close();
+  return { total, download };
+}
+
+function inNode(entry: string): Start {
+  const url = `data:text/javascript,${encodeURIComponent(app(import.meta.resolve(entry)))}`;
+  const args = ["--input-type=module", "--eval", `process.stdout.write(String(await ${timed(url)}))`];
+  return { total: Number(execFileSync(process.execPath, args, { encoding: "utf8" })) };
 }
 
 try {
   console.log(`Chromium ${browser.version()} from localhost, Node ${process.versions.node}; ${RUNS} cold starts.\n`);
-  console.log("| Start | Median, ms | Range |\n| --- | --: | --: |");
+  console.log("| Start | Median, ms | Of which fetching | Range |\n| --- | --: | --: | --: |");
   for (const entry of ["numlane", "numlane/fetch"]) {
-    const stdin = { contents: app(entry), resolveDir: root };
-    server.addScript("/app.js", await bundle({ stdin, plugins: [], minify: true }));
-    await report(`\`${entry}\`, Chromium, bundled`, inChromium);
-    server.addScript("/app.js", await bundle({ stdin }));
-    await report(`\`${entry}\`, Chromium, not bundled`, inChromium);
+    await serveApp(entry);
+    await report(`\`${entry}\`, Chromium`, inChromium);
     await report(`\`${entry}\`, Node`, () => inNode(entry));
   }
 } finally {
