@@ -92,7 +92,19 @@ export function defineVariadic<Args extends unknown[], Result>(
   return publish(name, implementation as (args: unknown[]) => unknown) as (...args: Args) => Result;
 }
 
-function storeOut(out: unknown, value: unknown, broadcasts: boolean): NdArray {
+/** The arguments of a variadic function, and the options that follow them, which may have only these `keys`. */
+export function takeOptions(args: readonly unknown[], keys: readonly string[]): [unknown[], Record<string, unknown>] {
+  const last = args[args.length - 1];
+  if (!isPlainObject(last)) return [args as unknown[], {}];
+  for (const key in last) if (!keys.includes(key)) throw unknownOption(key, keys);
+  return [args.slice(0, -1), last];
+}
+
+function unknownOption(key: string, keys: readonly string[]): TypeError {
+  return new TypeError(`unknown option "${key}"; use ${keys.join(", ") || "none"}`);
+}
+
+export function storeOut(out: unknown, value: unknown, broadcasts: boolean): NdArray {
   expect(out instanceof NdArray, "out", "an NdArray", out);
   const result = asArray(value);
   if (!broadcasts && !sameShape(out.layout.shape, result.layout.shape)) {
@@ -126,8 +138,7 @@ export function define<const Names extends readonly string[], Types extends unkn
     checkCount(values.length);
     for (const key in options) {
       const position = keys.indexOf(key, required);
-      if (position < 0)
-        throw new TypeError(`unknown option "${key}"; use ${keys.slice(required).join(", ") || "none"}`);
+      if (position < 0) throw unknownOption(key, keys.slice(required));
       if (values[position] !== undefined) throw new TypeError(`${key} is given both by position and by name`);
       values[position] = options[key];
     }

@@ -9,6 +9,7 @@ import {
   divide,
   divideNoNan,
   floorDivide,
+  hypot,
   multiply,
   multiplyNoNan,
   negative,
@@ -19,17 +20,17 @@ import {
   square,
   subtract,
 } from "../ops/arithmetic.js";
-import { equal, greater, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
+import { equal, greater, isfinite, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
 import { sigmoid } from "../ops/nn.js";
 import { rint } from "../ops/rounding.js";
 import { where } from "../ops/selection.js";
 import * as special from "../ops/special.js";
-import { cos, cosh, exp, log, sin, sinh } from "../ops/transcendental.js";
+import { cos, cosh, exp, exp2, log, sin, sinh } from "../ops/transcendental.js";
 import type { Rule } from "./rule.js";
 
 const { LN2, LN10, PI, SQRT1_2 } = Math;
 const ROOT_PI = Math.sqrt(PI);
-const TRIGAMMA = new Op("trigamma");
+const [TRIGAMMA, LDEXP, EXPONENT] = ["trigamma", "ldexp", "exponent"].map((name) => new Op(name));
 const SELU_SCALE = 1.0507009873554805;
 const SELU_ALPHA = 1.6732632423543772;
 const GELU_SLOPE = 2 * Math.sqrt(2 / PI);
@@ -130,6 +131,14 @@ const zero: Derivative = (g) => filledBeside(g, g.layout.packed, 0, g.type);
 const share = (g: NdArray, own: Operand, other: Operand, y: Operand): NdArray =>
   where(logicalOr(equal(own, y), isnan(own)), where(equal(own, other), multiply(g, 0.5), g), 0);
 const extreme: Derivative[] = [(g, a, b, y) => share(g, a, b, y), (g, a, b, y) => share(g, b, a, y)];
+/** As `extreme`, where NaN loses. */
+const numberFirst: Derivative[] = [
+  (g, a, b, y) => where(isnan(a), 0, share(g, a, b, y)),
+  (g, a, b, y) => where(isnan(b), 0, share(g, b, a, y)),
+];
+/** `part / (a² + b²)`, without overflow. */
+const turning = (part: Operand, a: Operand, b: Operand): NdArray =>
+  divideNoNan(divideNoNan(part, hypot(a, b)), hypot(a, b));
 
 /** One function for each operand. */
 const DERIVATIVES: Record<string, Derivative[]> = {
@@ -152,6 +161,20 @@ const DERIVATIVES: Record<string, Derivative[]> = {
   ],
   maximum: extreme,
   minimum: extreme,
+  fmax: numberFirst,
+  fmin: numberFirst,
+  hypot: [(g, a, _, y) => multiply(g, divideNoNan(a, y)), (g, _, b, y) => multiply(g, divideNoNan(b, y))],
+  arctan2: [(g, a, b) => multiply(g, turning(b, a, b)), (g, a, b) => negative(multiply(g, turning(a, a, b)))],
+  logaddexp: [(g, a, b) => multiply(g, sigmoid(subtract(a, b))), (g, a, b) => multiply(g, sigmoid(subtract(b, a)))],
+  logaddexp2: [(g, a, _, y) => multiply(g, exp2(subtract(a, y))), (g, _, b, y) => multiply(g, exp2(subtract(b, y)))],
+  heaviside: [zero, (g, x) => where(equal(x, 0), g, 0)],
+  copysign: [(g, a, _, y) => multiply(g, multiply(sign(a), sign(y))), zero],
+  nextafter: [same, zero],
+  ldexp: [(g, _, n) => apply(LDEXP, g, n), zero],
+  mantissa: [(g, x) => apply(LDEXP, g, negative(apply(EXPONENT, x)))],
+  fraction: [same],
+  nanToNum: [(g, x) => where(isfinite(x), g, 0)],
+  replaceNan: [(g, x) => where(isnan(x), 0, g)],
   relu: [(g, _, y) => where(greater(y, 0), g, 0)],
   relu6: [(g, _, y) => where(logicalAnd(greater(y, 0), less(y, 6)), g, 0)],
   leakyRelu: [
@@ -167,7 +190,7 @@ const DERIVATIVES: Record<string, Derivative[]> = {
   ],
 };
 
-for (const name of ["floor", "ceil", "trunc", "rint", "sign", "angle", "floorDivide", "truncateDivide"])
+for (const name of ["floor", "ceil", "trunc", "rint", "sign", "angle", "exponent", "floorDivide", "truncateDivide"])
   DERIVATIVES[name] = [zero, zero];
 for (const [name, slope] of Object.entries(SLOPES))
   DERIVATIVES[name] = [(g, x, y) => multiply(g, slope(boxed(x), boxed(y)))];

@@ -25,7 +25,7 @@ import { boxed, numberCode } from "./signature.js";
 import type { Operand } from "./step.js";
 import { Contents, Storage } from "./storage.js";
 import { Complex, describe, expect, mapList } from "./values.js";
-import { pieces, requireDimensions, sliceAt, withAxisAt } from "./views.js";
+import { alike, pieces, requireDimensions, sliceAt, withAxisAt } from "./views.js";
 import { join } from "./write.js";
 
 /** Copies `values`, which hold the elements' bits as `typedView` does, into a new array. */
@@ -105,7 +105,7 @@ export function stacked(arrays: readonly NdArray[], axis: number, dtype?: Type):
   const { shape } = arrays[0].layout;
   const other = arrays.find((array) => !sameShape(array.layout.shape, shape));
   if (other) throw new RangeError(`shapes ${showShape(shape)} and ${showShape(other.layout.shape)} must be the same`);
-  const expand = (array: NdArray): NdArray => Object.assign(withAxisAt(array, axis), { argument: array.argument });
+  const expand = (array: NdArray): NdArray => alike(array, withAxisAt(array, axis));
   return join(arrays.map(expand), axis, dtype);
 }
 

@@ -149,6 +149,12 @@ export function fractionBits(type: Type): number {
   return [7, 10, 23, 52][(realType(type) & 15) - BFLOAT16];
 }
 
+/** The largest finite value of a float type, and the power of two that is just beyond it. */
+export function floatRange(type: Type): { max: number; maxexp: number } {
+  const maxexp = 2 ** (8 * itemSize(realType(type)) - fractionBits(type) - 2);
+  return { max: (2 - epsilon(type)) * 2 ** (maxexp - 1), maxexp };
+}
+
 /** The gap between 1 and the next float. */
 export function epsilon(type: Type): number {
   return 2 ** -fractionBits(type);

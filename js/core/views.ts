@@ -32,6 +32,12 @@ export function retyped(array: NdArray, type: Type): NdArray {
   return view(array, array.layout, array.offset, type);
 }
 
+/** Gives `result`, a new view or copy of `array`, which still counts as a literal if that was one. */
+export function alike(array: NdArray, result: NdArray): NdArray {
+  result.argument = array.argument;
+  return result;
+}
+
 /** Takes the axes listed, in that order; -1 makes a new one of length 1. Any left out must have length 1. */
 export function arranged(array: NdArray, axes: readonly number[]): NdArray {
   const { shape, strides } = array.layout;

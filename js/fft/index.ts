@@ -92,9 +92,11 @@ function frequencies(name: string, indices: (n: number) => NdArray) {
 const counting = (start: number, count: number): NdArray => sequence(start, 1, count, FLOAT64 | WEAK);
 
 /** The frequency of each value of an `fft` of `n` samples that are `d` apart. */
-export const fftfreq = frequencies("fftfreq", (n) => join([counting(0, n - (n >> 1)), counting(-(n >> 1), n >> 1)], 0));
+export const fftfreq = frequencies("fftfreq", (n) =>
+  join([counting(0, Math.ceil(n / 2)), counting(-Math.floor(n / 2), Math.floor(n / 2))], 0),
+);
 /** The frequency of each value of an `rfft` of `n` samples that are `d` apart. */
-export const rfftfreq = frequencies("rfftfreq", (n) => counting(0, (n >> 1) + 1));
+export const rfftfreq = frequencies("rfftfreq", (n) => counting(0, Math.floor(n / 2) + 1));
 
 function shifter(name: string, direction: number) {
   return define(name, ["x", "axes?"], (x: ArrayLike, axes?: Axes) => {

@@ -37,7 +37,7 @@ export function transform(array: NdArray, kind: number, n: unknown, axis: number
   const own = workingType(inexactType(array.type));
   const complex = complexType(own);
   const fromReal = !isComplex(own) && !(kind & REAL_OUTPUT);
-  const made = kind & HALF ? (length >> 1) + 1 : length;
+  const made = kind & HALF ? Math.floor(length / 2) + 1 : length;
   const layout = Layout.of(replaced(shape, axis, made));
   const [outer, inner] = [product(shape, 0, axis), layout.strides[axis]];
   const bits = kind | (complex === COMPLEX64 ? SINGLE : 0) | (fromReal ? REAL_INPUT : 0);

@@ -16,7 +16,7 @@ import type { Slice } from "../core/values.js";
 import { arranged, retyped } from "../core/views.js";
 import { store, write } from "../core/write.js";
 import { add, divide, maximum, minimum, multiply, subtract } from "./arithmetic.js";
-import { sort } from "./sorting.js";
+import { partition, sort } from "./sorting.js";
 
 /**
  * One item of an index: an integer, a string of Python index syntax such as `"1:-1, ::2"`, `np.slice(...)`,
@@ -30,14 +30,14 @@ export const get = defineVariadic("get", ([array, ...index]: [NdArray, ...IndexI
 });
 
 /** The value to write to `array`: an integer dtype must hold a literal exactly. */
-function valueFor(array: NdArray, value: unknown): NdArray {
+export function valueFor(array: NdArray, value: unknown): NdArray {
   const given = asArray(value, array.type);
   if (isInteger(array.type) && isLiteral(value)) checkFit(given, array.type);
   return given;
 }
 
 /** NumPy lets a value have more axes than its target, if they are leading ones of length 1. */
-function withoutExtraAxes(value: NdArray, ndim: number): NdArray {
+export function withoutExtraAxes(value: NdArray, ndim: number): NdArray {
   const extra = value.ndim - ndim;
   const droppable = extra > 0 && value.layout.shape.slice(0, extra).every((length) => length === 1);
   return droppable ? arranged(value, range(value.ndim).slice(extra)) : value;
@@ -174,9 +174,23 @@ export const fill = define("fill", ["a", "value"], (a: NdArray, value: ArrayLike
   return a;
 });
 
+function axisToKeep(axis: number | undefined): number | undefined {
+  if (axis === null) throw new TypeError("an array ordered in place keeps its shape, so axis cannot be null");
+  return axis;
+}
+
 /** Sorts in place along `axis`, the last by default. Returns the array. */
 export const sortInPlace = define("sort", ["a", "axis?"], (a: NdArray, axis?: number) => {
-  if (axis === null) throw new TypeError("an array sorted in place keeps its shape, so axis cannot be null");
-  write(live(a), sort(a, axis));
+  write(live(a), sort(a, axisToKeep(axis)));
   return a;
 });
+
+/** Partitions in place along `axis`, the last by default. Returns the array. */
+export const partitionInPlace = define(
+  "partition",
+  ["a", "kth", "axis?"],
+  (a: NdArray, kth: number | readonly number[], axis?: number) => {
+    write(live(a), partition(a, kth, axisToKeep(axis)));
+    return a;
+  },
+);

@@ -3,11 +3,11 @@
 import { define } from "../api/define.js";
 import { binary, unary } from "../api/ufunc.js";
 import { asArray, asOperand } from "../core/convert.js";
-import { isHalf, isInexact, WEAK } from "../core/dtype.js";
+import { COMPLEX128, FLOAT64, isComplex, isHalf, isInexact, WEAK, WHOLE } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { argumentCode, commonType, Op } from "../core/signature.js";
-import { copy, type Operand } from "../core/step.js";
+import { argumentCode, boxed, commonType, Op } from "../core/signature.js";
+import { convert, copy, type Operand } from "../core/step.js";
 import { retyped } from "../core/views.js";
 
 /** `x1 + x2`. */
@@ -100,3 +100,37 @@ export const clip = define(
   },
   true,
 );
+
+/** The same as `power`. */
+export const pow = power;
+/** `x1 ** x2` in double precision, so that an integer may have a negative exponent. */
+export const floatPower = binary("floatPower", (base, exponent) => {
+  const type = isComplex(commonType([argumentCode(base), argumentCode(exponent)])) ? COMPLEX128 : FLOAT64;
+  return retyped(power(convert(boxed(base), type), exponent), type);
+});
+/** The same as `mod`. */
+export const remainder = mod;
+/** `floorDivide` and `mod`. */
+export const divmod = define("divmod", ["x1", "x2"], (x1: ArrayLike, x2: ArrayLike): [NdArray, NdArray] => [
+  floorDivide(x1, x2),
+  mod(x1, x2),
+]);
+/** The larger of each pair, or the one that is not NaN. */
+export const fmax = binary("fmax");
+/** The smaller of each pair, or the one that is not NaN. */
+export const fmin = binary("fmin");
+/** `sqrt(x1 ** 2 + x2 ** 2)`, without overflow. */
+export const hypot = binary("hypot");
+/** 0 where `x1` is negative, 1 where it is positive, and `x2` where it is 0. */
+export const heaviside = binary("heaviside");
+/** The greatest common divisor. */
+export const gcd = binary("gcd");
+/** The least common multiple. */
+export const lcm = binary("lcm", (a, b) => {
+  // A JavaScript number is the factor, so that the product is checked as any other with one is.
+  const [dividend, factor] = argumentCode(a) === WHOLE ? [b, a] : [a, b];
+  const divisor = gcd(a, b);
+  const whole = (x: Operand): Operand =>
+    argumentCode(x) === WHOLE && x === factor ? x : convert(boxed(x), divisor.type);
+  return retyped(absolute(multiply(truncateDivide(whole(dividend), divisor), whole(factor))), divisor.type);
+});

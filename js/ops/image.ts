@@ -148,3 +148,5 @@ export const spaceToDepth = blockMover("spaceToDepth", ([batch, rows, columns, d
   [batch, rows / block, block, columns / block, block, depth],
   [batch, rows / block, columns / block, depth * block ** 2],
 ]);
+
+export { correlate2d } from "./convolution.js";

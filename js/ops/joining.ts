@@ -3,10 +3,11 @@
 import { define } from "../api/define.js";
 import { asArray, asArrays, stacked } from "../core/convert.js";
 import { type DType, parseDType, type Type } from "../core/dtype.js";
-import { parseAxis } from "../core/layout.js";
+import { checkDimensions, parseAxis, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { integer, integers } from "../core/values.js";
-import { narrowed, padded, pieces, raveled, requireDimensions } from "../core/views.js";
+import { copy } from "../core/step.js";
+import { integer, integers, mapList } from "../core/values.js";
+import { alike, arranged, narrowed, padded, pieces, raveled, requireDimensions, sliceAt, view } from "../core/views.js";
 import { join } from "../core/write.js";
 
 /** A list of arrays, or an array whose first axis lists them. */
@@ -18,7 +19,7 @@ function optional(dtype: unknown): Type | undefined {
 
 /** Reshapes each array. A literal among them still counts as one. */
 function each(arrays: NdArray[], reshape: (array: NdArray) => NdArray): NdArray[] {
-  return arrays.map((array) => Object.assign(reshape(array), { argument: array.argument }));
+  return arrays.map((array) => alike(array, reshape(array)));
 }
 
 /** Joins arrays along an existing axis, the first by default; with `axis: null`, flattened. */
@@ -59,12 +60,14 @@ export const dstack = stacker("dstack", 3, 2);
 /** A number of equal parts, or the positions to cut at. */
 type Cuts = number | readonly number[] | NdArray | Int32Array;
 
-function cut(array: NdArray, cuts: Cuts, axis: number): NdArray[] {
+function cut(array: NdArray, cuts: Cuts, axis: number, uneven = false): NdArray[] {
   const length = array.layout.shape[axis];
   if (typeof cuts !== "object" || (cuts as NdArray | null)?.ndim === 0) {
     const count = integer(cuts, "the number of sections", 1);
-    if (length % count !== 0) throw new RangeError(`a length of ${length} does not split into ${count} equal parts`);
-    return pieces(count).map((i) => narrowed(array, axis, (i * length) / count, length / count));
+    if (length % count !== 0 && !uneven)
+      throw new RangeError(`a length of ${length} does not split into ${count} equal parts`);
+    const [least, longer] = [Math.floor(length / count), length % count];
+    return pieces(count).map((i) => narrowed(array, axis, i * least + Math.min(i, longer), least + +(i < longer)));
   }
   const inside = integers(cuts, "a position").map((at) => Math.max(0, Math.min(at < 0 ? at + length : at, length)));
   return [0, ...inside].map((start, i) => narrowed(array, axis, start, Math.max(0, (inside[i] ?? length) - start)));
@@ -93,3 +96,53 @@ export const hsplit = splitter("hsplit", 1, 1);
 export const vsplit = splitter("vsplit", 2, 0);
 /** `split` along the third axis. */
 export const dsplit = splitter("dsplit", 3, 2);
+
+/** As `split`, but the parts need not be equal: the first ones are longer by 1. */
+export const arraySplit = define(
+  "arraySplit",
+  ["ary", "indicesOrSections", "axis?"],
+  (ary: ArrayLike, cuts: Cuts, axis?: number) => {
+    const array = asArray(ary);
+    return cut(array, cuts, parseAxis(axis ?? 0, array.ndim), true);
+  },
+);
+
+/** A view for each position along `axis`, the first by default. The inverse of `stack`. */
+export const unstack = define("unstack", ["x", "*axis"], (x: ArrayLike, axis?: number) => {
+  const array = asArray(x);
+  const along = parseAxis(axis ?? 0, array.ndim);
+  return pieces(array.shape[along]).map((i) => sliceAt(array, along, i));
+});
+
+/** The same as `concatenate`. */
+export const concat = concatenate;
+
+/** Joins arrays side by side; vectors become columns. */
+export const columnStack = define("columnStack", ["tup"], (tup: Arrays) =>
+  join(
+    each(asArrays(tup), (array) => (array.ndim < 2 ? arranged(array, [array.ndim - 1, -1]) : view(array))),
+    1,
+  ),
+);
+
+/** Builds an array from nested lists of blocks. The innermost lists are joined along the last axis. */
+export const block = define("block", ["arrays"], (arrays: ArrayLike) => {
+  let depth = 0;
+  for (let item = arrays; Array.isArray(item); item = item[0]) checkDimensions(++depth);
+  const build = (item: unknown, left: number): NdArray => {
+    if (Array.isArray(item) !== left > 0) throw new RangeError("the lists must all be nested to one depth");
+    if (left === 0) return asArray(item);
+    const parts = asArrays(mapList(item as unknown[], (inner) => build(inner, left - 1)));
+    const ndim = parts.reduce((most, part) => Math.max(most, part.ndim), depth);
+    return join(
+      each(parts, (part) =>
+        arranged(
+          part,
+          range(ndim).map((axis) => axis - ndim + part.ndim),
+        ),
+      ),
+      ndim - left,
+    );
+  };
+  return depth === 0 ? copy(asArray(arrays)) : build(arrays, depth);
+});

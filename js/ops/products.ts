@@ -1,14 +1,15 @@
-// Matrix products.
+// Products of vectors and matrices.
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { type DType, typeOr } from "../core/dtype.js";
+import { type DType, isComplex, typeOr } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
-import { Layout, range } from "../core/layout.js";
+import { Layout, parseAxis, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { commonType } from "../core/signature.js";
-import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
+import { alike, arranged, raveled, requireDimensions, reshaped, swapped, view, withAxisAt } from "../core/views.js";
 import { multiply } from "./arithmetic.js";
+import { conjugate } from "./complex.js";
 
 function product(a: NdArray, b: NdArray, dtype?: unknown): NdArray {
   const type = typeOr(dtype, commonType([a.argument, b.argument]));
@@ -38,6 +39,63 @@ export const dot = define("dot", ["a", "b", "*out"], (a: ArrayLike, b: ArrayLike
   const others = range(right.ndim).filter((axis) => axis !== inner);
   const lengths = others.map((axis) => right.shape[axis]);
   const columns = reshaped(arranged(right, [inner, ...others]), [right.shape[inner], lengths.reduce((x, y) => x * y)]);
-  columns.argument = right.argument;
-  return view(product(left, columns), Layout.of([...left.shape.slice(0, -1), ...lengths]));
+  return view(product(left, alike(right, columns)), Layout.of([...left.shape.slice(0, -1), ...lengths]));
+});
+
+/** The sum of products over the last axis of each. */
+export const inner = define("inner", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
+  const [left, right] = [asArray(a), asArray(b)];
+  return dot(left, right.ndim < 2 ? right : alike(right, swapped(right, right.ndim - 2, right.ndim - 1)));
+});
+
+/** The product of each element of `a` with each of `b`, as a matrix. */
+export const outer = define("outer", ["a", "b", "*out"], (a: ArrayLike, b: ArrayLike) => {
+  const [left, right] = [asArray(a), asArray(b)];
+  return multiply(alike(left, withAxisAt(raveled(left), 1)), right.ndim === 1 ? right : alike(right, raveled(right)));
+});
+
+const conjugated = (array: NdArray): NdArray => (isComplex(array.type) ? conjugate(array) : array);
+
+/** The dot product of the flattened arrays, with `a` conjugated. */
+export const vdot = define("vdot", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
+  const [left, right] = [asArray(a), asArray(b)].map((array) =>
+    array.ndim === 1 ? array : alike(array, raveled(array)),
+  );
+  return product(conjugated(left), right);
+});
+
+/** The dot products of vectors along `axis`, the last by default, with `x1` conjugated. The other axes broadcast. */
+export const vecdot = define("vecdot", ["x1", "x2", "*axis", "*out"], (x1: ArrayLike, x2: ArrayLike, axis?: number) => {
+  const [rows, columns] = [conjugated(asArray(x1)), asArray(x2)].map((array, i) => {
+    const along = parseAxis(axis ?? -1, array.ndim);
+    return alike(
+      array,
+      arranged(array, [
+        ...range(array.ndim).filter((each) => each !== along),
+        ...(i === 0 ? [-1, along] : [along, -1]),
+      ]),
+    );
+  });
+  const result = multiplyMatrices(rows, columns);
+  return view(result, Layout.of(result.layout.shape.slice(0, -2)));
+});
+
+/** The Kronecker product: a copy of `b`, times that element, in the place of each element of `a`. */
+export const kron = define("kron", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
+  const arrays = [asArray(a), asArray(b)];
+  const ndim = Math.max(arrays[0].ndim, arrays[1].ndim);
+  const [left, right] = arrays.map((array, i) =>
+    alike(
+      array,
+      arranged(
+        array,
+        range(2 * ndim).map((axis) => (axis % 2 === i ? (axis >> 1) - ndim + array.ndim : -1)),
+      ),
+    ),
+  );
+  const result = multiply(left, right);
+  return view(
+    result,
+    Layout.of(range(ndim).map((axis) => result.layout.shape[2 * axis] * result.layout.shape[2 * axis + 1])),
+  );
 });

@@ -4,6 +4,7 @@ import { define } from "../api/define.js";
 import { asArray, asOperand } from "../core/convert.js";
 import { deviceOf } from "../core/device.js";
 import {
+  BOOL,
   COMPLEX128,
   type DType,
   FLOAT32,
@@ -13,19 +14,23 @@ import {
   isComplex,
   isInteger,
   realType,
+  type Type,
   typeOr,
   WEAK,
 } from "../core/dtype.js";
-import { sequence } from "../core/kernels.js";
-import { broadcastShapes, Layout, parseAxis, range } from "../core/layout.js";
+import { reduce, sequence } from "../core/kernels.js";
+import { broadcastShapes, Layout, parseAxis, range, replaced } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { onlyItem } from "../core/read.js";
 import { checkFit, commonType } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer, real } from "../core/values.js";
 import { arranged, broadcast, narrowed, retyped, view } from "../core/views.js";
 import { join, write } from "../core/write.js";
-import { add, divide, multiply, subtract } from "./arithmetic.js";
+import { add, divide, multiply, power, sign, subtract } from "./arithmetic.js";
 import { floor } from "./rounding.js";
+import { broadcastArrays } from "./shape.js";
+import { log10 } from "./transcendental.js";
 
 type Bound = number | bigint | NdArray;
 
@@ -52,6 +57,13 @@ export const arange = define(
     return sequence(from, by, count, type);
   },
 );
+
+/** Values that run along their first axis, as `type` and along `axis`. */
+function placed(values: NdArray, type: Type, axis: unknown): NdArray {
+  const order = range(values.ndim).slice(1);
+  order.splice(parseAxis(axis ?? 0, values.ndim), 0, 0);
+  return retyped(convert(arranged(values, order), type), type);
+}
 
 /** `num` evenly spaced values from `start` to `stop`, which may be arrays. With `retstep`, the step comes too. */
 export const linspace = define(
@@ -93,14 +105,13 @@ export const linspace = define(
       if (plain) write(last, asArray(stop));
       else values = join([narrowed(values, 0, 0, count - 1), broadcast(ends[1], last.shape)], 0, values.type);
     }
-    const order = range(values.ndim).slice(1);
-    order.splice(parseAxis(axis ?? 0, values.ndim), 0, 0);
-    const result = retyped(convert(arranged(isInteger(type) ? floor(values) : values, order), type), type);
+    const result = placed(isInteger(type) ? floor(values) : values, type, axis);
     if (!flag(retstep, "retstep")) return result;
     return [result, filled(typeof step === "number" ? Layout.of([]) : step.layout, step, own)] as never;
   },
 ) as unknown as Linspace;
 
+/** What `linspace` takes by name. */
 export interface LinspaceOptions {
   num?: number;
   endpoint?: boolean;
@@ -113,3 +124,47 @@ export interface Linspace {
   (start: ArrayLike, stop: ArrayLike, num: number, endpoint?: boolean | LinspaceOptions): NdArray;
   (start: ArrayLike, stop: ArrayLike, num: number, options: LinspaceOptions & { retstep: true }): [NdArray, NdArray];
 }
+
+/** `num` powers of `base`, 10 by default, with exponents evenly spaced from `start` to `stop`. */
+export const logspace = define(
+  "logspace",
+  ["start", "stop", "num?", "endpoint?", "base?", "dtype?", "axis?"],
+  (
+    start: ArrayLike,
+    stop: ArrayLike,
+    num?: number,
+    endpoint?: boolean,
+    base?: ArrayLike,
+    dtype?: DType,
+    axis?: number,
+  ) => {
+    const bases = asOperand(base ?? 10);
+    const [from, to] = typeof bases === "number" ? [start, stop] : broadcastArrays(start, stop, bases);
+    const values = power(bases, linspace(from, to, num ?? 50, endpoint));
+    return placed(values, typeOr(dtype, values.type), axis);
+  },
+);
+
+/** `num` values from `start` to `stop`, each the same multiple of the one before. */
+export const geomspace = define(
+  "geomspace",
+  ["start", "stop", "num?", "endpoint?", "dtype?", "axis?"],
+  (start: ArrayLike, stop: ArrayLike, num?: number, endpoint?: boolean, dtype?: DType, axis?: number) => {
+    const [count, closed] = [integer(num ?? 50, "num", 0), flag(endpoint, "endpoint", true)];
+    const given = [asArray(start), asArray(stop)];
+    if (given.some((end) => !onlyItem(reduce("all", end))))
+      throw new RangeError("a geometric sequence cannot hold zero");
+    const type = inexactType(commonType([...given.map((end) => end.type), typeOr(dtype, BOOL)]));
+    const [from, to] = given.map((end) => convert(end, (isComplex(type) ? COMPLEX128 : FLOAT64) | (type & WEAK)));
+    // Turning the start onto the positive axis keeps the logarithms off their branch cut.
+    const turn = sign(from);
+    const values = multiply(
+      power(10, linspace(log10(divide(from, turn)), log10(divide(to, turn)), count, closed)),
+      turn,
+    );
+    const end = (value: NdArray): NdArray => broadcast(value, replaced(values.shape, 0, 1));
+    const ends = count === 0 ? [] : closed && count > 1 ? [end(from), end(to)] : [end(from)];
+    const parts = [...ends.slice(0, 1), narrowed(values, 0, 1, count - ends.length), ...ends.slice(1)];
+    return placed(join(parts, 0), typeOr(dtype, type), axis);
+  },
+);

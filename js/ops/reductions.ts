@@ -6,11 +6,13 @@ import { asArray } from "../core/convert.js";
 import type { Reduction } from "../core/device.js";
 import type { DType } from "../core/dtype.js";
 import { reduce, scan } from "../core/kernels.js";
-import { parseAxis } from "../core/layout.js";
+import { Layout, parseAxis, replaced, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { filledBeside } from "../core/step.js";
 import { flag, real } from "../core/values.js";
 import { raveled } from "../core/views.js";
+import { join } from "../core/write.js";
 import { inDType } from "./floats.js";
 
 function total(name: Reduction) {
@@ -50,6 +52,7 @@ function position(name: Reduction) {
   });
 }
 
+/** What `any` and `all` take by name. */
 export interface TruthOptions {
   axis?: Axes;
   keepdims?: boolean;
@@ -114,3 +117,27 @@ export const all = truth("all");
 export const cumsum = running("cumsum", "sum");
 /** The running product along `axis`, or of the flattened array. */
 export const cumprod = running("cumprod", "prod");
+
+function cumulative(name: string, plain: typeof cumsum, start: number) {
+  return define(
+    name,
+    ["x", "*axis", "*dtype", "*includeInitial", "*out"],
+    (x: ArrayLike, axis?: number | null, dtype?: DType | null, includeInitial?: boolean) => {
+      const array = asArray(x);
+      if (array.ndim > 1 && (axis ?? null) === null)
+        throw new RangeError(`shape ${showShape(array.shape)} needs an axis`);
+      const result = plain(array, axis, dtype);
+      if (!flag(includeInitial, "includeInitial")) return result;
+      const along = parseAxis(axis ?? 0, result.ndim);
+      return join(
+        [filledBeside(result, Layout.of(replaced(result.shape, along, 1)), start, result.type), result],
+        along,
+      );
+    },
+  );
+}
+
+/** `cumsum`, starting from 0 if `includeInitial`. More than one dimension needs an `axis`. */
+export const cumulativeSum = cumulative("cumulativeSum", cumsum, 0);
+/** `cumprod`, starting from 1 if `includeInitial`. More than one dimension needs an `axis`. */
+export const cumulativeProd = cumulative("cumulativeProd", cumprod, 1);

@@ -16,6 +16,8 @@ export const floor = unary("floor");
 /** The smallest whole number not below `x`. */
 export const ceil = unary("ceil");
 /** Rounds toward zero. */
+export const trunc = unary("trunc");
+/** The same as `trunc`. */
 export const fix = unary("fix", "trunc");
 /** The nearest whole number, as a float; halves go to the even one. */
 export const rint = unary("rint");

@@ -1,19 +1,22 @@
 // Choosing elements by position or by condition.
 
 import { define, defineVariadic } from "../api/define.js";
+import type { Axes } from "../api/signature-types.js";
 import { asArray, asArrays, asOperand } from "../core/convert.js";
 import { BOUNDS } from "../core/device.js";
 import { BOOL, INT32, isInexact, strong } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
-import { sequence } from "../core/kernels.js";
-import { checkDimensions, Layout, range, replaced, SCALAR, showShape } from "../core/layout.js";
+import { reduce } from "../core/kernels.js";
+import { checkDimensions, range, SCALAR, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { nonzeroPositions, Picking, pickAlong } from "../core/picking.js";
+import { nonzeroPositions, pickAlong } from "../core/picking.js";
 import { argumentCode, checkFit, checkPromotion, commonType, WHERE } from "../core/signature.js";
-import { convert, filled } from "../core/step.js";
-import { choice, integer, Slice } from "../core/values.js";
-import { narrowed, raveled, requireDimensions, view } from "../core/views.js";
-import { alongAxis } from "./axes.js";
+import { convert, copy, filled } from "../core/step.js";
+import { choice, flag, integer, Slice } from "../core/values.js";
+import { narrowed, raveled, requireDimensions, swapped } from "../core/views.js";
+import { alongAxis, onAxis, pickLines } from "./axes.js";
+import { asIndices, type BoundsMode, index, within } from "./indices.js";
+import { equal } from "./logic.js";
 
 /** Python's `start:stop:step`, for an index built at run time. One argument is `stop`; `null` leaves a part out. */
 export function slice(
@@ -30,7 +33,7 @@ export function slice(
 export const take = define(
   "take",
   ["a", "indices", "axis?", "mode?", "*out"],
-  (a: ArrayLike, indices: ArrayLike, axis?: number | null, mode?: (typeof BOUNDS)[number]) => {
+  (a: ArrayLike, indices: ArrayLike, axis?: number | null, mode?: BoundsMode) => {
     const [array, along] = alongAxis(a, axis);
     return pickAlong(array, asArray(indices), along).gather(choice(mode, "mode", BOUNDS));
   },
@@ -41,24 +44,9 @@ export const takeAlongAxis = define(
   "takeAlongAxis",
   ["arr", "indices", "axis?"],
   (arr: ArrayLike, indices: ArrayLike, axis?: number | null) => {
-    const [array, along] = alongAxis(arr, axis === undefined ? -1 : axis);
-    const positions = requireDimensions(asArray(indices), array.ndim, array.ndim);
-    const { shape, strides } = array.layout;
-    const picks = shape.map((length, i) => ({
-      indices: i === along ? positions : onAxis(sequence(0, 1, length, INT32), i, shape.length),
-      axis: i,
-      length,
-      stride: strides[i],
-    }));
-    return new Picking(array, SCALAR, 0, picks).gather();
+    return pickLines(...alongAxis(arr, axis === undefined ? -1 : axis), asArray(indices)).gather();
   },
 );
-
-/** A vector as axis `axis` of `ndim`. */
-function onAxis(vector: NdArray, axis: number, ndim: number): NdArray {
-  const { size, strides } = vector.layout;
-  return view(vector, new Layout(replaced(range(ndim).fill(1), axis, size), range(ndim).fill(strides[0])));
-}
 
 /** The slices along `axis`, or the elements of the flattened array, where `condition` is true. */
 export const compress = define(
@@ -122,3 +110,47 @@ export const ix = defineVariadic("ix", (values: ArrayLike[]) => {
     return onAxis(indices, axis, values.length);
   });
 });
+
+/** The elements of `arr` where `condition` is nonzero, both taken flat. */
+export const extract = define("extract", ["condition", "arr"], (condition: ArrayLike, arr: ArrayLike) =>
+  pickAlong(raveled(asArray(arr)), flatnonzero(condition), 0).gather(),
+);
+
+/** The positions of the nonzero elements in the flattened array. */
+export const flatnonzero = define("flatnonzero", ["a"], (a: ArrayLike): NdArray => nonzeroPositions(asArray(a), true));
+
+/** The index of each nonzero element, as a row. */
+export const argwhere = define("argwhere", ["a"], (a: ArrayLike) => {
+  const array = asArray(a);
+  if (array.ndim === 0) return narrowed(onAxis(flatnonzero(array), 0, 2), 1, 0, 0);
+  return copy(swapped(nonzeroPositions(array, false), 0, 1));
+});
+
+/** The number of nonzero elements over `axis`, or of everything. */
+export const countNonzero = define(
+  "countNonzero",
+  ["a", "axis?", "*keepdims"],
+  (a: ArrayLike, axis?: Axes, keepdims?: boolean) =>
+    convert(reduce("sum", convert(asArray(a), BOOL), axis, flag(keepdims, "keepdims")), INT32),
+);
+
+/** More numbers than this to choose from are looked up, and not tried one by one. */
+const FEW_CHOICES = 4;
+
+/** For each element of `a`, the matching element of the choice with that number. All broadcast together. */
+export const choose = define(
+  "choose",
+  ["a", "choices", "mode?", "*out"],
+  (a: ArrayLike, choices: readonly ArrayLike[] | NdArray, mode?: BoundsMode) => {
+    const options = asArrays(choices, "choices");
+    const numbers = within(asIndices(a, "a"), options.length, mode);
+    if (options.length > FEW_CHOICES && options.every((option) => option.ndim === 0))
+      return take(asArray(choices), numbers);
+    const last = options[options.length - 1];
+    return select(
+      options.map((_, i) => equal(numbers, index(i))),
+      options,
+      last,
+    );
+  },
+);

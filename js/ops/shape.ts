@@ -2,11 +2,17 @@
 
 import { define, defineVariadic } from "../api/define.js";
 import type { Axes, Shape } from "../api/signature-types.js";
-import { asArray, asOperand } from "../core/convert.js";
-import { type DType, parseType, type TypeName, typeName } from "../core/dtype.js";
-import { broadcastShapes, parseAxes, parseAxis, parseShape, range, showShape } from "../core/layout.js";
+import { asArray } from "../core/convert.js";
+import {
+  broadcastShapes as broadcastPair,
+  Layout,
+  parseAxes,
+  parseAxis,
+  parseShape,
+  range,
+  showShape,
+} from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
-import { argumentCode, commonType } from "../core/signature.js";
 import { copy } from "../core/step.js";
 import { Complex, integer, integers } from "../core/values.js";
 import {
@@ -41,12 +47,6 @@ export const isscalar = define("isscalar", ["element"], (element: unknown) => {
   if (element instanceof NdArray) return live(element).ndim === 0;
   const type = typeof element;
   return type === "number" || type === "bigint" || type === "boolean" || element instanceof Complex;
-});
-
-/** The type that arrays, literals and named types combine to. A star marks a weak one. */
-export const resultType = defineVariadic("resultType", (values: (ArrayLike | DType | TypeName)[]): TypeName => {
-  if (values.length === 0) throw new TypeError("give at least one array, literal or dtype");
-  return typeName(commonType(values.map((v) => (typeof v === "string" ? parseType(v) : argumentCode(asOperand(v))))));
 });
 
 /** The same elements under a new shape, where one length may be -1. A view if the strides allow one. */
@@ -144,7 +144,7 @@ export const broadcastTo = define("broadcastTo", ["array", "shape"], (array: Arr
 /** Read-only views of the arrays, all with the shape that they broadcast to. */
 export const broadcastArrays = defineVariadic("broadcastArrays", (values: ArrayLike[]) => {
   const arrays = values.map((value) => asArray(value));
-  const shape = arrays.map((array) => array.layout.shape).reduce(broadcastShapes, []);
+  const shape = arrays.map((array) => array.layout.shape).reduce(broadcastPair, []);
   return arrays.map((array) => broadcast(array, shape));
 });
 
@@ -196,5 +196,37 @@ export const rot90 = define(
     const turns = ((integer(k ?? 1, "k") % 4) + 4) % 4;
     const result = flipped(array, [[], [plane[1]], plane, [plane[0]]][turns]);
     return turns % 2 === 1 ? swapped(result, plane[0], plane[1]) : result;
+  },
+);
+
+/** The same as `transpose`. */
+export const permuteDims = transpose;
+
+/** The shape that the shapes given broadcast to. */
+export const broadcastShapes = defineVariadic("broadcastShapes", (shapes: Shape[]): number[] => [
+  ...shapes.map((each) => parseShape(each)).reduce<readonly number[]>(broadcastPair, []),
+]);
+
+/** A read-only view of every window of `windowShape` along `axis`, or along all. The window's axes come last. */
+export const slidingWindowView = define(
+  "slidingWindowView",
+  ["x", "windowShape", "axis?"],
+  (x: ArrayLike, windowShape: Shape, axis?: Axes) => {
+    const [array, window] = [asArray(x), parseShape(windowShape)];
+    const axes = integers(axis ?? range(array.ndim), "axis").map((each) => parseAxis(each, array.ndim));
+    if (axes.length !== window.length)
+      throw new RangeError(`a window of ${showShape(window)} does not match ${axes.length} axes`);
+    const [lengths, { strides }] = [[...array.shape], array.layout];
+    for (const [i, along] of axes.entries()) {
+      if (window[i] > lengths[along])
+        throw new RangeError(`a window of ${showShape(window)} does not fit in ${showShape(array.shape)}`);
+      lengths[along] -= window[i] - 1;
+    }
+    const result = view(
+      array,
+      new Layout([...lengths, ...window], [...strides, ...axes.map((along) => strides[along])]),
+    );
+    result.readOnly = true;
+    return result;
   },
 );

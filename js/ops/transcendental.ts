@@ -1,6 +1,6 @@
 // Exponentials, logarithms, and circular and hyperbolic functions. Integers are taken as floats.
 
-import { unary } from "../api/ufunc.js";
+import { binary, unary } from "../api/ufunc.js";
 
 /** `e ** x`. */
 export const exp = unary("exp");
@@ -58,3 +58,15 @@ export const sinc = unary("sinc");
 export const deg2rad = unary("deg2rad");
 /** Radians as degrees. */
 export const rad2deg = unary("rad2deg");
+/** The same as `deg2rad`. */
+export const radians = deg2rad;
+/** The same as `rad2deg`. */
+export const degrees = rad2deg;
+/** The angle of the point `(x2, x1)`, from -π to π. */
+export const arctan2 = binary("arctan2");
+/** The same as `arctan2`. */
+export const atan2 = arctan2;
+/** `log(exp(x1) + exp(x2))`, without overflow. */
+export const logaddexp = binary("logaddexp");
+/** `log2(2 ** x1 + 2 ** x2)`, without overflow. */
+export const logaddexp2 = binary("logaddexp2");

@@ -1,0 +1,96 @@
+// The polynomial functions that need linear algebra. Coefficients run from the highest power down.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { epsilon, inexactType } from "../core/dtype.js";
+import { multiplyMatrices } from "../core/kernels.js";
+import { Layout, SCALAR, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { commonType } from "../core/signature.js";
+import { convert, filled } from "../core/step.js";
+import { expect, flag, integer, real } from "../core/values.js";
+import { narrowed, requireDimensions, withAxisAt } from "../core/views.js";
+import { join } from "../core/write.js";
+import { eigvals } from "../linalg/decompositions.js";
+import { doubled } from "../linalg/kernels.js";
+import { lstsq } from "../linalg/least-squares.js";
+import { inv } from "../linalg/solving.js";
+import { divide, multiply, negative } from "../ops/arithmetic.js";
+import { trimZeros } from "../ops/editing.js";
+import { eye, vander } from "../ops/matrices.js";
+import { atleast1d, transpose } from "../ops/shape.js";
+import { euclideanNorm } from "../ops/statistics.js";
+
+/** The roots of a polynomial, in no set order. They are real if all of them are. */
+export const roots = define("roots", ["p"], (p: ArrayLike) => {
+  const whole = trimZeros(requireDimensions(atleast1d(p), 1, 1), "f");
+  const [terms, type] = [trimZeros(whole), inexactType(whole.type)];
+  const degree = terms.size - 1;
+  const zeros = filled(Layout.of([whole.size - terms.size]), 0, type);
+  if (degree < 1) return zeros;
+  const top = divide(negative(convert(narrowed(terms, 0, 1, degree), type)), narrowed(terms, 0, 0, 1));
+  return join([eigvals(join([withAxisAt(top, 0), eye(degree - 1, degree)], 0, type)), zeros], 0);
+});
+
+export interface PolyfitOptions {
+  rcond?: number | null;
+  /** A weight for each point, which multiplies its residual. */
+  w?: ArrayLike | null;
+}
+
+export interface Polyfit {
+  (x: ArrayLike, y: ArrayLike, deg: number, rcond?: number | null | PolyfitOptions): NdArray;
+  (
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: number,
+    options: PolyfitOptions & ({ full: true } | { cov: true | "unscaled" }),
+  ): NdArray[];
+}
+
+/** The least-squares polynomial of degree `deg`. `full` adds `lstsq`'s other results and `rcond`; `cov`, the covariance. */
+export const polyfit = define(
+  "polyfit",
+  ["x", "y", "deg", "rcond?", "full?", "w?", "cov?"],
+  (
+    x: ArrayLike,
+    y: ArrayLike,
+    deg: number,
+    rcond?: number | null,
+    full?: boolean,
+    w?: ArrayLike | null,
+    cov?: boolean | "unscaled",
+  ) => {
+    const [xs, ys] = [requireDimensions(asArray(x), 1, 1), requireDimensions(asArray(y), 1, 2)];
+    const weights = w === undefined || w === null ? undefined : requireDimensions(asArray(w), 1, 1);
+    const count = integer(deg, "deg", 0) + 1;
+    const odd = [ys, weights ?? ys].find((array) => array.length !== xs.length);
+    if (odd) throw new RangeError(`shape ${showShape(odd.shape)} does not match the ${xs.length} points of x`);
+    if (xs.length === 0) throw new RangeError("x has no points");
+    expect(
+      cov === undefined || typeof cov === "boolean" || cov === "unscaled",
+      "cov",
+      'true, false or "unscaled"',
+      cov,
+    );
+    const ratio = real(rcond ?? xs.length * epsilon(inexactType(xs.type)), "rcond");
+    const type = doubled(inexactType(commonType([xs.type, ys.type])));
+
+    const weighed = (array: NdArray): NdArray =>
+      weights ? multiply(array, array.ndim === 1 ? weights : withAxisAt(weights, 1)) : array;
+    const powers = weighed(vander(convert(xs, doubled(xs.type)), count));
+    // Columns of one length make the problem far better conditioned.
+    const lengths = euclideanNorm(powers, 0);
+    const scaled = divide(powers, lengths);
+    const [solution, residuals, rank, s] = lstsq(scaled, weighed(convert(ys, type)), ratio);
+    const coefficients = divide(solution, ys.ndim === 1 ? lengths : withAxisAt(lengths, 1));
+    if (flag(full, "full")) return [coefficients, residuals, rank, s, filled(SCALAR, ratio, s.type)];
+    if (!cov) return coefficients;
+
+    if (cov === true && xs.length <= count)
+      throw new RangeError(`scaling the covariance needs more than ${count} points`);
+    const base = divide(inv(multiplyMatrices(transpose(scaled), scaled)), multiply(withAxisAt(lengths, 1), lengths));
+    const variance = cov === true ? divide(residuals, xs.length - count) : 1;
+    return [coefficients, multiply(ys.ndim === 1 ? base : withAxisAt(base, 2), variance)];
+  },
+) as unknown as Polyfit;

@@ -1,0 +1,108 @@
+// Sliding sums of products, computed directly.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { callDense } from "../core/dense.js";
+import { deviceOf } from "../core/device.js";
+import { INT32, inexactType, isComplex, isInexact, itemSize, realType, type Type, workingType } from "../core/dtype.js";
+import { Layout, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { checkPromotion, commonType } from "../core/signature.js";
+import { convert, filled, packed } from "../core/step.js";
+import { anyTracked } from "../core/tape.js";
+import { choice } from "../core/values.js";
+import { complexPart, padded, requireDimensions } from "../core/views.js";
+import { write } from "../core/write.js";
+import { wasm } from "../runtime/wasm.js";
+import { add, subtract } from "./arithmetic.js";
+import { conjugate } from "./complex.js";
+import { tensordot } from "./contraction.js";
+import { requireReal } from "./floats.js";
+import { type PadMode, pad } from "./padding.js";
+import { flip, slidingWindowView } from "./shape.js";
+
+/** As a product with a view of all the windows, which is slower but has a gradient and runs on the GPU. */
+function byWindows(signal: NdArray, weights: NdArray): NdArray {
+  const axes = weights.ndim === 1 ? [0] : [0, 1];
+  return tensordot(slidingWindowView(signal, weights.shape, axes), weights, weights.ndim);
+}
+
+const needsWindows = (arrays: NdArray[]): boolean => anyTracked(arrays) || deviceOf(arrays) !== undefined;
+
+/** `signal` is no shorter than `weights`, which overhang its ends by up to `before` and `after` places. */
+function slide(signal: NdArray, weights: NdArray, before: number, after: number, type: Type): NdArray {
+  if (needsWindows([signal, weights]))
+    return byWindows(pad(convert(signal, type), [before, after]), convert(weights, type));
+  const layout = Layout.of([before + signal.size - weights.size + 1 + after]);
+  if (isComplex(type)) {
+    const [x, w, result] = [convert(signal, type), convert(weights, type), filled(layout, 0, type)];
+    const part = (i: 0 | 1, j: 0 | 1): NdArray =>
+      slide(complexPart(x, i), complexPart(w, j), before, after, realType(type));
+    write(complexPart(result, 0), subtract(part(0, 0), part(1, 1)));
+    write(complexPart(result, 1), add(part(0, 1), part(1, 0)));
+    return result;
+  }
+  // Narrow integers wrap the same when summed wider, and bools count their true pairs.
+  const working = !isInexact(type) && itemSize(type) < 4 ? INT32 : workingType(type);
+  const kernel = (from: number, factors: number, out: number): number =>
+    wasm.correlate(from, factors, out, working, signal.size, weights.size, before, after);
+  return convert(
+    callDense("correlate", [packed(signal, working), packed(weights, working)], [[layout, working]], kernel)[0],
+    type,
+  );
+}
+
+const MODES = ["full", "same", "valid"] as const;
+
+/** Every place where the two overlap, as many as the longer has, or those where they overlap wholly. */
+export type ConvolutionMode = (typeof MODES)[number];
+
+function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {
+  return define(name, ["a", "v", "mode?"], (a: ArrayLike, v: ArrayLike, mode?: ConvolutionMode) => {
+    const given = [asArray(a), asArray(v)];
+    const type = commonType(given.map((array) => array.argument));
+    for (const array of given) {
+      if (requireDimensions(array, 0, 1).size === 0) throw new RangeError("the arrays cannot be empty");
+      checkPromotion(array, type);
+    }
+    const [x, own] = given.map((array) => (array.ndim === 0 ? padded(array, 1) : array));
+    const y = !reverses && isComplex(own.type) ? conjugate(own) : own;
+    const [long, short] = y.size > x.size ? [y, x] : [x, y];
+    const most = short.size - 1;
+    const [before, after] = [
+      [most, most],
+      [short.size >> 1, most >> 1],
+      [0, 0],
+    ][choice(mode ?? usual, "mode", MODES)];
+    if (reverses) return slide(long, flip(short), before, after, type);
+    return long === x ? slide(x, y, before, after, type) : slide(flip(y), flip(x), after, before, type);
+  });
+}
+
+/** The convolution of two vectors, by default `"full"`. */
+export const convolve = sliding("convolve", "full", true);
+/** The sums of `a[n + k] * conj(v[n])` for each shift `k`, by default `"valid"`. */
+export const correlate = sliding("correlate", "valid", false);
+
+/** Filters each channel of `[rows, columns]` or `[rows, columns, channels]` pixels. `mode` is as for `pad`. */
+export const correlate2d = define(
+  "correlate2d",
+  ["image", "kernel", "mode?"],
+  (image: ArrayLike, kernel: ArrayLike, mode?: PadMode) => {
+    const pixels = requireDimensions(requireReal(asArray(image)), 2, 3);
+    const weights = requireDimensions(requireReal(asArray(kernel)), 2, 2);
+    if (weights.size === 0) throw new RangeError(`a kernel of shape ${showShape(weights.shape)} is empty`);
+    const type = inexactType(commonType([pixels.type, weights.type]));
+    const border = pixels.layout.shape.map((_, axis) =>
+      axis < 2 && pixels.size > 0 ? [(weights.shape[axis] - 1) >> 1, weights.shape[axis] >> 1] : [0, 0],
+    );
+    const [framed, working] = [pad(pixels, border, mode), workingType(type)];
+    if (pixels.size === 0) return filled(pixels.layout.packed, 0, type);
+    if (needsWindows([framed, weights])) return byWindows(convert(framed, type), convert(weights, type));
+    const [rows, columns, channels = 1] = framed.layout.shape;
+    const run = (from: number, factors: number, out: number): number =>
+      wasm.correlateImage(from, factors, out, working, rows, columns, channels, weights.shape[0], weights.shape[1]);
+    const inputs = [packed(framed, working), packed(weights, working)];
+    return convert(callDense("correlate2d", inputs, [[pixels.layout.packed, working]], run)[0], type);
+  },
+);

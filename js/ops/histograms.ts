@@ -1,0 +1,218 @@
+// Counting values in bins.
+
+import { define } from "../api/define.js";
+import { checkedBytes } from "../core/call.js";
+import { asArray, asArrays } from "../core/convert.js";
+import { callDense } from "../core/dense.js";
+import { FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
+import { reduce, reductionType } from "../core/kernels.js";
+import { checkDimensions, Layout, sameShape, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { convert, copy, packed } from "../core/step.js";
+import { describe, flag, integer, real } from "../core/values.js";
+import { detached, raveled, requireDimensions, swapped } from "../core/views.js";
+import { wasm } from "../runtime/wasm.js";
+import { divide } from "./arithmetic.js";
+import { onAxis } from "./axes.js";
+import { type BinRule, binWidth } from "./bin-widths.js";
+import { diff } from "./calculus.js";
+import { requireReal } from "./floats.js";
+import { asIndices, extremes } from "./indices.js";
+import { greaterEqual, lessEqual, logicalAnd } from "./logic.js";
+import { linspace } from "./ranges.js";
+import { rises } from "./searching.js";
+import { extract } from "./selection.js";
+
+/** How often each flat position of `layout` occurs in `bins`, or the sum of the weights there. */
+function tally(bins: NdArray, weights: NdArray | undefined, layout: Layout): NdArray {
+  const inputs = weights ? [packed(bins), packed(requireReal(weights), FLOAT64)] : [packed(bins)];
+  const kernel = (...at: number[]): number =>
+    wasm.tally(at[0], weights ? at[1] : 0, at[inputs.length], bins.size, layout.size);
+  return callDense(
+    "counting in bins",
+    inputs,
+    [[layout, weights ? FLOAT64 | (weights.type & WEAK) : INT32]],
+    kernel,
+  )[0];
+}
+
+function weightsFor(weights: unknown, { shape }: Layout): NdArray | undefined {
+  const array = weights === undefined || weights === null ? undefined : asArray(weights);
+  if (!array || sameShape(array.layout.shape, shape)) return array;
+  throw new RangeError(`weights of shape ${showShape(array.shape)} do not match ${showShape(shape)}`);
+}
+
+/** How often each whole number from 0 up occurs in `x`, or the sum of its `weights`. */
+export const bincount = define(
+  "bincount",
+  ["x", "weights?", "minlength?"],
+  (x: ArrayLike, weights?: ArrayLike | null, minlength?: number) => {
+    const bins = requireDimensions(asIndices(x, "x"), 1, 1);
+    const [low, high] = bins.size === 0 ? [0, -1] : extremes(bins);
+    if (low < 0) throw new RangeError(`x cannot hold a negative number, such as ${low}`);
+    return tally(
+      bins,
+      weightsFor(weights, bins.layout),
+      Layout.of([Math.max(high + 1, integer(minlength ?? 0, "minlength", 0))]),
+    );
+  },
+);
+
+/** The lowest and highest edge, where `null` takes them from the values. */
+export type BinRange = readonly [low: number, high: number] | readonly number[] | null;
+
+function outerEdges(values: NdArray, given: unknown): [number, number] {
+  const pair = given ?? (values.size === 0 ? [0, 1] : extremes(values));
+  if (!Array.isArray(pair) || pair.length !== 2)
+    throw new TypeError(`range must be [low, high], not ${describe(given)}`);
+  const [low, high] = [real(pair[0], "range"), real(pair[1], "range")];
+  if (!(Number.isFinite(high - low) && low <= high)) {
+    throw new RangeError(
+      `the range ${low} to ${high} must be finite and rising${given ? "" : "; give a range to leave values out"}`,
+    );
+  }
+  return low === high ? [low - 0.5, high + 0.5] : [low, high];
+}
+
+function edgesFor(values: NdArray, bins: unknown, limits: unknown, type: Type): NdArray {
+  if (typeof bins === "object" && bins !== null && (bins as NdArray).ndim !== 0) {
+    const edges = requireDimensions(requireReal(asArray(bins)), 1, 1);
+    if (edges.size > 0 && rises(edges)) return copy(detached(edges));
+    throw new RangeError("the edges of the bins must rise");
+  }
+  const [low, high] = outerEdges(values, limits);
+  let count: number;
+  if (typeof bins === "string") {
+    const inside = limits
+      ? extract(logicalAnd(greaterEqual(values, low), lessEqual(values, high)), values)
+      : raveled(values);
+    const counts = (many: number): NdArray => count1d(inside, edgesFor(inside, many, [low, high], type));
+    const width = binWidth(bins, convert(inside, FLOAT64), counts);
+    count = width ? Math.ceil((high - low) / (isInteger(values.type) ? Math.max(width, 1) : width)) : 1;
+  } else {
+    count = integer(bins, "bins", 1);
+  }
+  if (low + (high - low) / count === low)
+    throw new RangeError(`${count} bins from ${low} to ${high} would have no width`);
+  return convert(linspace(low, high, count + 1), type);
+}
+
+/** Each of `columns` holds one coordinate of every point. */
+function countPoints(columns: readonly NdArray[], edges: readonly NdArray[], weights?: NdArray): NdArray {
+  const layout = Layout.of(edges.map((each) => each.size - 1));
+  checkedBytes(layout, INT32);
+  let bins: NdArray | undefined;
+  for (const [i, column] of columns.entries()) {
+    const inputs = [packed(column, FLOAT64), packed(edges[i], FLOAT64), ...(bins ? [bins] : [])];
+    const kernel = (...at: number[]): number =>
+      wasm.findBins(at[0], at[1], i > 0 ? at[2] : 0, at[inputs.length], column.size, edges[i].size);
+    [bins] = callDense("histogram", inputs, [[column.layout.packed, INT32]], kernel);
+  }
+  return tally(bins as NdArray, weights, layout);
+}
+
+const count1d = (values: NdArray, edges: NdArray, weights?: NdArray): NdArray =>
+  countPoints([values], [edges], weights);
+
+/** Divides by the total and by the size of each bin. */
+function asDensity(counts: NdArray, edges: readonly NdArray[]): NdArray {
+  const widths = edges.map((each, axis) => onAxis(diff(convert(each, FLOAT64)), axis, edges.length));
+  return divide(
+    widths.reduce((result, width) => divide(result, width), counts),
+    reduce("sum", counts),
+  );
+}
+
+function plain(value: unknown): NdArray {
+  const array = requireReal(asArray(value));
+  return array.node ? detached(array) : array;
+}
+
+const edgeType = ({ type }: NdArray): Type => (isInexact(type) ? type : FLOAT64 | WEAK);
+
+/** The counts in `bins` equal bins, 10 by default, or between the edges given, and the edges. The last bin is closed. */
+export const histogram = define(
+  "histogram",
+  ["a", "bins?", "range?", "density?", "weights?"],
+  (
+    a: ArrayLike,
+    bins?: ArrayLike | BinRule,
+    limits?: BinRange,
+    density?: boolean | null,
+    weights?: ArrayLike | null,
+  ): [hist: NdArray, binEdges: NdArray] => {
+    const values = plain(a);
+    const weighed = weightsFor(weights, values.layout);
+    if (weighed && typeof bins === "string") throw new TypeError(`the rule ${describe(bins)} cannot take weights`);
+    const edges = edgesFor(values, bins ?? 10, limits, edgeType(values));
+    const counts = count1d(values, edges, weighed);
+    if (flag(density ?? false, "density")) return [asDensity(counts, [edges]), edges];
+    return [weighed ? convert(counts, reductionType("sum", weighed.type)) : counts, edges];
+  },
+);
+
+/** One count for every axis, or a count or a list of edges for each. */
+export type Bins = number | readonly ArrayLike[] | NdArray;
+
+function histogramOf(
+  columns: NdArray[],
+  bins: unknown,
+  limits: unknown,
+  density: unknown,
+  weights: unknown,
+): [NdArray, NdArray[]] {
+  checkDimensions(columns.length);
+  const perAxis = (value: unknown, name: string): unknown[] => {
+    const list = Array.isArray(value)
+      ? value
+      : typeof value === "object" && value !== null && (value as NdArray).ndim !== 0
+        ? asArrays(value, name)
+        : undefined;
+    if (list && list.length !== columns.length)
+      throw new RangeError(`${name} must have ${columns.length} entries, not ${list.length}`);
+    return list ?? columns.map(() => value);
+  };
+  const odd = columns.find((column) => requireDimensions(column, 1, 1).size !== columns[0].size);
+  if (odd) throw new RangeError(`coordinates of lengths ${columns[0].size} and ${odd.size} do not match`);
+  const [each, ranges] = [perAxis(bins ?? 10, "bins"), perAxis(limits, "range")];
+  if (each.some((item) => typeof item === "string")) throw new TypeError("bins must be counts or edges");
+  const edges = columns.map((column, i) => edgesFor(column, each[i], ranges[i], edgeType(column)));
+  const counts = countPoints(columns, edges, weightsFor(weights, columns[0].layout));
+  return [flag(density ?? false, "density") ? asDensity(counts, edges) : counts, edges];
+}
+
+/** `histogram` of points, which are the rows of an array or a list of coordinate arrays, and a list of the edges. */
+export const histogramdd = define(
+  "histogramdd",
+  ["sample", "bins?", "range?", "density?", "weights?"],
+  (
+    sample: ArrayLike,
+    bins?: Bins,
+    limits?: readonly BinRange[] | null,
+    density?: boolean | null,
+    weights?: ArrayLike | null,
+  ) => {
+    const points = requireDimensions(plain(sample), 1, 2);
+    const columns =
+      points.ndim === 1 ? [points] : asArrays(Array.isArray(sample) ? points : swapped(points, 0, 1), "sample");
+    return histogramOf(columns, bins, limits, density, weights) as [H: NdArray, edges: NdArray[]];
+  },
+);
+
+/** `histogram` of points in a plane, with `x` along the first axis, and the edges of each axis. */
+export const histogram2d = define(
+  "histogram2d",
+  ["x", "y", "bins?", "range?", "density?", "weights?"],
+  (
+    x: ArrayLike,
+    y: ArrayLike,
+    bins?: Bins,
+    limits?: readonly BinRange[] | null,
+    density?: boolean | null,
+    weights?: ArrayLike | null,
+  ) => {
+    const areEdges = typeof bins === "object" && bins !== null && bins.length > 2;
+    const [counts, edges] = histogramOf([plain(x), plain(y)], areEdges ? [bins, bins] : bins, limits, density, weights);
+    return [counts, ...edges] as [H: NdArray, xedges: NdArray, yedges: NdArray];
+  },
+);

@@ -1,0 +1,58 @@
+// Arrays that stand for positions and counts.
+
+import { asArray } from "../core/convert.js";
+import { BOUNDS } from "../core/device.js";
+import { INT32, INT64, isComplex, isInexact, itemSize, strong } from "../core/dtype.js";
+import { reduce, sequence } from "../core/kernels.js";
+import { SCALAR } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import { onlyItem } from "../core/read.js";
+import { checkFit } from "../core/signature.js";
+import { convert, filled } from "../core/step.js";
+import { choice } from "../core/values.js";
+import { detached, retyped } from "../core/views.js";
+import { clip, mod } from "./arithmetic.js";
+
+/** What an index out of bounds means: an error, the same place a whole number of lengths away, or the nearest end. */
+export type BoundsMode = (typeof BOUNDS)[number];
+
+/** Weak floats pass if they are whole. */
+export function requireWhole(array: NdArray, name: string): NdArray {
+  if (!isInexact(array.type)) return array;
+  if (!array.weak || isComplex(array.type))
+    throw new TypeError(`${name} must be integers, not ${array.dtype}; convert with astype`);
+  checkFit(array, INT64);
+  return array;
+}
+
+export function asIndices(value: unknown, name: string): NdArray {
+  const array = requireWhole(asArray(value), name);
+  if (strong(array.type) !== INT32 && itemSize(array.type) >= 4) checkFit(array, INT32);
+  return array.type === INT32 ? array : retyped(convert(array, INT32), INT32);
+}
+
+/** A 0-d index. Arithmetic with it, unlike with a number, is not checked for wrapping, so it must be known to fit. */
+export function index(value: number): NdArray {
+  return filled(SCALAR, value, INT32);
+}
+
+export function counting(count: number, start = 0, step = 1): NdArray {
+  return sequence(start, step, count, INT32);
+}
+
+/** The least and the greatest element of a real array that is not empty. */
+export function extremes(array: NdArray): [low: number, high: number] {
+  const source = array.node ? detached(array) : array;
+  return [Number(onlyItem(reduce("min", source), true)), Number(onlyItem(reduce("max", source), true))];
+}
+
+/** Indices from 0 up to `length`. Unlike in `take`, a negative one is out of bounds. */
+export function within(indices: NdArray, length: number, mode: unknown): NdArray {
+  const chosen = BOUNDS[choice(mode, "mode", BOUNDS)];
+  if (indices.size === 0) return indices;
+  if (chosen !== "raise" && length > 0)
+    return chosen === "wrap" ? mod(indices, index(length)) : clip(indices, index(0), index(length - 1));
+  const [low, high] = extremes(indices);
+  if (low >= 0 && high < length) return indices;
+  throw new RangeError(`index ${low < 0 ? low : high} is out of bounds for a length of ${length}`);
+}

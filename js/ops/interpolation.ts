@@ -1,0 +1,90 @@
+// Values between known ones.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { callDense } from "../core/dense.js";
+import { COMPLEX128, FLOAT64, INT32, isComplex, isInexact, realType, WEAK } from "../core/dtype.js";
+import { sequence } from "../core/kernels.js";
+import { showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { convert, packed } from "../core/step.js";
+import { isTracked } from "../core/tape.js";
+import { type Complex, real } from "../core/values.js";
+import { narrowed, raveled, requireDimensions, retyped, view } from "../core/views.js";
+import { join } from "../core/write.js";
+import { wasm } from "../runtime/wasm.js";
+import { add, mod, multiply, subtract } from "./arithmetic.js";
+import { requireReal } from "./floats.js";
+import { equal, greater, less } from "./logic.js";
+import { ceil, floor } from "./rounding.js";
+import { take, takeAlongAxis, where } from "./selection.js";
+import { argsort } from "./sorting.js";
+
+/** The elements at `places` along the last axis. A place between two mixes them, and NaN gives NaN. */
+export function valuesAt(values: NdArray, places: NdArray): NdArray {
+  const [below, above] = [floor, ceil].map((round) => takeAlongAxis(values, convert(round(places), INT32)));
+  if (!isInexact(values.type)) return below;
+  const weight = retyped(convert(subtract(places, floor(places)), realType(values.type)), realType(values.type));
+  return where(equal(weight, 0), below, add(multiply(below, subtract(1, weight)), multiply(above, weight)));
+}
+
+function lines(x: NdArray, xp: NdArray, fp: NdArray, type: number, left?: number, right?: number): NdArray {
+  const kernel = (at: number, from: number, values: number, out: number): number =>
+    wasm.interpolate(at, from, values, out, x.size, xp.size, left, right);
+  return callDense(
+    "interp",
+    [packed(x, FLOAT64), packed(xp, FLOAT64), packed(fp, FLOAT64)],
+    [[x.layout.packed, type]],
+    kernel,
+  )[0];
+}
+
+/** One period in order, with a point from the periods on either side. */
+function periodic(xp: NdArray, fp: NdArray, period: number): NdArray[] {
+  const wrapped = mod(convert(xp, FLOAT64), period);
+  const order = argsort(wrapped);
+  return [take(wrapped, order), take(fp, order)].map((points, i) => {
+    const [last, first] = [points.size - 1, 0].map((at) => narrowed(points, 0, at, 1));
+    return join(i === 0 ? [subtract(last, period), points, add(first, period)] : [last, points, first], 0);
+  });
+}
+
+type End = number | Complex | NdArray | null;
+
+/** The values at `x` of the straight lines through the points `xp, fp`. `xp` must rise, unless it has a `period`. */
+export const interp = define(
+  "interp",
+  ["x", "xp", "fp", "left?", "right?", "period?"],
+  (x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left?: End, right?: End, period?: number | null) => {
+    let at = requireReal(asArray(x));
+    let [from, values] = [requireDimensions(requireReal(asArray(xp)), 1, 1), requireDimensions(asArray(fp), 1, 1)];
+    if (from.size !== values.size || from.size === 0) {
+      throw new RangeError(
+        `xp and fp must be of one length above 0, not ${showShape(from.shape)} and ${showShape(values.shape)}`,
+      );
+    }
+    const type = (isComplex(values.type) ? COMPLEX128 : FLOAT64) | (at.type & from.type & values.type & WEAK);
+    let ends = [left ?? undefined, right ?? undefined];
+    if (period !== undefined && period !== null) {
+      const length = Math.abs(real(period, "period"));
+      if (!(length > 0)) throw new RangeError(`period cannot be ${length}`);
+      [at, [from, values], ends] = [mod(convert(at, FLOAT64), length), periodic(from, values, length), []];
+    }
+    if (!isComplex(type) && !isTracked(values)) {
+      return lines(
+        at,
+        from,
+        values,
+        type,
+        ...ends.map((end) => (end === undefined ? end : real(end, "left or right"))),
+      );
+    }
+    const places = lines(at, from, sequence(0, 1, from.size, FLOAT64), FLOAT64);
+    let result = view(valuesAt(convert(values, type), raveled(places)), at.layout.packed);
+    for (const [i, end] of ends.entries()) {
+      if (end !== undefined)
+        result = where([less, greater][i](at, take(from, -i)), requireDimensions(asArray(end), 0, 0), result);
+    }
+    return retyped(result, type);
+  },
+);

@@ -1,0 +1,68 @@
+// Polynomials, as coefficients from the highest power down. `roots` and `polyfit` are in js/fitting.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { FLOAT64, INT64, isComplex, isInexact, WEAK } from "../core/dtype.js";
+import { sequence } from "../core/kernels.js";
+import { broadcastShapes, Layout, range } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { borrow } from "../core/read.js";
+import { checkPromotion, commonType } from "../core/signature.js";
+import { convert, copy, filledBeside, type Operand } from "../core/step.js";
+import { integer } from "../core/values.js";
+import { narrowed, padded, pieces, requireDimensions, retyped, sliceAt } from "../core/views.js";
+import { join } from "../core/write.js";
+import { add, divide, multiply } from "./arithmetic.js";
+
+/** The polynomial `p` at each of `x`, by Horner's rule. */
+export const polyval = define("polyval", ["p", "x"], (p: ArrayLike, x: ArrayLike) => {
+  const [terms, given] = [requireDimensions(asArray(p), 1), asArray(x)];
+  const type = commonType([terms.argument, given.argument]);
+  for (const array of [terms, given]) checkPromotion(array, type);
+  const [coefficients, at] = [terms, given].map((array) =>
+    array.argument === type ? array : retyped(convert(array, type), type),
+  );
+  // Numbers take no input of the fused loop.
+  const areNumbers = terms.ndim === 1 && isInexact(type) && !isComplex(type) && !terms.node && terms.device === "cpu";
+  const list: Operand[] = areNumbers
+    ? Array.from(borrow(coefficients) as Float64Array)
+    : pieces(terms.length).map((i) => sliceAt(coefficients, 0, i));
+  if (list.length < 2)
+    return filledBeside(at, Layout.of(broadcastShapes(at.shape, terms.shape.slice(1))), list[0] ?? 0, type);
+  return list.reduce((sum, coefficient) => add(multiply(sum, at), coefficient)) as NdArray;
+});
+
+/** The powers of `count` coefficients, if the lowest is 1. */
+function powers(count: number, { type }: NdArray): NdArray {
+  return sequence(count, -1, count, (isInexact(type) ? FLOAT64 : INT64) | WEAK);
+}
+
+/** The `m`th derivative, the first by default. */
+export const polyder = define("polyder", ["p", "m?"], (p: ArrayLike, m?: number) => {
+  let terms = requireDimensions(asArray(p), 1, 1);
+  const times = integer(m ?? 1, "m", 0);
+  if (times === 0 || times >= terms.size) return copy(narrowed(terms, 0, 0, times === 0 ? terms.size : 0));
+  // The products outgrow a narrow integer dtype at once.
+  if (!isInexact(terms.type)) terms = convert(terms, INT64);
+  for (let i = 0; i < times; i++)
+    terms = multiply(narrowed(terms, 0, 0, terms.size - 1), powers(terms.size - 1, terms));
+  return terms;
+});
+
+/** Past this many integrations every coefficient has underflowed. */
+const MOST_INTEGRALS = 1024;
+
+/** The `m`th antiderivative, the first by default. `k` holds the constant of each integration, or one for all. */
+export const polyint = define("polyint", ["p", "m?", "k?"], (p: ArrayLike, m?: number, k?: ArrayLike | null) => {
+  const [terms, times] = [requireDimensions(asArray(p), 1, 1), integer(m ?? 1, "m", 0)];
+  const constants = padded(requireDimensions(asArray(k ?? 0), 0, 1), 1);
+  if (times > MOST_INTEGRALS) throw new RangeError(`m is ${times}, over the limit of ${MOST_INTEGRALS}`);
+  if (constants.size !== 1 && constants.size < times)
+    throw new RangeError(`k must hold 1 or ${times} constants, not ${constants.size}`);
+  const integrate = (sum: NdArray, i: number): NdArray =>
+    join(
+      [divide(sum, sequence(sum.size, -1, sum.size, FLOAT64 | WEAK)), narrowed(constants, 0, i % constants.size, 1)],
+      0,
+    );
+  return times === 0 ? copy(terms) : range(times).reduce(integrate, terms);
+});

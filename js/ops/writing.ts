@@ -1,0 +1,109 @@
+// Functions that write into their first argument, and return it.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { BOUNDS } from "../core/device.js";
+import { BOOL, dtypeName, strong } from "../core/dtype.js";
+import { checkBroadcastsTo, product, showShape } from "../core/layout.js";
+import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
+import { pickAlong } from "../core/picking.js";
+import { checkPromotion, commonType } from "../core/signature.js";
+import { convert } from "../core/step.js";
+import { choice, expect, flag } from "../core/values.js";
+import { raveled, requireDimensions, retyped, view } from "../core/views.js";
+import { write } from "../core/write.js";
+import { valueFor, withoutExtraAxes } from "./access.js";
+import { alongAxis, pickLines } from "./axes.js";
+import { type BoundsMode, counting } from "./indices.js";
+import { take, where } from "./selection.js";
+import { type Casting, canCast } from "./type-info.js";
+
+function target(value: unknown, name: string): NdArray {
+  expect(value instanceof NdArray, name, "an NdArray", value);
+  return live(value);
+}
+
+/** Has `change` update the flattened array, which is a copy to write back unless the array is in C order. */
+function throughFlat(array: NdArray, change: (flat: NdArray) => void): NdArray {
+  const flat = raveled(array);
+  change(flat);
+  if (!array.layout.dense) write(array, view(flat, array.layout.packed));
+  return array;
+}
+
+function putFlat(array: NdArray, positions: NdArray, given: unknown, bounds: number): NdArray {
+  const values = raveled(valueFor(array, given));
+  if (values.size === 0) return array;
+  const cycled =
+    values.size === 1 || values.size === positions.size
+      ? values
+      : take(values, counting(positions.size), { mode: "wrap" });
+  return throughFlat(array, (flat) => pickAlong(flat, positions, 0).scatter("set", cycled, bounds));
+}
+
+/** Sets the elements at the flat positions `ind` to `v`, which repeats if it is shorter. */
+export const put = define(
+  "put",
+  ["a", "ind", "v", "mode?"],
+  (a: NdArray, ind: ArrayLike, v: ArrayLike, mode?: BoundsMode) =>
+    putFlat(target(a, "a"), raveled(asArray(ind)), v, choice(mode, "mode", BOUNDS)),
+);
+
+/** Sets the elements that `takeAlongAxis` would give. With `axis: null`, in the flattened array. */
+export const putAlongAxis = define(
+  "putAlongAxis",
+  ["arr", "indices", "values", "axis?"],
+  (arr: NdArray, indices: ArrayLike, values: ArrayLike, axis?: number | null) => {
+    const array = target(arr, "arr");
+    const change = (lines: NdArray): void =>
+      pickLines(...alongAxis(lines, axis === undefined ? -1 : axis), asArray(indices)).scatter(
+        "set",
+        valueFor(array, values),
+      );
+    if (axis === null) return throughFlat(array, change);
+    change(array);
+    return array;
+  },
+);
+
+/** Sets the elements whose indices are all equal to `val`, which repeats. With `wrap`, a tall matrix has several diagonals. */
+export const fillDiagonal = define(
+  "fillDiagonal",
+  ["a", "val", "wrap?"],
+  (a: NdArray, val: ArrayLike, wrap?: boolean) => {
+    const array = requireDimensions(target(a, "a"), 2);
+    const { shape } = array.layout;
+    if (shape.length > 2 && shape.some((length) => length !== shape[0]))
+      throw new RangeError(`the lengths of shape ${showShape(shape)} must be equal`);
+    const step = array.layout.packed.strides.reduce((sum, stride) => sum + stride);
+    const count = flag(wrap, "wrap") ? Math.ceil(product(shape) / step) : Math.min(...shape);
+    return putFlat(array, counting(count, 0, step), val, 0);
+  },
+);
+
+/** Copies `src`, broadcast, into `dst`, or only where the mask `where` is true. `casting` is `"same_kind"` by default. */
+export const copyto = define(
+  "copyto",
+  ["dst", "src", "casting?", "where?"],
+  (dst: NdArray, src: ArrayLike, casting?: Casting, mask?: ArrayLike) => {
+    const array = target(dst, "dst");
+    const given = asArray(src, array.type);
+    // A literal or a weak array takes the width of the target, if it is of its kind.
+    const own = given.weak ? commonType([strong(array.type), given.argument]) : given.type;
+    if (!canCast(dtypeName(own), array.dtype, casting ?? "same_kind")) {
+      throw new TypeError(
+        `${given.dtype} cannot be cast to ${array.dtype} as "${casting ?? "same_kind"}"; convert it with astype`,
+      );
+    }
+    checkPromotion(given, own);
+    const source = withoutExtraAxes(given, array.ndim);
+    if (mask === undefined) write(array, source);
+    else {
+      const chosen = asArray(mask);
+      if (chosen.type !== BOOL) throw new TypeError(`where must be bool, not ${chosen.dtype}`);
+      for (const each of [chosen, source]) checkBroadcastsTo(each.layout.shape, array.layout.shape);
+      write(array, where(chosen, retyped(convert(source, array.type), array.type), array), true);
+    }
+    return array;
+  },
+);
