@@ -10,6 +10,19 @@ export type { DType, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as fft from "./fft/index.js";
+export {
+  type Bytes,
+  type Converter,
+  load,
+  loadSafetensors,
+  loadtxt,
+  type NamedArrays,
+  save,
+  saveSafetensors,
+  savetxt,
+  savez,
+  savezCompressed,
+} from "./files/index.js";
 export { polyfit, roots } from "./fitting/index.js";
 export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
@@ -33,6 +46,7 @@ export * from "./ops/editing.js";
 export * from "./ops/grids.js";
 export * from "./ops/histograms.js";
 export * as image from "./ops/image.js";
+export * from "./ops/image-data.js";
 export type { BoundsMode } from "./ops/indices.js";
 export { interp } from "./ops/interpolation.js";
 export * from "./ops/joining.js";
@@ -65,6 +79,7 @@ export * from "./ops/transcendental.js";
 export * from "./ops/type-info.js";
 export * from "./ops/windows.js";
 export * from "./ops/writing.js";
+export * as random from "./random/index.js";
 export type { Settings } from "./runtime/settings.js";
 
 /** π. */

@@ -8,7 +8,7 @@ import { GENERATED } from "./wasm.js";
 const DIST = join(root, "dist");
 
 /** Folders of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
-const OPTIONAL = ["fft", "fitting", "linalg"];
+const OPTIONAL = ["fft", "files", "fitting", "linalg", "random"];
 
 /** @type {import("esbuild").Plugin} */
 const keepApart = {

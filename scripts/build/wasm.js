@@ -12,7 +12,7 @@ const TARGET = "wasm32-unknown-unknown";
 const THREAD_EXPORTS = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];
 
 /** Each is the crate of that name under crates/. They run in the core's memory. */
-export const SIDE_MODULES = ["fft", "linalg"];
+export const SIDE_MODULES = ["fft", "linalg", "files", "random"];
 /** The core's stack fills the first 2 MiB of memory. Each side module's stack and data have a slot after it. */
 const FIRST_SLOT = 2 ** 21;
 const SLOT = 2 ** 20;

@@ -124,6 +124,20 @@ test("numlane/torch refuses wrong arguments cleanly", () => {
   ]);
 });
 
+test("generators and files refuse wrong arguments and options cleanly", () => {
+  const rng = np.random.defaultRng(0);
+  const options = {
+    loadtxt:
+      "dtype comments delimiter converters skiprows usecols unpack ndmin maxRows quotechar decimal fillingValues",
+    savetxt: "fmt delimiter newline header footer comments",
+  };
+  assertOnlyRefuses([
+    ...methodsOf(rng.constructor).map((name) => [name, (...args) => rng[name](...args), ["size", "axis", "p", "out"]]),
+    ["loadtxt", (_, ...rest) => np.loadtxt("1,2\n3,4", ...rest), options.loadtxt.split(" ")],
+    ["savetxt", np.savetxt, options.savetxt.split(" ")],
+  ]);
+});
+
 test("every method that is not also a function refuses wrong arguments cleanly", () => {
   const methods = methodsOf(np.NdArray).filter((name) => !EXPORTS.has(name));
   assertOnlyRefuses([

@@ -1,0 +1,185 @@
+//! The loops behind numlane's files: zip archives, delimited text and byte order. Headers are read in js/files.
+//!
+//! A result whose size is not known beforehand is left in a [`Buffer`], which JavaScript copies and then releases.
+
+mod crc;
+mod digits;
+mod printf;
+mod table;
+mod unzip;
+mod zip;
+
+use numlane_link::error::{Result, out_of_memory};
+use numlane_link::{answer, done};
+use std::mem::ManuallyDrop;
+use table::{Kind, Notation};
+use unzip::Member;
+
+numlane_link::side_module!();
+
+#[inline(always)]
+fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    // Doubling fails from 1 GiB, though the limit is 2.
+    list.try_reserve(more).or_else(|_| list.try_reserve_exact(more.max(list.len() / 16))).map_err(|_| out_of_memory())
+}
+
+fn append<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Result<()> {
+    reserve(list, items.len())?;
+    list.extend_from_slice(items);
+    Ok(())
+}
+
+/// The start of some text from a file, for a message.
+fn excerpt(text: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&text[..text.len().min(40)]);
+    start.chars().map(|each| if each.is_control() { ' ' } else { each }).collect()
+}
+
+/// An address and a number of bytes, as js/files/kernels.ts writes them. JavaScript vouches that they are there for
+/// the length of the call, aligned for their elements, and apart from any that the call writes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Span {
+    start: *mut u8,
+    bytes: usize,
+}
+
+impl Span {
+    /// `T` is a number.
+    fn items<T>(&self) -> &[T] {
+        // SAFETY: as the type's comment says.
+        unsafe { std::slice::from_raw_parts(self.start.cast(), self.bytes / size_of::<T>()) }
+    }
+
+    fn writable(&mut self) -> &mut [u8] {
+        // SAFETY: as the type's comment says.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.bytes) }
+    }
+}
+
+/// A list that JavaScript now owns.
+#[repr(C)]
+pub struct Buffer {
+    filled: Span,
+    capacity: usize,
+    align: usize,
+}
+
+impl<T: Copy> From<Vec<T>> for Buffer {
+    fn from(list: Vec<T>) -> Self {
+        let mut list = ManuallyDrop::new(list);
+        let filled = Span { start: list.as_mut_ptr().cast(), bytes: size_of_val(&list[..]) };
+        Self { filled, capacity: list.capacity() * size_of::<T>(), align: align_of::<T>() }
+    }
+}
+
+/// # Safety
+/// These are the fields of a [`Buffer`] that has not been released.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn release(start: *mut u8, capacity: usize, align: usize) -> i32 {
+    if capacity > 0 {
+        // SAFETY: a list was allocated with this layout.
+        unsafe { std::alloc::dealloc(start, std::alloc::Layout::from_size_align_unchecked(capacity, align)) };
+    }
+    0
+}
+
+/// Copies elements of `width` bytes, which is 2, 4 or 8, with the bytes of each reversed.
+#[unsafe(export_name = "swapBytes")]
+pub extern "C" fn swap_bytes([from, to]: &mut [Span; 2], width: usize) -> i32 {
+    fn swap<const N: usize>(from: &[u8], to: &mut [u8]) {
+        for (to, from) in to.as_chunks_mut::<N>().0.iter_mut().zip(from.as_chunks::<N>().0) {
+            *to = std::array::from_fn(|i| from[N - 1 - i]);
+        }
+    }
+    [swap::<2>, swap::<4>, swap::<8>][width / 4](from.items(), to.writable());
+    0
+}
+
+#[unsafe(export_name = "listMembers")]
+pub extern "C" fn list_members([archive]: &[Span; 1], members: &mut Buffer) -> i32 {
+    done(unzip::list(archive.items()).map(|list| *members = list.into()))
+}
+
+/// Fills `out` from the start of a member, or if `whole` from its end, checking all of it.
+#[unsafe(export_name = "readMember")]
+pub extern "C" fn read_member([archive, member, out]: &mut [Span; 3], whole: bool) -> i32 {
+    let read = if whole { unzip::extract } else { unzip::peek };
+    done(read(archive.items(), &member.items::<Member>()[0], out.writable()))
+}
+
+#[unsafe(export_name = "startArchive")]
+pub extern "C" fn start_archive(writer: &mut *mut zip::Writer, compressed: bool, expected_bytes: usize) -> i32 {
+    done(zip::Writer::new(compressed, expected_bytes).map(|made| *writer = Box::into_raw(Box::new(made))))
+}
+
+#[unsafe(export_name = "addMember")]
+pub extern "C" fn add_member([name, header, elements]: &[Span; 3], writer: &mut zip::Writer) -> i32 {
+    done(writer.add(&String::from_utf8_lossy(name.items()), [header.items(), elements.items()]))
+}
+
+/// With no `bytes` to fill, the archive is dropped.
+#[unsafe(export_name = "endArchive")]
+pub extern "C" fn end_archive(writer: Box<zip::Writer>, bytes: Option<&mut Buffer>) -> i32 {
+    done(bytes.map_or(Ok(()), |bytes| writer.finish().map(|made| *bytes = made.into())))
+}
+
+/// The options of `loadtxt` that are numbers, in the order of js/files/loadtxt.ts. -1 stands for none.
+#[repr(C)]
+pub struct Settings {
+    /// 0 for floats, 1 for `bool` and 2 for complex numbers; otherwise an integer's width, negative if it is signed.
+    kind: i32,
+    detects_delimiter: i32,
+    decimal: i32,
+    thousands: i32,
+    quote: i32,
+    skiprows: i32,
+    max_rows: i32,
+    picks_columns: i32,
+    converts_all: i32,
+    fills: i32,
+}
+
+/// `comments` has a newline between each two. Fills the values and the texts of a table, and answers its columns.
+#[unsafe(export_name = "readTable")]
+pub extern "C" fn read_table(
+    [text, settings, delimiter, comments, usecols, converted]: &[Span; 6],
+    results: &mut [Buffer; 2],
+    filling: f64,
+) -> i32 {
+    let settings = &settings.items::<Settings>()[0];
+    let comments: Vec<&[u8]> = comments.items().split(|&byte| byte == b'\n').filter(|each| !each.is_empty()).collect();
+    let options = table::Options {
+        kind: match settings.kind {
+            0 => Kind::Float,
+            1 => Kind::Bool,
+            2 => Kind::Complex,
+            bits => Kind::Integer { bits: bits.unsigned_abs(), signed: bits < 0 },
+        },
+        notation: Notation { decimal: settings.decimal as u8, thousands: settings.thousands.try_into().ok() },
+        delimiter: (settings.detects_delimiter == 0).then(|| delimiter.items()),
+        comments: &comments,
+        quote: settings.quote.try_into().ok(),
+        skiprows: settings.skiprows.try_into().ok(),
+        max_rows: settings.max_rows.try_into().unwrap_or(usize::MAX),
+        usecols: (settings.picks_columns != 0).then(|| usecols.items()),
+        converted: converted.items(),
+        converts_all: settings.converts_all != 0,
+        filling: (settings.fills != 0).then_some(filling),
+    };
+    answer(table::read(text.items(), &options).map(|table| {
+        *results = [table.values.into(), table.texts.into()];
+        table.columns
+    }))
+}
+
+#[unsafe(export_name = "writeTable")]
+pub extern "C" fn write_table(
+    [values, format]: &[Span; 2],
+    text: &mut Buffer,
+    source: printf::Source,
+    rows: usize,
+    columns: usize,
+) -> i32 {
+    done(printf::print(values.items(), source, rows, columns, format.items()).map(|made| *text = made.into()))
+}

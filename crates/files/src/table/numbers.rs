@@ -1,0 +1,140 @@
+//! Turns a field into a number.
+
+use super::fields::is_cell_error;
+
+/// What a table's values are read as. Each is one 64-bit word, and a complex one two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Float,
+    Complex,
+    Bool,
+    Integer { bits: u32, signed: bool },
+}
+
+pub type Value = [u64; 2];
+
+/// How numbers are written.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    pub decimal: u8,
+    pub thousands: Option<u8>,
+}
+
+const LONGEST: usize = 1200;
+const MISSING: [&[u8]; 9] = [b"", b"na", b"n/a", b"null", b"none", b"<na>", b"-", b"?", b"."];
+const SIGNS_AND_SPACES: [(&str, u8); 3] = [("\u{2212}", b'-'), ("\u{a0}", b' '), ("\u{202f}", b' ')];
+
+pub fn is_missing(text: &[u8]) -> bool {
+    MISSING.iter().any(|marker| text.eq_ignore_ascii_case(marker)) || is_cell_error(text)
+}
+
+/// Whether the writer seems to have meant a number, readable or not, rather than a word.
+pub fn is_numeric(text: &[u8]) -> bool {
+    // Signs, brackets and currency symbols; the last of these start with one of two bytes in UTF-8.
+    let is_mark = |byte: &u8| byte.is_ascii_punctuation() || matches!(byte, b' ' | 0x80..=0xc2 | 0xe2);
+    let word = &text[text.iter().take_while(|byte| is_mark(byte)).count()..];
+    let names: [&[u8]; 5] = [b"nan", b"inf", b"infinity", b"true", b"false"];
+    word.first().is_some_and(u8::is_ascii_digit) || names.iter().any(|name| word.eq_ignore_ascii_case(name))
+}
+
+/// The number that `text` starts with, and its length.
+#[inline(always)]
+fn leading_float(text: &[u8]) -> Option<(f64, usize)> {
+    fast_float2::parse_partial(text).ok()
+}
+
+#[inline(never)]
+fn whole_float(text: &[u8]) -> Option<f64> {
+    leading_float(text).and_then(|(value, len)| (len == text.len()).then_some(value))
+}
+
+#[inline(always)]
+fn leading_integer(text: &[u8]) -> Option<(i128, usize)> {
+    let start = usize::from(matches!(text.first()?, b'-' | b'+'));
+    let (mut magnitude, mut len) = (0u64, start);
+    while let Some(digit @ 0..=9) = text.get(len).map(|byte| byte.wrapping_sub(b'0')) {
+        if magnitude > u64::MAX / 10 {
+            return None;
+        }
+        (magnitude, len) = ((10 * magnitude).checked_add(digit.into())?, len + 1);
+    }
+    (len > start).then_some((if text[0] == b'-' { -i128::from(magnitude) } else { magnitude.into() }, len))
+}
+
+/// `1`, `2j`, `1+2j` or `(1+2j)`.
+fn complex(text: &[u8]) -> Option<[f64; 2]> {
+    let text = if let [b'(', inner @ .., b')'] = text { inner.trim_ascii() } else { text };
+    let [text @ .., b'j'] = text else { return Some([whole_float(text)?, 0.0]) };
+    let (first, len) = leading_float(text)?;
+    match &text[len..] {
+        [] => Some([0.0, first]),
+        [b'+', second @ ..] | second @ [b'-', ..] => Some([first, whole_float(second)?]),
+        _ => None,
+    }
+}
+
+impl Kind {
+    pub fn words(self) -> usize {
+        if self == Self::Complex { 2 } else { 1 }
+    }
+
+    #[inline(always)]
+    fn of_integer(self, value: i128) -> Option<u64> {
+        let Self::Integer { bits, signed } = self else { return Some((value != 0).into()) };
+        let least = if signed { -1 << (bits - 1) } else { 0 };
+        ((value - least) >> bits == 0).then_some(value as u64)
+    }
+
+    /// An integer dtype takes a float that is surely whole, such as the `1.000e+00` that `savetxt` writes.
+    pub fn of_float(self, value: f64) -> Option<Value> {
+        if matches!(self, Self::Float | Self::Complex) {
+            return Some([value.to_bits(), 0]);
+        }
+        let whole = value.trunc() == value && value.abs() < (1u64 << 53) as f64;
+        Some([self.of_integer((value as i64).into()).filter(|_| whole)?, 0])
+    }
+
+    /// The quick way, for a plain number at the start of `text`. Gives its length too.
+    #[inline(always)]
+    pub fn leading(self, text: &[u8]) -> Option<(u64, usize)> {
+        match self {
+            Self::Float => leading_float(text).map(|(value, len)| (value.to_bits(), len)),
+            Self::Complex => None,
+            _ => leading_integer(text).and_then(|(value, len)| Some((self.of_integer(value)?, len))),
+        }
+    }
+
+    /// Reads a field in any notation. `plain` is working space.
+    pub fn parse(self, text: &[u8], notation: Notation, plain: &mut Vec<u8>) -> Option<Value> {
+        let text = notation.to_plain(text, plain)?;
+        if self == Self::Complex {
+            return complex(text).map(|parts| parts.map(f64::to_bits));
+        }
+        let exact = leading_integer(text).filter(|&(_, len)| len == text.len() && self != Self::Float);
+        match exact {
+            Some((value, _)) => Some([self.of_integer(value)?, 0]),
+            None if text.eq_ignore_ascii_case(b"true") => self.of_float(1.0),
+            None if text.eq_ignore_ascii_case(b"false") => self.of_float(0.0),
+            None => self.of_float(whole_float(text)?),
+        }
+    }
+}
+
+impl Notation {
+    fn to_plain<'a>(self, mut text: &[u8], plain: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        plain.clear();
+        while let [first, ..] = *text {
+            let special = SIGNS_AND_SPACES.iter().find(|(from, _)| first > 127 && text.starts_with(from.as_bytes()));
+            let (len, byte) = special.map_or((1, first), |&(from, to)| (from.len(), to));
+            text = &text[len..];
+            if Some(byte) == self.thousands && text.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3 {
+                continue;
+            }
+            if (byte == b'.' && self.decimal != b'.') || plain.len() == LONGEST {
+                return None;
+            }
+            plain.push(if byte == self.decimal { b'.' } else { byte });
+        }
+        Some(plain.trim_ascii())
+    }
+}

@@ -1,0 +1,86 @@
+//! Integers in a range, by Lemire's multiply and reject. Like NumPy, it draws no more bits than the dtype has.
+
+use crate::pcg::{Pcg64, high_product};
+
+/// From 0 to `top`, out of words of `bits`, which is at most 32. Draws nothing if there is no choice.
+#[inline(always)]
+fn up_to_narrow(top: u32, bits: u32, mut next: impl FnMut() -> u32) -> u32 {
+    if top == 0 {
+        return 0;
+    }
+    let (count, mask) = (u64::from(top) + 1, (1 << bits) - 1);
+    loop {
+        let product = u64::from(next()) * count;
+        // The first test spares nearly every draw the division.
+        if product & mask >= count || product & mask >= (mask + 1) % count {
+            return (product >> bits) as u32;
+        }
+    }
+}
+
+#[inline(always)]
+pub fn up_to(top: u32, rng: &mut Pcg64) -> u32 {
+    up_to_narrow(top, 32, || rng.next_u32())
+}
+
+#[inline(always)]
+pub fn up_to_wide(top: u64, rng: &mut Pcg64) -> u64 {
+    if let Ok(top) = u32::try_from(top) {
+        return up_to(top, rng).into();
+    }
+    loop {
+        let word = rng.next_u64();
+        let Some(count) = top.checked_add(1) else { return word };
+        let low = word.wrapping_mul(count);
+        if low >= count || low >= count.wrapping_neg() % count {
+            return high_product(word, count);
+        }
+    }
+}
+
+/// Splits 32-bit words among the elements of one call. What is left at the end is dropped.
+#[derive(Default)]
+pub struct Splitter {
+    word: u32,
+    left: u32,
+}
+
+impl Splitter {
+    /// `bits` is 1, 8 or 16.
+    #[inline(always)]
+    pub fn up_to(&mut self, top: u32, bits: u32, rng: &mut Pcg64) -> u32 {
+        up_to_narrow(top, bits, || {
+            if self.left == 0 {
+                *self = Self { word: rng.next_u32(), left: 32 };
+            }
+            let piece = self.word & ((1 << bits) - 1);
+            *self = Self { word: self.word >> bits, left: self.left - bits };
+            piece
+        })
+    }
+}
+
+/// How a bound's eight bytes are read.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+#[allow(dead_code, reason = "JavaScript makes these")]
+pub enum Bound {
+    Float,
+    Signed,
+    Unsigned,
+}
+
+impl Bound {
+    pub fn read(self, bits: u64) -> Option<i128> {
+        match self {
+            Self::Float => whole(f64::from_bits(bits)).map(i128::from),
+            Self::Signed => Some((bits as i64).into()),
+            Self::Unsigned => Some(bits.into()),
+        }
+    }
+}
+
+/// A float that is surely the integer that was meant.
+pub fn whole(x: f64) -> Option<i64> {
+    (x.trunc() == x && x.abs() <= (1u64 << 53) as f64).then_some(x as i64)
+}

@@ -1,0 +1,55 @@
+// Arrays to and from the bytes and text of files. Reading and writing the files themselves is up to the caller.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { real } from "../core/values.js";
+import { asBytes, type Bytes, type NamedArrays } from "./elements.js";
+import { isNpy, readNpy, writeNpy } from "./npy.js";
+import { isZip, readNpz, writeNpz } from "./npz.js";
+import { readSafetensors, writeSafetensors } from "./safetensors.js";
+
+export { type Converter, loadtxt } from "./loadtxt.js";
+export { savetxt } from "./savetxt.js";
+export type { Bytes, NamedArrays };
+
+const USUAL_MAX_BYTES = 2 ** 32;
+const PICKLE = 0x80;
+
+/** What `load` gives: an array for `.npy`, an object of arrays for `.npz`. Name the one that you expect as `T`. */
+export type Load = <T extends NdArray | Record<string, NdArray> = NdArray | Record<string, NdArray>>(
+  bytes: Bytes,
+  options?: { maxBytes?: number },
+) => T;
+
+/**
+ * Reads a `.npy` file as an array, or a `.npz` file as an object of arrays. Dates and durations become `int64`, and
+ * pickles are refused. So is an archive whose arrays total more than `maxBytes`, which is 4 GiB by default.
+ */
+export const load = define("load", ["bytes", "*maxBytes"], (bytes: Bytes, maxBytes?: number) => {
+  const [file, most] = [asBytes(bytes), real(maxBytes ?? USUAL_MAX_BYTES, "maxBytes")];
+  if (!(most >= 0)) throw new RangeError(`maxBytes must be at least 0, not ${most}`);
+  if (isNpy(file)) return readNpy(file);
+  if (isZip(file)) return readNpz(file, most);
+  const others = file[0] === PICKLE ? "a pickle is never loaded" : "for others use loadtxt or loadSafetensors";
+  throw new RangeError(`these ${file.length} bytes are not a .npy or .npz file; ${others}`);
+}) as Load;
+
+/** The bytes of a `.npy` file. */
+export const save = define("save", ["arr"], (arr: ArrayLike) => writeNpy(asArray(arr)));
+
+/** The bytes of a `.npz` file, from an object of arrays. */
+export const savez = define("savez", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, false));
+
+/** As `savez`, with each array deflated. */
+export const savezCompressed = define("savezCompressed", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, true));
+
+/** Reads a safetensors file as an object of arrays. */
+export const loadSafetensors = define("loadSafetensors", ["bytes"], (bytes: Bytes) => readSafetensors(asBytes(bytes)));
+
+/** The bytes of a safetensors file, from an object of arrays. `metadata` is an object of strings. */
+export const saveSafetensors = define(
+  "saveSafetensors",
+  ["arrays", "*metadata"],
+  (arrays: NamedArrays, metadata?: Readonly<Record<string, string>>) => writeSafetensors(arrays, metadata),
+);

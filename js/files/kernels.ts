@@ -1,0 +1,148 @@
+// Calls into crates/files, whose exports take a list of spans and leave their results in buffers.
+
+import { fromValues } from "../core/convert.js";
+import { callDense, type Output } from "../core/dense.js";
+import { itemSize, type Type, UINT8 } from "../core/dtype.js";
+import { Layout, range } from "../core/layout.js";
+import { NdArray } from "../core/ndarray.js";
+import { text } from "../generated/files-bytes.js";
+import { reserve } from "../runtime/message.js";
+import { SideModule } from "../runtime/side-module.js";
+import { SMALL_BYTES } from "../runtime/small.js";
+import { heap, words } from "../runtime/wasm.js";
+
+type Name =
+  | "release"
+  | "swapBytes"
+  | "listMembers"
+  | "readMember"
+  | "startArchive"
+  | "addMember"
+  | "endArchive"
+  | "readTable"
+  | "writeTable";
+type Functions = Record<Name, (...args: number[]) => number>;
+
+export const kernels = new SideModule<Functions>(text);
+
+/** A packed array, bytes, text as UTF-8, or 32-bit words. */
+export type Input = NdArray | Uint8Array | string | readonly number[];
+
+const SPAN_BYTES = 8;
+const BUFFER_BYTES = 16;
+
+export const utf8 = { encoder: new TextEncoder(), decoder: new TextDecoder("utf-8", { ignoreBOM: true }) };
+
+/** Bytes in wasm memory, valid until the next call. */
+export function bytesAt(address: number, length: number): Uint8Array {
+  return new Uint8Array(heap(), address, length);
+}
+
+export function inWasm(bytes: Uint8Array): NdArray {
+  return fromValues(bytes, Layout.of([bytes.length]), UINT8);
+}
+
+/** What is too long for the stage becomes an array. */
+function stageable(input: Input): Input {
+  if (input instanceof NdArray || input.length <= SMALL_BYTES) return input;
+  if (typeof input === "string") return inWasm(utf8.encoder.encode(input));
+  return inWasm(input instanceof Uint8Array ? input : new Uint8Array(new Int32Array(input).buffer));
+}
+
+/** `encode` costs a new buffer, and `encodeInto` cannot write to shared memory. */
+const encoded = new Uint8Array(3 * SMALL_BYTES);
+
+/** Gives the address of a copy, and its bytes. */
+function stage(input: Exclude<Input, NdArray>): [number, number] {
+  if (input.length === 0) return [reserve(0), 0];
+  const source =
+    typeof input === "string" ? encoded.subarray(0, utf8.encoder.encodeInto(input, encoded).written) : input;
+  const bytes = source instanceof Uint8Array ? source.length : 4 * source.length;
+  const address = reserve(bytes);
+  if (source instanceof Uint8Array) bytesAt(address, bytes).set(source);
+  else for (let i = 0; i < source.length; i++) words[(address >> 2) + i] = source[i];
+  return [address, bytes];
+}
+
+/** `kernel` is given the address of a span for each input and then each output. Gives the outputs. */
+export function callWithSpans(
+  inputs: readonly Input[],
+  outputs: readonly Output[],
+  kernel: (functions: Functions, spans: number) => number,
+): NdArray[] {
+  const given = inputs.map(stageable);
+  const arrays = given.filter((input) => input instanceof NdArray);
+  return callDense("", arrays, outputs, (...addresses) => {
+    const spans = reserve(SPAN_BYTES * (given.length + outputs.length));
+    let span = spans >> 2;
+    let next = 0;
+    const put = (address: number, bytes: number): void => {
+      words[span++] = address;
+      words[span++] = bytes;
+    };
+    for (const input of given) {
+      if (input instanceof NdArray) put(addresses[next++], input.nbytes);
+      else put(...stage(input));
+    }
+    for (const [layout, type] of outputs) put(addresses[next++], layout.size * itemSize(type));
+    return kernels.run((functions) => kernel(functions, spans));
+  });
+}
+
+/** Bytes that Rust made. */
+export class Buffer {
+  readonly address: number;
+  readonly length: number;
+  private readonly capacity: number;
+  private readonly align: number;
+
+  constructor(fields: number) {
+    this.address = words[fields] >>> 0;
+    this.length = words[fields + 1];
+    this.capacity = words[fields + 2];
+    this.align = words[fields + 3];
+  }
+
+  /** Valid until the next call. */
+  get bytes(): Uint8Array {
+    return bytesAt(this.address, this.length);
+  }
+
+  get text(): string {
+    if (this.length === 0) return "";
+    // Browsers do not decode shared memory.
+    return utf8.decoder.decode(heap() instanceof ArrayBuffer ? this.bytes : this.bytes.slice());
+  }
+
+  toArray(layout: Layout, type: Type): NdArray {
+    return callDense("", [], [[layout, type]], (address) => {
+      bytesAt(address, this.length).set(this.bytes);
+      return 0;
+    })[0];
+  }
+
+  release(): void {
+    if (this.capacity > 0) kernels.run((functions) => functions.release(this.address, this.capacity, this.align));
+  }
+}
+
+/** As `callWithSpans`, for a kernel that fills `count` buffers. They last while `use` runs, which gets its answer too. */
+export function callForBuffers<T>(
+  inputs: readonly Input[],
+  count: number,
+  kernel: (functions: Functions, spans: number, buffers: number) => number,
+  use: (buffers: Buffer[], answer: number) => T,
+): T {
+  let [address, answer] = [0, 0];
+  callWithSpans(inputs, [], (functions, spans) => {
+    address = reserve(count * BUFFER_BYTES);
+    answer = kernel(functions, spans, address);
+    return answer;
+  });
+  const buffers = range(count).map((i) => new Buffer((address + i * BUFFER_BYTES) >> 2));
+  try {
+    return use(buffers, answer);
+  } finally {
+    for (const buffer of buffers) buffer.release();
+  }
+}

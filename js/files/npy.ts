@@ -1,0 +1,122 @@
+// NumPy's .npy format: a magic string, a version, a Python dict that describes the array, and the elements.
+
+import { checkedBytes } from "../core/call.js";
+import { dtypeName, INT64, itemSize, realType, strong, type Type } from "../core/dtype.js";
+import { Layout, parseShape, showShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import { describe } from "../core/values.js";
+import { reversed } from "../core/views.js";
+import { copyElements, fromBytes } from "./elements.js";
+import { callWithSpans } from "./kernels.js";
+
+const MAGIC = "\x93NUMPY";
+/** In the order of the dtypes. NumPy has no bfloat16. */
+const CODES = ["b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "", "f2", "f4", "f8", "c8", "c16"];
+/** NumPy reads no longer a header. */
+const MOST_HEADER = 10_000;
+const USUAL_HEADER = 128;
+/** NumPy leaves room for the first length to grow to this many digits. */
+const LENGTH_DIGITS = 21;
+
+export interface Header {
+  /** Where the elements start. */
+  start: number;
+  bytes: number;
+  /** Of the elements as they are stored, which for Fortran order is the transpose. */
+  layout: Layout;
+  type: Type;
+  fortran: boolean;
+  bigEndian: boolean;
+}
+
+export function isNpy(bytes: Uint8Array): boolean {
+  for (let i = 0; i < MAGIC.length; i++) if (bytes[i] !== MAGIC.charCodeAt(i)) return false;
+  return true;
+}
+
+function parseDescr(descr: string): Type {
+  const code = descr.replace(/^[<>|=]/, "");
+  const type = /^[Mm]8(\[\w+])?$/.test(code) ? INT64 : code ? CODES.indexOf(code) : -1;
+  if (type >= 0) return type;
+  if (code[0] === "O") throw new TypeError("the array holds pickled objects, which are never loaded; save numbers");
+  throw new TypeError(
+    `the file's dtype ${describe(descr)} has no counterpart here; convert the array before saving it`,
+  );
+}
+
+function parseDict(text: string, start: number): Header {
+  if (/["']descr["']\s*:\s*\[/.test(text)) {
+    throw new TypeError("the array is structured; save each field as an array of its own, with savez");
+  }
+  const descr = /["']descr["']\s*:\s*["']([^"']*)["']/.exec(text)?.[1];
+  const order = /["']fortran_order["']\s*:\s*(True|False)\b/.exec(text)?.[1];
+  // Python 2 marked long integers with an L.
+  const lengths = /["']shape["']\s*:\s*\(\s*((?:\d+L?\s*,\s*)*(?:\d+L?\s*)?)\)/.exec(text)?.[1];
+  if (descr === undefined || order === undefined || lengths === undefined) {
+    throw new RangeError(`the .npy header is damaged: ${describe(text)}`);
+  }
+  const shape = parseShape(lengths.match(/\d+/g)?.map(Number) ?? []);
+  const fortran = order === "True";
+  const layout = Layout.of(fortran ? shape.reverse() : shape);
+  const type = parseDescr(descr);
+  return { start, bytes: checkedBytes(layout, type), layout, type, fortran, bigEndian: descr[0] === ">" };
+}
+
+/** `read` gives at least that many of the file's first bytes. Checks that a file of `size` holds all the elements. */
+export function parseHeader(size: number, read: (count: number) => Uint8Array): Header {
+  const first = read(Math.min(size, USUAL_HEADER));
+  if (!isNpy(first)) throw new RangeError("the file is not in .npy format");
+  const version = first[6];
+  if (size >= 8 && (version < 1 || version > 3)) throw new RangeError(`.npy version ${version} is not 1, 2 or 3`);
+  const from = version === 1 ? 10 : 12;
+  const length = first[8] + 2 ** 8 * first[9] + (version === 1 ? 0 : 2 ** 16 * first[10] + 2 ** 24 * first[11]);
+  const start = from + length;
+  if (!(start <= size)) throw new RangeError(`the file is cut short: it ends within its header, after ${size} bytes`);
+  if (length > MOST_HEADER) throw new RangeError(`a header of ${length} bytes is over the limit of ${MOST_HEADER}`);
+  const dict = (start > first.length ? read(start) : first).subarray(from, start);
+  const header = parseDict(String.fromCharCode.apply(null, dict as unknown as number[]), start);
+  if (header.bytes > size - start) {
+    const needs = `${dtypeName(header.type)} ${showShape(header.layout.shape)} needs ${header.bytes} bytes`;
+    throw new RangeError(`the file is cut short: ${needs}, but ${size - start} follow the header`);
+  }
+  return header;
+}
+
+/** The array that `stored`, which has the file's own order of bytes and axes, stands for. */
+export function arrange(stored: NdArray, { type, fortran, bigEndian }: Header): NdArray {
+  const width = itemSize(realType(type));
+  const swap = (): NdArray =>
+    callWithSpans([stored], [[stored.layout, type]], (functions, spans) => functions.swapBytes(spans, width))[0];
+  const array = bigEndian && width > 1 ? swap() : stored;
+  return fortran ? reversed(array) : array;
+}
+
+/** Bytes after the elements are left unread, as in NumPy. */
+export function readNpy(file: Uint8Array): NdArray {
+  const header = parseHeader(file.length, () => file);
+  const { start, bytes, layout, type } = header;
+  return arrange(fromBytes(file.subarray(start, start + bytes), layout, type), header);
+}
+
+/** A version 1 header, byte for byte as NumPy writes it, with `room` bytes after it. */
+export function headerOf(array: NdArray, room = 0): Uint8Array<ArrayBuffer> {
+  const code = CODES[strong(array.type)];
+  if (!code) throw new TypeError("NumPy has no bfloat16; convert with astype, or use saveSafetensors");
+  const { shape } = array.layout;
+  const descr = `${itemSize(array.type) === 1 ? "|" : "<"}${code}`;
+  const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${shape.join(", ")}${shape.length === 1 ? "," : ""}), }`;
+  const spare = shape.length === 0 ? 0 : LENGTH_DIGITS - String(shape[0]).length;
+  const size = 64 * (Math.floor((10 + dict.length + spare + 1) / 64) + 1);
+  const start = `${MAGIC}\x01\0${String.fromCharCode((size - 10) & 255, (size - 10) >> 8)}${dict}`;
+  const file = new Uint8Array(size + room);
+  for (let i = 0; i < start.length; i++) file[i] = start.charCodeAt(i);
+  file.fill(32, start.length, size)[size - 1] = 10;
+  return file;
+}
+
+export function writeNpy(array: NdArray): Uint8Array<ArrayBuffer> {
+  const bytes = checkedBytes(array.layout, array.type);
+  const file = headerOf(array, bytes);
+  copyElements(array, file, file.length - bytes);
+  return file;
+}

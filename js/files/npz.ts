@@ -1,0 +1,137 @@
+// NumPy's .npz format: a zip archive of .npy files.
+
+import type { Output } from "../core/dense.js";
+import { UINT8 } from "../core/dtype.js";
+import { Layout, range } from "../core/layout.js";
+import { free } from "../core/lifetime.js";
+import type { NdArray } from "../core/ndarray.js";
+import { borrow } from "../core/read.js";
+import { describe } from "../core/values.js";
+import { reserve } from "../runtime/message.js";
+import { heap, tables, words } from "../runtime/wasm.js";
+import { forWriting, namedArrays, normalized } from "./elements.js";
+import { callForBuffers, callWithSpans, inWasm, kernels, utf8 } from "./kernels.js";
+import { arrange, type Header, headerOf, parseHeader } from "./npy.js";
+
+const MEMBER_WORDS = 7;
+/** An archive that claims this much, from a small part of that, is expanded once to nowhere before it is given memory. */
+const DOUBTFUL_BYTES = 2 ** 24;
+const DOUBTFUL_RATIO = 8;
+/** More than a zip archive spends on one file besides its name, which it holds twice. */
+const ZIP_OVERHEAD = 128;
+
+interface Member {
+  name: string;
+  /** Where its bytes are in the archive, and how many they are when expanded. */
+  start: number;
+  size: number;
+  deflated: boolean;
+  /** Rust's `Member`. */
+  record: number[];
+}
+
+export function isZip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b;
+}
+
+function listMembers(file: Uint8Array, archive: NdArray): Member[] {
+  return callForBuffers(
+    [archive],
+    1,
+    (functions, spans, list) => functions.listMembers(spans, list),
+    ([list]) => {
+      const records = new Uint32Array(heap(), list.address, list.length / 4);
+      const members: Member[] = [];
+      for (let i = 0; i < records.length; i += MEMBER_WORDS) {
+        const record = range(MEMBER_WORDS).map((field) => records[i + field]);
+        const [nameStart, nameLength, start, , size, deflated] = record;
+        const name = utf8.decoder.decode(file.slice(nameStart, nameStart + nameLength));
+        members.push({ name, start, size, deflated: deflated !== 0, record });
+      }
+      return members;
+    },
+  );
+}
+
+/** Fills `output` from the member's start, or if `whole` from its end, with its checksum checked. */
+function readMember(archive: NdArray, { record }: Member, output: Output, whole: boolean): NdArray {
+  return callWithSpans([archive, record], [output], (functions, spans) =>
+    functions.readMember(spans, Number(whole)),
+  )[0];
+}
+
+function checkedHeader(file: Uint8Array, archive: NdArray, member: Member): Header {
+  const { name, start, size, deflated } = member;
+  const read = (count: number): Uint8Array =>
+    deflated
+      ? (borrow(readMember(archive, member, [Layout.of([count]), UINT8], false)) as Uint8Array)
+      : file.subarray(start, start + count);
+  try {
+    const header = parseHeader(size, read);
+    if (header.start + header.bytes < size) throw new RangeError("the file holds more than its header describes");
+    return header;
+  } catch (error) {
+    if (error instanceof Error) error.message = `${describe(name)}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** Every header is checked before any array is made. */
+export function readNpz(file: Uint8Array, maxBytes: number): Record<string, NdArray> {
+  const archive = inWasm(file);
+  const all = listMembers(file, archive);
+  // macOS keeps each file's attributes under the same name, in a folder of its own.
+  const members = all.filter(({ name }) => name.endsWith(".npy") && !name.startsWith("__MACOSX/"));
+  if (members.length === 0 && all.length > 0) {
+    throw new RangeError(`the archive holds no .npy file, only such as ${describe(all[0].name)}`);
+  }
+  if (new Set(members.map(({ name }) => name)).size < members.length) {
+    throw new RangeError("the archive holds two arrays of one name");
+  }
+  const headers = members.map((member) => checkedHeader(file, archive, member));
+  const total = headers.reduce((sum, { bytes }) => sum + bytes, 0);
+  if (total > maxBytes) throw new RangeError(`the archive expands to ${total} bytes, but maxBytes is ${maxBytes}`);
+  if (total > DOUBTFUL_BYTES && total > DOUBTFUL_RATIO * file.length) {
+    for (const member of members) readMember(archive, member, [Layout.of([0]), UINT8], true);
+  }
+  // Unlike assignment, this makes `__proto__` a name like any other.
+  return Object.fromEntries(
+    members.map((member, i) => {
+      const stored = readMember(archive, member, [headers[i].layout, headers[i].type], true);
+      return [member.name.slice(0, -".npy".length), arrange(normalized(stored), headers[i])];
+    }),
+  );
+}
+
+export function writeNpz(arrays: unknown, compressed: boolean): Uint8Array<ArrayBuffer> {
+  const files = namedArrays(arrays).map(([name, array]) => ({ name: `${name}.npy`, header: headerOf(array), array }));
+  const most = files.reduce(
+    (sum, { name, header, array }) => sum + 6 * name.length + header.length + array.nbytes + ZIP_OVERHEAD,
+    ZIP_OVERHEAD,
+  );
+  if (most > tables.maxLength && !compressed) {
+    throw new RangeError(`the archive would take about ${most} bytes; the limit is under 2 GiB`);
+  }
+  let address = 0;
+  callWithSpans([], [], (functions) => {
+    address = reserve(4);
+    return functions.startArchive(address, Number(compressed), compressed ? 0 : most);
+  });
+  const writer = words[address >> 2];
+  try {
+    for (const { name, header, array } of files) {
+      const elements = forWriting(array);
+      callWithSpans([name, header, elements], [], (functions, spans) => functions.addMember(spans, writer));
+      if (elements !== array) free(elements);
+    }
+  } catch (error) {
+    kernels.run((functions) => functions.endArchive(writer, 0));
+    throw error;
+  }
+  return callForBuffers(
+    [],
+    1,
+    (functions, _, bytes) => functions.endArchive(writer, bytes),
+    ([archive]) => archive.bytes.slice(),
+  );
+}

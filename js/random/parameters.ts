@@ -1,0 +1,48 @@
+// The numbers that shape a distribution, which broadcast against each other and against `size`.
+
+import type { Shape } from "../api/signature-types.js";
+import { asArray } from "../core/convert.js";
+import { FLOAT64, isComplex, type Type } from "../core/dtype.js";
+import { broadcastShapes, checkBroadcastsTo, Layout, parseShape, SCALAR, sameShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
+import { borrow } from "../core/read.js";
+import { type Operand, packed } from "../core/step.js";
+import { broadcast, detached } from "../core/views.js";
+
+/** The shape of what is drawn. Without one, it is that of the parameters, so numbers give a 0-d array. */
+export type Size = Shape | null;
+
+export function realArray(value: unknown, name: string): NdArray {
+  const array = asArray(value);
+  if (isComplex(array.type)) throw new TypeError(`${name} must be real, not ${array.dtype}`);
+  return array;
+}
+
+export function realOperand(value: unknown, name: string): Operand {
+  return typeof value === "number" ? value : realArray(value, name);
+}
+
+export function resultLayout(size: unknown, parameters: readonly Operand[] = []): Layout {
+  let shape = SCALAR.shape;
+  for (const each of parameters) if (typeof each !== "number") shape = broadcastShapes(shape, each.layout.shape);
+  if (size === undefined || size === null) return Layout.of(shape);
+  const layout = Layout.of(parseShape(size));
+  checkBroadcastsTo(shape, layout.shape);
+  return layout;
+}
+
+/** Elements that, when repeated, give `parameter` broadcast to `layout`. */
+export function repeating(parameter: Operand, layout: Layout, type: Type = FLOAT64): Operand {
+  if (typeof parameter === "number") return parameter;
+  const { shape, size } = parameter.layout;
+  const own = shape.slice(shape.findIndex((length) => length !== 1));
+  const repeats = size === 1 || sameShape(own, layout.shape.slice(-own.length));
+  return packed(repeats ? parameter : broadcast(parameter, layout.shape), type);
+}
+
+/** Says what the parameters, which came from `repeating`, are at one position of the result. */
+export function valuesAt(position: number, names: readonly string[], parameters: readonly Operand[]): string {
+  const value = (each: Operand): number | bigint =>
+    typeof each === "number" ? each : borrow(detached(each))[position % each.size];
+  return parameters.map((each, i) => `${names[i]} is ${value(each)}`).join(" and ");
+}
