@@ -81,7 +81,7 @@ export function enterCall(): number {
 export function leaveCall(mark: number, result: unknown): void {
   callDepth--;
   if (held.length === mark) return;
-  const list = Array.isArray(result) ? result.flat() : isPlainObject(result) ? Object.values(result) : NONE;
+  const list = Array.isArray(result) || isPlainObject(result) ? Object.values(result).flat() : NONE;
   const several = list.length > 16 ? new Set(list) : undefined;
   const listed = callDepth > 0 || inScope();
   let end = mark;

@@ -10,11 +10,11 @@ import { onlyItem } from "../core/read.js";
 import { copy } from "../core/step.js";
 import { withRule } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
-import { broadcast, complexPart, detached } from "../core/views.js";
+import { complexPart, detached } from "../core/views.js";
 import { add, multiply } from "../ops/arithmetic.js";
-import { eye, tril } from "../ops/matrices.js";
+import { tril } from "../ops/matrices.js";
 import { matrixTranspose } from "../ops/shape.js";
-import { factor, sideOfSquare, sidesOf } from "./kernels.js";
+import { factor, orIdentity, sideOfSquare, sidesOf, singular } from "./kernels.js";
 import { inverse } from "./solving.js";
 
 /** The lower triangle, with half of the diagonal. */
@@ -39,11 +39,6 @@ export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper
   const run = (): NdArray => factor("cholesky", type, [array], [n, +isUpper], [[[n, n], type]])[0];
   return withRule(choleskyRule(isUpper), [array], run);
 });
-
-/** A matrix with no elements has the identity for its basis, and no kernel has written that. */
-function orIdentity(basis: NdArray, array: NdArray): NdArray {
-  return array.size > 0 || basis.size === 0 ? basis : copy(broadcast(eye(sidesOf(basis)[0]), basis.shape), basis.type);
-}
 
 const QR_MODES = ["reduced", "complete", "r"] as const;
 
@@ -74,25 +69,7 @@ export const qr = define("qr", ["a", "mode?"], (a: ArrayLike, mode?: QrMode) => 
   return chosen === "r" ? r : [orIdentity(q, array), r];
 }) as unknown as Qr;
 
-/** `[u, s, vh]`, with the vectors left empty unless they are asked for. */
-export function singular(array: NdArray, vectors: "none" | "thin" | "full", type = inexactType(array.type)): NdArray[] {
-  const [m, n] = sidesOf(array);
-  const size = Math.min(m, n);
-  const [columns, rows] = vectors === "full" ? [m, n] : vectors === "thin" ? [size, size] : [0, 0];
-  const [s, u, vh] = factor(
-    "svd",
-    type,
-    [array],
-    [m, n, columns, rows],
-    [
-      [[size], realType(type)],
-      [[m, columns], type],
-      [[rows, n], type],
-    ],
-  );
-  return [orIdentity(u, array), s, orIdentity(vh, array)];
-}
-
+/** What `svd` takes by name. */
 export interface SvdOptions {
   fullMatrices?: boolean;
   hermitian?: boolean;

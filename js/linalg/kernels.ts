@@ -1,12 +1,13 @@
 // Calls the factorizations in crates/linalg, which work in double precision on stacks in C order.
 
 import { callDense, type Output } from "../core/dense.js";
-import { COMPLEX128, FLOAT64, isComplex, type Type, WEAK } from "../core/dtype.js";
+import { COMPLEX128, FLOAT64, inexactType, isComplex, realType, type Type, WEAK } from "../core/dtype.js";
 import { Layout, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
-import { convert, packed } from "../core/step.js";
-import { requireDimensions } from "../core/views.js";
+import { convert, copy, packed } from "../core/step.js";
+import { broadcast, requireDimensions } from "../core/views.js";
 import { text } from "../generated/linalg-bytes.js";
+import { eye } from "../ops/matrices.js";
 import { SideModule } from "../runtime/side-module.js";
 
 type Kernel = "solve" | "invert" | "determinant" | "log_determinant" | "cholesky" | "qr" | "svd" | "eigh" | "eig";
@@ -60,4 +61,28 @@ export function factor(
         : kernels.run((linalg) => linalg[kernel](+isComplex(type), product(stack), ...options, ...addresses)),
   );
   return arrays.map((array, i) => convert(array, results[i][1]));
+}
+
+/** A matrix with no elements has the identity for its basis, and no kernel has written that. */
+export function orIdentity(basis: NdArray, array: NdArray): NdArray {
+  return array.size > 0 || basis.size === 0 ? basis : copy(broadcast(eye(sidesOf(basis)[0]), basis.shape), basis.type);
+}
+
+/** `[u, s, vh]`, with the vectors left empty unless they are asked for. */
+export function singular(array: NdArray, vectors: "none" | "thin" | "full", type = inexactType(array.type)): NdArray[] {
+  const [m, n] = sidesOf(array);
+  const size = Math.min(m, n);
+  const [columns, rows] = vectors === "full" ? [m, n] : vectors === "thin" ? [size, size] : [0, 0];
+  const [s, u, vh] = factor(
+    "svd",
+    type,
+    [array],
+    [m, n, columns, rows],
+    [
+      [[size], realType(type)],
+      [[m, columns], type],
+      [[rows, n], type],
+    ],
+  );
+  return [orIdentity(u, array), s, orIdentity(vh, array)];
 }

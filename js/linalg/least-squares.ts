@@ -18,8 +18,8 @@ import { squaredMagnitude } from "../ops/floats.js";
 import { greater, isfinite } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { matrixTranspose } from "../ops/shape.js";
-import { qr, singular } from "./decompositions.js";
-import { doubled, sidesOf } from "./kernels.js";
+import { qr } from "./decompositions.js";
+import { doubled, sidesOf, singular } from "./kernels.js";
 import { solveMatrices } from "./solving.js";
 
 /** A tolerance, or one for each matrix of a stack, ready to meet their singular values. */

@@ -4,16 +4,19 @@ import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { inexactType, realType, type Type } from "../core/dtype.js";
-import { multiplyMatrices } from "../core/kernels.js";
+import { multiplyMatrices, reduce } from "../core/kernels.js";
 import { broadcastShapes, Layout, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { onlyItem } from "../core/read.js";
 import { commonType } from "../core/signature.js";
 import { filled } from "../core/step.js";
 import { withRule } from "../core/tape.js";
 import { arranged, broadcast, view, withAxisAt } from "../core/views.js";
 import { multiply, negative } from "../ops/arithmetic.js";
+import { eye } from "../ops/matrices.js";
+import { where } from "../ops/selection.js";
 import { matrixTranspose } from "../ops/shape.js";
-import { factor, sideOfSquare, sidesOf, stackOf } from "./kernels.js";
+import { factor, sideOfSquare, sidesOf, singular, stackOf } from "./kernels.js";
 
 const solveRule: Rule = (g, { position, values }) => {
   const [a, , x] = values as NdArray[];
@@ -59,10 +62,18 @@ export const inv = define("inv", ["a"], (a: ArrayLike) => inverse(asArray(a)));
 const logarithmRule: Rule = (g, { values }) =>
   multiply(withAxisAt(withAxisAt(g, g.ndim), g.ndim), matrixTranspose(inverse(values[0] as NdArray)));
 
-const determinantRule: Rule = (g, context) => logarithmRule(multiply(g, context.values[1]), context);
+/** The cofactors. A singular matrix has no inverse to give them, so there they come from the singular values. */
+const determinantRule: Rule = (g, context) => {
+  const [a, value] = context.values as NdArray[];
+  if (onlyItem(reduce("all", value))) return logarithmRule(multiply(g, value), context);
+  const [u, s, vh] = singular(a, "full");
+  const others = reduce("prod", where(eye(sideOfSquare(a)), 1, withAxisAt(s, g.ndim)), -1);
+  const factors = multiply(others, withAxisAt(multiply(g, multiply(det(u), det(vh))), g.ndim));
+  return multiplyMatrices(multiply(u, withAxisAt(factors, g.ndim)), vh);
+};
 
 /** The determinant of each matrix. */
-export const det = define("det", ["a"], (a: ArrayLike) => {
+export const det = define("det", ["a"], (a: ArrayLike): NdArray => {
   const array = asArray(a);
   const [n, type] = [sideOfSquare(array), inexactType(array.type)];
   if (n === 0) return filled(Layout.of(stackOf(array)), 1, type);

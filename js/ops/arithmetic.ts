@@ -8,7 +8,7 @@ import { apply } from "../core/elementwise.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { argumentCode, boxed, commonType, Op } from "../core/signature.js";
 import { convert, copy, type Operand } from "../core/step.js";
-import { retyped } from "../core/views.js";
+import { alike, retyped } from "../core/views.js";
 
 /** `x1 + x2`. */
 export const add = binary("add");
@@ -106,7 +106,7 @@ export const pow = power;
 /** `x1 ** x2` in double precision, so that an integer may have a negative exponent. */
 export const floatPower = binary("floatPower", (base, exponent) => {
   const type = isComplex(commonType([argumentCode(base), argumentCode(exponent)])) ? COMPLEX128 : FLOAT64;
-  return retyped(power(convert(boxed(base), type), exponent), type);
+  return power(retyped(convert(boxed(base), type), type), exponent);
 });
 /** The same as `mod`. */
 export const remainder = mod;
@@ -130,7 +130,7 @@ export const lcm = binary("lcm", (a, b) => {
   // A JavaScript number is the factor, so that the product is checked as any other with one is.
   const [dividend, factor] = argumentCode(a) === WHOLE ? [b, a] : [a, b];
   const divisor = gcd(a, b);
-  const whole = (x: Operand): Operand =>
-    argumentCode(x) === WHOLE && x === factor ? x : convert(boxed(x), divisor.type);
-  return retyped(absolute(multiply(truncateDivide(whole(dividend), divisor), whole(factor))), divisor.type);
+  const size = (x: Operand): NdArray => absolute(convert(boxed(x), divisor.type));
+  const times = argumentCode(factor) === WHOLE ? alike(boxed(factor), absolute(factor)) : size(factor);
+  return retyped(multiply(truncateDivide(size(dividend), divisor), times), divisor.type);
 });

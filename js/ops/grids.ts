@@ -90,8 +90,6 @@ export const triuIndices = triangle("triuIndices", false);
 
 /** The axes from the one that varies slowest. */
 function slowestFirst(shape: readonly number[], order: unknown): number[] {
-  if (product(shape) > tables.maxLength)
-    throw new RangeError(`shape ${showShape(shape)} has more positions than int32 holds`);
   return choice(order, "order", ["C", "F"]) === 0 ? range(shape.length) : range(shape.length).reverse();
 }
 
@@ -109,6 +107,8 @@ export const ravelMultiIndex = define(
     const modes = Array.isArray(mode) ? mode : shape.map(() => mode);
     if (lists.length !== shape.length || modes.length !== shape.length)
       throw new RangeError(`shape ${showShape(shape)} needs ${shape.length} index arrays, and as many modes or one`);
+    if (product(shape) > tables.maxLength)
+      throw new RangeError(`shape ${showShape(shape)} has more positions than int32 holds`);
     const own = (axis: number): NdArray => within(asIndices(lists[axis], "indices"), shape[axis], modes[axis]);
     const [first, ...rest] = slowestFirst(shape, order);
     return rest.length === 0

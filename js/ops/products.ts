@@ -45,7 +45,10 @@ export const dot = define("dot", ["a", "b", "*out"], (a: ArrayLike, b: ArrayLike
 /** The sum of products over the last axis of each. */
 export const inner = define("inner", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
   const [left, right] = [asArray(a), asArray(b)];
-  return dot(left, right.ndim < 2 ? right : alike(right, swapped(right, right.ndim - 2, right.ndim - 1)));
+  return dot(
+    left,
+    left.ndim === 0 || right.ndim < 2 ? right : alike(right, swapped(right, right.ndim - 2, right.ndim - 1)),
+  );
 });
 
 /** The product of each element of `a` with each of `b`, as a matrix. */

@@ -4,11 +4,11 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 /** Reads what `encode` in scripts/build/wasm.js writes: a digit in base 86 a byte, after "%" or "&" for a carry. */
 export function decode(text: string): Bytes {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = new Uint8Array(text.length);
   let count = 0;
-  for (let i = 0; i < bytes.length; i++) {
-    const code = bytes[i];
-    bytes[count++] = code < 40 ? 86 * (code - 36) + bytes[++i] - 40 : code - 40;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    bytes[count++] = code < 40 ? 86 * (code - 36) + text.charCodeAt(++i) - 40 : code - 40;
   }
   return bytes.subarray(0, count);
 }
