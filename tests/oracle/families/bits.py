@@ -26,7 +26,8 @@ def _parts() -> Iterator[Case]:
         yield replace(case("modf", [a], result=(floating, floating)), tolerance=EXACT)
     powers = typed([0, 1, -1, 10, -24, 127, 128, -149, -150, 300, 1023, 1024, -1074, 2097, -2098, 2**31 - 1, -(2**31)], "int32")
     for a in (*extremes, *map(edges, (*FLOATS, "float64*", "int16"))):
-        yield replace(case("ldexp", [a[:, None], powers], result=floating(type_of(a))), tolerance=EXACT)
+        scaled = typed(np.ldexp(a[:, None].astype("float64"), powers), floating(type_of(a)))
+        yield Case("ldexp", [a[:, None], powers], scaled)
     for name, exponents in product(("float32", "float64"), (3, normal("int8", MEDIUM), normal("int64", (79,)))):
         yield case("ldexp", [sample(name, MEDIUM), exponents], result=name)
     yield Case("ldexp", [np.ones(2), np.ones(2)], TYPE_ERROR)

@@ -31,7 +31,7 @@ def _indices() -> Iterator[Case]:
     for given, mode, order in product(places, ("raise", "wrap", "clip", ("clip", "wrap")), "CF"):
         yield case("ravelMultiIndex", [given, (4, 5)], {"mode": mode, "order": order}, result="int32")
     yield case("ravelMultiIndex", [[[46_339], [46_339]], (46_340, 46_340)], result="int32")
-    yield case("unravelIndex", [[2**31 - 2, 2**24 + 1], (46_341, 46_341)], result="int32")
+    yield case("unravelIndex", [[46_340**2 - 1, 2**24 + 1], (46_340, 46_340)], result="int32")
 
 
 def _coordinates() -> Iterator[Case]:

@@ -5,9 +5,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from cases import REFUSAL, Case, Options
+from cases import REFUSAL, Case, Options, in_numpy
 from doubled import case
-from dtypes import INTEGERS, typed
+from dtypes import INTEGERS, floating, type_of, typed
 from inputs import REAL_KINDS, SMALL, eighths, normal, sample, with_gaps
 
 ESTIMATORS = ("auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt")
@@ -16,8 +16,16 @@ EDGES = [-3, -1, -1, 0.5, 2, 4]
 
 def _counted(name: str, args: list[Any], options: Options) -> Case:
     counts = "float64" if options.get("density") or "weights" in options else "int32"
-    result = (counts, *["float64"] * (2 if name == "histogram2d" else 1))
-    return case(name, args, options, result=result, ulp=16, any_weakness=True)
+    given = options.get("bins")
+    has_edges = isinstance(given, np.ndarray) or given is EDGES
+    edges = "float64" if has_edges else floating(type_of(args[0]))
+
+    def reference(*_doubled: Any, **parameters: Any) -> Any:
+        # Edges are rounded to the dtype of the values before they are compared with them.
+        return in_numpy(name)(*args, **parameters)
+
+    result = (counts, *[edges] * (2 if name == "histogram2d" else 1))
+    return case(name, args, options, result=result, reference=reference, ulp=16, any_weakness=True)
 
 
 def _variants(size: int) -> tuple[Options, ...]:

@@ -5,15 +5,17 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from cases import Case, Options
+from cases import Case, Options, in_numpy
 from doubled import case
-from dtypes import REAL_TYPES, Array, floating, type_of, typed
+from dtypes import REAL_TYPES, Array, floating, same, type_of, typed
 from inputs import MEDIUM, REAL_KINDS, SMALL, eighths, normal, sample, stretched, with_gaps
 
 METHODS = (
     "inverted_cdf averaged_inverted_cdf closest_observation interpolated_inverted_cdf hazen weibull linear "
     "median_unbiased normal_unbiased lower higher midpoint nearest"
 ).split()
+# These give an element, so integers stay integers.
+PICKING = ("inverted_cdf", "closest_observation", "lower", "higher", "nearest")
 # Among these are the fractions that fall on an element, or halfway between two, for the lengths below.
 FRACTIONS = [0, 0.01, 0.1, 0.125, 0.25, 0.3, 0.375, 0.5, 0.625, 0.7, 0.75, 0.9, 0.99, 1]
 AXES: tuple[Any, ...] = (None, 0, 1, -1, (0, 2), (2, 1, 0), 3, (1, 1))
@@ -24,7 +26,12 @@ def _median(name: str, a: Array, options: Options | None = None) -> Case:
 
 
 def _quantile(name: str, a: Array, q: Any, options: Options | None = None) -> Case:
-    return case(name, [a, q], options, result=floating(type_of(a)), ulp=64)
+    def reference(values: Array, *args: Any, **parameters: Any) -> Any:
+        # NumPy's own interpolation between integers may wrap.
+        return in_numpy(name)(values + 0.0, *args, **parameters)
+
+    is_picked = (options or {}).get("method") in PICKING
+    return case(name, [a, q], options, result=(same if is_picked else floating)(type_of(a)), reference=reference, ulp=64)
 
 
 def _orders(size: int) -> Iterator[Array]:
@@ -65,8 +72,8 @@ def _quantiles() -> Iterator[Case]:
             options = {"axis": 1, "method": method}
             yield from (_quantile(name, sample(t, SMALL, pool), 0.3 * scale, options) for t in ("float32", "int16"))
         yield from (_quantile(name, sample(dtype, MEDIUM, pool), 0.4 * scale) for dtype in REAL_KINDS[1:])
-        several = (0.2 * scale, [0.9 * scale, 0.1 * scale], np.array([0.5, 0.5, 0]) * scale, [])
-        for q, axis, keepdims in product(several[:3], AXES, (False, True)):
+        several = (0.2 * scale, [0.9 * scale, 0.1 * scale], np.array([0.5, 0.5, 0]) * scale)
+        for q, axis, keepdims in product(several, AXES, (False, True)):
             yield _quantile(name, sample("float32", SMALL, pool), q, {"axis": axis, "keepdims": keepdims})
         yield from (_quantile(name, normal("float64", (9,)), q) for q in (-0.1, 1.1 * scale, np.nan, [0, 2 * scale], []))
         yield _quantile(name, normal("float64", (9,)), np.array([[0.1, 0.2], [0.3, 1]]) * scale)
@@ -78,7 +85,9 @@ def _quantiles() -> Iterator[Case]:
         yield from (_quantile(name, a, q) for a in _orders(40_001) for q in (0.999 * scale, fractions))
         yield _quantile(name, normal("float64", (3001,)), np.linspace(0, scale, 257))
         weights = np.abs(normal("int32", SMALL)).astype("float64") + (np.arange(7) > 2)
-        for axis, given in ((None, weights), (2, weights), (2, weights[0, 0]), (1, weights[0, 0]), (2, -weights)):
+        # NumPy's `nanquantile` cannot take one line of weights for every line of values.
+        lines = [] if name.startswith("nan") else [(2, weights[0, 0]), (1, weights[0, 0])]
+        for axis, given in ((None, weights), (2, weights), (2, -weights), *lines):
             options = {"axis": axis, "method": "inverted_cdf", "weights": given}
             yield _quantile(name, sample("float64", SMALL, eighths), [q * scale for q in (0, 0.37, 0.5, 1)], options)
         yield _quantile(name, normal("float64", (3,)), 0, {"weights": np.ones(3)})

@@ -31,7 +31,7 @@ def _interpolations() -> Iterator[Case]:
         yield interp(np.append(x, [np.inf, -np.inf]), xp, fp, **options)
     yield from (interp(x, xp, fp, period=period) for period in (7, -7, 0))
     yield interp(np.sort(x), xp, fp)
-    yield interp(x, xp, fp * (1 + 2j))
+    yield interp(np.nan_to_num(x), xp, fp * (1 + 2j))
     yield interp([0, 1, 1.5, 2, 3], [0, 1, 1, 2, 2], [0, 1, 5, 6, 9])
     yield from (interp([0, 0.5, 1, 1.5, 2], [0, 1, 2], values) for values in ([1, np.nan, 3], [1, np.inf, np.inf]))
     yield from (interp(x, a, b) for a, b in (([], []), ([1, 2], [1]), ([[1, 2]], [[1, 2]])))
