@@ -92,6 +92,7 @@ const AWKWARD_POINTS = [
   [np.tanh, [-800, 800]],
   [(x) => np.logaddexp(x, 0), [-800, 800]],
   [(x) => np.nanprod(x.add([0, 0, NaN])), [2, 0, 3]],
+  [(x) => np.linalg.det(x.reshape(2, 2)), [1, 2, 2, 4]],
   [(x) => np.polyval([1, 2, 3], x), [0]],
 ];
 

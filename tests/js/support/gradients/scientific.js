@@ -65,7 +65,13 @@ const STATISTICS = [
   ["quantile nanquantile", ...withArguments(CUBE, [0.3], [[0.9, 0.2], 1], [0.4, 1, "higher"])],
   ["percentile nanpercentile", ...withArguments(CUBE, [30], [[90, 20], 1])],
   ["nanquantile", ...withGaps([0.3, 1])],
-  ["cov corrcoef", [[of([3, 5])]], [[LINE, LINE]], ...withArguments(of([5, 2]), [{ rowvar: false }])],
+  // Without the sine two rows are perfectly correlated, which is where a correlation is clipped.
+  [
+    "cov corrcoef",
+    [[of([3, 5])], (f, x) => f(x.mul(3).sin())],
+    [[LINE, LINE]],
+    ...withArguments(of([5, 2]), [{ rowvar: false }]),
+  ],
 ];
 
 const SIGNALS = [
