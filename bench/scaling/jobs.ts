@@ -25,7 +25,42 @@ export const JOBS: Record<string, Job> = {
   "at().add": ({ x, y, indices }) => x.at(indices).add(y),
   concatenate: ({ x, y }) => np.concatenate([x, y]),
   pad: ({ square }) => np.pad(square, 2, "reflect"),
-  gradient: ({ x, y }) => np.grad((w: np.NdArray) => w.mul(y).tanh().sum())(x),
+  grad: ({ x, y }) => np.grad((w: np.NdArray) => w.mul(y).tanh().sum())(x),
+
+  median: ({ x }) => np.median(x),
+  quantile: ({ table }) => np.quantile(table, [0.1, 0.5, 0.9], 0),
+  partition: ({ x, n }) => np.partition(x, n / 2),
+  unique: ({ indices }) => np.unique(indices),
+  isin: ({ x, y }) => np.isin(x, y),
+  intersect1d: ({ x, y }) => np.intersect1d(x, y),
+  lexsort: ({ x, indices }) => np.lexsort([x, indices]),
+  searchsorted: ({ ascending, x }) => np.searchsorted(ascending, x),
+  interp: ({ ascending, x, y }) => np.interp(x, ascending, y),
+  histogram: ({ x }) => np.histogram(x, 100),
+  bincount: ({ indices }) => np.bincount(indices),
+  nanstd: ({ x }) => np.nanstd(x),
+  cov: ({ table }) => np.cov(table.T),
+  gradient: ({ square }) => np.gradient(square),
+  convolve: ({ x }) => np.convolve(x, x.get(":31")),
+  correlate2d: ({ square }) => np.image.correlate2d(square, square.get(":5, :5")),
+  polyfit: ({ x, y }) => np.polyfit(x, y, 2),
+  einsum: ({ table }) => np.einsum("ni,nj,nj->i", table, table, table),
+
+  "inv of a stack": ({ matrices }) => np.linalg.inv(matrices),
+  "tall qr": ({ table }) => np.linalg.qr(table),
+  "tall lstsq": ({ table }) => np.linalg.lstsq(table, table.get(":, 0")),
+  rfft: ({ x }) => np.fft.rfft(x),
+  fft2: ({ square }) => np.fft.fft2(square),
+
+  normal: ({ n }) => np.random.defaultRng(1).standardNormal(n),
+  permutation: ({ n }) => np.random.defaultRng(1).permutation(n),
+  "weighted choice": ({ n, x }) =>
+    np.random.defaultRng(1).choice(n, n, { p: x.astype("float64").div(x.sum({ dtype: "float64" })) }),
+
+  "save and load": ({ x }) => np.load(np.save(x)),
+  "savezCompressed and load": ({ x }) => Object.values(np.load(np.savezCompressed({ x }))),
+  safetensors: ({ x }) => Object.values(np.loadSafetensors(np.saveSafetensors({ x }))),
+  "savetxt and loadtxt": ({ table }) => np.loadtxt(np.savetxt(table, { fmt: "%.3f" })),
 };
 
 /** Runs a job to its end, and frees what it made. */

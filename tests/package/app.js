@@ -18,6 +18,9 @@ export const EXPECTED = {
 
 export const GRADIENT = [[2, 4], true];
 
+/** The draws are those of NumPy's `default_rng(42).integers(0, 100, 3)`. */
+export const SCIENCE = { solved: [1, 2], spectrum: [10, -2, -2], draws: [8, 77, 65], loaded: [1, 2] };
+
 const scratch = mkdtempSync(join(tmpdir(), "numlane-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 

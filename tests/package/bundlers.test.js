@@ -7,7 +7,7 @@ import { createServer } from "vite";
 import { softwareGpuFlags } from "../../scripts/browser/flags.js";
 import { launchChromium } from "../../scripts/browser/launch.js";
 import { ISOLATION, serve } from "../../scripts/browser/server.js";
-import { EXPECTED, GRADIENT, installPacked } from "./app.js";
+import { EXPECTED, GRADIENT, installPacked, SCIENCE } from "./app.js";
 import { BUNDLERS, withoutBundler, writePage } from "./bundlers.js";
 
 const POLICY = { "Content-Security-Policy": "script-src 'self' 'wasm-unsafe-eval'" };
@@ -16,6 +16,7 @@ const POLICY = { "Content-Security-Policy": "script-src 'self' 'wasm-unsafe-eval
 const SCRIPTS = {
   "embedded.js": { prints: EXPECTED },
   "tensors.js": { prints: GRADIENT },
+  "science.js": { prints: SCIENCE },
   "gpu.js": { prints: [2, 4] },
   "fetched.js": { prints: EXPECTED, loads: "./node_modules/numlane/dist/numlane.wasm" },
   "in-worker.js": { prints: EXPECTED, loads: "./worker.js" },

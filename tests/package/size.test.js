@@ -19,19 +19,17 @@ const NEEDED_BY = {
 
 const { app } = installPacked();
 
-/** Writes a script that keeps these names of `np` from being dropped, and gives its name. */
-function scriptUsing(title, names, more = "") {
+/** Writes a script that keeps these names of `np`, and all of `torch`, from being dropped. Gives its name. */
+function scriptUsing(title, names) {
+  const imports = 'import * as np from "numlane"; import * as torch from "numlane/torch";';
   const uses = names.map((name) => `np.${name}`).join(", ");
-  writeFileSync(join(app, `${title}.js`), `import * as np from "numlane";\nglobalThis.used = [${uses}];\n${more}`);
+  writeFileSync(join(app, `${title}.js`), `${imports} globalThis.used = [torch, ${uses}];`);
   return `${title}.js`;
 }
 
-const optional = Object.values(NEEDED_BY).flat();
-const CORE = scriptUsing(
-  "core",
-  Object.keys(np).filter((name) => !optional.includes(name)),
-);
-const EVERYTHING = scriptUsing("everything", Object.keys(np), 'import * as t from "numlane/torch"; globalThis.t = t;');
+const coreNames = Object.keys(np).filter((name) => !Object.values(NEEDED_BY).flat().includes(name));
+const CORE = scriptUsing("core", coreNames);
+const EVERYTHING = scriptUsing("everything", Object.keys(np));
 
 /** The contents of a site's files, by their URLs' paths. */
 function filesOf(site) {
@@ -72,6 +70,10 @@ test("an app that uses everything is at most 900 KB, gzipped, from Vite, with wh
   const files = [...filesOf(await BUNDLERS.Vite(app, EVERYTHING)).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...Object.keys(NEEDED_BY)].sort());
   assertGzipped(t, files, 900_000);
+});
+
+test("an app on numlane/fetch does not ship the embedded core as well", async () => {
+  assert.ok(!modulesIn([...filesOf(await BUNDLERS.Vite(app, "fetched.js")).values()]).includes("core"));
 });
 
 for (const [bundler, bundle] of Object.entries(BUNDLERS)) {

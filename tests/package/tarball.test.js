@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { publint } from "publint";
 import { runNpm } from "../../scripts/toolchain/index.js";
-import { EXPECTED, GRADIENT, installPacked, resultInNode } from "./app.js";
+import { EXPECTED, GRADIENT, installPacked, resultInNode, SCIENCE } from "./app.js";
 
 const { app, tarball, paths } = installPacked();
 
@@ -24,6 +24,7 @@ test("it runs in Node", () => {
   assert.deepEqual(resultInNode(app, "embedded.js"), EXPECTED);
   assert.deepEqual(resultInNode(app, "fetched.js"), EXPECTED);
   assert.deepEqual(resultInNode(app, "tensors.js"), GRADIENT);
+  assert.deepEqual(resultInNode(app, "science.js"), SCIENCE);
   assert.deepEqual(resultInNode(app, "threads.js"), { threads: 2, sum: 3_000_000 });
 });
 

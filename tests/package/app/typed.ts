@@ -45,3 +45,16 @@ torch.tensor([1], { requires_grad: true });
 export const ready: Promise<boolean> = np.gpu.init();
 export const fetched: Promise<np.NdArray> = total.gpu().cpu();
 export const offloaded: Promise<{ sum: np.NdArray }> = np.offload((a, b) => ({ sum: a.add(b) }), total, total);
+
+export const [q, r]: np.NdArray[] = np.linalg.qr(total);
+// @ts-expect-error There is no such mode.
+np.linalg.qr(total, { mode: "thin" });
+export const spectrum: np.NdArray = np.fft.rfft(total, { norm: "ortho" });
+// @ts-expect-error There is no such norm.
+np.fft.rfft(total, { norm: "unit" });
+export const drawn: np.NdArray = np.random.defaultRng(1).normal({ scale: 2, size: [3] });
+// @ts-expect-error The option is scale.
+np.random.defaultRng(1).normal({ std: 2 });
+export const saved: Uint8Array = np.save(np.loadtxt("1,2", { delimiter: ",", dtype: "int32" }));
+// @ts-expect-error The option is skiprows.
+np.loadtxt("1,2", { skipRows: 1 });
