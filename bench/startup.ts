@@ -1,8 +1,8 @@
 // The time from `import` to a first result, in a fresh page or process each time: npm run bench:startup
 import { execFileSync } from "node:child_process";
 import { bundle } from "../scripts/browser/bundle.js";
-import { launchChromium } from "../scripts/browser/launch.js";
 import { BLANK_PAGE, serve } from "../scripts/browser/server.js";
+import { inNewTab, startBrowser } from "../scripts/browser/webdriver.js";
 import { root } from "../scripts/toolchain/index.js";
 
 const RUNS = 11;
@@ -37,7 +37,8 @@ async function report(name: string, measure: () => Start | Promise<Start>): Prom
 }
 
 const server = await serve({ isolated: false });
-const browser = await launchChromium();
+// Playwright would watch every request and script, which adds to the time.
+const browser = await startBrowser("chromium");
 
 /** Serves the app as it would be shipped: minified, and without the GPU's module, which is loaded later. */
 async function serveApp(entry: string): Promise<void> {
@@ -45,17 +46,16 @@ async function serveApp(entry: string): Promise<void> {
   server.addScript("/app.js", await bundle({ stdin, plugins: [], minify: true, external: ["./backend-*"] }));
 }
 
-/** Each page has a context of its own, and so a new process with no cache. */
-async function inChromium(): Promise<Start> {
-  const page = await browser.newPage();
-  await page.goto(server.origin + BLANK_PAGE);
-  await page.waitForTimeout(SETTLING_MS);
-  const total = await page.evaluate<number>(timed("/app.js"));
-  const download = await page.evaluate(() =>
-    performance.getEntriesByType("resource").reduce((sum, { duration }) => sum + duration, 0),
-  );
-  await page.close();
-  return { total, download };
+/** A new tab has a process of its own, and the server lets nothing be cached. */
+function inChromium(): Promise<Start> {
+  return inNewTab(browser, server.origin + BLANK_PAGE, async () => {
+    await browser.sleep(SETTLING_MS);
+    const total = await browser.executeScript<number>(`return ${timed("/app.js")}`);
+    const download = await browser.executeScript<number>(() =>
+      performance.getEntriesByType("resource").reduce((sum, { duration }) => sum + duration, 0),
+    );
+    return { total, download };
+  });
 }
 
 function inNode(entry: string): Start {
@@ -65,7 +65,8 @@ function inNode(entry: string): Start {
 }
 
 try {
-  console.log(`Chromium ${browser.version()} from localhost, Node ${process.versions.node}; ${RUNS} cold starts.\n`);
+  const version = (await browser.getCapabilities()).getBrowserVersion();
+  console.log(`Chromium ${version} from localhost, Node ${process.versions.node}; ${RUNS} cold starts.\n`);
   console.log("| Start | Median, ms | Of which fetching | Range |\n| --- | --: | --: | --: |");
   for (const entry of ["numlane", "numlane/fetch"]) {
     await serveApp(entry);
@@ -73,6 +74,6 @@ try {
     await report(`\`${entry}\`, Node`, () => inNode(entry));
   }
 } finally {
-  await browser.close();
+  await browser.quit();
   server.close();
 }

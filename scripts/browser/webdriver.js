@@ -25,3 +25,22 @@ export async function startBrowser(name, options) {
   await browser.getSession();
   return browser;
 }
+
+/**
+ * Runs `use` with a new tab at `url`, and closes the tab, which ends its memory and workers.
+ * @template T
+ * @param {WebDriver} browser
+ * @param {string} url
+ * @param {() => Promise<T>} use
+ */
+export async function inNewTab(browser, url, use) {
+  const home = await browser.getWindowHandle();
+  await browser.switchTo().newWindow("tab");
+  try {
+    await browser.get(url);
+    return await use();
+  } finally {
+    await browser.close();
+    await browser.switchTo().window(home);
+  }
+}

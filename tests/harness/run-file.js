@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { bundle, urlPathOf } from "../../scripts/browser/bundle.js";
 import { BLANK_PAGE } from "../../scripts/browser/server.js";
+import { inNewTab } from "../../scripts/browser/webdriver.js";
 
 const inPage = (name) => fileURLToPath(new URL(`page/${name}.js`, import.meta.url));
 
@@ -22,21 +23,15 @@ function addScript(src, report) {
 
 /** Runs one test file. Gives `{ name, problem }` for each test, and for anything that went wrong outside the tests. */
 export async function runFile(browser, server, file) {
-  const home = await browser.getWindowHandle();
-  // A tab of its own, so that a file's memory and workers end with it.
-  await browser.switchTo().newWindow("tab");
   try {
     // Beside the source, so that URLs relative to `import.meta.url` lead where they do in Node.
     const script = `${urlPathOf(file)}.bundle.js`;
     server.addScript(script, await bundleTests(file));
-    await browser.get(server.origin + BLANK_PAGE);
-    const { results, printed } = await browser.executeAsyncScript(addScript, script);
+    const run = () => browser.executeAsyncScript(addScript, script);
+    const { results, printed } = await inNewTab(browser, server.origin + BLANK_PAGE, run);
     for (const line of printed) console.log(`  [page] ${line}`);
     return results;
   } catch (error) {
     return [{ name: "the page", problem: error.message }];
-  } finally {
-    await browser.close();
-    await browser.switchTo().window(home);
   }
 }

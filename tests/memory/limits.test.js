@@ -32,13 +32,16 @@ test("5 GiB of live arrays read back right in Chromium", { skip }, async (t) => 
 /** Where the engine stops wasm memory from growing, as a phone's does. Each call below needs more. */
 const CAP = `--js-flags=--wasm-max-mem-pages=${2 ** 27 / 2 ** 16}`;
 
-/** Each takes `a`, 96 MiB of float32 ones, and so has room for its operand, but not for its result or its scratch. */
+/** With `a`, 96 MiB of float32 ones, each has room for its operand, but not for its result or its scratch. */
 const TOO_LARGE = {
   "a new array": () => np.zeros([2 ** 26], "float32").compute(),
   "an elementwise result": (a) => a.add(1).compute(),
   "a matrix product": (a) => np.matmul(a.get(":4096, None"), a.get("None, :16384")),
   "a sort in place": (a) => a.sort(),
   "an index array": (a) => a.nonzero(),
+  // These fail inside libraries, which trap where the core returns an error.
+  "a decomposition": (a) => np.linalg.svdvals(a.reshape(4096, -1)),
+  "a transform of prime length": (a) => np.fft.fft(a.get(":3000017").astype("complex64")),
 };
 
 /** Runs in the page. */
@@ -58,6 +61,8 @@ function failAndGoOn(source) {
       .add(1)
       .max()
       .item(),
+    det: np.linalg.det(np.eye(3)).item(),
+    sum: Math.round(np.fft.fft(np.ones([7])).real.item(0)),
   };
 }
 
@@ -69,7 +74,7 @@ for (const threads of [1, 2]) {
       await t.test(name, async () => {
         const { refusal, ...after } = await page.evaluate(failAndGoOn, String(call));
         assert.match(refusal ?? "no error", /^RangeError: .*out of memory/);
-        assert.deepEqual(after, { operand: 1, next: 2 ** 20 });
+        assert.deepEqual(after, { operand: 1, next: 2 ** 20, det: 1, sum: 7 });
       });
     }
   });
