@@ -31,11 +31,12 @@ export const JOBS: Record<string, Job> = {
   quantile: ({ table }) => np.quantile(table, [0.1, 0.5, 0.9], 0),
   partition: ({ x, n }) => np.partition(x, n / 2),
   unique: ({ indices }) => np.unique(indices),
-  isin: ({ x, y }) => np.isin(x, y),
   intersect1d: ({ x, y }) => np.intersect1d(x, y),
   lexsort: ({ x, indices }) => np.lexsort([x, indices]),
-  searchsorted: ({ ascending, x }) => np.searchsorted(ascending, x),
-  interp: ({ ascending, x, y }) => np.interp(x, ascending, y),
+  // A search of a long array misses the cache at most steps, so these make a tenth as many.
+  isin: ({ x, y }) => np.isin(x.get("::10"), y),
+  searchsorted: ({ ascending, x }) => np.searchsorted(ascending, x.get("::10")),
+  interp: ({ ascending, x, y }) => np.interp(x.get("::10"), ascending, y),
   histogram: ({ x }) => np.histogram(x, 100),
   bincount: ({ indices }) => np.bincount(indices),
   nanstd: ({ x }) => np.nanstd(x),
@@ -61,6 +62,23 @@ export const JOBS: Record<string, Job> = {
   "savezCompressed and load": ({ x }) => Object.values(np.load(np.savezCompressed({ x }))),
   safetensors: ({ x }) => Object.values(np.loadSafetensors(np.saveSafetensors({ x }))),
   "savetxt and loadtxt": ({ table }) => np.loadtxt(np.savetxt(table, { fmt: "%.3f" })),
+};
+
+/** Plain JavaScript that is linear beyond doubt. Its ratios show what leaving the processor's caches costs. */
+export const CONTROLS: Record<string, Job> = {
+  "control: a typed array's copy": (inputs) => {
+    const [from, to] = inputs.once("typed", () => [inputs.x.toTypedArray(), new Float32Array(inputs.n)] as const);
+    to.set(from as Float32Array);
+  },
+  "control: a loop of random reads": (inputs) => {
+    const [values, positions] = inputs.once("typed", () => [
+      inputs.x.toTypedArray(),
+      inputs.indices.toTypedArray(),
+    ]) as [Float32Array, Int32Array];
+    let sum = 0;
+    for (let i = 0; i < positions.length; i++) sum += values[positions[i] as number] as number;
+    return sum;
+  },
 };
 
 /** Runs a job to its end, and frees what it made. */

@@ -4,8 +4,11 @@ import { launchChromium } from "../../scripts/browser/launch.js";
 import { serve } from "../../scripts/browser/server.js";
 import { COMMON_FLAGS, FLAG } from "../driver/options.js";
 import { pageOpener } from "../driver/tab.js";
-import { JOBS, SIZES } from "./jobs.js";
+import { CONTROLS, JOBS, SIZES } from "./jobs.js";
 import type time from "./time.js";
+
+// The first size fits in the processor's cache and the second does not. The step to a third is free of that effect.
+const sizes = [...SIZES, 2 * SIZES[1]];
 
 const { values } = parseArgs({ options: { filter: COMMON_FLAGS.filter, "no-build": FLAG, scaling: FLAG } });
 const server = await serve();
@@ -13,12 +16,15 @@ const browser = await launchChromium();
 
 try {
   const open = pageOpener(browser, server);
-  console.log(`Chromium ${browser.version()}, one thread. A ratio of 10 is linear, and of 11.7 is n log n.\n`);
-  console.log(`| Job | ${SIZES.map((size) => `${size / 1e6}M, ms`).join(" | ")} | Ratio |\n| --- | --: | --: | --: |`);
-  for (const name of Object.keys(JOBS).filter((name) => new RegExp(values.filter).test(name))) {
+  console.log(`Chromium ${browser.version()}, one thread. Linear time has ratios of 10 and 2.\n`);
+  const heads = sizes.map((size) => `${size / 1e6}M, ms`).join(" | ");
+  console.log(`| Job | ${heads} | Ten times | Twice that |\n| --- |${" --: |".repeat(5)}`);
+  for (const name of Object.keys({ ...CONTROLS, ...JOBS }).filter((name) => new RegExp(values.filter).test(name))) {
     const { page, exported } = await open<typeof time>('export { default } from "./scaling/time.ts";');
-    const [small = 0, large = 0] = await exported.evaluate((timesOf, job) => timesOf(job), name);
-    console.log(`| ${name} | ${small.toFixed(2)} | ${large.toFixed(1)} | ${(large / small).toFixed(1)} |`);
+    const times = await exported.evaluate((timesOf, job) => timesOf(job.name, job.sizes), { name, sizes });
+    const [small = 0, large = 0, largest = 0] = times;
+    const cells = [...times.map((ms) => ms.toFixed(2)), (large / small).toFixed(1), (largest / large).toFixed(1)];
+    console.log(`| ${name} | ${cells.join(" | ")} |`);
     await page.close();
   }
 } finally {

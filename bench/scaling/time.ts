@@ -1,7 +1,7 @@
 import { Inputs } from "./inputs.js";
-import { JOBS, type Job, runJob, SIZES } from "./jobs.js";
+import { CONTROLS, JOBS, type Job, runJob } from "./jobs.js";
 
-const LEAST_RUNS = 3;
+const LEAST_RUNS = 2;
 const LEAST_MS = 200;
 
 /** The shortest run, after one that makes the inputs and grows the memory. */
@@ -18,10 +18,10 @@ function bestTime(job: Job, inputs: Inputs): number {
 }
 
 /** A job's milliseconds at each size. */
-export default function timesOf(name: string): number[] {
-  return SIZES.map((size) => {
+export default function timesOf(name: string, sizes: number[]): number[] {
+  return sizes.map((size) => {
     const inputs = new Inputs(size);
-    const time = bestTime(JOBS[name] as Job, inputs);
+    const time = bestTime({ ...CONTROLS, ...JOBS }[name] as Job, inputs);
     inputs.dispose();
     return time;
   });

@@ -23,6 +23,7 @@ const FAMILY_TITLES = new Map([
   ["control", "Memory, settings and threads"],
   ["core", "Conversion"],
   ["gpu", "GPU"],
+  ["nan-reductions", "Reductions that skip NaN"],
   ["numlane", "Constants"],
 ]);
 

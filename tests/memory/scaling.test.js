@@ -11,8 +11,8 @@ const { JOBS, SIZES } = await tsImport("../../bench/scaling/jobs.ts", import.met
 
 /** For the engine's own code and garbage, and for the steps in which memory grows. */
 const ALLOWANCE = 40e6;
-/** Ten float32 arrays of the job's size, which has up to three of them as inputs. */
-const MOST_BYTES_AN_ELEMENT = 40;
+/** Inputs included: three of float32, and six arrays of float64. A fit factors a float64 matrix of three columns. */
+const mostBytesAnElement = (name) => (name === "polyfit" ? 160 : 60);
 
 const weigh = fileURLToPath(new URL("weigh.js", import.meta.url));
 
@@ -24,7 +24,7 @@ describe("memory grows linearly", { concurrency: 2 }, () => {
       t.diagnostic(`${megabytes(small)}, then ${megabytes(large)}`);
       assert.ok(large > small);
       assert.ok(large < 12 * small + ALLOWANCE);
-      assert.ok(large < MOST_BYTES_AN_ELEMENT * SIZES[1] + ALLOWANCE);
+      assert.ok(large < mostBytesAnElement(name) * SIZES[1] + ALLOWANCE);
     });
   }
 });
