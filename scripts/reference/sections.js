@@ -220,7 +220,7 @@ export function readSections() {
       ...reader.module("numlane/fetch", module("fetch")),
       ...reader.module("numlane/torch", module("torch/index")),
       ...reader.classes,
-      { title: "Types", entries: reader.types },
+      { title: "Types", entries: reader.types.sort((a, b) => alphabetical(a.name, b.name)) },
     ];
   } finally {
     api.close();

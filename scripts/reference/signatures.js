@@ -1,4 +1,5 @@
 // Writes a function's type as people write a call: `(a, axis?, { out })`.
+import { isParameterDeclaration, isTypeReferenceNode } from "typescript/ast/is";
 import { ElementFlags, TypeFormatFlags } from "typescript/sync";
 
 /** @import { Checker, Signature, Type, TypeReference } from "typescript/sync" */
@@ -12,6 +13,9 @@ const alternatives = (type) => (type.isUnionType() ? type.getTypes() : [type]);
 
 /** @param {Type} type */
 const isBag = (type) => type.isObjectType() || type.isIntersectionType();
+
+/** @param {Type} type */
+const isFn = (type) => type.getAliasSymbol()?.name === "Fn";
 
 /** Prints the types of one project. */
 export class Signatures {
@@ -46,7 +50,7 @@ export class Signatures {
    */
   of(type, skipped = 0) {
     const calls = type.getCallSignatures().flatMap((signature) => {
-      const lists = type.getAliasSymbol()?.name === "Fn" ? [this.#defined(type)] : this.#declared(signature);
+      const lists = isFn(type) ? [this.#defined(type)] : this.#declared(signature);
       const returned = signature.getReturnType();
       const result = returned.getCallSignatures().length > 0 ? "Function" : this.inShort(returned);
       return lists.map((list) => `(${this.#show(list.slice(skipped))})${result === "NdArray" ? "" : `: ${result}`}`);
@@ -82,11 +86,25 @@ export class Signatures {
   }
 
   /**
+   * The `Fn` that a method declared as `(...args: Arguments<typeof fn>)` passes its state and then its arguments to.
+   * @param {Signature} signature
+   */
+  #forwardedTo(signature) {
+    const node = signature.getParameters()[0]?.valueDeclaration?.resolve();
+    const written = node && isParameterDeclaration(node) && node.dotDotDotToken && node.type;
+    const argument = written && isTypeReferenceNode(written) && written.typeArguments?.[0];
+    const type = argument ? this.checker.getTypeFromTypeNode(argument) : undefined;
+    return type && isFn(type) ? type : undefined;
+  }
+
+  /**
    * One list for each alternative of a rest parameter.
    * @param {Signature} signature
    * @returns {Parameter[][]}
    */
   #declared(signature) {
+    const forwarded = this.#forwardedTo(signature);
+    if (forwarded) return [this.#defined(forwarded).slice(1)];
     /** @type {Parameter[]} */
     const list = signature.getParameters().map((symbol) => {
       const node = /** @type {import("typescript/ast").ParameterDeclaration} */ (symbol.valueDeclaration?.resolve());
@@ -140,7 +158,7 @@ export class Signatures {
 }
 
 /**
- * The name, and the values if it takes one of a few strings.
+ * The name, and the values if it takes one of a few strings, or the one boolean that picks an overload.
  * @param {Parameter} parameter
  */
 function showParameter({ name, type, kind }) {
@@ -148,5 +166,7 @@ function showParameter({ name, type, kind }) {
   const words = choices.flatMap((choice) => (choice.isStringLiteralType() ? [`"${choice.value}"`] : []));
   const listed = words.length > 0 && words.length === choices.length && words.length <= MOST_CHOICES;
   const written = kind === "rest" ? `...${name}` : kind === "optional" ? `${name}?` : name;
+  const [only] = choices;
+  if (choices.length === 1 && only?.isBooleanLiteralType()) return `${written}: ${only.value}`;
   return listed ? `${written}: ${words.join(" | ")}` : written;
 }

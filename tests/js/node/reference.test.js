@@ -59,8 +59,10 @@ test("functions show their parameters' names, however they are declared", () => 
     "add(x1, x2, { dtype, out })",
     "mul(x2, { dtype, out })",
     "where(condition, x, y)",
+    "normal(loc?, scale?, size?)",
     "permute(...dims): Tensor",
   ]) {
     assert.ok(page.includes(`\`${call}\``), call);
   }
+  assert.doesNotMatch(page, /\(value, value/);
 });
