@@ -208,6 +208,33 @@ test("functions that write in place give back their target, and reach the array 
   }
 });
 
+for (const call of [
+  (a) => np.convolve(a, [1, 1, 1]),
+  (a) => np.correlate(a, [1, 1]),
+  (a) => np.polyval([1, 0, 0], a),
+  (a) => np.dot(a, [1, 1, 1]),
+  (a) => np.matmul([1, 1, 1], a),
+  (a) => np.inner(a, [1, 1, 1]),
+  (a) => np.vdot(a, [1, 1, 1]),
+  (a) => np.vecdot(a, [1, 1, 1]),
+  (a) => np.tensordot(a, [1, 1, 1], 1),
+  (a) => np.einsum("i,i", a, [1, 1, 1]),
+  (a) => np.cross(a, [0, 0, 1]),
+  (a) => np.outer(a, [2]),
+  (a) => np.kron(a, [2]),
+]) {
+  test(`${nameOf(call)} does not wrap`, () => {
+    const values = [200, 200, 100];
+    let result;
+    try {
+      result = call(np.array(values, "uint8"));
+    } catch (error) {
+      return assert.ok(error instanceof RangeError && /astype/.test(error.message), error);
+    }
+    assertValues(result, call(np.array(values)).add(0).toArray());
+  });
+}
+
 const HUGE = 2 ** 31 - 1;
 const spreadOut = (...shape) => np.broadcastTo(1, shape);
 
