@@ -123,18 +123,24 @@ export function define<const Names extends readonly string[], Types extends unkn
   implementation: (...args: Types) => Result,
   broadcasts = false,
 ): Fn<Names, Types, Result> {
-  const keys = names.map((key) => key.replace(/[*?]/, ""));
-  const required = names.filter((key, i) => key === keys[i]).length;
-  const positional = names.filter((key) => key[0] !== "*").length;
+  // Hundreds of these run on import, so they do as little as they can.
+  let [required, positional] = [0, 0];
+  for (; positional < names.length && names[positional][0] !== "*"; positional++)
+    if (!names[positional].endsWith("?")) required++;
+  let bare: string[] | undefined;
+  const keysOf = (): string[] => {
+    bare ??= names.map((key) => key.replace(/[*?]/, ""));
+    return bare;
+  };
   const outPosition = names.indexOf("*out");
   const run = implementation as unknown as AnyFunction;
 
   const checkCount = (count: number): void => {
-    if (count < required) throw new TypeError(`${keys[count]} is missing`);
-    if (count > positional) throw new TypeError(`too many arguments; the parameters are ${keys.join(", ")}`);
+    if (count < required) throw new TypeError(`${keysOf()[count]} is missing`);
+    if (count > positional) throw new TypeError(`too many arguments; the parameters are ${keysOf().join(", ")}`);
   };
   const runNamed = (args: unknown[], options: Record<string, unknown>): unknown => {
-    const values = args.slice(0, -1);
+    const [keys, values] = [keysOf(), args.slice(0, -1)];
     checkCount(values.length);
     for (const key in options) {
       const position = keys.indexOf(key, required);

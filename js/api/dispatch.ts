@@ -16,11 +16,11 @@ export const NOT_SUPPORTED: unique symbol = Symbol("numlane.NOT_SUPPORTED");
 /** Wrapped, so that registering one handler twice gives two entries to undo. */
 type Entry = { handler: GlobalHandler };
 
-const handlers = new WeakMap<AnyFunction, Set<Entry>>();
+const handlers = new WeakMap<AnyFunction, Set<Entry> | undefined>();
 const globalHandlers = new Set<Entry>();
 
 export function openToDispatch(op: AnyFunction): void {
-  handlers.set(op, new Set());
+  handlers.set(op, undefined);
 }
 
 function enlist(list: Set<Entry>, handler: GlobalHandler): Undo {
@@ -58,9 +58,10 @@ export function withConverted(args: unknown[], run: (args: unknown[]) => unknown
 
 /** Has `handler(...args)` tried when `op` cannot convert an argument, or throws a `TypeError` or `RangeError`. */
 export function register(op: AnyFunction, handler: AnyFunction): Undo {
-  const list = handlers.get(op);
-  expect(list !== undefined, "dispatch.register: op", "a numlane function or one from dispatch.extensible", op);
+  expect(handlers.has(op), "dispatch.register: op", "a numlane function or one from dispatch.extensible", op);
   expect(typeof handler === "function", "dispatch.register: handler", "a function", handler);
+  const list = handlers.get(op) ?? new Set();
+  handlers.set(op, list);
   return enlist(list, (_, args) => handler(...args));
 }
 

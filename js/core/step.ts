@@ -58,13 +58,16 @@ export function isSliver(operand: Operand, layout: Layout): boolean {
   return operand.contents.bytes > MOST_STORAGE_PER_VIEW * layout.size * itemSize(operand.type);
 }
 
+/** The operations with an argument that is not of their compute dtype. */
+const TAKE_OTHER_TYPES = ["astype", "where"];
+
 function snapshot(operand: Operand, operation: number, layout: Layout): Snapshot | number {
   if (typeof operand === "number") return operand;
   let array = operand;
   const compute = (operation >> 8) & 15;
-  // A wide type anywhere in a loop narrows its every step, so a list such as [0.3, 0.6, 0.1] is converted first. The
-  // first two rows of the table, astype and where, take arguments that are not of their compute dtype.
-  const converts = (operation & 255) > 1 && itemSize(array.type) > itemSize(compute);
+  // A wide type anywhere in a loop narrows its every step, so a list such as [0.3, 0.6, 0.1] is converted first.
+  const converts =
+    itemSize(array.type) > itemSize(compute) && !TAKE_OTHER_TYPES.includes(tables.ops[operation & 255][0]);
   if (converts && 4 * array.layout.size <= layout.size) array = convert(array, compute);
   // A broadcast expression would be computed once for each repeat.
   if (array.layout.size !== layout.size || !wholeExpression(array)) settle(array);

@@ -5,6 +5,13 @@ import { stall } from "./stall.js";
 
 export type Kernels = Omit<InstanceType<Exports["Gpu"]>, "free" | typeof Symbol.dispose>;
 
+/** What is told of the work that a rehearsal would have done. */
+export interface Ledger {
+  /** A pass over the data: the elements that it reads, and the additions that it is worth. */
+  pass(elements: number, work: number): void;
+  copy(elements: number): void;
+}
+
 export interface Engine {
   /** The most arrays that one fused kernel reads. */
   readonly maxInputs: number;
@@ -15,10 +22,8 @@ export interface Engine {
   /** A buffer for an array. */
   allocate(words: number): GPUBuffer;
   release(buffer: GPUBuffer): void;
-  /** Told of each pass over the data: the elements that it reads, and the additions that it is worth. */
-  account?(elements: number, work: number): void;
-  /** Told of the elements that each upload copies. */
-  copied?(elements: number): void;
+  /** Set if nothing runs and no buffer is real. */
+  readonly rehearsal?: Ledger;
   /** Set while `offload` runs, which must not change a dtype. */
   exact: boolean;
 }

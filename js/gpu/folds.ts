@@ -67,7 +67,7 @@ function fold(
     call.literals,
     flag ? [...call.buffers, flag] : call.buffers,
   );
-  gpu.engine.account?.(array.size, array.size * (program ? (array.contents.pending?.cost ?? 1) : 1));
+  gpu.engine.rehearsal?.pass(array.size, array.size * (program ? (array.contents.pending?.cost ?? 1) : 1));
   taint(gpu, result.contents, flag && new Fault(flag));
   return asType(result, type);
 }
@@ -122,7 +122,7 @@ export function multiply(gpu: Gpu, left: NdArray, right: NdArray, layout: Layout
   const result = blank(gpu, layout, working);
   const call = new Call().view(settle(a)).view(settle(b)).view(result);
   gpu.engine.kernels.matmul(call.words, call.buffers);
-  gpu.engine.account?.(layout.size, (layout.size * terms) / 2);
+  gpu.engine.rehearsal?.pass(layout.size, (layout.size * terms) / 2);
   inherit(gpu, result.contents, [a, b]);
   return asType(result, type);
 }

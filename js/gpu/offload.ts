@@ -7,7 +7,7 @@ import { NdArray } from "../core/ndarray.js";
 import { settle } from "../core/pending.js";
 import { findArrays, mapWithin } from "../core/trees.js";
 import { createGpu } from "./device.js";
-import type { DeviceEngine, Engine, Kernels } from "./engine.js";
+import type { DeviceEngine, Engine, Kernels, Ledger } from "./engine.js";
 import { placed } from "./placement.js";
 import type { Gpu } from "./remote.js";
 import { gpuArraysIn, withCopies } from "./results.js";
@@ -24,7 +24,8 @@ const PER_DISPATCH = 2e4;
 const PER_COPIED_ELEMENT = 2;
 const ROUND_TRIP = 2e6;
 
-class Rehearsal implements Engine {
+class Rehearsal implements Engine, Ledger {
+  readonly rehearsal = this;
   readonly exact = true;
   readonly maxInputs: number;
   readonly kernels = new Proxy({} as Kernels, { get: () => () => ({}) });
@@ -47,11 +48,11 @@ class Rehearsal implements Engine {
 
   release(): void {}
 
-  account(elements: number, work: number): void {
+  pass(elements: number, work: number): void {
     this.saving += work * (WASM_PER_WORK - GPU_PER_WORK) - elements * GPU_PER_ELEMENT - PER_DISPATCH;
   }
 
-  copied(elements: number): void {
+  copy(elements: number): void {
     this.saving -= elements * PER_COPIED_ELEMENT;
   }
 }
@@ -87,7 +88,7 @@ export async function offload(
   try {
     const rehearsal = new Rehearsal(engine);
     results = gpuArraysIn(runOn(createGpu(rehearsal), fn, args));
-    for (const array of results) rehearsal.copied(array.size);
+    for (const array of results) rehearsal.copy(array.size);
     if (rehearsal.saving <= 0) return undefined;
     results.splice(0).forEach(free);
 

@@ -87,7 +87,7 @@ export function gather(gpu: Gpu, picked: Picked, bounds: number): NdArray {
   const result = blank(gpu, Layout.of(picked.shape), base.type);
   const call = new Call().view(base).view(offsets).view(result);
   gpu.engine.kernels.gather(call.words, call.buffers);
-  gpu.engine.account?.(result.size, 4 * result.size);
+  gpu.engine.rehearsal?.pass(result.size, 4 * result.size);
   inherit(gpu, result.contents, [base, offsets]);
   return result;
 }
@@ -105,6 +105,6 @@ export function scatter(gpu: Gpu, picked: Picked, bounds: number, update: Update
   const [base, offsets] = spread(gpu, picked, bounds);
   const call = new Call().view(base).view(offsets).view(values);
   gpu.engine.kernels.scatter(UPDATES.indexOf(update), call.words, call.buffers);
-  gpu.engine.account?.(values.size, 4 * values.size);
+  gpu.engine.rehearsal?.pass(values.size, 4 * values.size);
   inherit(gpu, base.contents, [offsets, values]);
 }

@@ -68,10 +68,10 @@ export function upload(gpu: Gpu, array: NdArray, type: Type): NdArray {
   const distinct = shape.map((length, axis) => (strides[axis] === 0 ? Math.min(length, 1) : length));
   const values = convert(view(array, new Layout(distinct, strides)), type);
   const result = blank(gpu, values.layout.packed, type);
-  if (!gpu.engine.account && result.size > 0) {
+  if (!gpu.engine.rehearsal && result.size > 0) {
     gpu.engine.upload(bufferOf(result.contents), borrow(retyped(values, bitsType(type)), wordType(type)));
   }
-  gpu.engine.copied?.(result.size);
+  gpu.engine.rehearsal?.copy(result.size);
   return result.size === array.size ? result : broadcast(result, shape);
 }
 

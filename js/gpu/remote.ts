@@ -51,7 +51,7 @@ export function allocate(gpu: Gpu, contents: Contents, words: number): GPUBuffer
   wordsHeld += words;
   forgotten.register(contents, words, remote);
   // The collector cannot see GPU memory, so a loop that frees nothing would never prompt it.
-  if (words >= BALLAST_FROM_WORDS && !gpu.engine.account) {
+  if (words >= BALLAST_FROM_WORDS && !gpu.engine.rehearsal) {
     contents.ballast = spareBallast?.byteLength === 4 * words ? spareBallast : new ArrayBuffer(4 * words);
     if (contents.ballast === spareBallast) spareBallast = undefined;
   }

@@ -54,7 +54,7 @@ export function compute(gpu: Gpu, contents: Contents): void {
   const out = { contents, offset: 0, layout, type };
   const call = new Call().source(out, program).view(out);
   gpu.engine.kernels.evaluate(call.words, call.literals, call.buffers);
-  gpu.engine.account?.(layout.size, layout.size * cost);
+  gpu.engine.rehearsal?.pass(layout.size, layout.size * cost);
 }
 
 /** Has reading `array` fail with the fault `bit` if `mask` is true anywhere. */
@@ -76,7 +76,7 @@ function unfit(array: NdArray, type: Type): NdArray {
 }
 
 const RINGS = new Set(["add", "subtract", "multiply", "multiplyNoNan"]);
-const NEVER_WRAP = /^(bitwise|maximum|minimum)/;
+const NEVER_WRAP = /^(bitwise|maximum|minimum|fmax|fmin)/;
 
 export function checkedStep(gpu: Gpu, signature: number, operands: readonly Operand[], layout: Layout): NdArray {
   const type = narrowedCompute(gpu, computeTypeOf(signature), resultTypeOf(signature), operands);
@@ -122,7 +122,7 @@ export function write(gpu: Gpu, target: NdArray, given: NdArray): void {
   prepareTarget(target);
   const call = new Call().source(value, program).view(target);
   gpu.engine.kernels.evaluate(call.words, call.literals, call.buffers);
-  gpu.engine.account?.(target.size, target.size);
+  gpu.engine.rehearsal?.pass(target.size, target.size);
   inherit(gpu, target.contents, [value]);
 }
 

@@ -3,7 +3,7 @@
 import { define, defineVariadic } from "../api/define.js";
 import { asArray, isLiteral } from "../core/convert.js";
 import type { Update } from "../core/device.js";
-import { BOOL, FLOAT32, INT64, isInteger, itemSize, strong, type Type, WHOLE, workingType } from "../core/dtype.js";
+import { BOOL, INT64, isInteger, strong, type Type, WHOLE, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { resolveIndex } from "../core/indexing.js";
 import { range, sameShape } from "../core/layout.js";
@@ -17,6 +17,7 @@ import { arranged, retyped } from "../core/views.js";
 import { store, write } from "../core/write.js";
 import { add, divide, maximum, minimum, multiply, subtract } from "./arithmetic.js";
 import { partition, sort } from "./sorting.js";
+import { withoutWrapping } from "./unwrapped.js";
 
 /**
  * One item of an index: an integer, a string of Python index syntax such as `"1:-1, ::2"`, `np.slice(...)`,
@@ -75,17 +76,10 @@ function copyAndUpdate(array: NdArray, index: readonly unknown[], how: Update, v
   return result;
 }
 
-/** Adding JavaScript numbers must not wrap, so it is done, or done again, in a wider dtype. */
+/** On the GPU a number may not fit by itself, so it is wrapped first; the sum is checked. */
 function addWholeNumbers(array: NdArray, index: readonly unknown[], value: NdArray): NdArray {
-  const { device } = array.contents;
-  if (device) {
-    const result = copyAndUpdate(array, index, "add", convert(copy(value, INT64), array.type), array.type);
-    device.guard(result, copyAndUpdate(array, index, "add", value, FLOAT32));
-    return result;
-  }
-  const wide = copyAndUpdate(array, index, "add", value, INT64);
-  checkFit(wide, array.type);
-  return convert(wide, array.type);
+  const addend = (type: Type): NdArray => (isInteger(type) ? convert(copy(value, INT64), type) : value);
+  return withoutWrapping([array, value], array.type, (type) => copyAndUpdate(array, index, "add", addend(type), type));
 }
 
 const MARKER = new Int32Array();
@@ -100,8 +94,8 @@ export function mapIndex(index: readonly unknown[], change: (array: NdArray) => 
 
 function updatedCopy(how: Update) {
   return defineVariadic(`at().${how}`, ([array, index, given]: [NdArray, readonly IndexItem[], ArrayLike]) => {
-    const isNarrow = isInteger(live(array).type) && itemSize(array.type) < 8;
-    if (how === "add" && isNarrow && asArray(given).argument === WHOLE)
+    const isWhole = isInteger(live(array).type);
+    if (how === "add" && isWhole && asArray(given).argument === WHOLE)
       return addWholeNumbers(array, index, asArray(given));
     const value = valueFor(array, given);
     const run = (): NdArray => {

@@ -2,16 +2,18 @@
 
 import { define, defineVariadic, storeOut, takeOptions } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { BOOL, type DType, type Type, typeOr } from "../core/dtype.js";
+import { BOOL, type DType, typeOr } from "../core/dtype.js";
 import { multiplyMatrices, reduce } from "../core/kernels.js";
 import { Layout, parseAxes, product, range, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { checkPromotion, commonType } from "../core/signature.js";
+import { commonType } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { expect, integer, integers } from "../core/values.js";
-import { arranged, reshaped, retyped, view } from "../core/views.js";
+import { arranged, reshaped, view } from "../core/views.js";
 import { multiply } from "./arithmetic.js";
+import { promoted } from "./floats.js";
 import { parseSubscripts } from "./subscripts.js";
+import { withoutWrapping } from "./unwrapped.js";
 
 /** An array with a label for each axis. No label repeats, and one means the same length wherever it stands. */
 interface Term {
@@ -56,12 +58,10 @@ function contract(first: Term, second: Term, needed: readonly number[]): Term {
   return { array: view(result, Layout.of([...lengths(a, [...batch, ...rows]), ...lengths(b, columns)])), labels };
 }
 
-function promoted(arrays: readonly NdArray[], dtype?: unknown): NdArray[] {
-  const type: Type = typeOr(dtype, commonType(arrays.map((array) => array.argument)));
-  return arrays.map((array) => {
-    checkPromotion(array, type);
-    return array.argument === type ? array : retyped(convert(array, type), type);
-  });
+/** Runs `body` on the arrays in their common type, or in `dtype`. */
+function inOneType(arrays: readonly NdArray[], dtype: unknown, body: (arrays: NdArray[]) => NdArray): NdArray {
+  const common = typeOr(dtype, commonType(arrays.map((array) => array.argument)));
+  return withoutWrapping(arrays, common, (type) => body(arrays.map((array) => promoted(array, type))));
 }
 
 /** How many axes to sum over, the last of `a` and the first of `b`; or which axes of each. */
@@ -73,7 +73,7 @@ export const tensordot = define(
   "tensordot",
   ["a", "b", "axes?"],
   (a: ArrayLike, b: ArrayLike, axes?: TensordotAxes) => {
-    const [x, y] = promoted([asArray(a), asArray(b)]);
+    const [x, y] = [asArray(a), asArray(b)];
     expect(!Array.isArray(axes) || axes.length === 2, "axes", "a count or a pair", axes);
     const count = Array.isArray(axes) ? 0 : integer(axes ?? 2, "axes", 0);
     if (count > Math.min(x.ndim, y.ndim))
@@ -87,7 +87,11 @@ export const tensordot = define(
     }
     const labels = range(y.ndim).map((axis) => left[right.indexOf(axis)] ?? x.ndim + axis);
     const needed = range(x.ndim + y.ndim).filter((label) => !left.includes(label));
-    return contract({ array: x, labels: range(x.ndim) }, { array: y, labels }, needed).array;
+    return inOneType(
+      [x, y],
+      undefined,
+      ([p, q]) => contract({ array: p, labels: range(p.ndim) }, { array: q, labels }, needed).array,
+    );
   },
 );
 
@@ -171,22 +175,21 @@ export const einsum = defineVariadic(
     expect(typeof subscripts === "string", "subscripts", "a string", subscripts);
     if (operands.length > MOST_OPERANDS)
       throw new RangeError(`${operands.length} operands is over the limit of ${MOST_OPERANDS}`);
-    const arrays = promoted(
-      operands.map((operand) => asArray(operand)),
-      dtype,
-    );
+    const arrays = operands.map((operand) => asArray(operand));
     const { inputs, output } = parseSubscripts(
       subscripts,
       arrays.map((array) => array.ndim),
     );
     const lengths = lengthsOf(arrays, inputs);
-    const result = inOrder(
-      contractAll(
-        arrays.map((array, i) => asTerm(array, inputs[i], lengths)),
+    const result = inOneType(arrays, dtype, (factors) =>
+      inOrder(
+        contractAll(
+          factors.map((array, i) => asTerm(array, inputs[i], lengths)),
+          output,
+          lengths,
+        ),
         output,
-        lengths,
       ),
-      output,
     );
     return out === undefined ? result : storeOut(out, result, false);
   },

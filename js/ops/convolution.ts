@@ -20,6 +20,7 @@ import { tensordot } from "./contraction.js";
 import { requireReal } from "./floats.js";
 import { type PadMode, pad } from "./padding.js";
 import { flip, slidingWindowView } from "./shape.js";
+import { withoutWrapping } from "./unwrapped.js";
 
 /** As a product with a view of all the windows, which is slower but has a gradient and runs on the GPU. */
 function byWindows(signal: NdArray, weights: NdArray): NdArray {
@@ -61,10 +62,8 @@ function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {
   return define(name, ["a", "v", "mode?"], (a: ArrayLike, v: ArrayLike, mode?: ConvolutionMode) => {
     const given = [asArray(a), asArray(v)];
     const type = commonType(given.map((array) => array.argument));
-    for (const array of given) {
-      if (requireDimensions(array, 0, 1).size === 0) throw new RangeError("the arrays cannot be empty");
-      checkPromotion(array, type);
-    }
+    if (given.some((array) => requireDimensions(array, 0, 1).size === 0))
+      throw new RangeError("the arrays cannot be empty");
     const [x, own] = given.map((array) => (array.ndim === 0 ? padded(array, 1) : array));
     const y = !reverses && isComplex(own.type) ? conjugate(own) : own;
     const [long, short] = y.size > x.size ? [y, x] : [x, y];
@@ -74,8 +73,12 @@ function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {
       [short.size >> 1, most >> 1],
       [0, 0],
     ][choice(mode ?? usual, "mode", MODES)];
-    if (reverses) return slide(long, flip(short), before, after, type);
-    return long === x ? slide(x, y, before, after, type) : slide(flip(y), flip(x), after, before, type);
+    const [signal, weights] = reverses ? [long, flip(short)] : long === x ? [x, y] : [flip(y), flip(x)];
+    const [head, tail] = reverses || long === x ? [before, after] : [after, before];
+    return withoutWrapping(given, type, (working) => {
+      for (const array of given) checkPromotion(array, working);
+      return slide(signal, weights, head, tail, working);
+    });
   });
 }
 

@@ -13,6 +13,7 @@ import { broadcast, requireDimensions, sliceAt } from "../core/views.js";
 import { wasm } from "../runtime/wasm.js";
 import { pad } from "./padding.js";
 import { moveaxis } from "./shape.js";
+import { withoutWrapping } from "./unwrapped.js";
 
 const rule = (g: NdArray, { position, values }: { position: number; values: readonly unknown[] }): NdArray => {
   const [a, b] = values as NdArray[];
@@ -43,7 +44,6 @@ export const cross = define(
     if (type === BOOL) throw new TypeError("bool is not supported; convert it with astype");
     let planar = true;
     const [x, y] = given.map((array, i) => {
-      checkPromotion(array, type);
       const along = parseAxis(axis ?? (i === 0 ? axisa : axisb) ?? -1, requireDimensions(array, 1).ndim);
       const [vectors, length] = [
         along === array.ndim - 1 ? array : moveaxis(array, along, -1),
@@ -59,7 +59,10 @@ export const cross = define(
             range(array.ndim).map((each) => [0, +(each === array.ndim - 1)]),
           );
     });
-    const result = ofTriples(x, y, type);
+    const result = withoutWrapping(given, type, (working) => {
+      for (const array of given) checkPromotion(array, working);
+      return ofTriples(x, y, working);
+    });
     if (planar) return copy(sliceAt(result, result.ndim - 1, 2));
     return (axis ?? axisc ?? -1) === -1 ? result : moveaxis(result, -1, (axis ?? axisc) as number);
   },

@@ -1,10 +1,10 @@
 // The dtypes that composed functions work in.
 
 import { asArray } from "../core/convert.js";
-import { inexactType, isComplex, isHalf, isInexact, parseDType, workingType } from "../core/dtype.js";
+import { inexactType, isComplex, isHalf, isInexact, parseDType, type Type, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import type { NdArray } from "../core/ndarray.js";
-import { Op } from "../core/signature.js";
+import { checkPromotion, Op } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { retyped } from "../core/views.js";
 
@@ -31,4 +31,10 @@ const SQUARED_MAGNITUDE = new Op("squaredMagnitude");
 
 export function squaredMagnitude(array: NdArray): NdArray {
   return apply(SQUARED_MAGNITUDE, array);
+}
+
+/** An operand as the type that it was promoted to. */
+export function promoted(array: NdArray, type: Type): NdArray {
+  checkPromotion(array, type);
+  return array.argument === type ? array : retyped(convert(array, type), type);
 }

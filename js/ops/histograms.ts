@@ -4,7 +4,7 @@ import { define } from "../api/define.js";
 import { checkedBytes } from "../core/call.js";
 import { asArray, asArrays } from "../core/convert.js";
 import { callDense } from "../core/dense.js";
-import { FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
+import { epsilon, FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
 import { reduce, reductionType } from "../core/kernels.js";
 import { checkDimensions, Layout, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -92,7 +92,7 @@ function edgesFor(values: NdArray, bins: unknown, limits: unknown, type: Type): 
   } else {
     count = integer(bins, "bins", 1);
   }
-  if (low + (high - low) / count === low)
+  if ((high - low) / count < (epsilon(type) / 2) * Math.max(-low, high))
     throw new RangeError(`${count} bins from ${low} to ${high} would have no width`);
   return convert(linspace(low, high, count + 1), type);
 }

@@ -5,31 +5,42 @@ import { asArray } from "../core/convert.js";
 import { FLOAT64, INT64, isComplex, isInexact, WEAK } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
 import { broadcastShapes, Layout, range } from "../core/layout.js";
+import { free } from "../core/lifetime.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
-import { checkPromotion, commonType } from "../core/signature.js";
+import { commonType } from "../core/signature.js";
 import { convert, copy, filledBeside, type Operand } from "../core/step.js";
 import { integer } from "../core/values.js";
-import { narrowed, padded, pieces, requireDimensions, retyped, sliceAt } from "../core/views.js";
+import { narrowed, padded, pieces, requireDimensions, sliceAt } from "../core/views.js";
 import { join } from "../core/write.js";
 import { add, divide, multiply } from "./arithmetic.js";
+import { promoted } from "./floats.js";
+import { withoutWrapping } from "./unwrapped.js";
+
+function horner(terms: NdArray, x: NdArray): NdArray {
+  // Numbers take no input of the fused loop.
+  const areNumbers =
+    terms.ndim === 1 && isInexact(x.type) && !isComplex(x.type) && !terms.node && terms.device === "cpu";
+  const list: Operand[] = areNumbers
+    ? [...(borrow(terms) as Float64Array)]
+    : pieces(terms.length).map((i) => sliceAt(terms, 0, i));
+  if (list.length < 2)
+    return filledBeside(x, Layout.of(broadcastShapes(x.shape, terms.shape.slice(1))), list[0] ?? 0, x.type);
+  return list.reduce((sum, coefficient, i) => {
+    const scaled = multiply(sum, x);
+    const next = add(scaled, coefficient);
+    free(scaled);
+    if (i > 1) free(sum as NdArray);
+    return next;
+  }) as NdArray;
+}
 
 /** The polynomial `p` at each of `x`, by Horner's rule. */
 export const polyval = define("polyval", ["p", "x"], (p: ArrayLike, x: ArrayLike) => {
-  const [terms, given] = [requireDimensions(asArray(p), 1), asArray(x)];
-  const type = commonType([terms.argument, given.argument]);
-  for (const array of [terms, given]) checkPromotion(array, type);
-  const [coefficients, at] = [terms, given].map((array) =>
-    array.argument === type ? array : retyped(convert(array, type), type),
+  const [terms, at] = [requireDimensions(asArray(p), 1), asArray(x)];
+  return withoutWrapping([terms, at], commonType([terms.argument, at.argument]), (type) =>
+    horner(promoted(terms, type), promoted(at, type)),
   );
-  // Numbers take no input of the fused loop.
-  const areNumbers = terms.ndim === 1 && isInexact(type) && !isComplex(type) && !terms.node && terms.device === "cpu";
-  const list: Operand[] = areNumbers
-    ? Array.from(borrow(coefficients) as Float64Array)
-    : pieces(terms.length).map((i) => sliceAt(coefficients, 0, i));
-  if (list.length < 2)
-    return filledBeside(at, Layout.of(broadcastShapes(at.shape, terms.shape.slice(1))), list[0] ?? 0, type);
-  return list.reduce((sum, coefficient) => add(multiply(sum, at), coefficient)) as NdArray;
 });
 
 /** The powers of `count` coefficients, if the lowest is 1. */
@@ -44,8 +55,11 @@ export const polyder = define("polyder", ["p", "m?"], (p: ArrayLike, m?: number)
   if (times === 0 || times >= terms.size) return copy(narrowed(terms, 0, 0, times === 0 ? terms.size : 0));
   // The products outgrow a narrow integer dtype at once.
   if (!isInexact(terms.type)) terms = convert(terms, INT64);
-  for (let i = 0; i < times; i++)
-    terms = multiply(narrowed(terms, 0, 0, terms.size - 1), powers(terms.size - 1, terms));
+  for (let i = 0; i < times; i++) {
+    const used = [narrowed(terms, 0, 0, terms.size - 1), powers(terms.size - 1, terms), ...(i > 0 ? [terms] : [])];
+    terms = multiply(used[0], used[1]);
+    used.forEach(free);
+  }
   return terms;
 });
 

@@ -2,22 +2,31 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { type DType, isComplex, typeOr } from "../core/dtype.js";
+import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
-import { Layout, parseAxis, range } from "../core/layout.js";
+import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { commonType } from "../core/signature.js";
 import { alike, arranged, raveled, requireDimensions, reshaped, swapped, view, withAxisAt } from "../core/views.js";
 import { multiply } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
+import { withoutWrapping } from "./unwrapped.js";
+
+/** `left` and `right` are `a` and `b` with two or more dimensions. */
+function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArray {
+  const type = commonType([a.argument, b.argument]);
+  if (isInexact(type)) return multiplyMatrices(left, right, type);
+  return withoutWrapping([a, b], type, (working) => multiplyMatrices(left, right, working));
+}
 
 function product(a: NdArray, b: NdArray, dtype?: unknown): NdArray {
-  const type = typeOr(dtype, commonType([a.argument, b.argument]));
-  const result = multiplyMatrices(
-    a.ndim === 1 ? arranged(a, [-1, 0]) : a,
-    b.ndim === 1 ? arranged(b, [0, -1]) : b,
-    type,
-  );
+  const left = a.ndim === 1 ? arranged(a, [-1, 0]) : a;
+  const right = b.ndim === 1 ? arranged(b, [0, -1]) : b;
+  const result =
+    dtype === undefined || dtype === null
+      ? matrices(a, b, left, right)
+      : multiplyMatrices(left, right, parseDType(dtype));
+  if (a.ndim === 1 && b.ndim === 1) return view(result, SCALAR);
   if (a.ndim > 1 && b.ndim > 1) return result;
   const { shape } = result.layout;
   const added = (axis: number): boolean =>
@@ -79,7 +88,7 @@ export const vecdot = define("vecdot", ["x1", "x2", "*axis", "*out"], (x1: Array
       ]),
     );
   });
-  const result = multiplyMatrices(rows, columns);
+  const result = matrices(rows, columns, rows, columns);
   return view(result, Layout.of(result.layout.shape.slice(0, -2)));
 });
 

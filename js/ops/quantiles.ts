@@ -2,7 +2,7 @@
 
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
-import { asArray, stacked } from "../core/convert.js";
+import { asArray, asArrays, stacked } from "../core/convert.js";
 import { callDense } from "../core/dense.js";
 import {
   FLOAT32,
@@ -24,11 +24,12 @@ import { isTracked } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
 import { broadcast, detached, narrowed, raveled, reshaped, retyped, swapped, view } from "../core/views.js";
 import { tables, wasm } from "../runtime/wasm.js";
-import { divide, minimum } from "./arithmetic.js";
+import { divide, maximum, minimum } from "./arithmetic.js";
 import { forReducing } from "./axes.js";
 import { requireReal } from "./floats.js";
 import { valuesAt } from "./interpolation.js";
-import { equal, greater, isfinite, isnan, less, logicalAnd, logicalOr } from "./logic.js";
+import { greater, isfinite, isnan, less, logicalAnd, logicalOr } from "./logic.js";
+import { searchsorted } from "./searching.js";
 import { takeAlongAxis, where } from "./selection.js";
 import { argsort, sort } from "./sorting.js";
 import { alignWeights } from "./weights.js";
@@ -101,10 +102,16 @@ function byWeight(rows: NdArray, weights: NdArray, { levels, skipsNan }: Request
     throw new RangeError("weights must be finite, not negative, and not all zero");
   }
   const shares = divide(running, total);
-  const places = Array.from(borrow(levels) as Float64Array).map((level) =>
-    reduce("sum", level === 0 ? equal(shares, 0) : less(shares, level), 1),
-  );
-  const picked = takeAlongAxis(sorted, convert(minimum(stacked(places, 1), length - 1), INT32));
+  // Level 0 passes over weights of 0. The loop is over whichever there are fewer of.
+  const marks = raveled(maximum(levels, Number.MIN_VALUE));
+  const places =
+    marks.size > rows.length
+      ? asArray(asArrays(shares).map((row) => searchsorted(row, marks)))
+      : stacked(
+          asArrays(marks).map((mark) => reduce("sum", less(shares, mark), 1)),
+          1,
+        );
+  const picked = takeAlongAxis(sorted, convert(minimum(places, length - 1), INT32));
   const last = narrowed(sorted, 1, length - 1, 1);
   return swapped(skipsNan ? picked : where(isnan(last), last, picked), 0, 1);
 }

@@ -8,7 +8,7 @@ export interface Invitation {
   memory: WebAssembly.Memory;
 }
 
-/** The same as the main stack, set in .cargo/config.toml. Kernels keep their buffers there. */
+/** The same as the main stack, set in scripts/build/wasm.js. Kernels keep their buffers there. */
 const STACK_BYTES = 2 ** 21;
 
 const parent = workerThreads()?.parentPort;

@@ -18,34 +18,53 @@ const FIRST_SLOT = 2 ** 21;
 const SLOT = 2 ** 20;
 const MOST_SIDE_MODULES = 4;
 
-/** @param {string[]} args */
-const link = (...args) => args.map((arg) => `-Clink-arg=${arg}`);
-const IMPORTED_MEMORY = link("--import-memory", `--max-memory=${2 ** 32}`);
+const IMPORTED_MEMORY = ["--import-memory", `--max-memory=${2 ** 32}`];
 
-/** @typedef {{ crate: string, flags: string[], cargo?: string[], env?: NodeJS.ProcessEnv }} Variant */
+/**
+ * @typedef {object} Variant
+ * @property {string} crate
+ * @property {string} folder Variants whose flags differ need their own, or each would undo the other's cache.
+ * @property {string[]} flags For every crate, the standard library too.
+ * @property {string[]} linking
+ * @property {string[]} [features]
+ */
+
+/** A panic traps without a message, which nothing could print. That takes a standard library compiled here. */
+const COMMON_FLAGS = [
+  "-Ctarget-feature=+simd128",
+  "-Zunstable-options",
+  "-Cpanic=immediate-abort",
+  `--remap-path-prefix=${homedir()}=~`,
+];
 
 /** @type {Record<string, Variant>} */
 const VARIANTS = {
-  // The standard library that ships has no atomics, so this build compiles its own.
   core: {
     crate: "numlane",
-    flags: [
-      "-Ctarget-feature=+atomics,+bulk-memory",
+    folder: "core",
+    flags: ["-Ctarget-feature=+atomics,+bulk-memory"],
+    linking: [
       ...IMPORTED_MEMORY,
-      ...link("--shared-memory", `--global-base=${FIRST_SLOT + MOST_SIDE_MODULES * SLOT}`),
-      ...link(...THREAD_EXPORTS.map((name) => `--export=${name}`)),
+      ...THREAD_EXPORTS.map((name) => `--export=${name}`),
+      ...["--shared-memory", `-zstack-size=${FIRST_SLOT}`, `--global-base=${FIRST_SLOT + MOST_SIDE_MODULES * SLOT}`],
+      // Generated kernels are added to the function table at run time.
+      "--growable-table",
     ],
-    cargo: ["-Zbuild-std=std,panic_abort"],
-    env: { RUSTC_BOOTSTRAP: "1" },
   },
-  gpu: { crate: "numlane", flags: ["-Copt-level=s"], cargo: ["--features", "gpu"] },
+  gpu: {
+    crate: "numlane",
+    folder: "gpu",
+    flags: ["-Copt-level=s", "--cfg=web_sys_unstable_apis"],
+    linking: [],
+    features: ["--features", "gpu"],
+  },
 };
 
 SIDE_MODULES.forEach((name, i) => {
   const [start, end] = [FIRST_SLOT + i * SLOT, FIRST_SLOT + Math.min(i + 1, MOST_SIDE_MODULES) * SLOT];
   // The stack grows down from the middle of the slot and the data follow it. The linker fails if they pass the end.
-  const slot = link(`-zstack-size=${start + SLOT / 2}`, `--initial-memory=${end}`);
-  VARIANTS[name] = { crate: `numlane-${name}`, flags: [...IMPORTED_MEMORY, ...slot] };
+  const linking = [...IMPORTED_MEMORY, `-zstack-size=${start + SLOT / 2}`, `--initial-memory=${end}`];
+  VARIANTS[name] = { crate: `numlane-${name}`, folder: "side", flags: [], linking };
 });
 
 export const MODULES = Object.keys(VARIANTS);
@@ -101,30 +120,27 @@ function encode(bytes) {
  * @param {boolean} fast
  */
 export async function buildWasm(name, fast) {
-  const variant = VARIANTS[name];
-  const env = { ...(await ensureRust()), ...variant.env };
+  const variant = /** @type {Variant} */ (VARIANTS[name]);
+  const flags = [...COMMON_FLAGS, ...variant.flags].join("\x1f");
+  const env = { ...(await ensureRust()), RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: flags };
   const profile = fast ? "fast" : "release";
-  // The variants' flags differ, so in one folder each would undo the other's cache.
-  const targets = join(env.CARGO_TARGET_DIR, name);
-  // Panic messages name source files, and should not name the builder's folders.
-  const flags = JSON.stringify([...variant.flags, `--remap-path-prefix=${homedir()}=~`]);
+  const targets = join(env.CARGO_TARGET_DIR, variant.folder);
+
   say(`Compiling the ${name} module`);
   const cargo = [
-    "build",
+    "rustc",
     "--locked",
     "--package",
     variant.crate,
-    "--target",
-    TARGET,
-    "--profile",
-    profile,
-    "--target-dir",
-    targets,
+    "--lib",
+    "--crate-type",
+    "cdylib",
+    ...(variant.features ?? []),
   ];
-  await runAside("cargo", [...cargo, "--config", `target.${TARGET}.rustflags=${flags}`, ...(variant.cargo ?? [])], env);
-
+  const place = ["-Zbuild-std=std,panic_abort", "--target", TARGET, "--profile", profile, "--target-dir", targets];
+  await runAside("cargo", [...cargo, ...place, "--", ...variant.linking.map((arg) => `-Clink-arg=${arg}`)], env);
   const compiled = join(targets, TARGET, profile, `${variant.crate.replace("-", "_")}.wasm`);
-  const wasm = join(targets, "numlane_bg.wasm");
+  const wasm = join(targets, SIDE_MODULES.includes(name) ? `${name}.wasm` : "numlane_bg.wasm");
   mkdirSync(GENERATED, { recursive: true });
   if (SIDE_MODULES.includes(name)) {
     copyFileSync(compiled, wasm);

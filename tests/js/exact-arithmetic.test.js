@@ -58,3 +58,10 @@ for (const [name, exact] of Object.entries(EXACT)) {
     });
   });
 }
+
+test("at().add with numbers does not wrap at 64 bits either", () => {
+  const top = np.array([2n ** 63n - 2n], "int64");
+  assert.equal(top.at([0]).add(1).item({ bigint: true }), 2n ** 63n - 1n);
+  assert.throws(() => top.at([0, 0]).add(1), /does not fit int64/);
+  assert.throws(() => np.zeros([1], "uint64").at(0).add(-1), /does not fit uint64/);
+});

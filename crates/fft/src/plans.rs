@@ -2,18 +2,32 @@
 
 use crate::Float;
 use crate::real::RealPlan;
-use numlane_link::error::{Result, out_of_memory};
+use numlane_link::error::{Result, range_error};
 use rustfft::{Fft, FftDirection};
 use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
 const MOST_PLANS: usize = 64;
-/// The sum of the cached plans' lengths. A plan takes from 8 bytes a point to about 100 for a large prime length.
-const MOST_POINTS: usize = 1 << 21;
+/// For all cached plans together, and for one plan. A point takes up to about 24 bytes.
+const MOST_CACHED_POINTS: usize = 1 << 23;
+const MOST_POINTS: u64 = 1 << 27;
+
+/// A plan's size. A large prime factor is done by a convolution several times as long.
+fn points(len: usize) -> Result<usize> {
+    let (mut rest, mut factor) = (len, 2);
+    while factor <= rest / factor {
+        if rest.is_multiple_of(factor) { rest /= factor } else { factor += 1 }
+    }
+    match len as u64 + 14 * rest as u64 {
+        points @ ..=MOST_POINTS => Ok(points as usize),
+        _ => Err(range_error!("a length of {len}, with the prime factor {rest}, is too long for wasm's memory")),
+    }
+}
 
 struct Cached {
     len: usize,
+    points: usize,
     direction: FftDirection,
     /// Its type tells the precision and the kind of transform.
     plan: Box<dyn Any>,
@@ -34,15 +48,16 @@ fn cached<Plan: Clone + 'static>(len: usize, direction: FftDirection, make: &dyn
             plans[position..].rotate_left(1);
             return Ok(plan);
         }
-        // A forward and an inverse plan always fit, however long they are, or a round trip would plan every time.
-        let points = |plans: &[Cached]| plans.iter().fold(len, |total, each| total.saturating_add(each.len));
-        while plans.len() == MOST_PLANS || points(plans) > MOST_POINTS.max(len.saturating_mul(2)) {
-            plans.remove(0);
-        }
-        // A length that cannot be planned in 32 bits is refused here, and not by a panic.
-        Vec::<[f64; 2]>::new().try_reserve_exact(len).map_err(|_| out_of_memory())?;
+        let points = points(len)?;
         let plan = make()?;
-        plans.push(Cached { len, direction, plan: Box::new(plan.clone()) });
+        if points <= MOST_CACHED_POINTS {
+            while plans.len() == MOST_PLANS
+                || plans.iter().map(|each| each.points).sum::<usize>() + points > MOST_CACHED_POINTS
+            {
+                plans.remove(0);
+            }
+            plans.push(Cached { len, points, direction, plan: Box::new(plan.clone()) });
+        }
         Ok(plan)
     })
 }
@@ -72,11 +87,14 @@ mod tests {
     #[test]
     fn the_cache_is_bounded_and_keeps_what_was_used_last() {
         let kept = complex::<f32>(1000, FftDirection::Forward).unwrap();
-        for len in (1..200).chain([1 << 19, 1 << 20, 3 << 18]) {
-            complex::<f64>(len, FftDirection::Forward).unwrap();
-            assert!(Arc::ptr_eq(&kept, &complex(1000, FftDirection::Forward).unwrap()));
+        for len in (1..200).chain([1 << 22, 1 << 21, 3 << 20]) {
+            complex::<f32>(len, FftDirection::Forward).unwrap();
+            assert!(Arc::ptr_eq(&kept, &complex::<f32>(1000, FftDirection::Forward).unwrap()));
             PLANS.with_borrow(|plans| {
-                assert!(plans.len() <= MOST_PLANS && plans.iter().map(|each| each.len).sum::<usize>() <= MOST_POINTS);
+                assert!(
+                    plans.len() <= MOST_PLANS
+                        && plans.iter().map(|each| each.points).sum::<usize>() <= MOST_CACHED_POINTS
+                );
             });
         }
     }

@@ -111,6 +111,21 @@ fn standardize(vector: &mut [c64]) {
     vector[peak].im = 0.0;
 }
 
+/// Within a long chain of equal eigenvalues faer's vectors overflow, as they turn parallel to the first of the chain.
+/// That one takes their place. Gives false if an overflowed vector has no such twin. `size` is the matrix's.
+fn repair(values: &[c64], mut vectors: MatMut<c64>, size: f64) -> bool {
+    let is_sound = |vectors: &MatMut<c64>, j: usize| !vectors[(0, j)].re.is_nan();
+    for (j, value) in values.iter().enumerate() {
+        if is_sound(&vectors, j) {
+            continue;
+        }
+        let is_twin = |&i: &usize| is_sound(&vectors, i) && (values[i] - value).norm() <= 1e-13 * size;
+        let Some(twin) = (0..values.len()).find(is_twin) else { return false };
+        (0..values.len()).for_each(|i| vectors[(i, j)] = vectors[(i, twin)]);
+    }
+    true
+}
+
 pub fn general<T: General>(
     a: Stack<T>,
     mut values: Stack<c64>,
@@ -145,6 +160,9 @@ pub fn general<T: General>(
                 vectors.get_mut(index).col_mut(j).iter_mut().zip(&vector).for_each(|(to, z)| *to = *z);
             }
             second = paired && !second;
+        }
+        if columns > 0 && !repair(values.elements(index), vectors.get_mut(index), scale * work.norm_max()) {
+            return Err(refusal("is too near a defective one for its eigenvectors to be found", index, a.count));
         }
     }
     Ok(())
