@@ -1,7 +1,8 @@
 // An animation that frees nothing keeps its memory flat for an hour's worth of frames.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { megabytes, openPage, peakBytes, withoutProc } from "./page.js";
+import { openPage, peakBytes } from "./page.js";
+import { megabytes, withoutProc } from "./peak.js";
 
 const FRAMES_IN_TEN_MINUTES = 10 * 60 * 60;
 

@@ -1,10 +1,8 @@
 // A page in a Chromium of its own, and what the system says of its memory.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { launchChromium } from "../../scripts/browser/launch.js";
 import { BLANK_PAGE, serve } from "../../scripts/browser/server.js";
-
-export const withoutProc = process.platform !== "linux" && "only Linux records a process's memory in /proc";
+import { peakOf } from "./peak.js";
 
 /** Opens a page that lasts as long as the test `t`, with numlane as the global `np`. */
 export async function openPage(t, flags = []) {
@@ -24,11 +22,7 @@ export async function openPage(t, flags = []) {
 export async function peakBytes(page) {
   const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const peaks = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => 1024 * Number(/VmHWM:\s*(\d+) kB/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1]));
+  const peaks = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peakOf(id));
   assert.notEqual(peaks.length, 0);
   return Math.max(...peaks);
 }
-
-export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;

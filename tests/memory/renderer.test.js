@@ -1,7 +1,8 @@
 // A page that frees nothing stays in bounded memory, even while the event loop never turns.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { megabytes, openPage, peakBytes, withoutProc } from "./page.js";
+import { openPage, peakBytes } from "./page.js";
+import { megabytes, withoutProc } from "./peak.js";
 
 const LIMIT_BYTES = 1e9;
 

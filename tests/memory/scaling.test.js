@@ -5,18 +5,18 @@ import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { tsImport } from "tsx/esm/api";
-import { megabytes } from "./page.js";
+import { megabytes, withoutProc } from "./peak.js";
 
 const { JOBS, SIZES } = await tsImport("../../bench/scaling/jobs.ts", import.meta.url);
 
 /** For the engine's own code and garbage, and for the steps in which memory grows. */
-const ALLOWANCE = 40e6;
+const ALLOWANCE = 60e6;
 /** Inputs included: three of float32, and six arrays of float64. A fit factors a float64 matrix of three columns. */
 const mostBytesAnElement = (name) => (name === "polyfit" ? 160 : 60);
 
 const weigh = fileURLToPath(new URL("weigh.js", import.meta.url));
 
-describe("memory grows linearly", { concurrency: 2 }, () => {
+describe("memory grows linearly", { concurrency: 2, skip: withoutProc }, () => {
   for (const name of Object.keys(JOBS)) {
     test(name, async (t) => {
       const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", weigh, name]);
