@@ -14,7 +14,7 @@ npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest,
   --json FILE      also write the results there, for \`npm run bench:report\`
   --no-build       use the dist/ that is there
   --size LIST      for the sweep: rough numbers of elements (10,10000,1000000); for science: small,large
-  --quick          for the sweep and science: shorter and rougher timings
+  --quick          for the sweep and science: shorter timings, too short to warm up the smallest rows
   --seed N         for the sweep: draw an odd size near each of those, and a layout, for every function
   --dtype NAME     for the sweep: the dtype, wherever a function allows it (float32)`;
 

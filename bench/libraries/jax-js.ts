@@ -1,4 +1,4 @@
-import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, tree } from "@jax-js/jax";
+import { blockUntilReady, defaultDevice, init, jit, nn, numpy as np, random, tree } from "@jax-js/jax";
 import { version } from "../../node_modules/@jax-js/jax/package.json";
 import {
   type Library,
@@ -110,7 +110,7 @@ export const jaxJs: Library<Tensor> = {
   isAsync: true,
   operations,
   idioms: { softmax: unary(nn.softmax), trainingStep },
-  lookup: (name) => (ADAPTED[name] as Program | undefined) ?? member(np, name),
+  lookup: (name) => (ADAPTED[name] as Program | undefined) ?? member(np, name) ?? member({ random }, name),
   supports: (dtype) => dtype in TYPED_ARRAYS || dtype in PARTS,
   array,
   isArray: (value) => isTensor(value) || isPair(value),

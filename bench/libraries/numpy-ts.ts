@@ -50,7 +50,7 @@ const WRITERS = ["copyto", "fillDiagonal", "put", "putAlongAxis"];
 
 function lookup(name: string): Program | undefined {
   const snakeCase = name.replace(/[A-Z]|(?<=atleast)\d/g, (start) => `_${start.toLowerCase()}`);
-  const fn = member(np, name === "ix" ? "ix_" : snakeCase);
+  const fn = member(np, name === "ix" ? "ix_" : snakeCase) ?? member(np, name);
   return fn && WRITERS.includes(name) ? (target, ...rest) => fn(target, ...rest) ?? target : fn;
 }
 
@@ -101,7 +101,11 @@ export const load: Loader<Tensor> = async () => {
         for (let a = temporaries.pop(); a; a = temporaries.pop()) if (free && a !== result) a.dispose();
         return result;
       };
-      return { run: free ? () => dispose(evaluate()) : evaluate, evaluate };
+      const run = () => {
+        const result = evaluate();
+        return result instanceof Promise ? result.then(dispose) : dispose(result);
+      };
+      return { run: free ? run : evaluate, evaluate };
     },
     isWornOut: () => np.wasmFreeBytes() < HEAP_BYTES / 2,
   };

@@ -15,6 +15,7 @@ export class Runner {
   readonly #rows: Map<string, Row>;
   #job: Job | undefined;
   #arrays: object[] = [];
+  #isAsync = false;
   /** Calls between two looks at the clock, which is slower than the quickest calls. */
   #batch = 1;
 
@@ -37,6 +38,7 @@ export class Runner {
     const { args, arrays } = makeArguments(library, row.args);
     this.#arrays = arrays;
     this.#job = library.job(program, args, free);
+    this.#isAsync = Boolean(library.isAsync || row.isAsync?.(library));
     this.#batch = 1;
     try {
       const start = performance.now();
@@ -53,7 +55,7 @@ export class Runner {
   async run(duration: number, mostCalls = Number.POSITIVE_INFINITY): Promise<Timing> {
     if (!this.#job) throw new Error("No row is prepared");
     const { run } = this.#job;
-    const { isAsync } = this.#library;
+    const isAsync = this.#isAsync;
     const start = performance.now();
     let calls = 0;
     let milliseconds = 0;

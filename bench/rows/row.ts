@@ -10,6 +10,8 @@ export interface Row {
   args: readonly unknown[];
   /** Gives `undefined` if the library cannot express the row. */
   program(library: Library): Program | undefined;
+  /** Whether the program gives a promise, in a library that is otherwise synchronous. */
+  isAsync?(library: Library): boolean;
   /** Brings results to one form before they are compared, where more than one is right. */
   canonical?(results: Values[]): Values[];
 }
