@@ -7,8 +7,8 @@ import {
   type DType,
   dtypeName,
   FLOAT64,
+  INT8,
   INT64,
-  integerRange,
   isComplex,
   isInexact,
   itemSize,
@@ -71,7 +71,7 @@ function columnList(value: unknown, name: string): number[] {
 /** Rust's `Settings::kind`, and the dtype of the words that it gives. */
 function kindOf(type: Type): [kind: number, words: Type] {
   if (isInexact(type)) return isComplex(type) ? [2, COMPLEX128] : [0, FLOAT64];
-  return [type === BOOL ? 1 : 8 * itemSize(type) * (integerRange(type)[0] < 0 ? -1 : 1), INT64];
+  return [type === BOOL ? 1 : 8 * itemSize(type) * (type >= INT8 ? -1 : 1), INT64];
 }
 
 /** The functions, and the columns that they are for; none if one is for all. */
@@ -143,7 +143,10 @@ export const loadtxt = define(
     const markers = mapList(marks, (mark) => oneLine(mark, "comments"));
     // Spaces around a field never count, so a delimiter of nothing else stands for any run of white space.
     const separator = oneLine(delimiter ?? "", "delimiter").replace(/^ +| +$/g, "");
-    const [point, grouping] = [character(decimal ?? ".", "decimal", NONE), character(thousands, "thousands", NONE)];
+    const [point, grouping] = [
+      character(decimal ?? undefined, "decimal", ".".charCodeAt(0)),
+      character(thousands, "thousands", NONE),
+    ];
     if (point === grouping) throw new RangeError("decimal and thousands must differ");
     if (separator && markers.includes(separator)) throw new RangeError("delimiter and comments must differ");
     const [functions, converted] = parseConverters(converters);

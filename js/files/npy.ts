@@ -7,7 +7,7 @@ import type { NdArray } from "../core/ndarray.js";
 import { describe } from "../core/values.js";
 import { reversed } from "../core/views.js";
 import { copyElements, fromBytes } from "./elements.js";
-import { callWithSpans } from "./kernels.js";
+import { callWithSpans, utf8 } from "./kernels.js";
 
 const MAGIC = "\x93NUMPY";
 /** In the order of the dtypes. NumPy has no bfloat16. */
@@ -15,6 +15,8 @@ const CODES = ["b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "", "f2", "
 /** NumPy reads no longer a header. */
 const MOST_HEADER = 10_000;
 const USUAL_HEADER = 128;
+/** That we write: the most dimensions, each as long as can be. */
+export const LONGEST_HEADER = 512;
 /** NumPy leaves room for the first length to grow to this many digits. */
 const LENGTH_DIGITS = 21;
 
@@ -35,9 +37,10 @@ export function isNpy(bytes: Uint8Array): boolean {
 }
 
 function parseDescr(descr: string): Type {
-  const code = descr.replace(/^[<>|=]/, "");
-  const type = /^[Mm]8(\[\w+])?$/.test(code) ? INT64 : code ? CODES.indexOf(code) : -1;
+  const code = "<>|=".includes(descr[0]) ? descr.slice(1) : descr;
+  const type = code ? CODES.indexOf(code) : -1;
   if (type >= 0) return type;
+  if (/^[Mm]8(\[\w+])?$/.test(code)) return INT64;
   if (code[0] === "O") throw new TypeError("the array holds pickled objects, which are never loaded; save numbers");
   throw new TypeError(
     `the file's dtype ${describe(descr)} has no counterpart here; convert the array before saving it`,
@@ -45,14 +48,14 @@ function parseDescr(descr: string): Type {
 }
 
 function parseDict(text: string, start: number): Header {
-  if (/["']descr["']\s*:\s*\[/.test(text)) {
-    throw new TypeError("the array is structured; save each field as an array of its own, with savez");
-  }
   const descr = /["']descr["']\s*:\s*["']([^"']*)["']/.exec(text)?.[1];
   const order = /["']fortran_order["']\s*:\s*(True|False)\b/.exec(text)?.[1];
   // Python 2 marked long integers with an L.
   const lengths = /["']shape["']\s*:\s*\(\s*((?:\d+L?\s*,\s*)*(?:\d+L?\s*)?)\)/.exec(text)?.[1];
   if (descr === undefined || order === undefined || lengths === undefined) {
+    if (/["']descr["']\s*:\s*\[/.test(text)) {
+      throw new TypeError("the array is structured; save each field as an array of its own, with savez");
+    }
     throw new RangeError(`the .npy header is damaged: ${describe(text)}`);
   }
   const shape = parseShape(lengths.match(/\d+/g)?.map(Number) ?? []);
@@ -98,25 +101,31 @@ export function readNpy(file: Uint8Array): NdArray {
   return arrange(fromBytes(file.subarray(start, start + bytes), layout, type), header);
 }
 
-/** A version 1 header, byte for byte as NumPy writes it, with `room` bytes after it. */
-export function headerOf(array: NdArray, room = 0): Uint8Array<ArrayBuffer> {
+const scratch = Uint8Array.from({ length: LONGEST_HEADER }, (_, i) => `${MAGIC}\x01\0`.charCodeAt(i));
+const SHORT_PREFIX = 10;
+const dictRoom = scratch.subarray(SHORT_PREFIX);
+
+/** A version 1 header, byte for byte as NumPy writes it. It is valid until the next is made. */
+export function headerOf(array: NdArray): Uint8Array {
   const code = CODES[strong(array.type)];
   if (!code) throw new TypeError("NumPy has no bfloat16; convert with astype, or use saveSafetensors");
   const { shape } = array.layout;
   const descr = `${itemSize(array.type) === 1 ? "|" : "<"}${code}`;
-  const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${shape.join(", ")}${shape.length === 1 ? "," : ""}), }`;
+  const lengths = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
+  const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${lengths}), }`;
+  const end = SHORT_PREFIX + utf8.encoder.encodeInto(dict, dictRoom).written;
   const spare = shape.length === 0 ? 0 : LENGTH_DIGITS - String(shape[0]).length;
-  const size = 64 * (Math.floor((10 + dict.length + spare + 1) / 64) + 1);
-  const start = `${MAGIC}\x01\0${String.fromCharCode((size - 10) & 255, (size - 10) >> 8)}${dict}`;
-  const file = new Uint8Array(size + room);
-  for (let i = 0; i < start.length; i++) file[i] = start.charCodeAt(i);
-  file.fill(32, start.length, size)[size - 1] = 10;
-  return file;
+  const size = 64 * (Math.floor((end + spare + 1) / 64) + 1);
+  scratch[8] = size - SHORT_PREFIX;
+  scratch[9] = (size - SHORT_PREFIX) >> 8;
+  scratch.fill(32, end, size)[size - 1] = 10;
+  return scratch.subarray(0, size);
 }
 
 export function writeNpy(array: NdArray): Uint8Array<ArrayBuffer> {
-  const bytes = checkedBytes(array.layout, array.type);
-  const file = headerOf(array, bytes);
-  copyElements(array, file, file.length - bytes);
+  const header = headerOf(array);
+  const file = new Uint8Array(header.length + checkedBytes(array.layout, array.type));
+  file.set(header);
+  copyElements(array, file, header.length);
   return file;
 }

@@ -11,14 +11,14 @@ import { reserve } from "../runtime/message.js";
 import { heap, tables, words } from "../runtime/wasm.js";
 import { forWriting, namedArrays, normalized } from "./elements.js";
 import { callForBuffers, callWithSpans, inWasm, kernels, utf8 } from "./kernels.js";
-import { arrange, type Header, headerOf, parseHeader } from "./npy.js";
+import { arrange, type Header, headerOf, LONGEST_HEADER, parseHeader } from "./npy.js";
 
 const MEMBER_WORDS = 7;
 /** An archive that claims this much, from a small part of that, is expanded once to nowhere before it is given memory. */
 const DOUBTFUL_BYTES = 2 ** 24;
 const DOUBTFUL_RATIO = 8;
-/** More than a zip archive spends on one file besides its name, which it holds twice. */
-const ZIP_OVERHEAD = 128;
+/** More than a file takes besides its elements and its name, which is held twice, at up to three bytes a letter. */
+const OVERHEAD = LONGEST_HEADER + 128;
 
 interface Member {
   name: string;
@@ -104,11 +104,8 @@ export function readNpz(file: Uint8Array, maxBytes: number): Record<string, NdAr
 }
 
 export function writeNpz(arrays: unknown, compressed: boolean): Uint8Array<ArrayBuffer> {
-  const files = namedArrays(arrays).map(([name, array]) => ({ name: `${name}.npy`, header: headerOf(array), array }));
-  const most = files.reduce(
-    (sum, { name, header, array }) => sum + 6 * name.length + header.length + array.nbytes + ZIP_OVERHEAD,
-    ZIP_OVERHEAD,
-  );
+  const named = namedArrays(arrays);
+  const most = named.reduce((sum, [name, array]) => sum + 6 * name.length + array.nbytes + OVERHEAD, OVERHEAD);
   if (most > tables.maxLength && !compressed) {
     throw new RangeError(`the archive would take about ${most} bytes; the limit is under 2 GiB`);
   }
@@ -119,9 +116,11 @@ export function writeNpz(arrays: unknown, compressed: boolean): Uint8Array<Array
   });
   const writer = words[address >> 2];
   try {
-    for (const { name, header, array } of files) {
+    for (const [name, array] of named) {
       const elements = forWriting(array);
-      callWithSpans([name, header, elements], [], (functions, spans) => functions.addMember(spans, writer));
+      callWithSpans([`${name}.npy`, headerOf(array), elements], [], (functions, spans) =>
+        functions.addMember(spans, writer),
+      );
       if (elements !== array) free(elements);
     }
   } catch (error) {

@@ -34,7 +34,7 @@ function string(value: unknown, name: string): string {
   return value;
 }
 
-const literal = (text: string): string => text.replaceAll("%", "%%");
+const literal = (text: string): string => (text.includes("%") ? text.replaceAll("%", "%%") : text);
 
 function rowFormat(fmt: unknown, delimiter: string, columns: number, complex: boolean): string {
   if (Array.isArray(fmt)) return mapList(fmt, (each) => string(each, "each fmt")).join(delimiter);

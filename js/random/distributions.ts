@@ -7,8 +7,8 @@ import {
   dtypeName,
   FLOAT32,
   FLOAT64,
+  INT8,
   INT64,
-  integerRange,
   isInexact,
   itemSize,
   strong,
@@ -19,7 +19,6 @@ import {
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import type { Operand } from "../core/step.js";
 import { flag } from "../core/values.js";
-import { exp } from "../ops/transcendental.js";
 import { realOperand, repeating, resultLayout, type Size, valuesAt } from "./parameters.js";
 import type { Distribution, Stream } from "./stream.js";
 
@@ -36,7 +35,7 @@ function sampler(kernel: Distribution, names: readonly string[], rule: string, t
 
 const drawUniform = sampler("uniform", ["low", "high"], "high - low must be finite and not negative");
 export const drawNormal = sampler("normal", ["loc", "scale"], "scale must not be negative");
-const drawLogarithms = sampler("normal", ["mean", "sigma"], "sigma must not be negative");
+const drawLognormal = sampler("lognormal", ["mean", "sigma"], "sigma must not be negative");
 const drawExponential = sampler("exponential", ["scale"], "scale must not be negative");
 const drawGamma = sampler("gamma", ["shape", "scale"], "shape and scale must not be negative");
 const drawBeta = sampler("beta", ["a", "b"], "a and b must be positive");
@@ -86,7 +85,7 @@ export const lognormal = define(
   "lognormal",
   ["generator", "mean?", "sigma?", "size?"],
   (stream: Stream, mean?: ArrayLike, sigma?: ArrayLike, size?: Size) =>
-    exp(drawLogarithms(stream, size, mean ?? 0, sigma ?? 1)),
+    drawLognormal(stream, size, mean ?? 0, sigma ?? 1),
 );
 
 export const exponential = define(
@@ -132,13 +131,7 @@ export function drawIntegers(stream: Stream, bounds: Operand[], size: unknown, t
   const types = bounds.map(boundType);
   const parameters = bounds.map((bound, i) => repeating(bound, layout, types[i]));
   const [low, high] = types.map((each) => BOUND_TYPES.indexOf(each));
-  const settings = [
-    low,
-    high,
-    Number(endpoint),
-    type === BOOL ? 1 : 8 * itemSize(type),
-    Number(integerRange(type)[0] < 0),
-  ];
+  const settings = [low, high, Number(endpoint), type === BOOL ? 1 : 8 * itemSize(type), Number(type >= INT8)];
   const explain = (position: number): string =>
     `low must be ${endpoint ? "at most" : "under"} high, both whole (bigints past 2^53), and the range within ` +
     `${dtypeName(type)}, but ${valuesAt(position, ["low", "high"], parameters)}`;

@@ -17,6 +17,10 @@ export type Seed = number | bigint | NdArray | TypedArray | readonly Seed[];
 
 /** Appends each number of `seed` in 32-bit words, lowest first. */
 function addEntropy(seed: unknown, entropy: number[], depth: number): void {
+  if (typeof seed === "number" && seed === seed >>> 0) {
+    entropy.push(seed);
+    return;
+  }
   checkDimensions(depth);
   const list = seed instanceof NdArray ? borrow(live(seed)).slice() : seed;
   if (Array.isArray(list) || (ArrayBuffer.isView(list) && "length" in list)) {
@@ -38,5 +42,5 @@ export const defaultRng = define("defaultRng", ["seed?"], (seed?: Seed | Generat
   if (seed instanceof Generator) return seed;
   const entropy: number[] = [];
   addEntropy(seed ?? crypto.getRandomValues(new Uint32Array(4)), entropy, 0);
-  return new Generator(Stream.seeded(new Uint32Array(entropy)));
+  return new Generator(Stream.seeded(entropy));
 });

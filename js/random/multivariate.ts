@@ -41,7 +41,7 @@ export const multivariateNormal = define(
   ) => {
     const [centre, spread] = [realArray(mean, "mean"), realArray(cov, "cov")];
     const n = centre.size;
-    if (centre.ndim !== 1 || !sameShape(spread.shape, [n, n])) {
+    if (centre.ndim !== 1 || !sameShape(spread.layout.shape, [n, n])) {
       const shapes = `${showShape(centre.shape)} and ${showShape(spread.shape)}`;
       throw new RangeError(`mean and cov must have shapes [n] and [n, n], not ${shapes}`);
     }

@@ -9,11 +9,12 @@ import type { Operand } from "../core/step.js";
 import { text } from "../generated/random-bytes.js";
 import { reserve } from "../runtime/message.js";
 import { SideModule } from "../runtime/side-module.js";
-import { copyIn, copyOut } from "../runtime/small.js";
+import { copyIn, copyOut, SMALL_BYTES } from "../runtime/small.js";
 import { check, floats, words } from "../runtime/wasm.js";
 
 type Kernel = (...args: number[]) => number;
-export type Distribution = "uniform" | "normal" | "exponential" | "gamma" | "beta" | "binomial" | "poisson";
+export type Distribution =
+  "uniform" | "normal" | "lognormal" | "exponential" | "gamma" | "beta" | "binomial" | "poisson";
 type Drawing = Distribution | "uniformSingle" | "normalSingle" | "integers" | "permutation" | "distinct" | "weighted";
 
 export const kernels = new SideModule<Record<Drawing | "seed" | "squareRoot", Kernel>>(text);
@@ -48,10 +49,13 @@ export class Stream {
     this.draft = state;
   }
 
-  static seeded(entropy: Uint32Array): Stream {
+  static seeded(entropy: readonly number[]): Stream {
+    const isLong = 4 * entropy.length > SMALL_BYTES;
     let address = 0;
-    callDense("defaultRng", [fromValues(entropy, Layout.of([entropy.length]), UINT32)], [], (start) => {
+    callDense("defaultRng", isLong ? [fromValues(entropy, Layout.of([entropy.length]), UINT32)] : [], [], (array) => {
       address = reserve(4 * STATE_WORDS);
+      const start = isLong ? array : reserve(4 * entropy.length);
+      if (!isLong) for (let i = 0; i < entropy.length; i++) words[(start >> 2) + i] = entropy[i];
       return kernels.run((module) => module.seed(address, start, entropy.length));
     });
     return new Stream(readState(address));

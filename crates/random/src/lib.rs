@@ -112,6 +112,15 @@ pub extern "C" fn normal(draw: &mut Draw) -> i32 {
     draw.fill(prepare, |&(loc, scale), rng| loc + scale * ziggurat.normal(rng))
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn lognormal(draw: &mut Draw) -> i32 {
+    let fault = normal(draw);
+    if fault == 0 {
+        draw.with(|_, out: &mut [f64]| out.iter_mut().for_each(|x| *x = x.exp()));
+    }
+    fault
+}
+
 #[unsafe(export_name = "normalSingle")]
 pub extern "C" fn normal_single(draw: &mut Draw) -> i32 {
     let ziggurat = &*NORMAL_SINGLE;

@@ -43,7 +43,7 @@ def called(rng: np.random.Generator, method: str, args: Sequence[Any], options: 
 
 def seeds() -> Iterator[Case]:
     large = [BigInt(n) for n in (5, 2**64, 2**128 - 1, 3**200)]
-    lists = [[], [0], [1, 2, 3], list(range(9)), [2**40, 0, BigInt(2**70)], [[1, 2], [3, 4]], typed([7, 8], "uint32")]
+    lists = [[], [0], [1, 2, 3], list(range(9)), list(range(1100)), [2**40, 0, BigInt(2**70)], [[1, 2], [3, 4]], typed([7, 8], "uint32")]
     for seed in (0, 1, 42, 2**32 - 1, 2**32, 2**53 - 1, *large, *lists):
         yield case("random", [4], seed=seed)
 

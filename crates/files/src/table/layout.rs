@@ -48,7 +48,7 @@ impl<'a> Options<'a> {
 
     /// The delimiter that one line would have, on its own. A comma may be part of a number, so it comes late.
     fn delimiter_at(&self, cursor: Cursor) -> &'static [u8] {
-        let line = cursor.clone().end_line().trim_ascii();
+        let line = cursor.clone().end_line();
         let under = |delimiter| survey(&mut cursor.clone(), &self.syntax(delimiter), None);
         let is_usable = |&delimiter: &&'static [u8]| {
             let byte = delimiter[0];
@@ -91,32 +91,37 @@ impl<'a> Options<'a> {
         width: usize,
         columns: &Columns,
     ) -> Result<()> {
-        let (mut next, mut last_heading, mut count) = (*cursor, None, 0);
+        let (mut next, mut heading, mut count) = (*cursor, None::<Survey>, 0);
+        let reads_all = self.usecols.is_none() && !self.converts();
         while count < MOST_LINES && !next.rest.is_empty() {
             let start = next;
-            let row = survey(&mut next, syntax, Some(columns));
+            let row = survey(&mut next, syntax, (!reads_all).then_some(columns));
             if row.width == 0 {
                 continue;
             }
-            let is_title =
-                row.starts_with_word && self.usecols.is_none() && self.converted.is_empty() && row.width != width;
-            if (row.words > 0 && row.numbers == 0) || is_title || (row.starts_with_word && row.width == 1 && width > 1)
-            {
-                (last_heading, count) = (Some(row.full_width), count + 1);
+            let is_title = row.starts_with_word && row.width != width && (reads_all || row.width == 1);
+            // Over a single column, "about 5" is as likely a value.
+            if row.words > 0 && row.numbers == 0 || is_title && width > 1 {
+                (heading, count) = (Some(row), count + 1);
                 continue;
             }
             *cursor = start;
-            let line = start.clone().end_line();
-            let may_be_one_number = row.full_width == 2 && line.iter().all(|byte| b"0123456789,-".contains(byte));
-            if last_heading == Some(1) && may_be_one_number && self.delimiter.is_none() {
-                let fix = "pass { delimiter: \",\" } for two, or { decimal: \",\" } or { thousands: \",\" } for one";
-                return Err(range_error!(
-                    "line {}: \"{}\" may be two numbers or one; {fix}",
-                    start.line,
-                    excerpt(line)
-                ));
-            }
-            break;
+            return heading.map_or(Ok(()), |heading| self.check_against(&heading, &row, start));
+        }
+        Ok(())
+    }
+
+    /// Refuses a first row that its header says to read in another way.
+    fn check_against(&self, heading: &Survey, row: &Survey, mut start: Cursor) -> Result<()> {
+        let (number, line) = (start.line, start.end_line());
+        let may_be_one_number = row.full_width == 2 && line.iter().all(|byte| b"0123456789,-".contains(byte));
+        if heading.full_width == 1 && may_be_one_number && self.delimiter.is_none() {
+            let fix = "pass { delimiter: \",\" } for two, or { decimal: \",\" } or { thousands: \",\" } for one";
+            return Err(range_error!("line {number}: \"{}\" may be two numbers or one; {fix}", excerpt(line)));
+        }
+        if (row.width + 1..=row.full_width).contains(&heading.width) && self.usecols.is_none() && !self.keeps_empty() {
+            let fix = "pass { fillingValues: NaN } with a float dtype, or usecols";
+            return Err(range_error!("line {number}, column {}: \"\" is missing; {fix}", row.width));
         }
         Ok(())
     }

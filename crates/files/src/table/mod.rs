@@ -28,6 +28,17 @@ pub struct Options<'a> {
     pub filling: Option<f64>,
 }
 
+impl Options<'_> {
+    fn converts(&self) -> bool {
+        self.converts_all || !self.converted.is_empty()
+    }
+
+    /// A delimiter at the end of each row makes no column, unless empty fields have been given a meaning.
+    fn keeps_empty(&self) -> bool {
+        self.converts() || self.filling.is_some()
+    }
+}
+
 #[derive(Default)]
 pub struct Table {
     pub rows: usize,
@@ -186,11 +197,9 @@ pub fn read(text: &[u8], options: &Options) -> Result<Table> {
     if model.width == 0 {
         return Ok(Table { columns: options.usecols.map_or(1, <[i32]>::len), ..Table::default() });
     }
-    // A delimiter at the end of each row makes no column, unless empty fields have been given a meaning.
-    let converts = options.converts_all || !options.converted.is_empty();
-    let keeps_empty = converts || options.filling.is_some();
     let is_named = options.usecols.is_some_and(|usecols| usecols.iter().any(|&column| column >= model.width as i32));
-    let columns = Columns::new(options, if keeps_empty || is_named { model.full_width } else { model.width })?;
+    let columns =
+        Columns::new(options, if options.keeps_empty() || is_named { model.full_width } else { model.width })?;
     if options.skiprows.is_none() {
         options.skip_headings(&mut cursor, &syntax, model.width, &columns)?;
     }
@@ -199,7 +208,7 @@ pub fn read(text: &[u8], options: &Options) -> Result<Table> {
     let is_plain = options.notation.decimal == b'.' && options.comments.iter().chain([&syntax.delimiter]).all(is_clear);
     let table = Table { columns: columns.picks.len(), ..Table::default() };
     let row = filled([0; 2], columns.uses.len())?;
-    let held = filled(Field::default(), if converts { row.len() } else { 0 })?;
+    let held = filled(Field::default(), if options.converts() { row.len() } else { 0 })?;
     let mut reader = Reader { options, syntax, columns, is_plain, row, held, scratch: Vec::new(), table };
     while reader.table.rows < options.max_rows && !cursor.rest.is_empty() {
         reader.read_row(&mut cursor)?;

@@ -34,7 +34,9 @@ pub fn is_numeric(text: &[u8]) -> bool {
     let is_mark = |byte: &u8| byte.is_ascii_punctuation() || matches!(byte, b' ' | 0x80..=0xc2 | 0xe2);
     let word = &text[text.iter().take_while(|byte| is_mark(byte)).count()..];
     let names: [&[u8]; 5] = [b"nan", b"inf", b"infinity", b"true", b"false"];
-    word.first().is_some_and(u8::is_ascii_digit) || names.iter().any(|name| word.eq_ignore_ascii_case(name))
+    // The second pattern is a full-width digit.
+    matches!(word, [b'0'..=b'9', ..] | [0xef, 0xbc, 0x90..=0x99, ..])
+        || names.iter().any(|name| word.eq_ignore_ascii_case(name))
 }
 
 /// The number that `text` starts with, and its length.
