@@ -2,8 +2,10 @@ import { inputsOf } from "../input.js";
 import { type Calls, callRows, type Row } from "../row.js";
 import { CANONICAL } from "./canonical.js";
 import { fftCalls } from "./fft.js";
+import { fileRows } from "./files.js";
 import { linalgCalls } from "./linalg.js";
 import { otherCalls } from "./other.js";
+import { randomRows } from "./random.js";
 import type { Choose, Size } from "./size.js";
 import { statisticsCalls } from "./statistics.js";
 
@@ -21,6 +23,8 @@ const GROUPS: ((size: Size) => Row[])[] = [
   group("fft", fftCalls),
   group("statistics", statisticsCalls),
   group("other", otherCalls),
+  randomRows,
+  fileRows,
 ];
 
 export function scienceRows(sizes: Size[]): Row[] {
