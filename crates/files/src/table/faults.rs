@@ -22,7 +22,9 @@ impl Reader<'_> {
     pub fn ragged(&self, row: Cursor) -> Error {
         let (line, found, needed) = (row.line, survey(&mut { row }, &self.syntax, None).width, self.row.len());
         let fix = self.leave_out(row);
-        range_error!("line {line} has {found} columns, not {needed}; pass usecols or another delimiter, or, {fix}")
+        range_error!(
+            "line {line} has {found} columns, not {needed}; pass usecols, fillingValues or delimiter, or, {fix}"
+        )
     }
 
     #[cold]
