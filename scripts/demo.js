@@ -1,24 +1,38 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { root } from "./toolchain/index.js";
 
+const SOURCE = join(root, "www");
+
 /**
- * Builds the demo into static files, from the built package.
+ * Builds the playground into static files, from the built package. They refer to each other by relative paths only.
  * @param {string} [folder]
  * @returns {Promise<string>} The folder.
  */
-export async function buildDemo(folder = join(root, "www", "dist")) {
+export async function buildDemo(folder = join(SOURCE, "dist")) {
   rmSync(folder, { recursive: true, force: true });
+  const workers = readdirSync(SOURCE).filter((name) => existsSync(join(SOURCE, name, "worker.ts")));
   await build({
-    absWorkingDir: join(root, "www"),
-    entryPoints: ["index.html", "main.ts", "style.css"],
-    loader: { ".html": "copy" },
+    absWorkingDir: SOURCE,
+    entryPoints: {
+      index: "index.html",
+      logo: "logo.svg",
+      style: "style.css",
+      main: "main.ts",
+      ...Object.fromEntries(workers.map((name) => [`${name}-worker`, `${name}/worker.ts`])),
+      "code-numlane": "code/numlane.ts",
+      "code-torch": "code/torch.ts",
+      // numlane starts its threads from the worker.js beside its own code, which esbuild does not follow.
+      worker: join(dirname(fileURLToPath(import.meta.resolve("numlane"))), "worker.js"),
+    },
+    loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
     outdir: folder,
     bundle: true,
+    splitting: true,
     format: "esm",
     minify: true,
-    sourcemap: true,
   });
   return folder;
 }

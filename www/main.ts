@@ -1,54 +1,60 @@
-import { onFileDrop } from "./drop.js";
-import { applyFilter, filters } from "./filters.js";
-import { readPhoto } from "./pixels.js";
-import { samplePicture } from "./sample.js";
+// Shows the section that the address names, and loads each the first time it is wanted.
 
-function element<T extends HTMLElement>(id: string, type: new () => T): T {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`The page has no ${type.name} #${id}`);
-  return found;
+import { element } from "./page/dom.js";
+import { onFileDrop } from "./page/files.js";
+import { Notice } from "./page/notice.js";
+import type { Panel } from "./page/panel.js";
+
+const SECTIONS = {
+  code: () => import("./code/panel.js"),
+  photo: () => import("./photo/panel.js"),
+  simulation: () => import("./simulation/panel.js"),
+  training: () => import("./training/panel.js"),
+  inspect: () => import("./inspect/panel.js"),
+  benchmark: () => import("./benchmark/panel.js"),
+};
+type Section = keyof typeof SECTIONS;
+
+const notice = new Notice(element("code", HTMLElement));
+const panels = new Map<Section, Promise<Panel>>();
+
+/** A section takes no input until its code is there to answer it. */
+async function load(section: Section): Promise<Panel> {
+  const container = element(section, HTMLElement);
+  container.inert = true;
+  const panel = await (await SECTIONS[section]()).mount();
+  container.inert = false;
+  return panel;
 }
 
-const canvas = element("picture", HTMLCanvasElement);
-const timing = element("timing", HTMLOutputElement);
-const errorLine = element("error", HTMLParagraphElement);
-const photoInput = element("photo", HTMLInputElement);
-const filterInput = element("filter", HTMLSelectElement);
-const strengthInput = element("strength", HTMLInputElement);
-
-let photo: ImageData | undefined;
-let sample: ImageData | undefined;
-
-function draw(): void {
-  sample ??= samplePicture();
-  const filter = filters[filterInput.value];
-  if (!filter) throw new Error(`There is no filter "${filterInput.value}".`);
-
-  const start = performance.now();
-  const filtered = applyFilter(photo ?? sample, filter, strengthInput.valueAsNumber / 100);
-  const milliseconds = (performance.now() - start).toFixed(1);
-
-  const { width, height } = filtered;
-  Object.assign(canvas, { width, height });
-  canvas.getContext("2d")?.putImageData(filtered, 0, 0);
-  timing.value = `${filterInput.value} at ${strengthInput.value}%: ${width} × ${height} pixels in ${milliseconds} ms`;
+function panelOf(section: Section): Promise<Panel> {
+  const panel = panels.get(section) ?? load(section);
+  panels.set(section, panel);
+  return panel;
 }
 
-/** Redraws, with a new photo if there is one. After an error the last picture stays. */
-async function update(file?: File): Promise<void> {
-  try {
-    if (file) photo = await readPhoto(file);
-    draw();
-    errorLine.hidden = true;
-  } catch (error) {
-    errorLine.textContent = error instanceof Error ? error.message : String(error);
-    errorLine.hidden = false;
+/** The address is `#/name`, which is no element's id, so following a link does not scroll the page. */
+async function route(): Promise<void> {
+  const named = location.hash.slice(2);
+  const current = Object.hasOwn(SECTIONS, named) ? (named as Section) : "code";
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
+    const section = link.hash.slice(2);
+    link.ariaCurrent = section === current ? "page" : null;
+    element(section, HTMLElement).hidden = section !== current;
   }
+  const shown = panelOf(current);
+  for (const [section, panel] of panels) {
+    const tell = ({ setVisible }: Panel): void => setVisible?.(!element(section, HTMLElement).hidden);
+    // A section that failed to load says so when it is the one shown.
+    panel.then(tell, () => {});
+  }
+  await shown;
 }
 
-filterInput.append(...Object.keys(filters).map((name) => new Option(name)));
-filterInput.addEventListener("input", () => update());
-strengthInput.addEventListener("input", () => update());
-photoInput.addEventListener("change", () => update(photoInput.files?.[0]));
-onFileDrop(update);
-await update();
+addEventListener("hashchange", () => notice.attempt(route));
+onFileDrop((file) => {
+  const section = file.type.startsWith("image/") ? "photo" : "inspect";
+  location.hash = `/${section}`;
+  panelOf(section).then(({ open }) => open?.(file), notice.show);
+});
+void notice.attempt(route);

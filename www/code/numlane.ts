@@ -1,0 +1,2 @@
+// What `import … from "numlane"` means in the editor.
+export * from "numlane";

@@ -1,0 +1,16 @@
+import { typescriptLanguage } from "@codemirror/lang-javascript";
+import { classHighlighter, highlightCode } from "@lezer/highlight";
+import { element, make } from "./dom.js";
+
+/** Shows the source file that a section runs, coloured as in the editor. */
+export function showListing(id: string, source: string): void {
+  const code = make("code");
+  highlightCode(
+    source,
+    typescriptLanguage.parser.parse(source),
+    classHighlighter,
+    (text, className) => code.append(className ? make("span", { className }, text) : text),
+    () => code.append("\n"),
+  );
+  element(id, HTMLDetailsElement).append(make("pre", { tabIndex: 0 }, code));
+}

@@ -1,0 +1,26 @@
+import { make } from "./dom.js";
+
+/** A place for the error of one part of the page. */
+export class Notice {
+  readonly element = make("p", { className: "notice", role: "alert", hidden: true });
+
+  /** Puts itself before `neighbour`, if there is one. */
+  constructor(neighbour?: Element) {
+    neighbour?.before(this.element);
+  }
+
+  readonly show = (error: unknown): void => {
+    this.element.textContent = error instanceof Error ? error.message : String(error);
+    this.element.hidden = false;
+  };
+
+  clear(): void {
+    this.element.hidden = true;
+  }
+
+  /** Runs `work`, and shows its error in place of any earlier one. */
+  async attempt(work: () => Promise<unknown>): Promise<void> {
+    this.clear();
+    await work().catch(this.show);
+  }
+}

@@ -1,0 +1,82 @@
+import type { NdArray } from "numlane";
+import * as np from "numlane";
+
+/** Takes `[height, width, 3]` colours from 0 to 255, and gives anything that broadcasts to that shape. */
+export type Filter = (rgb: NdArray) => NdArray;
+
+/** Row `i` says what channel `i` adds to red, green and blue. */
+const SEPIA = [
+  [0.393, 0.349, 0.272],
+  [0.769, 0.686, 0.534],
+  [0.189, 0.168, 0.131],
+];
+
+function brightness(rgb: NdArray): NdArray {
+  return rgb.matmul(np.array([[0.299], [0.587], [0.114]], "float32"));
+}
+
+function correlate(image: NdArray, kernel: NdArray): NdArray {
+  return np.image.correlate2d(image, kernel.astype("float32"), { mode: "edge" });
+}
+
+/** A Gaussian blur is separable: one pass along the rows, then one down the columns. */
+function blur(rgb: NdArray, sigma: number): NdArray {
+  const offsets = np.arange(-3 * sigma, 3 * sigma + 1);
+  const bell = offsets.div(sigma).square().div(-2).exp();
+  const row = bell.div(bell.sum()).reshape(1, -1);
+  return correlate(correlate(rgb, row), row.T);
+}
+
+/** The length of the Sobel gradient. */
+function edges(rgb: NdArray): NdArray {
+  const gray = brightness(rgb);
+  const sobel = np.outer([1, 2, 1], [-1, 0, 1]);
+  return np.hypot(correlate(gray, sobel), correlate(gray, sobel.T)).mul(2);
+}
+
+/** Moves each pixel's brightness to its rank among them all. */
+function equalize(rgb: NdArray): NdArray {
+  const gray = brightness(rgb);
+  const levels = gray.astype("uint8");
+  const ranks = np.bincount(levels.ravel()).cumsum().div(levels.size);
+  return rgb.add(ranks.mul(255).astype("float32").take(levels).sub(gray));
+}
+
+function vignette(rgb: NdArray): NdArray {
+  const [height = 0, width = 0] = rgb.shape;
+  const y = np.linspace(-1, 1, height).astype("float32").reshape(-1, 1, 1);
+  const x = np.linspace(-1, 1, width).astype("float32").reshape(-1, 1);
+  return rgb.mul(x.square().add(y.square()).mul(-0.9).exp());
+}
+
+/** A few levels of brightness, with the edges drawn over them in ink. */
+function comic(rgb: NdArray): NdArray {
+  const smooth = blur(rgb, 1);
+  const gray = brightness(smooth);
+  const banded = gray.div(32).round().mul(32).add(smooth.sub(gray).mul(1.4));
+  return banded.mul(np.subtract(90, edges(smooth)).div(40).clip(0, 1));
+}
+
+const FILTERS = {
+  Comic: comic,
+  Grayscale: brightness,
+  Sepia: (rgb) => rgb.matmul(np.array(SEPIA, "float32")),
+  Equalize: equalize,
+  Vignette: vignette,
+  Blur: (rgb) => blur(rgb, 5),
+  Sharpen: (rgb) => rgb.sub(blur(rgb, 2)).mul(2).add(rgb),
+  Edges: edges,
+} satisfies Record<string, Filter>;
+
+export type FilterName = keyof typeof FILTERS;
+export const FILTER_NAMES = Object.keys(FILTERS) as FilterName[];
+
+/** Mixes a picture with its filtered self: a `strength` of 0 gives the original. Alpha is kept. */
+export function applyFilter(picture: ImageData, name: FilterName, strength: number): ImageData {
+  return np.scope(() => {
+    const rgba = np.fromImageData(picture);
+    const rgb = rgba.get("..., :3").astype("float32");
+    const mixed = FILTERS[name](rgb).sub(rgb).mul(strength).add(rgb);
+    return np.toImageData(np.concatenate([mixed, rgba.get("..., 3:")], -1)) as ImageData;
+  });
+}

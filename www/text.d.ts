@@ -1,0 +1,5 @@
+/** A source file's own text. */
+declare module "*?text" {
+  const text: string;
+  export default text;
+}
