@@ -49,6 +49,7 @@ function rowsOf(size: Size, names: string, format: Format, input: Input): Row[] 
     name: `${name} ${size} ${input.shape.join("x")}`,
     group: "files",
     args: [input],
+    isAsync: (library) => format === DEFLATED && !isOurs(library),
     program(library) {
       const [write, read] = [spelled(library, format.write), spelled(library, format.read)];
       return write && read && make(format.named ? (a) => write({ a }) : write, read);
