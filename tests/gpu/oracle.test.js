@@ -27,8 +27,11 @@ const LEFT_OUT = [
   "image.randomBrightness image.statelessRandomBrightness",
 ].flatMap((line) => line.split(" "));
 
+/** Beyond the core: the functions that have a shader of their own, and one that is composed. */
+const BEYOND_CORE = "arctan2 hypot logaddexp copysign heaviside fmax signbit einsum".split(" ");
+
 const FUNCTIONS = [
-  ...[...CORE_SIGNATURES.keys()].map((name) => [name, EXPORTS.get(name)]),
+  ...[...CORE_SIGNATURES.keys(), ...BEYOND_CORE].map((name) => [name, EXPORTS.get(name)]),
   ...Object.entries(METHODS).map(([method, fn]) => [`NdArray.${method}`, fn]),
 ].filter(([name]) => !LEFT_OUT.includes(name) && (!name.startsWith("special.") || name === "special.erf"));
 
