@@ -18,7 +18,10 @@ const anchorOf = (title) =>
     .replaceAll(" ", "-");
 
 /** @param {string} text */
-const asCode = (text) => (text.includes("`") ? ["``", text, "``"].join(" ") : ["`", text, "`"].join(""));
+function asCode(text) {
+  const fence = text.includes("`") ? "``" : "`";
+  return [fence, text, fence].join(text.endsWith("`") ? " " : "");
+}
 
 /**
  * A list in which entries that say the same share a line.
