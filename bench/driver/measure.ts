@@ -25,7 +25,7 @@ export const METHODS = {
   main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], hopeless: 1500, budget: 300, leaderRounds: 3 },
   // The pages of the next three are isolated, so their clock ticks every 5 µs.
   sweep: { rounds: [12, 2, 2, 2], hopeless: 1500, budget: 25, leaderRounds: 1 },
-  science: { rounds: [30, 5, 5, 5], hopeless: 400, patience: 2500, budget: 60, leaderRounds: 2 },
+  science: { rounds: [60, 5, 5, 5, 5], hopeless: 400, patience: 2500, budget: 100, leaderRounds: 2 },
   quick: { rounds: [8, 2], hopeless: 100, patience: 1500, budget: 15, leaderRounds: 1 },
   // The cost of not freeing comes now and then, so it takes the mean of one long loop to show it.
   noFree: { rounds: [5000], mostCalls: 300, budget: 0, leaderRounds: 1 },
