@@ -19,6 +19,7 @@ export type Gradient<T> = T extends NdArray | number | ArrayBufferView | readonl
     ? T
     : { -readonly [Key in keyof T]: Gradient<T[Key]> };
 
+/** What `grad` and `valueAndGrad` take after the function. */
 export interface GradOptions {
   /** The position of the argument to differentiate by, or a list of them, which gives a list of gradients. */
   argnums?: number | readonly number[];

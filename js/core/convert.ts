@@ -1,7 +1,7 @@
 // Turns JavaScript values into arrays.
 
 import { begin } from "../runtime/message.js";
-import { heap } from "../runtime/wasm.js";
+import { floats, heap } from "../runtime/wasm.js";
 import { addressToFill, checkedBytes, finish } from "./call.js";
 import {
   BOOL,
@@ -33,7 +33,12 @@ export function fromValues(values: TypedArray | readonly unknown[], layout: Layo
   const contents = new Contents(checkedBytes(layout, type));
   begin();
   const address = addressToFill(contents);
-  typedView(type, heap(), address, layout.size).set(values as never);
+  if (contents.small && type === (FLOAT64 | WEAK) && Array.isArray(values)) {
+    // Making a view would take longer than copying a short list by hand.
+    for (let i = 0; i < values.length; i++) floats[(address >> 3) + i] = values[i];
+  } else {
+    typedView(type, heap(), address, layout.size).set(values as never);
+  }
   finish(0);
   return new NdArray(new Storage(contents), 0, layout, type);
 }
@@ -77,7 +82,11 @@ function fromBigints(leaves: readonly unknown[], layout: Layout): NdArray {
 }
 
 function fromScalars(leaves: readonly unknown[], layout: Layout, wanted?: Type): NdArray {
-  let [numbers, bigints, complexes, fractions, huge] = [0, 0, 0, false, false];
+  let numbers = 0;
+  let bigints = 0;
+  let complexes = 0;
+  let fractions = false;
+  let huge = false;
   for (const leaf of leaves) {
     if (typeof leaf === "number") {
       const code = numberCode(leaf);

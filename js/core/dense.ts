@@ -4,7 +4,7 @@ import { begin } from "../runtime/message.js";
 import { copyOut } from "../runtime/small.js";
 import { check } from "../runtime/wasm.js";
 import { addressOfArray, addressToFill, checkedBytes } from "./call.js";
-import { isInexact, type Type } from "./dtype.js";
+import { isInexact, itemSize, type Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
 import { NdArray } from "./ndarray.js";
 import { Contents, Storage } from "./storage.js";
@@ -22,17 +22,20 @@ export function callDense(
   outputs: readonly Output[],
   kernel: (...addresses: number[]) => number,
 ): NdArray[] {
-  const filled = outputs.map(([layout, type]) => new Contents(checkedBytes(layout, type)));
+  for (let i = 0; i < outputs.length; i++) checkedBytes(outputs[i][0], outputs[i][1]);
   begin();
-  const addresses = inputs.map(addressOfArray);
+  const addresses: number[] = [];
+  const results: NdArray[] = [];
+  for (let i = 0; i < inputs.length; i++) addresses.push(addressOfArray(inputs[i]));
   // Each result has its handle before the next is allocated, so that a failed call frees it.
-  const results = outputs.map(([layout, type], i) => {
-    addresses.push(addressToFill(filled[i]));
-    return new NdArray(new Storage(filled[i]), 0, layout, type);
-  });
+  for (let i = 0; i < outputs.length; i++) {
+    const contents = new Contents(outputs[i][0].size * itemSize(outputs[i][1]));
+    addresses.push(addressToFill(contents));
+    results.push(new NdArray(new Storage(contents), 0, outputs[i][0], outputs[i][1]));
+  }
   check(kernel(...addresses));
-  for (let i = 0; i < filled.length; i++) {
-    const { small } = filled[i];
+  for (let i = 0; i < results.length; i++) {
+    const { small } = results[i].contents;
     if (small) copyOut(small, addresses[inputs.length + i]);
   }
   if (anyTracked(inputs)) for (const each of results) if (isInexact(each.type)) link(each, name, inputs.map(nodeOf));

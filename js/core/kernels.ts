@@ -1,16 +1,17 @@
 // Calls to the kernels that are not elementwise.
 
-import { begin } from "../runtime/message.js";
+import { begin, put } from "../runtime/message.js";
 import { tables, wasm } from "../runtime/wasm.js";
-import { finish, putArray, putResult } from "./call.js";
+import { addressToFill, finish, putArray, putResult } from "./call.js";
 import type { Reduction } from "./device.js";
-import { INT32, isInexact, type Type, workingType } from "./dtype.js";
+import { FLOAT32, FLOAT64, INT32, isInexact, itemSize, strong, type Type, workingType } from "./dtype.js";
 import { broadcastShapes, Layout, parseAxes, putLayout, SCALAR, showShape } from "./layout.js";
 import { inScope } from "./lifetime.js";
-import type { NdArray } from "./ndarray.js";
+import { NdArray } from "./ndarray.js";
 import { fuse, putSource, settle, wholeExpression } from "./pending.js";
 import { checkPromotion, commonType } from "./signature.js";
 import { convert, copy, packed } from "./step.js";
+import { Contents, Storage } from "./storage.js";
 import { isTracked, traced } from "./tape.js";
 import { swapped } from "./views.js";
 
@@ -18,18 +19,50 @@ import { swapped } from "./views.js";
 const COSTLY = 8;
 const QUICK_TO_STORE = 2 ** 24;
 
-const codes: Partial<Record<Reduction, number>> = {};
+const codes = new Map<Reduction, number>();
 
 function codeOf(reduction: Reduction): number {
-  codes[reduction] ??= tables.reductions.indexOf(reduction);
-  return codes[reduction];
+  return codes.get(reduction) ?? (codes.set(reduction, tables.reductions.indexOf(reduction)).get(reduction) as number);
 }
 
 export function reductionType(reduction: Reduction, type: Type): Type {
   return wasm.reductionType(codeOf(reduction), type);
 }
 
+/** What the short way can do to the elements first, in the order of Rust's `Filter`. */
+export const DROP_NAN = 1;
+export const SQUARE = 2;
+/** As `MOST` in src/kernels/reduce/few.rs. */
+const FEW = 512;
+
+/** Whether `reduceFew` can stand in for a reduction with these parameters. */
+export function isFew(array: NdArray, axis?: unknown, keepdims?: boolean): boolean {
+  const { size, shape } = array.layout;
+  const isWhole = axis === undefined || axis === null || (shape.length === 1 && (axis === 0 || axis === -1));
+  return isWhole && !keepdims && size > 0 && size <= FEW && isPlainFloat(array);
+}
+
+/** Whether an array is `float32` or `float64`, in wasm, and untracked. */
+export function isPlainFloat(array: NdArray): boolean {
+  const type = strong(array.type);
+  return (type === FLOAT64 || type === FLOAT32) && array.contents.device === undefined && !isTracked(array);
+}
+
+/** The short way to one number from a few floats. */
+export function reduceFew(reduction: Reduction, array: NdArray, filter = 0, ddof = 0): NdArray {
+  const code = codeOf(reduction);
+  const type = wasm.reductionType(code, settle(array).type);
+  const contents = new Contents(itemSize(type));
+  begin();
+  putArray(array);
+  put(addressToFill(contents));
+  wasm.reduceFew(code, filter, ddof);
+  finish(0);
+  return new NdArray(new Storage(contents), 0, SCALAR, type);
+}
+
 export function reduce(reduction: Reduction, array: NdArray, axis?: unknown, keepdims = false, ddof = 0): NdArray {
+  if (isFew(array, axis, keepdims)) return reduceFew(reduction, array, 0, ddof);
   const { shape } = array.layout;
   if (isTracked(array)) {
     const detail = { axes: parseAxes(axis, shape.length), ddof };

@@ -77,11 +77,17 @@ export function enterCall(): number {
   return held.length;
 }
 
+/** What a list or a plain object holds, and what the lists in it hold. */
+function listedIn(result: unknown): unknown[] {
+  const items = Array.isArray(result) ? result : isPlainObject(result) ? Object.values(result) : NONE;
+  return items.some(Array.isArray) ? items.flat() : items;
+}
+
 /** Frees the large arrays made since `mark`, except `result` or those that it holds. */
 export function leaveCall(mark: number, result: unknown): void {
   callDepth--;
   if (held.length === mark) return;
-  const list = Array.isArray(result) || isPlainObject(result) ? Object.values(result).flat() : NONE;
+  const list = listedIn(result);
   const several = list.length > 16 ? new Set(list) : undefined;
   const listed = callDepth > 0 || inScope();
   let end = mark;

@@ -15,6 +15,7 @@ const WANTED_LIMITS = [
   "maxComputeWorkgroupsPerDimension",
 ] as const;
 
+/** What `gpu.init` takes. */
 export interface GpuOptions {
   /** A `GPUDevice` of your own to share, in place of one that numlane asks for. */
   device?: object;

@@ -48,19 +48,18 @@ export function factor(
   options: readonly number[],
   results: readonly Result[],
 ): NdArray[] {
-  const last = inputs[inputs.length - 1];
-  const stack = stackOf(last);
-  const outputs = results.map(([sides, own]): Output => [Layout.of(stack.concat(sides)), doubled(own)]);
+  const { shape, size } = inputs[inputs.length - 1].layout;
+  const count = product(shape, 0, shape.length - 2);
+  const stacked = (sides: readonly number[]): readonly number[] =>
+    shape.length === 2 ? sides : shape.slice(0, -2).concat(sides);
   const arrays = callDense(
     kernel,
     inputs.map((input) => packed(input, doubled(type))),
-    outputs,
+    results.map((result): Output => [Layout.of(stacked(result[0])), doubled(result[1])]),
     (...addresses) =>
-      last.size === 0
-        ? 0
-        : kernels.run((linalg) => linalg[kernel](+isComplex(type), product(stack), ...options, ...addresses)),
+      size === 0 ? 0 : kernels.run((linalg) => linalg[kernel](+isComplex(type), count, ...options, ...addresses)),
   );
-  return arrays.map((array, i) => convert(array, results[i][1]));
+  return type === doubled(type) ? arrays : arrays.map((array, i) => convert(array, results[i][1]));
 }
 
 /** A matrix with no elements has the identity for its basis, and no kernel has written that. */

@@ -40,7 +40,8 @@ function ofVectors(array: NdArray, ord: unknown, axis: unknown, keepdims: boolea
 }
 
 function ofMatrices(array: NdArray, ord: unknown, axes: number[], keepdims: boolean): NdArray {
-  if (ord === undefined || ord === null || ord === "fro") return euclideanNorm(array, axes, keepdims);
+  if (ord === undefined || ord === null || ord === "fro")
+    return euclideanNorm(array, array.ndim === 2 ? null : axes, keepdims);
   const size = typeof ord === "number" ? Math.abs(ord) : ord;
   if (size !== 1 && size !== 2 && size !== Number.POSITIVE_INFINITY && size !== "nuc") {
     throw new RangeError(`ord must be ±1, ±2, ±Infinity, "fro" or "nuc" for matrices, not ${describe(ord)}`);
@@ -59,7 +60,7 @@ export const norm = define(
     const [array, keeps] = [asArray(x), flag(keepdims, "keepdims")];
     if ((ord ?? axis ?? null) === null) return euclideanNorm(array, null, keeps);
     const axes = parseAxes(axis, array.ndim);
-    if (axes.length === 1) return ofVectors(array, ord, axes, keeps);
+    if (axes.length === 1) return ofVectors(array, ord, axes[0], keeps);
     if (axes.length === 2) return ofMatrices(array, ord, axes, keeps);
     throw new RangeError(`a norm needs one axis or two, not ${showShape(axes)}; use vectorNorm for more`);
   },

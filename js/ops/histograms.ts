@@ -6,7 +6,7 @@ import { asArray, asArrays } from "../core/convert.js";
 import { callDense } from "../core/dense.js";
 import { epsilon, FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
 import { reduce, reductionType } from "../core/kernels.js";
-import { checkDimensions, Layout, sameShape, showShape } from "../core/layout.js";
+import { checkDimensions, Layout } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, copy, packed } from "../core/step.js";
 import { describe, flag, integer, real } from "../core/values.js";
@@ -16,47 +16,13 @@ import { divide } from "./arithmetic.js";
 import { onAxis } from "./axes.js";
 import { type BinRule, binWidth } from "./bin-widths.js";
 import { diff } from "./calculus.js";
+import { tally, weightsFor } from "./counting.js";
 import { requireReal } from "./floats.js";
-import { asIndices, extremes } from "./indices.js";
+import { extremes } from "./indices.js";
 import { greaterEqual, lessEqual, logicalAnd } from "./logic.js";
 import { linspace } from "./ranges.js";
 import { rises } from "./searching.js";
 import { extract } from "./selection.js";
-
-/** How often each flat position of `layout` occurs in `bins`, or the sum of the weights there. */
-function tally(bins: NdArray, weights: NdArray | undefined, layout: Layout): NdArray {
-  const inputs = weights ? [packed(bins), packed(requireReal(weights), FLOAT64)] : [packed(bins)];
-  const kernel = (...at: number[]): number =>
-    wasm.tally(at[0], weights ? at[1] : 0, at[inputs.length], bins.size, layout.size);
-  return callDense(
-    "counting in bins",
-    inputs,
-    [[layout, weights ? FLOAT64 | (weights.type & WEAK) : INT32]],
-    kernel,
-  )[0];
-}
-
-function weightsFor(weights: unknown, { shape }: Layout): NdArray | undefined {
-  const array = weights === undefined || weights === null ? undefined : asArray(weights);
-  if (!array || sameShape(array.layout.shape, shape)) return array;
-  throw new RangeError(`weights of shape ${showShape(array.shape)} do not match ${showShape(shape)}`);
-}
-
-/** How often each whole number from 0 up occurs in `x`, or the sum of its `weights`. */
-export const bincount = define(
-  "bincount",
-  ["x", "weights?", "minlength?"],
-  (x: ArrayLike, weights?: ArrayLike | null, minlength?: number) => {
-    const bins = requireDimensions(asIndices(x, "x"), 1, 1);
-    const [low, high] = bins.size === 0 ? [0, -1] : extremes(bins);
-    if (low < 0) throw new RangeError(`x cannot hold a negative number, such as ${low}`);
-    return tally(
-      bins,
-      weightsFor(weights, bins.layout),
-      Layout.of([Math.max(high + 1, integer(minlength ?? 0, "minlength", 0))]),
-    );
-  },
-);
 
 /** The lowest and highest edge, where `null` takes them from the values. */
 export type BinRange = readonly [low: number, high: number] | readonly number[] | null;

@@ -3,10 +3,11 @@
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
+import type { Reduction } from "../core/device.js";
 import { type DType, isInexact, realType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
-import { reduce } from "../core/kernels.js";
-import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { DROP_NAN, isFew, reduce, reduceFew } from "../core/kernels.js";
+import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { Op, WHERE } from "../core/signature.js";
 import { convert } from "../core/step.js";
@@ -23,11 +24,27 @@ function withoutNan(array: NdArray, replacement: number): NdArray {
   return isInexact(array.type) ? apply(REPLACE_NAN, array, replacement) : array;
 }
 
+/** The short way, which passes over NaN by itself, where there is one. */
+function few(
+  reduction: Reduction,
+  a: unknown,
+  axis: unknown,
+  dtype: unknown,
+  keepdims: unknown,
+  ddof = 0,
+): NdArray | undefined {
+  const suits = a instanceof NdArray && (dtype ?? null) === null && isFew(live(a), axis, flag(keepdims, "keepdims"));
+  return suits ? reduceFew(reduction, a, DROP_NAN, ddof) : undefined;
+}
+
 const TOTAL = ["a", "axis?", "dtype?", "keepdims?", "*out"] as const;
 
-function total(name: string, plain: typeof sum, neutral: number) {
-  return define(name, TOTAL, (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean) =>
-    plain(withoutNan(asArray(a), neutral), axis, dtype, keepdims),
+function total(reduction: "sum" | "prod", plain: typeof sum, neutral: number) {
+  return define(
+    `nan${reduction}`,
+    TOTAL,
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean) =>
+      few(reduction, a, axis, dtype, keepdims) ?? plain(withoutNan(asArray(a), neutral), axis, dtype, keepdims),
   );
 }
 
@@ -38,9 +55,9 @@ function running(name: string, plain: typeof cumsum, neutral: number) {
 }
 
 /** The sum, with NaN as 0. */
-export const nansum = total("nansum", sum, 0);
+export const nansum = total("sum", sum, 0);
 /** The product, with NaN as 1. */
-export const nanprod = total("nanprod", prod, 1);
+export const nanprod = total("prod", prod, 1);
 /** The running sum, with NaN as 0. */
 export const nancumsum = running("nancumsum", cumsum, 0);
 /** The running product, with NaN as 1. */
@@ -58,13 +75,13 @@ export const nanmean = define(
     const keeps = flag(keepdims, "keepdims");
     const mean = (values: NdArray): NdArray =>
       divide(reduce("sum", withoutNan(values, 0), axis, keeps), countNumbers(values, axis, keeps));
-    return inDType(a, dtype, (array) => asFloats(array, mean));
+    return few("mean", a, axis, dtype, keeps) ?? inDType(a, dtype, (array) => asFloats(array, mean));
   },
 );
 
-function spread(name: string, finish: (variance: NdArray) => NdArray) {
+function spread(reduction: "var" | "std", finish: (variance: NdArray) => NdArray) {
   return define(
-    name,
+    `nan${reduction}`,
     ["a", "axis?", "dtype?", "ddof?", "keepdims?", "*out"],
     (a: ArrayLike, axis?: Axes, dtype?: DType | null, ddof?: number, keepdims?: boolean) => {
       const [keeps, lost] = [flag(keepdims, "keepdims"), real(ddof ?? 0, "ddof")];
@@ -80,15 +97,17 @@ function spread(name: string, finish: (variance: NdArray) => NdArray) {
         const freedom = view(lost === 0 ? count : subtract(count, lost), squares.layout.packed);
         return finish(divide(squares, lost === 0 ? freedom : apply(WHERE, greater(freedom, 0), freedom, Number.NaN)));
       };
-      return inDType(a, dtype, (array) => asFloats(array, variance), true);
+      return (
+        few(reduction, a, axis, dtype, keeps, lost) ?? inDType(a, dtype, (array) => asFloats(array, variance), true)
+      );
     },
   );
 }
 
 /** The variance of the elements that are not NaN. */
-export const nanvar = spread("nanvar", (variance) => variance);
+export const nanvar = spread("var", (variance) => variance);
 /** The standard deviation of the elements that are not NaN. */
-export const nanstd = spread("nanstd", sqrt);
+export const nanstd = spread("std", sqrt);
 
 /** Spares a second pass over the array where the result shows that it is not needed. */
 function mayHold(result: NdArray, value: number): boolean {
@@ -101,6 +120,7 @@ function mayHold(result: NdArray, value: number): boolean {
 function extreme(name: string, reduction: "max" | "min", neutral: number) {
   return define(name, ["a", "axis?", "keepdims?", "*out"], (a: ArrayLike, axis?: Axes, keepdims?: boolean) => {
     const [array, keeps] = [asArray(a), flag(keepdims, "keepdims")];
+    if (isFew(array, axis, keeps)) return reduceFew(reduction, array, DROP_NAN);
     const result = reduce(reduction, withoutNan(array, neutral), axis, keeps);
     if (!isInexact(array.type) || !mayHold(result, neutral)) return result;
     return apply(WHERE, reduce("all", isnan(array), axis, keeps), Number.NaN, result);

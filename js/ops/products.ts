@@ -2,12 +2,15 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
+import { callDense } from "../core/dense.js";
 import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
-import { multiplyMatrices } from "../core/kernels.js";
+import { isPlainFloat, multiplyMatrices } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { commonType } from "../core/signature.js";
+import { packed } from "../core/step.js";
 import { alike, arranged, raveled, requireDimensions, reshaped, swapped, view, withAxisAt } from "../core/views.js";
+import { wasm } from "../runtime/wasm.js";
 import { multiply } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
 import { withoutWrapping } from "./unwrapped.js";
@@ -19,7 +22,20 @@ function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArra
   return withoutWrapping([a, b], type, (working) => multiplyMatrices(left, right, working));
 }
 
+/** Up to this length a dot product is one pass, which needs no planning. */
+const SHORT = 2048;
+
+function isShortPair(a: NdArray, b: NdArray): boolean {
+  const areVectors = a.ndim === 1 && b.ndim === 1 && a.size === b.size && a.size <= SHORT;
+  return areVectors && a.type === b.type && isPlainFloat(a) && isPlainFloat(b);
+}
+
 function product(a: NdArray, b: NdArray, dtype?: unknown): NdArray {
+  if (dtype === undefined && isShortPair(a, b)) {
+    return callDense("dot", [packed(a), packed(b)], [[SCALAR, a.type]], (x, y, out) =>
+      wasm.dot(x, y, out, a.type, a.size),
+    )[0];
+  }
   const left = a.ndim === 1 ? arranged(a, [-1, 0]) : a;
   const right = b.ndim === 1 ? arranged(b, [0, -1]) : b;
   const result =

@@ -3,137 +3,33 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { BOUNDS } from "../core/device.js";
-import { BOOL, INT32, isComplex, isInexact, itemSize, strong, UINT32 } from "../core/dtype.js";
-import { reduce, scan, sorted } from "../core/kernels.js";
-import { Layout, parseAxis, product, range } from "../core/layout.js";
+import { BOOL, INT32, isComplex, isInexact } from "../core/dtype.js";
+import { sorted } from "../core/kernels.js";
+import { Layout } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { nonzeroPositions, pickAlong } from "../core/picking.js";
 import { commonType } from "../core/signature.js";
 import { convert, copy, filled } from "../core/step.js";
-import { isTracked } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
-import { alike, arranged, detached, narrowed, raveled, reshaped, swapped, view } from "../core/views.js";
+import { alike, detached, narrowed, raveled, view } from "../core/views.js";
 import { join } from "../core/write.js";
 import { subtract } from "./arithmetic.js";
-import { counting, extremes, index } from "./indices.js";
-import { equal, logicalAnd, logicalNot, notEqual } from "./logic.js";
+import { extremes, index } from "./indices.js";
+import { equal, logicalNot } from "./logic.js";
 import { searchsorted } from "./searching.js";
-import { lexsort, sort } from "./sorting.js";
+import { fitsInt32, groupsOf, unique } from "./unique.js";
 
 const CLIP = BOUNDS.indexOf("clip");
 const pick = (array: NdArray, positions: NdArray, axis = 0): NdArray => pickAlong(array, positions, axis).gather();
 const keep = (vector: NdArray, mask: NdArray): NdArray => pick(vector, nonzeroPositions(mask, true));
 
-/** Where a new value starts in a sorted vector, or a new row in a sorted matrix. */
-function starts(ordered: NdArray, equalNan: boolean): NdArray {
-  const count = ordered.length - 1;
-  if (count < 1) return filled(Layout.of([count + 1]), 1, BOOL);
-  const [earlier, later] = [narrowed(ordered, 0, 0, count), narrowed(ordered, 0, 1, count)];
-  const differs = notEqual(earlier, later);
-  const fresh =
-    ordered.ndim === 2
-      ? reduce("any", differs, 1)
-      : equalNan && isInexact(ordered.type)
-        ? logicalAnd(differs, equal(earlier, earlier))
-        : differs;
-  return join([filled(Layout.of([1]), 1, BOOL), fresh], 0);
-}
-
-function distinct(array: NdArray, equalNan = true): NdArray {
-  const ordered = sort(raveled(array));
-  return keep(ordered, starts(ordered, equalNan));
-}
-
-/** What `unique` takes by name. */
-export interface UniqueOptions {
-  returnIndex?: boolean;
-  returnInverse?: boolean;
-  returnCounts?: boolean;
-  axis?: number | null;
-  equalNan?: boolean;
-  sorted?: boolean;
-}
-
-/** The forms of `unique`. */
-export interface Unique {
-  (
-    ar: ArrayLike,
-    options: UniqueOptions & ({ returnIndex: true } | { returnInverse: true } | { returnCounts: true }),
-  ): NdArray[];
-  (ar: ArrayLike, options?: UniqueOptions): NdArray;
-  (
-    ar: ArrayLike,
-    returnIndex: boolean,
-    returnInverse?: boolean,
-    returnCounts?: boolean,
-    axis?: number | null,
-  ): NdArray[];
-}
-
-/**
- * The different elements in order, or the different slices along `axis`. On request there follow where each first
- * occurs, which of them each element is, and how often each occurs.
- */
-export const unique = define(
-  "unique",
-  ["ar", "returnIndex?", "returnInverse?", "returnCounts?", "axis?", "*equalNan", "*sorted"],
-  (
-    ar: ArrayLike,
-    returnIndex?: boolean,
-    returnInverse?: boolean,
-    returnCounts?: boolean,
-    axis?: number | null,
-    equalNan?: boolean,
-    inOrder?: boolean,
-  ) => {
-    const wanted = [
-      flag(returnIndex, "returnIndex"),
-      flag(returnInverse, "returnInverse"),
-      flag(returnCounts, "returnCounts"),
-    ];
-    flag(inOrder, "sorted");
-    const given = asArray(ar);
-    const isFlat = axis === undefined || axis === null;
-    const [array, along] = isFlat ? [raveled(given), 0] : [given, parseAxis(axis, given.ndim)];
-    const count = array.shape[along];
-    const others = range(array.ndim).filter((each) => each !== along);
-    const items =
-      array.ndim === 1
-        ? array
-        : reshaped(arranged(array, [along, ...others]), [count, product(others.map((each) => array.shape[each]))]);
-
-    let order: NdArray | undefined;
-    if (items.ndim === 2)
-      order =
-        items.size === 0
-          ? counting(count)
-          : lexsort(narrowed(swapped(items, 0, 1), 0, items.shape[1] - 1, items.shape[1], -1));
-    else if (wanted[0] || wanted[1] || isTracked(items)) order = sorted(detached(items), 0, true);
-    const ordered = order ? pick(items, order) : sorted(items, 0, false);
-    const mask = starts(ordered, flag(equalNan, "equalNan", true));
-    const positions = nonzeroPositions(mask, true);
-    const firsts = order && pick(order, positions);
-    const results = [firsts ? pick(array, firsts, along) : pick(ordered, positions)];
-    if (wanted[0]) results.push(firsts as NdArray);
-    if (wanted[1]) {
-      const inverse = filled(Layout.of([count]), 0, INT32);
-      pickAlong(inverse, order as NdArray, 0).scatter("set", subtract(convert(scan("sum", mask, 0), INT32), index(1)));
-      results.push(isFlat ? view(inverse, given.layout.packed) : inverse);
-    }
-    if (wanted[2]) {
-      const ends = join([positions, filled(Layout.of([1]), count, INT32)], 0);
-      results.push(subtract(narrowed(ends, 0, 1, positions.size), positions));
-    }
-    return results.length === 1 ? results[0] : results;
-  },
-) as unknown as Unique;
+const distinct = (list: NdArray): NdArray => groupsOf(list).values();
 
 /** A table of every integer in the range is used while it has no more than this many entries for each element. */
 const TABLE_SHARE = 8;
 
 function byTable(elements: NdArray, members: NdArray): NdArray | undefined {
-  const fits = ({ type }: NdArray): boolean => !isInexact(type) && itemSize(type) <= 4 && strong(type) !== UINT32;
-  if (elements.size < 1024 || !fits(elements) || !fits(members)) return undefined;
+  if (elements.size < 1024 || !fitsInt32(elements) || !fitsInt32(members)) return undefined;
   const [low, high] = extremes(members);
   if (high - low > TABLE_SHARE * (elements.size + members.size) || Math.max(-low, high) > 2 ** 30) return undefined;
   // The two ends are false, and everything outside is clipped to them. A difference that wraps is far outside too.
@@ -181,7 +77,7 @@ export const isin = define(
 /** A flat list that still counts as a literal if it was one. */
 function flat(value: unknown): NdArray {
   const array = asArray(value);
-  return alike(array, raveled(array));
+  return array.ndim === 1 ? array : alike(array, raveled(array));
 }
 
 function asSet(value: unknown, assumeUnique: unknown): NdArray {
@@ -234,7 +130,6 @@ export const setdiff1d = define("setdiff1d", PAIR, (ar1: ArrayLike, ar2: ArrayLi
 
 /** The values that are in just one of the arrays, in order. */
 export const setxor1d = define("setxor1d", PAIR, (ar1: ArrayLike, ar2: ArrayLike, assumeUnique?: boolean) => {
-  const ordered = sort(join([asSet(ar1, assumeUnique), asSet(ar2, assumeUnique)], 0));
-  const fresh = join([starts(ordered, false), filled(Layout.of([1]), 1, BOOL)], 0);
-  return keep(ordered, logicalAnd(narrowed(fresh, 0, 0, ordered.size), narrowed(fresh, 0, 1, ordered.size)));
+  const groups = groupsOf(join([asSet(ar1, assumeUnique), asSet(ar2, assumeUnique)], 0), false);
+  return keep(groups.values(), equal(groups.counts(), index(1)));
 });

@@ -5,7 +5,7 @@ import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
 import { inexactType, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
-import { reduce } from "../core/kernels.js";
+import { isFew, reduce, reduceFew, SQUARE } from "../core/kernels.js";
 import { parseAxes, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
@@ -85,8 +85,11 @@ export const logsumexp = define(
 export const euclideanNorm = define(
   "euclideanNorm",
   ["a", "axis?", "keepdims?", "*out"],
-  (a: ArrayLike, axis?: Axes, keepdims?: boolean) =>
-    asFloats(asArray(a), (values) => sqrt(reduce("sum", squaredMagnitude(values), axis, flag(keepdims, "keepdims")))),
+  (a: ArrayLike, axis?: Axes, keepdims?: boolean) => {
+    const [array, keeps] = [asArray(a), flag(keepdims, "keepdims")];
+    if (isFew(array, axis, keeps)) return reduceFew("sum", array, SQUARE);
+    return asFloats(array, (values) => sqrt(reduce("sum", squaredMagnitude(values), axis, keeps)));
+  },
 );
 
 /** The largest element less the smallest, over `axis` or of everything. */

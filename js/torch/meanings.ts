@@ -28,17 +28,20 @@ import { requireDimensions, retyped } from "../core/views.js";
 import { write } from "../core/write.js";
 import * as np from "../numlane.js";
 
+/** What a reduction takes by name. */
 export interface ReduceOptions {
   dim?: number | readonly number[] | null;
   keepdim?: boolean;
 }
 
+/** What `sort` takes by name. */
 export interface SortOptions {
   dim?: number;
   descending?: boolean;
   stable?: boolean;
 }
 
+/** What `clamp` takes by name. */
 export interface ClampOptions {
   min?: ArrayLike | null;
   max?: ArrayLike | null;

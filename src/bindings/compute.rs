@@ -8,6 +8,7 @@ use crate::error::{Result, type_error};
 use crate::fusion::{self, Program};
 use crate::kernels::checks::{self, Fraction};
 use crate::kernels::indexing::{self, Bounds, Offsets, Pick, Update};
+use crate::kernels::reduce::few::{self, Filter};
 use crate::kernels::reduce::{Domain, Reduction};
 use crate::kernels::{self, sequence};
 use crate::layout::MAX_DIMS;
@@ -51,6 +52,18 @@ pub fn reduce(reduction: usize, axes: u32, ddof: f64) -> i32 {
             message.view(),
         )
     })
+}
+
+/// From 1 to [`few::MOST`] elements of `float32` or `float64`, and the address of the result.
+#[wasm_bindgen(js_name = reduceFew)]
+pub fn reduce_few(reduction: usize, filter: usize, ddof: f64) {
+    let filter = [Filter::None, Filter::DropNan, Filter::Square][filter % 3];
+    Message::read(|mut message| {
+        let (input, out) = (message.view(), message.word() as *mut u8);
+        let reduce = if input.dtype() == DType::F32 { few::reduce::<f32> } else { few::reduce::<f64> };
+        // SAFETY: the message is as described, and the result is of the reduction's type.
+        unsafe { reduce(Reduction::from_code(reduction), filter, input, ddof, out) }
+    });
 }
 
 /// A program and the output.

@@ -2,10 +2,11 @@
 
 use super::status::done;
 use crate::dtype::DType::{self, *};
+use crate::kernels::matmul::Dot;
 use crate::kernels::matmul::correlate::{self, Plane};
 use crate::kernels::sort::quantile::{self, Request};
 use crate::kernels::number::with_type;
-use crate::kernels::{bits, cross, search};
+use crate::kernels::{bits, cross, runs, search};
 use wasm_bindgen::prelude::*;
 
 fn input<'a, T>(address: usize, len: usize) -> &'a [T] {
@@ -46,6 +47,22 @@ pub fn search_sorted(sorted: usize, needles: usize, out: usize, dtype: usize, le
         (I32, _) => search!(i32, f64),
         (F32, _) => search!(f32, f64),
         _ => search!(f64, f64),
+    }
+    0
+}
+
+/// `out` has room for one more than `len`. Gives the number of different values.
+#[wasm_bindgen(js_name = runStarts)]
+pub fn run_starts(sorted: usize, out: usize, dtype: usize, len: usize, equal_nan: bool) -> i32 {
+    with_type!(DType::from_code(dtype), T => runs::starts::<T>(input(sorted, len), equal_nan, output(out, len + 1))) as i32
+}
+
+/// Two short vectors of floats.
+#[wasm_bindgen]
+pub fn dot(a: usize, b: usize, out: usize, dtype: usize, len: usize) -> i32 {
+    match DType::from_code(dtype) {
+        F32 => output(out, 1)[0] = f32::dot(input(a, len), input(b, len)),
+        _ => output(out, 1)[0] = f64::dot(input(a, len), input(b, len)),
     }
     0
 }

@@ -5,8 +5,14 @@ use super::number::Number;
 /// Each list is of vectors of three. One that holds a single vector serves for all.
 pub fn cross<T: Number>(a: &[T], b: &[T], out: &mut [T]) {
     let (a, b) = (a.as_chunks::<3>().0, b.as_chunks::<3>().0);
-    for (i, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-        let (a, b) = (a[i.min(a.len() - 1)], b[i.min(b.len() - 1)]);
-        *out = [(1, 2), (2, 0), (0, 1)].map(|(j, k)| a[j].times(b[k]).minus(a[k].times(b[j])));
+    let out = out.as_chunks_mut::<3>().0;
+    let product = |a: &[T; 3], b: &[T; 3]| {
+        let term = |j: usize, k: usize| a[j].times(b[k]).minus(a[k].times(b[j]));
+        [term(1, 2), term(2, 0), term(0, 1)]
+    };
+    match (a, b) {
+        ([a], _) => out.iter_mut().zip(b).for_each(|(out, b)| *out = product(a, b)),
+        (_, [b]) => out.iter_mut().zip(a).for_each(|(out, a)| *out = product(a, b)),
+        _ => out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (a, b))| *out = product(a, b)),
     }
 }

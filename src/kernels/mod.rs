@@ -9,6 +9,7 @@ pub mod indexing;
 pub mod matmul;
 pub mod number;
 pub mod reduce;
+pub mod runs;
 pub mod scan;
 pub mod search;
 pub mod sequence;

@@ -1,11 +1,11 @@
 //! What triangular factors give: solutions, inverses and determinants.
 
-use crate::stack::{Scalar, Stack, copy, matrix, scratch, transfer};
+use crate::stack::{Scalar, Stack, copy, matrix, scratch};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt;
 use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
 use faer::linalg::triangular_solve::{solve_unit_lower_triangular_in_place, solve_upper_triangular_in_place};
-use faer::{Mat, MatMut, MatRef, Par};
+use faer::{Mat, MatRef, Par};
 use numlane_link::error::{Error, Result, range_error};
 use numlane_link::filled;
 
@@ -35,12 +35,6 @@ impl<T: Scalar> Lu<T> {
 
     fn pivots(&self) -> impl Iterator<Item = T> {
         self.factors.diagonal().column_vector().iter().copied()
-    }
-
-    /// `x` holds the right-hand sides with their rows in `order`.
-    fn substitute(&self, mut x: MatMut<T>) {
-        solve_unit_lower_triangular_in_place(self.factors.as_ref(), x.as_mut(), Par::Seq);
-        solve_upper_triangular_in_place(self.factors.as_ref(), x, Par::Seq);
     }
 
     fn sign(&self) -> T {
@@ -76,13 +70,15 @@ pub fn solve<T: Scalar>(
         for (row, &from) in x.elements(index).chunks_exact_mut(k).zip(&lu.order) {
             row.iter_mut().zip(&sides[from * k..]).for_each(|(to, from)| *to = *from);
         }
-        lu.substitute(x.get_mut(index));
+        solve_unit_lower_triangular_in_place(lu.factors.as_ref(), x.get_mut(index), Par::Seq);
+        solve_upper_triangular_in_place(lu.factors.as_ref(), x.get_mut(index), Par::Seq);
     }
     Ok(())
 }
 
 pub fn invert<T: Scalar>(a: Stack<T>, mut inverse: Stack<T>, (n, lenient): (usize, bool)) -> Result<()> {
-    let mut lu = Lu::new(n)?;
+    const STRIP: usize = 48;
+    let (mut lu, mut spare) = (Lu::new(n)?, filled(T::from(0.0), n)?);
     for index in 0..a.count {
         match (lu.factor(a.get(index)), lenient) {
             (false, false) => return Err(refusal("is singular", index, a.count)),
@@ -90,8 +86,18 @@ pub fn invert<T: Scalar>(a: Stack<T>, mut inverse: Stack<T>, (n, lenient): (usiz
             (true, _) => {
                 let elements = inverse.elements(index);
                 elements.fill(0.0.into());
-                elements.chunks_exact_mut(n).zip(&lu.order).for_each(|(row, &from)| row[from] = 1.0.into());
-                lu.substitute(inverse.get_mut(index));
+                elements.iter_mut().step_by(n + 1).for_each(|one| *one = 1.0.into());
+                // The inverse of the lower factor is lower too, so each strip of it needs only the rows from its own on.
+                let mut x = inverse.get_mut(index);
+                for start in (0..n).step_by(STRIP) {
+                    let strip = x.as_mut().get_mut(start.., start..n.min(start + STRIP));
+                    solve_unit_lower_triangular_in_place(lu.factors.get(start.., start..), strip, Par::Seq);
+                }
+                solve_upper_triangular_in_place(lu.factors.as_ref(), x, Par::Seq);
+                for row in inverse.elements(index).chunks_exact_mut(n) {
+                    spare.copy_from_slice(row);
+                    spare.iter().zip(&lu.order).for_each(|(x, &column)| row[column] = *x);
+                }
             }
         }
     }
@@ -141,7 +147,7 @@ pub fn cholesky<T: Scalar>(a: Stack<T>, mut factor: Stack<T>, (n, upper): (usize
             column[..j].fill(0.0.into());
             column[j] = column[j].real().into();
         }
-        transfer(lower.as_ref(), to, |x| x);
+        copy(lower.as_ref(), to);
     }
     Ok(())
 }

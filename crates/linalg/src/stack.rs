@@ -100,7 +100,18 @@ pub fn transfer<T: Copy, U>(from: MatRef<T>, mut to: MatMut<U>, change: impl Fn(
 
 #[inline(never)]
 pub fn copy<T: Copy>(from: MatRef<T>, to: MatMut<T>) {
-    transfer(from, to, |x| x);
+    // Four columns are written at a time, so that each cache line that is read is read seldom.
+    let (from, mut to) = if to.row_stride() == 1 { (from, to) } else { (from.transpose(), to.transpose_mut()) };
+    let (rows, columns) = to.shape();
+    assert_eq!(from.shape(), (rows, columns));
+    let paired = columns / 4 * 4;
+    for j in (0..paired).step_by(4) {
+        for i in 0..rows {
+            // SAFETY: both have this shape.
+            (j..j + 4).for_each(|j| unsafe { *to.as_mut().get_mut_unchecked(i, j) = *from.get_unchecked(i, j) });
+        }
+    }
+    transfer(from.get(.., paired..), to.get_mut(.., paired..), |x| x);
 }
 
 /// Scales by a power of two so that squares neither overflow nor vanish, and gives the factor that undoes it.

@@ -12,6 +12,7 @@ use crate::layout::{self, Axis, Plan, Shape, Strides, View};
 use crate::ops::id;
 use crate::parallel;
 use blocked::Blocked;
+pub use dots::Dot;
 
 /// `c`, whose rows are contiguous, becomes `a` times `b`: `m` by `k` times `k` by `n`.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 //! The order in which elements combine depends on the shape and strides alone: not on fusion, nor on threads.
 
 mod domain;
+pub mod few;
 mod folds;
 mod position;
 mod stages;

@@ -18,21 +18,21 @@ struct Loops {
     down: unsafe fn(Rows, *mut u8, *mut i32, usize),
 }
 
-/// Finds the extreme at full vector speed, and then looks for it.
-///
+/// Finds the extreme of a row that is not empty at full vector speed, and then looks for it.
+pub(super) fn in_row<T: RowFolds, const MAX: bool>(row: &[T]) -> i32 {
+    let best = T::row_extreme::<MAX>(row);
+    let is_best = |&x: &T| (x == best) | x.is_nan();
+    let misses =
+        row.as_chunks::<16>().0.iter().take_while(|chunk| !chunk.iter().fold(false, |hit, x| hit | is_best(x)));
+    let start = 16 * misses.count();
+    (start + row[start..].iter().position(is_best).unwrap_or(0)) as i32
+}
+
 /// # Safety
 /// `block` holds `T`s, and `out` has room for a position a row.
 unsafe fn along<T: RowFolds, const MAX: bool>(block: Rows, out: *mut i32) {
-    for i in 0..block.rows {
-        // SAFETY: the caller vouches for both.
-        let (row, out) = unsafe { (block.row::<T>(i), &mut *out.add(i)) };
-        let best = T::row_extreme::<MAX>(row);
-        let is_best = |&x: &T| (x == best) | x.is_nan();
-        let misses =
-            row.as_chunks::<16>().0.iter().take_while(|chunk| !chunk.iter().fold(false, |hit, x| hit | is_best(x)));
-        let start = 16 * misses.count();
-        *out = (start + row[start..].iter().position(is_best).unwrap_or(0)) as i32;
-    }
+    // SAFETY: the caller vouches for both.
+    (0..block.rows).for_each(|i| unsafe { *out.add(i) = in_row::<T, MAX>(block.row(i)) });
 }
 
 /// # Safety

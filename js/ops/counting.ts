@@ -1,0 +1,49 @@
+// How often each whole number occurs.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { callDense } from "../core/dense.js";
+import { FLOAT64, INT32, WEAK } from "../core/dtype.js";
+import { Layout, sameShape, showShape } from "../core/layout.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { packed } from "../core/step.js";
+import { integer } from "../core/values.js";
+import { requireDimensions } from "../core/views.js";
+import { wasm } from "../runtime/wasm.js";
+import { requireReal } from "./floats.js";
+import { asIndices, extremes } from "./indices.js";
+
+/** How often each flat position of `layout` occurs in `bins`, or the sum of the weights there. */
+export function tally(bins: NdArray, weights: NdArray | undefined, layout: Layout): NdArray {
+  const inputs = weights ? [packed(bins), packed(requireReal(weights), FLOAT64)] : [packed(bins)];
+  const kernel = (...at: number[]): number =>
+    wasm.tally(at[0], weights ? at[1] : 0, at[inputs.length], bins.size, layout.size);
+  return callDense(
+    "counting in bins",
+    inputs,
+    [[layout, weights ? FLOAT64 | (weights.type & WEAK) : INT32]],
+    kernel,
+  )[0];
+}
+
+export function weightsFor(weights: unknown, { shape }: Layout): NdArray | undefined {
+  const array = weights === undefined || weights === null ? undefined : asArray(weights);
+  if (!array || sameShape(array.layout.shape, shape)) return array;
+  throw new RangeError(`weights of shape ${showShape(array.shape)} do not match ${showShape(shape)}`);
+}
+
+/** How often each whole number from 0 up occurs in `x`, or the sum of its `weights`. */
+export const bincount = define(
+  "bincount",
+  ["x", "weights?", "minlength?"],
+  (x: ArrayLike, weights?: ArrayLike | null, minlength?: number) => {
+    const bins = requireDimensions(asIndices(x, "x"), 1, 1);
+    const [low, high] = bins.size === 0 ? [0, -1] : extremes(bins);
+    if (low < 0) throw new RangeError(`x cannot hold a negative number, such as ${low}`);
+    return tally(
+      bins,
+      weightsFor(weights, bins.layout),
+      Layout.of([Math.max(high + 1, integer(minlength ?? 0, "minlength", 0))]),
+    );
+  },
+);

@@ -1,0 +1,78 @@
+//! A few floats reduced to one. Planning would take longer than the work, so they are simply copied out and folded.
+
+use super::folds::RowFolds;
+use super::{Reduction, position};
+use crate::layout::View;
+use arrayvec::ArrayVec;
+use num_traits::Float;
+
+/// No more than a small array holds, so this way never stands in for a fused one.
+pub const MOST: usize = 512;
+
+/// What happens to the elements first. JavaScript passes one as its position here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Filter {
+    None,
+    DropNan,
+    /// They are squared, and the total's root is taken.
+    Square,
+}
+
+fn collect<T: Float>(
+    start: *const T,
+    shape: &[usize],
+    strides: &[isize],
+    filter: Filter,
+    values: &mut ArrayVec<T, MOST>,
+) {
+    let (len, stride) = (shape.first().copied().unwrap_or(1), strides.first().copied().unwrap_or(0));
+    for element in (0..len).map(|i| start.wrapping_offset(i as isize * stride)) {
+        if shape.len() > 1 {
+            collect(element, &shape[1..], &strides[1..], filter, values);
+            continue;
+        }
+        // SAFETY: the index is within the view (invariant 1).
+        let x = unsafe { *element };
+        if filter != Filter::DropNan || !x.is_nan() {
+            let _ = values.try_push(if filter == Filter::Square { x * x } else { x });
+        }
+    }
+}
+
+/// # Safety
+/// `input` holds from 1 to [`MOST`] elements of type `T`, and `out` has room for the reduction's result.
+pub unsafe fn reduce<T: RowFolds + Float>(reduction: Reduction, filter: Filter, input: View, ddof: f64, out: *mut u8) {
+    let mut values = ArrayVec::new();
+    collect(input.data().cast::<T>(), input.shape(), input.strides(), filter, &mut values);
+    let count = |lost: f64| T::from((values.len() as f64 - lost).max(0.0)).unwrap_or(T::nan());
+    let result = match reduction {
+        // SAFETY: the caller vouches for the room.
+        Reduction::ArgMax => return unsafe { *out.cast() = position::in_row::<T, true>(&values) },
+        // SAFETY: as above.
+        Reduction::ArgMin => return unsafe { *out.cast() = position::in_row::<T, false>(&values) },
+        Reduction::Any | Reduction::All => {
+            let zeros = values.iter().filter(|x| x.is_zero()).count();
+            // SAFETY: as above.
+            return unsafe {
+                *out = u8::from(if reduction == Reduction::All { zeros == 0 } else { zeros < values.len() })
+            };
+        }
+        Reduction::Sum if filter == Filter::Square => T::sum(&values).sqrt(),
+        Reduction::Sum => T::sum(&values),
+        Reduction::Prod => T::product(&values),
+        _ if values.is_empty() => T::nan(),
+        Reduction::Max => T::row_extreme::<true>(&values),
+        Reduction::Min => T::row_extreme::<false>(&values),
+        Reduction::Mean => T::sum(&values) / count(0.0),
+        Reduction::Var | Reduction::Std => {
+            let (mean, freedom) = (T::sum(&values) / count(0.0), count(ddof));
+            values.iter_mut().for_each(|x| *x = (*x - mean) * (*x - mean));
+            // NumPy's `var` gives infinity where its `nanvar` gives NaN.
+            let variance =
+                if filter == Filter::DropNan && freedom.is_zero() { T::nan() } else { T::sum(&values) / freedom };
+            if reduction == Reduction::Std { variance.sqrt() } else { variance }
+        }
+    };
+    // SAFETY: as above.
+    unsafe { *out.cast() = result };
+}
