@@ -94,7 +94,6 @@ function* rows(array: NdArray): Iterator<NdArray> {
 const text = (array: NdArray): string => reading.toText(array);
 
 const methods: Record<PropertyKey, AnyFunction> = {
-  ...functions,
   any,
   all,
   reshape: listing(shape.reshape),
@@ -119,13 +118,18 @@ const methods: Record<PropertyKey, AnyFunction> = {
   [Symbol.for("nodejs.util.inspect.custom")]: text,
 };
 
-for (const name of Reflect.ownKeys(methods)) {
-  const fn = methods[name];
+/** The function is looked up when first called. Bundlers make each lookup a getter, and running hundreds slows the import. */
+function addMethod(table: Record<PropertyKey, AnyFunction>, name: PropertyKey): void {
+  let fn: AnyFunction | undefined;
   function value(this: NdArray, ...args: unknown[]): unknown {
+    fn ??= table[name];
     return fn(this, ...args);
   }
   Object.defineProperty(NdArray.prototype, name, { value, writable: true, configurable: true });
 }
+
+for (const name of Object.keys(functions)) addMethod(functions, name);
+for (const name of Reflect.ownKeys(methods)) addMethod(methods, name);
 
 for (const [name, fn] of Object.entries({ T: shape.transpose, mT: shape.matrixTranspose, real, imag })) {
   Object.defineProperty(NdArray.prototype, name, {

@@ -9,8 +9,9 @@ import { parseAxis, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
 import { integer, integers, real } from "../core/values.js";
+import { narrowed } from "../core/views.js";
 import { join } from "../core/write.js";
-import { multiply } from "../ops/arithmetic.js";
+import { negative } from "../ops/arithmetic.js";
 import { roll } from "../ops/rearranging.js";
 import { HALF, INVERSE, type Norm, REAL_OUTPUT, transform } from "./transform.js";
 
@@ -82,21 +83,22 @@ export const rfftn = alongAxes("rfftn", HALF);
 /** The inverse of `rfftn`. Give `s` if the last length was odd. */
 export const irfftn = alongAxes("irfftn", INVERSE | REAL_OUTPUT);
 
-function frequencies(name: string, indices: (n: number) => NdArray) {
+function frequencies(name: string, multiples: (n: number, unit: number) => NdArray) {
   return define(name, ["n", "d?"], (n: number, d?: number) => {
     const count = integer(n, "n", 1);
-    return multiply(indices(count), 1 / (count * real(d ?? 1, "d")));
+    return multiples(count, 1 / (count * real(d ?? 1, "d")));
   });
 }
 
-const counting = (start: number, count: number): NdArray => sequence(start, 1, count, FLOAT64 | WEAK);
+const upToHalf = (n: number, unit: number): NdArray => sequence(0, unit, Math.floor(n / 2) + 1, FLOAT64 | WEAK);
 
 /** The frequency of each value of an `fft` of `n` samples that are `d` apart. */
-export const fftfreq = frequencies("fftfreq", (n) =>
-  join([counting(0, Math.ceil(n / 2)), counting(-Math.floor(n / 2), Math.floor(n / 2))], 0),
-);
+export const fftfreq = frequencies("fftfreq", (n, unit) => {
+  const [half, below] = [upToHalf(n, unit), Math.floor(n / 2)];
+  return join([narrowed(half, 0, 0, n - below), negative(narrowed(half, 0, below, below, -1))], 0);
+});
 /** The frequency of each value of an `rfft` of `n` samples that are `d` apart. */
-export const rfftfreq = frequencies("rfftfreq", (n) => counting(0, Math.floor(n / 2) + 1));
+export const rfftfreq = frequencies("rfftfreq", upToHalf);
 
 function shifter(name: string, direction: number) {
   return define(name, ["x", "axes?"], (x: ArrayLike, axes?: Axes) => {

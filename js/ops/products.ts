@@ -7,9 +7,20 @@ import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
 import { isPlainFloat, multiplyMatrices } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { settle } from "../core/pending.js";
 import { commonType } from "../core/signature.js";
-import { packed } from "../core/step.js";
-import { alike, arranged, raveled, requireDimensions, reshaped, swapped, view, withAxisAt } from "../core/views.js";
+import { copy, packed } from "../core/step.js";
+import {
+  alike,
+  arranged,
+  broadcast,
+  raveled,
+  requireDimensions,
+  reshaped,
+  swapped,
+  view,
+  withAxisAt,
+} from "../core/views.js";
 import { wasm } from "../runtime/wasm.js";
 import { multiply } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
@@ -108,6 +119,8 @@ export const vecdot = define("vecdot", ["x1", "x2", "*axis", "*out"], (x1: Array
   return view(result, Layout.of(result.layout.shape.slice(0, -2)));
 });
 
+const LONG_ROW = 48;
+
 /** The Kronecker product: a copy of `b`, times that element, in the place of each element of `a`. */
 export const kron = define("kron", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
   const arrays = [asArray(a), asArray(b)];
@@ -121,7 +134,12 @@ export const kron = define("kron", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
       ),
     ),
   );
-  const result = multiply(left, right);
+  // Rows that span the last two axes are long enough for the loop to run at full speed.
+  const row = [left, right].map((array, i) => array.layout.shape.at(i - 2) ?? 1);
+  const pays = row[1] < LONG_ROW && left.size > 4 * row[0] && right.size > 4 * row[1] && left.size * right.size > 4096;
+  const widened = (array: NdArray): NdArray =>
+    alike(array, settle(copy(broadcast(array, [...array.shape.slice(0, -2), ...row]))));
+  const result = pays ? multiply(widened(left), widened(right)) : multiply(left, right);
   return view(
     result,
     Layout.of(range(ndim).map((axis) => result.layout.shape[2 * axis] * result.layout.shape[2 * axis + 1])),

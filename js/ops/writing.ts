@@ -4,7 +4,7 @@ import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { BOUNDS } from "../core/device.js";
 import { BOOL, dtypeName, strong } from "../core/dtype.js";
-import { checkBroadcastsTo, product, showShape } from "../core/layout.js";
+import { checkBroadcastsTo, Layout, showShape } from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { pickAlong } from "../core/picking.js";
 import { checkPromotion, commonType } from "../core/signature.js";
@@ -25,20 +25,22 @@ function target(value: unknown, name: string): NdArray {
 
 /** Has `change` update the flattened array, which is a copy to write back unless the array is in C order. */
 function throughFlat(array: NdArray, change: (flat: NdArray) => void): NdArray {
-  const flat = raveled(array);
+  const flat = array.ndim === 1 ? array : raveled(array);
   change(flat);
-  if (!array.layout.dense) write(array, view(flat, array.layout.packed));
+  if (flat.storage !== array.storage) write(array, view(flat, array.layout.packed));
   return array;
 }
 
+/** The values, repeated or cut to `count`, or just one; none if there are none. */
+function cycled(given: NdArray, count: number): NdArray | undefined {
+  if (given.size === 0) return undefined;
+  const values = given.ndim <= 1 ? given : raveled(given);
+  return values.size === 1 || values.size === count ? values : take(values, counting(count), { mode: "wrap" });
+}
+
 function putFlat(array: NdArray, positions: NdArray, given: unknown, bounds: number): NdArray {
-  const values = raveled(valueFor(array, given));
-  if (values.size === 0) return array;
-  const cycled =
-    values.size === 1 || values.size === positions.size
-      ? values
-      : take(values, counting(positions.size), { mode: "wrap" });
-  return throughFlat(array, (flat) => pickAlong(flat, positions, 0).scatter("set", cycled, bounds));
+  const values = cycled(valueFor(array, given), positions.size);
+  return values ? throughFlat(array, (flat) => pickAlong(flat, positions, 0).scatter("set", values, bounds)) : array;
 }
 
 /** Sets the elements at the flat positions `ind` to `v`, which repeats if it is shorter. */
@@ -75,9 +77,15 @@ export const fillDiagonal = define(
     const { shape } = array.layout;
     if (shape.length > 2 && shape.some((length) => length !== shape[0]))
       throw new RangeError(`the lengths of shape ${showShape(shape)} must be equal`);
-    const step = array.layout.packed.strides.reduce((sum, stride) => sum + stride);
-    const count = flag(wrap, "wrap") ? Math.ceil(product(shape) / step) : Math.min(...shape);
-    return putFlat(array, counting(count, 0, step), val, 0);
+    const step = ({ strides }: Layout): number => strides.reduce((sum, stride) => sum + stride);
+    if (flag(wrap, "wrap")) {
+      const apart = step(array.layout.packed);
+      return putFlat(array, counting(Math.ceil(array.size / apart), 0, apart), val, 0);
+    }
+    const diagonal = view(array, new Layout([Math.min(...shape)], [step(array.layout)]));
+    const values = cycled(valueFor(array, val), diagonal.size);
+    if (values) write(diagonal, values);
+    return array;
   },
 );
 

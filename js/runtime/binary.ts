@@ -6,20 +6,26 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export function decode(text: string): Bytes {
   const bytes = new Uint8Array(text.length);
   let count = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    bytes[count++] = code < 40 ? 86 * (code - 36) + text.charCodeAt(++i) - 40 : code - 40;
+  // A branch here would be mispredicted all the time. `isCarry` is all ones or all zeros.
+  for (let i = 0, carry = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 40;
+    const isCarry = digit >> 31;
+    bytes[count] = carry + digit;
+    count += 1 + isCarry;
+    carry = isCarry & (86 * (digit + 4));
   }
   return bytes.subarray(0, count);
 }
 
 /** The import's name and kind. Five bytes of limits follow: flags, an initial size under 128 pages, and 4 GiB. */
-const MEMORY_IMPORT = "\x06memory\x02";
-const IMPORTS_END_BEFORE = 8192;
+const MEMORY_IMPORT = new TextEncoder().encode("\x06memory\x02");
 
+/** Zero if there are none. */
 function limitsPosition(bytes: Bytes): number {
-  const start = String.fromCharCode.apply(null, bytes.subarray(0, IMPORTS_END_BEFORE) as unknown as number[]);
-  return start.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length;
+  for (let at = bytes.indexOf(MEMORY_IMPORT[0]); at >= 0; at = bytes.indexOf(MEMORY_IMPORT[0], at + 1)) {
+    if (MEMORY_IMPORT.every((byte, i) => bytes[at + i] === byte)) return at + MEMORY_IMPORT.length;
+  }
+  return 0;
 }
 
 export function initialPages(bytes: Bytes): number {
@@ -33,6 +39,6 @@ export function initialPages(bytes: Bytes): number {
 export function declaringMemory(bytes: Bytes, shared: boolean): Bytes {
   const at = limitsPosition(bytes);
   const pages = bytes[at + 1] & 127;
-  if (at >= MEMORY_IMPORT.length) bytes.set(shared ? [3, pages, 128, 128, 4] : [0, pages | 128, 128, 128, 0], at);
+  if (at > 0) bytes.set(shared ? [3, pages, 128, 128, 4] : [0, pages | 128, 128, 128, 0], at);
   return bytes;
 }

@@ -26,7 +26,7 @@ const IMPORTED_MEMORY = ["--import-memory", `--max-memory=${2 ** 32}`];
  * @property {string} folder Variants whose flags differ need their own, or each would undo the other's cache.
  * @property {string[]} flags For every crate, the standard library too.
  * @property {string[]} linking
- * @property {string[]} [features]
+ * @property {string[]} [cargo] More arguments.
  */
 
 /** A panic traps without a message, which nothing could print. That takes a standard library compiled here. */
@@ -42,6 +42,8 @@ const VARIANTS = {
   core: {
     crate: "numlane",
     folder: "core",
+    // Inlined at each of its hundreds of calls, the encoder would add a tenth to the module and to its start-up.
+    cargo: ["-Zprofile-rustflags", "--config", 'profile.release.package.wasm-encoder.rustflags=["-Zinline-llvm=no"]'],
     flags: ["-Ctarget-feature=+atomics,+bulk-memory"],
     linking: [
       ...IMPORTED_MEMORY,
@@ -56,7 +58,7 @@ const VARIANTS = {
     folder: "gpu",
     flags: ["-Copt-level=s", "--cfg=web_sys_unstable_apis"],
     linking: [],
-    features: ["--features", "gpu"],
+    cargo: ["--features", "gpu"],
   },
 };
 
@@ -135,7 +137,7 @@ export async function buildWasm(name, fast) {
     "--lib",
     "--crate-type",
     "cdylib",
-    ...(variant.features ?? []),
+    ...(variant.cargo ?? []),
   ];
   const place = ["-Zbuild-std=std,panic_abort", "--target", TARGET, "--profile", profile, "--target-dir", targets];
   await runAside("cargo", [...cargo, ...place, "--", ...variant.linking.map((arg) => `-Clink-arg=${arg}`)], env);

@@ -1,17 +1,20 @@
 //! Explicit vectors, for the loops that the compiler may not vectorize because that would reorder arithmetic.
 
 use super::number::Number;
-use bytemuck::{Pod, cast_slice, pod_read_unaligned};
-use std::ops::{Add, Mul};
+use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+use std::ops::{Add, BitOr, Mul};
 use wide::{f32x4, f64x2};
 
 pub trait Float: Number {
-    type Vector: Pod + Add<Output = Self::Vector> + Mul<Output = Self::Vector>;
+    type Vector: Pod + Add<Output = Self::Vector> + Mul<Output = Self::Vector> + BitOr<Output = Self::Vector>;
     const LANES: usize = 16 / size_of::<Self>();
 
     fn splat(self) -> Self::Vector;
     /// One instruction, with no promise about NaN.
     fn fast_extreme<const MAX: bool>(a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// All ones where a lane is NaN.
+    fn nans(vector: Self::Vector) -> Self::Vector;
 
     fn load(elements: &[Self]) -> Self::Vector {
         pod_read_unaligned(cast_slice(&elements[..Self::LANES]))
@@ -33,6 +36,10 @@ macro_rules! float {
 
             fn splat(self) -> $vector {
                 <$vector>::splat(self)
+            }
+
+            fn nans(vector: $vector) -> $vector {
+                vector.is_nan()
             }
 
             fn fast_extreme<const MAX: bool>(a: $vector, b: $vector) -> $vector {
@@ -113,4 +120,16 @@ pub fn extreme<T: Float, const MAX: bool>(row: &[T]) -> T {
         return exactly();
     }
     T::across(best, |a, b| if a.less(b) == MAX { b } else { a })
+}
+
+/// Folds four rows into the extreme of each column, as far as whole vectors reach. Gives the number of columns done.
+pub fn column_extremes<T: Float, const MAX: bool>(best: &mut [T], rows: [&[T]; 4]) -> usize {
+    let [a, b, c, d] = rows.map(|row| row.chunks_exact(T::LANES).map(T::load));
+    let pick = T::fast_extreme::<MAX>;
+    for (slot, ((a, b), (c, d))) in best.chunks_exact_mut(T::LANES).zip(a.zip(b).zip(c.zip(d))) {
+        let old = T::load(slot);
+        let nans = T::nans(old) | (T::nans(a) | T::nans(b)) | (T::nans(c) | T::nans(d));
+        cast_slice_mut(slot).copy_from_slice(bytemuck::bytes_of(&(pick(old, pick(pick(a, b), pick(c, d))) | nans)));
+    }
+    best.len() / T::LANES * T::LANES
 }

@@ -59,6 +59,11 @@ pub(super) trait Combine {
 
     fn step(total: Self::Total, element: Self::Element) -> Self::Total;
     fn row(row: &[Self::Element]) -> Self::Total;
+
+    /// Steps the first columns' totals through four rows in a quicker way, if there is one, and says how many.
+    fn columns(_totals: &mut [Self::Total], _rows: [&[Self::Element]; 4]) -> usize {
+        0
+    }
 }
 
 /// The loops over one row, which the compiler would leave scalar for floats and would not unroll for integers.
@@ -73,6 +78,11 @@ pub trait RowFolds: Number {
 
     fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
         row.iter().fold(if MAX { Self::LOWEST } else { Self::HIGHEST }, |best, &x| best.extreme::<MAX>(x))
+    }
+
+    /// See [`Combine::columns`].
+    fn column_extremes<const MAX: bool>(_best: &mut [Self], _rows: [&[Self]; 4]) -> usize {
+        0
     }
 }
 
@@ -100,6 +110,10 @@ macro_rules! row_folds {
 
             fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
                 vector::extreme::<Self, MAX>(row)
+            }
+
+            fn column_extremes<const MAX: bool>(best: &mut [Self], rows: [&[Self]; 4]) -> usize {
+                vector::column_extremes::<Self, MAX>(best, rows)
             }
         })*
     };
@@ -212,6 +226,10 @@ impl<T: RowFolds, const MAX: bool> Combine for Extreme<T, MAX> {
     fn row(row: &[T]) -> T {
         T::row_extreme::<MAX>(row)
     }
+
+    fn columns(best: &mut [T], rows: [&[T]; 4]) -> usize {
+        T::column_extremes::<MAX>(best, rows)
+    }
 }
 
 /// # Safety
@@ -255,8 +273,8 @@ unsafe fn down<C: Combine>(block: Rows, out: *mut u8, reset: bool) {
     // Four rows a pass, so that totals are loaded and stored a quarter as often.
     for i in (0..block.rows / 4).map(|group| 4 * group) {
         let rows = [row(i), row(i + 1), row(i + 2), row(i + 3)];
-        for (j, total) in totals.iter_mut().enumerate() {
-            *total = rows.iter().fold(*total, |total, row| C::step(total, row[j]));
+        for j in C::columns(totals, rows)..totals.len() {
+            totals[j] = rows.iter().fold(totals[j], |total, row| C::step(total, row[j]));
         }
     }
     for i in block.rows / 4 * 4..block.rows {
