@@ -5,10 +5,11 @@
 
 import type { Pick, Update } from "../core/device.js";
 import { INT32, workingType } from "../core/dtype.js";
-import { reduce, sequence } from "../core/kernels.js";
+import { sequence } from "../core/kernels.js";
 import { Layout, range, SCALAR } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { Picking, type PickingDetail } from "../core/picking.js";
+import { reduce } from "../core/reduce.js";
 import { boxed } from "../core/signature.js";
 import { convert, filledBeside, packed } from "../core/step.js";
 import { isTracked, type TapeNode, traced } from "../core/tape.js";

@@ -1,8 +1,9 @@
 // The gradients of reductions, scans and matrix products.
 
-import { multiplyMatrices, reduce, scan } from "../core/kernels.js";
+import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, range, replaced } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
+import { reduce, scan } from "../core/reduce.js";
 import { convert, filledBeside } from "../core/step.js";
 import { arranged, broadcast, narrowed, reshaped } from "../core/views.js";
 import { join } from "../core/write.js";

@@ -1,6 +1,6 @@
-import { reduce } from "../core/kernels.js";
 import { type Layout, range, sameShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
+import { reduce } from "../core/reduce.js";
 import type { Operand } from "../core/step.js";
 import type { TapeNode } from "../core/tape.js";
 import { reshaped } from "../core/views.js";

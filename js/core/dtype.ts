@@ -139,6 +139,11 @@ export function realType(type: Type): Type {
   return isComplex(type) ? type - 2 : type;
 }
 
+/** The double-precision type of the same kind. */
+export function doubled(type: Type): Type {
+  return (isComplex(type) ? COMPLEX128 : FLOAT64) | (type & WEAK);
+}
+
 /** The narrowest complex type that holds a float type's values. */
 export function complexType(type: Type): Type {
   return (realType(type) & 15) === FLOAT64 ? COMPLEX128 | (type & WEAK) : COMPLEX64;

@@ -87,7 +87,7 @@ function listedIn(result: unknown): unknown[] {
 export function leaveCall(mark: number, result: unknown): void {
   callDepth--;
   if (held.length === mark) return;
-  const list = listedIn(result);
+  const list = held[held.length - 1] === result ? NONE : listedIn(result);
   const several = list.length > 16 ? new Set(list) : undefined;
   const listed = callDepth > 0 || inScope();
   let end = mark;

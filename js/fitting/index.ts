@@ -2,7 +2,7 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { epsilon, inexactType } from "../core/dtype.js";
+import { doubled, epsilon, inexactType } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, SCALAR, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -12,7 +12,6 @@ import { expect, flag, integer, real } from "../core/values.js";
 import { narrowed, requireDimensions, withAxisAt } from "../core/views.js";
 import { join } from "../core/write.js";
 import { eigvals } from "../linalg/decompositions.js";
-import { doubled } from "../linalg/kernels.js";
 import { lstsq } from "../linalg/least-squares.js";
 import { inv } from "../linalg/solving.js";
 import { divide, multiply, negative } from "../ops/arithmetic.js";

@@ -14,10 +14,10 @@ import {
   WEAK,
   workingType,
 } from "../core/dtype.js";
-import { reductionType } from "../core/kernels.js";
 import { Layout, range, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { castOperation, fuse, type Program, settle } from "../core/pending.js";
+import { reductionType } from "../core/reduce.js";
 import { checkPromotion } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { retyped, withAxisAt } from "../core/views.js";

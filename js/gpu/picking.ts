@@ -2,11 +2,11 @@
 
 import { BOUNDS, type Pick, type Picked, UPDATES, type Update } from "../core/device.js";
 import { INT32, isInexact, itemSize } from "../core/dtype.js";
-import { reduce } from "../core/kernels.js";
 import { Layout, SCALAR } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { settle } from "../core/pending.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { convert, filled } from "../core/step.js";
 import type { Snapshot } from "../core/storage.js";
 import { broadcast, retyped, view } from "../core/views.js";

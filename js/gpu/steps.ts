@@ -3,10 +3,10 @@
 import type { Piece } from "../core/device.js";
 import { FLOAT32, integerRange, isInexact, strong, type Type, UINT32 } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
-import { reduce } from "../core/kernels.js";
 import type { Layout } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { castOperation, fuse, programFor, settle } from "../core/pending.js";
+import { reduce } from "../core/reduce.js";
 import {
   checkFit,
   computeTypeOf,

@@ -1,7 +1,7 @@
 // Calls the factorizations in crates/linalg, which work in double precision on stacks in C order.
 
 import { callDense, type Output } from "../core/dense.js";
-import { COMPLEX128, FLOAT64, inexactType, isComplex, realType, type Type, WEAK } from "../core/dtype.js";
+import { doubled, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
 import { Layout, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { convert, copy, packed } from "../core/step.js";
@@ -31,10 +31,6 @@ export function sideOfSquare(array: NdArray): number {
 
 export function stackOf(array: NdArray): number[] {
   return array.layout.shape.slice(0, -2);
-}
-
-export function doubled(type: Type): Type {
-  return (isComplex(type) ? COMPLEX128 : FLOAT64) | (type & WEAK);
 }
 
 /**

@@ -2,11 +2,12 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { epsilon, INT32, inexactType, isComplex, realType } from "../core/dtype.js";
-import { multiplyMatrices, reduce } from "../core/kernels.js";
+import { doubled, epsilon, INT32, inexactType, isComplex, realType } from "../core/dtype.js";
+import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, SCALAR, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert, copy, filled, type Operand } from "../core/step.js";
 import { flag, real } from "../core/values.js";
@@ -19,7 +20,7 @@ import { greater, isfinite } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { matrixTranspose } from "../ops/shape.js";
 import { qr } from "./decompositions.js";
-import { doubled, sidesOf, singular } from "./kernels.js";
+import { sidesOf, singular } from "./kernels.js";
 import { solveMatrices } from "./solving.js";
 
 /** A tolerance, or one for each matrix of a stack, ready to meet their singular values. */

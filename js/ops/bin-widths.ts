@@ -1,9 +1,9 @@
 // Rules of thumb for the width of a histogram's bins.
 
-import { reduce } from "../core/kernels.js";
 import { range } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { choice } from "../core/values.js";
 import { divide, power, square, subtract } from "./arithmetic.js";
 import { extremes } from "./indices.js";

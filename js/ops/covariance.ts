@@ -2,11 +2,22 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { type DType, inexactType, isComplex, realType, typeOr, workingType } from "../core/dtype.js";
-import { multiplyMatrices, reduce } from "../core/kernels.js";
+import { deviceOf } from "../core/device.js";
+import {
+  type DType,
+  doubled,
+  inexactType,
+  isComplex,
+  realType,
+  type Type,
+  typeOr,
+  workingType,
+} from "../core/dtype.js";
+import { multiplyMatrices } from "../core/kernels.js";
 import { showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
@@ -20,14 +31,14 @@ import { diagonal } from "./matrices.js";
 import { rint } from "./rounding.js";
 
 /** One row for each variable, in floats that are at least 32 bits wide, and the type of the result. */
-function variables(m: unknown, y: unknown, rowvar: unknown, dtype: unknown): [NdArray, number] {
+function variables(m: unknown, y: unknown, rowvar: unknown, dtype: unknown, wide = false): [NdArray, Type] {
   const inRows = flag(rowvar, "rowvar", true);
   const given = (y === undefined || y === null ? [m] : [m, y]).map((value) => requireDimensions(asArray(value), 0, 2));
   const type = inexactType(typeOr(dtype, commonType(given.map((array) => array.type))));
   const rows = given.map((array, i) =>
     array.ndim < 2 ? padded(array, 2) : inRows || (i === 1 && array.length === 1) ? array : swapped(array, 0, 1),
   );
-  const working = workingType(type);
+  const working = wide && !deviceOf(given) ? doubled(type) : workingType(type);
   return [retyped(rows.length === 1 ? convert(rows[0], working) : join(rows, 0, working), working), type];
 }
 
@@ -54,7 +65,7 @@ function scatter(data: NdArray, weights?: NdArray): NdArray {
   return multiplyMatrices(deviations, swapped(isComplex(data.type) ? conjugate(weighed) : weighed, 0, 1));
 }
 
-function finished(matrix: NdArray, type: number): NdArray {
+function finished(matrix: NdArray, type: Type): NdArray {
   return convert(matrix.size === 1 ? arranged(matrix, []) : matrix, type);
 }
 
@@ -92,7 +103,8 @@ export const corrcoef = define(
   "corrcoef",
   ["x", "y?", "rowvar?", "*dtype"],
   (x: ArrayLike, y?: ArrayLike | null, rowvar?: boolean, dtype?: DType) => {
-    const [data, type] = variables(x, y, rowvar, dtype);
+    // The squares of large values would overflow in single precision, though the coefficients cannot.
+    const [data, type] = variables(x, y, rowvar, dtype, true);
     const products = scatter(data);
     const spreads = sqrt(complexPart(diagonal(products), 0));
     const ratios = divide(divide(products, withAxisAt(spreads, 1)), spreads);

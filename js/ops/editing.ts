@@ -3,11 +3,11 @@
 import { define } from "../api/define.js";
 import { asArray, isLiteral } from "../core/convert.js";
 import { BOOL, INT32, isInteger, strong } from "../core/dtype.js";
-import { reduce, scan } from "../core/kernels.js";
 import { Layout, parseAxes, range, replaced } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { nonzeroPositions, pickAlong } from "../core/picking.js";
 import { onlyItem } from "../core/read.js";
+import { reduce, scan } from "../core/reduce.js";
 import { checkFit } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { choice, integer, Slice } from "../core/values.js";

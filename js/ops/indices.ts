@@ -3,10 +3,11 @@
 import { asArray } from "../core/convert.js";
 import { BOUNDS } from "../core/device.js";
 import { INT32, INT64, isComplex, isInexact, itemSize, strong } from "../core/dtype.js";
-import { reduce, sequence } from "../core/kernels.js";
+import { sequence } from "../core/kernels.js";
 import { SCALAR } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { checkFit } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { choice } from "../core/values.js";

@@ -3,7 +3,7 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { callDense } from "../core/dense.js";
-import { COMPLEX128, FLOAT64, INT32, isComplex, isInexact, realType, WEAK } from "../core/dtype.js";
+import { COMPLEX128, FLOAT64, INT32, isComplex, isInexact, realType, type Type, WEAK } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
 import { showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -28,7 +28,7 @@ export function valuesAt(values: NdArray, places: NdArray): NdArray {
   return where(equal(weight, 0), below, add(multiply(below, subtract(1, weight)), multiply(above, weight)));
 }
 
-function lines(x: NdArray, xp: NdArray, fp: NdArray, type: number, left?: number, right?: number): NdArray {
+function lines(x: NdArray, xp: NdArray, fp: NdArray, type: Type, left?: number, right?: number): NdArray {
   const kernel = (at: number, from: number, values: number, out: number): number =>
     wasm.interpolate(at, from, values, out, x.size, xp.size, left, right);
   return callDense(

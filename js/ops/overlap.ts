@@ -3,10 +3,10 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { BOOL, itemSize } from "../core/dtype.js";
-import { reduce } from "../core/kernels.js";
 import { Layout } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { filled } from "../core/step.js";
 import { view } from "../core/views.js";
 import { write } from "../core/write.js";

@@ -4,10 +4,11 @@ import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { callDense } from "../core/dense.js";
 import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
-import { isPlainFloat, multiplyMatrices } from "../core/kernels.js";
+import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { settle } from "../core/pending.js";
+import { isPlainFloat } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { copy, packed } from "../core/step.js";
 import {

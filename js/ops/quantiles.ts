@@ -15,10 +15,11 @@ import {
   strong,
   type Type,
 } from "../core/dtype.js";
-import { reduce, scan, sequence } from "../core/kernels.js";
+import { sequence } from "../core/kernels.js";
 import { Layout, product } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { borrow, onlyItem } from "../core/read.js";
+import { reduce, scan } from "../core/reduce.js";
 import { convert, packed } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";

@@ -7,6 +7,7 @@ import {
   BOOL,
   COMPLEX128,
   type DType,
+  doubled,
   FLOAT32,
   FLOAT64,
   INT64,
@@ -18,10 +19,11 @@ import {
   typeOr,
   WEAK,
 } from "../core/dtype.js";
-import { reduce, sequence } from "../core/kernels.js";
+import { sequence } from "../core/kernels.js";
 import { broadcastShapes, Layout, parseAxis, range, replaced } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { checkFit, commonType } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer, real } from "../core/values.js";
@@ -155,7 +157,7 @@ export const geomspace = define(
     if (given.some((end) => !onlyItem(reduce("all", end))))
       throw new RangeError("a geometric sequence cannot hold zero");
     const type = inexactType(commonType([...given.map((end) => end.type), typeOr(dtype, BOOL)]));
-    const [from, to] = given.map((end) => convert(end, (isComplex(type) ? COMPLEX128 : FLOAT64) | (type & WEAK)));
+    const [from, to] = given.map((end) => convert(end, doubled(type)));
     // Turning the start onto the positive axis keeps the logarithms off their branch cut.
     const turn = sign(from);
     const values = multiply(

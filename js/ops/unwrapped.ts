@@ -14,9 +14,9 @@ import {
   UINT64,
   WHOLE,
 } from "../core/dtype.js";
-import { reduce } from "../core/kernels.js";
 import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { convert } from "../core/step.js";
 import { retyped } from "../core/views.js";
 import { absolute, subtract } from "./arithmetic.js";

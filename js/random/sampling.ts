@@ -3,11 +3,11 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { FLOAT64, INT32, isHalf, itemSize, type TypedArray, typeOfTypedArray } from "../core/dtype.js";
-import { reduce } from "../core/kernels.js";
 import { Layout, parseAxis, parseShape, sameShape, showShape } from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { pickAlong } from "../core/picking.js";
 import { borrow, onlyItem } from "../core/read.js";
+import { reduce } from "../core/reduce.js";
 import { packed } from "../core/step.js";
 import { expect, flag, integer } from "../core/values.js";
 import { detached } from "../core/views.js";

@@ -5,6 +5,7 @@
 // array is dead, the collector takes both; if it is used again, the bytes are copied back.
 
 import { settings } from "./settings.js";
+import { SMALL_BYTES } from "./small.js";
 import { heap, OutOfMemory, refreshViews, wasm } from "./wasm.js";
 
 /** Blocks that came back have proved to be alive, and get a budget of their own, this many times the first. */
@@ -14,6 +15,7 @@ const WORKING_SET = 4;
 const MOST_BUDGET = 3 * 2 ** 30;
 const BALLAST_FROM = 2 ** 16;
 const SPARE_BALLASTS = 4;
+const MOST_SPARES = 16;
 
 /** What refers to a block. The block never refers back. */
 export interface Owner {
@@ -61,6 +63,19 @@ export function startCall(): void {
   quartersInUse = 0;
 }
 
+/** The addresses of a few freed small blocks, by their size in the 64 bytes that Rust rounds to. Reuse saves two calls. */
+const spares = Array.from({ length: SMALL_BYTES / 64 + 1 }, (): number[] => []);
+
+function sparesOf(bytes: number): number[] | undefined {
+  return bytes <= SMALL_BYTES ? spares[(bytes + 63) >> 6] : undefined;
+}
+
+function giveBack(address: number, bytes: number): void {
+  const list = sparesOf(bytes);
+  if (list && list.length < MOST_SPARES) list.push(address);
+  else wasm.release(address, bytes);
+}
+
 function link(block: Block): void {
   const { ring } = block;
   block.older = ring.older;
@@ -83,7 +98,7 @@ function leaveWasm(block: Block): void {
   block.newer = block;
   block.ring.bytes -= block.bytes;
   block.ring.count--;
-  wasm.release(block.address, block.bytes);
+  giveBack(block.address, block.bytes);
   block.address = 0;
   if (block.watched) finalizer.unregister(block);
   block.watched = false;
@@ -105,13 +120,14 @@ export function evictAll(): void {
   startCall();
   shrink(fresh, 0);
   shrink(returned, 0);
+  for (const [lines, list] of spares.entries()) for (const address of list.splice(0)) wasm.release(address, 64 * lines);
 }
 
 function enterWasm(block: Block, ring: Ring): void {
   const budget = settings.memoryBudget * (ring === returned ? RETURNED_SHARE : 1);
   const stretched = budget === 0 ? 0 : Math.min(Math.max(budget, WORKING_SET * block.bytes), MOST_BUDGET);
   shrink(ring, stretched - block.bytes);
-  block.address = wasm.allocate(block.bytes, quartersInUse);
+  block.address = sparesOf(block.bytes)?.pop() ?? wasm.allocate(block.bytes, quartersInUse);
   refreshViews();
   if (block.address === 0) throw new OutOfMemory();
   block.ring = ring;

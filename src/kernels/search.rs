@@ -31,9 +31,10 @@ fn count_before<T: Copy, N: Copy, const COUNT: usize>(
 /// Runs `work` on matching pieces of `input` and `out`, on any threads.
 fn in_pieces<T: Sync, U>(input: &[T], out: &mut [U], cost: u64, work: &(dyn Fn(&[T], &mut [U]) + Sync)) {
     let (len, out) = (input.len().min(out.len()), Shared(out.as_mut_ptr()));
-    // SAFETY: the ranges lie within `out`, and apart.
     parallel::for_ranges(len, cost * len as u64, &|range| {
-        work(&input[range.clone()], unsafe { out.slice(range.start, range.len()) })
+        // SAFETY: the ranges lie within `out`, and apart.
+        let out = unsafe { out.slice(range.start, range.len()) };
+        work(&input[range], out);
     });
 }
 

@@ -63,7 +63,7 @@ pub fn qr<T: Scalar>(
             below.fill(0.0.into());
             if i < size && (scale != 1.0 || !T::IS_REAL) {
                 let factor = turn(i).conjugate() * scale;
-                rest.iter_mut().for_each(|x| *x = *x * factor);
+                rest.iter_mut().for_each(|x| *x *= factor);
                 rest[0] = rest[0].real().into();
             }
         }

@@ -1,10 +1,11 @@
 //! A few floats reduced to one. Planning would take longer than the work, so they are simply copied out and folded.
 
-use super::folds::RowFolds;
+use super::rows::RowFolds;
 use super::{Reduction, position};
+use crate::fusion::copy_bytes;
 use crate::layout::View;
-use arrayvec::ArrayVec;
 use num_traits::Float;
+use std::mem::MaybeUninit;
 
 /// No more than a small array holds, so this way never stands in for a fused one.
 pub const MOST: usize = 512;
@@ -18,38 +19,58 @@ pub enum Filter {
     Square,
 }
 
+/// Appends the elements to the `count` that `room` holds, and gives the new count.
 fn collect<T: Float>(
     start: *const T,
-    shape: &[usize],
-    strides: &[isize],
-    filter: Filter,
-    values: &mut ArrayVec<T, MOST>,
-) {
+    (shape, strides): (&[usize], &[isize]),
+    drops_nan: bool,
+    room: &mut [MaybeUninit<T>; MOST],
+    count: usize,
+) -> usize {
     let (len, stride) = (shape.first().copied().unwrap_or(1), strides.first().copied().unwrap_or(0));
-    for element in (0..len).map(|i| start.wrapping_offset(i as isize * stride)) {
-        if shape.len() > 1 {
-            collect(element, &shape[1..], &strides[1..], filter, values);
-            continue;
-        }
+    let elements = (0..len).map(|i| start.wrapping_offset(i as isize * stride));
+    if shape.len() > 1 {
+        return elements.fold(count, |count, row| collect(row, (&shape[1..], &strides[1..]), drops_nan, room, count));
+    }
+    elements.fold(count, |count, element| {
         // SAFETY: the index is within the view (invariant 1).
         let x = unsafe { *element };
-        if filter != Filter::DropNan || !x.is_nan() {
-            let _ = values.try_push(if filter == Filter::Square { x * x } else { x });
-        }
-    }
+        room[count % MOST].write(x);
+        count + usize::from(!(drops_nan & x.is_nan()))
+    })
 }
 
 /// # Safety
 /// `input` holds from 1 to [`MOST`] elements of type `T`, and `out` has room for the reduction's result.
 pub unsafe fn reduce<T: RowFolds + Float>(reduction: Reduction, filter: Filter, input: View, ddof: f64, out: *mut u8) {
-    let mut values = ArrayVec::new();
-    collect(input.data().cast::<T>(), input.shape(), input.strides(), filter, &mut values);
-    let count = |lost: f64| T::from((values.len() as f64 - lost).max(0.0)).unwrap_or(T::nan());
+    let mut room = [MaybeUninit::uninit(); MOST];
+    // SAFETY: a dense input holds that many elements, which fit, and the part of the room that is used has been written.
+    let values: &mut [T] = unsafe {
+        let len = match input.dense_size().filter(|_| filter != Filter::DropNan) {
+            Some(len) => {
+                copy_bytes(input.data(), room.as_mut_ptr().cast(), len * size_of::<T>());
+                len
+            }
+            None => collect(
+                input.data().cast::<T>(),
+                (input.shape(), input.strides()),
+                filter == Filter::DropNan,
+                &mut room,
+                0,
+            ),
+        };
+        std::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len)
+    };
+    if filter == Filter::Square {
+        values.iter_mut().for_each(|x| *x = *x * *x);
+    }
+    let len = values.len() as f64;
+    let count = |lost: f64| T::from((len - lost).max(0.0)).unwrap_or(T::nan());
     let result = match reduction {
         // SAFETY: the caller vouches for the room.
-        Reduction::ArgMax => return unsafe { *out.cast() = position::in_row::<T, true>(&values) },
+        Reduction::ArgMax => return unsafe { *out.cast() = position::in_row::<T, true>(values) },
         // SAFETY: as above.
-        Reduction::ArgMin => return unsafe { *out.cast() = position::in_row::<T, false>(&values) },
+        Reduction::ArgMin => return unsafe { *out.cast() = position::in_row::<T, false>(values) },
         Reduction::Any | Reduction::All => {
             let zeros = values.iter().filter(|x| x.is_zero()).count();
             // SAFETY: as above.
@@ -57,19 +78,19 @@ pub unsafe fn reduce<T: RowFolds + Float>(reduction: Reduction, filter: Filter, 
                 *out = u8::from(if reduction == Reduction::All { zeros == 0 } else { zeros < values.len() })
             };
         }
-        Reduction::Sum if filter == Filter::Square => T::sum(&values).sqrt(),
-        Reduction::Sum => T::sum(&values),
-        Reduction::Prod => T::product(&values),
+        Reduction::Sum if filter == Filter::Square => T::sum(values).sqrt(),
+        Reduction::Sum => T::sum(values),
+        Reduction::Prod => T::product(values),
         _ if values.is_empty() => T::nan(),
-        Reduction::Max => T::row_extreme::<true>(&values),
-        Reduction::Min => T::row_extreme::<false>(&values),
-        Reduction::Mean => T::sum(&values) / count(0.0),
+        Reduction::Max => T::row_extreme::<true>(values),
+        Reduction::Min => T::row_extreme::<false>(values),
+        Reduction::Mean => T::sum(values) / count(0.0),
         Reduction::Var | Reduction::Std => {
-            let (mean, freedom) = (T::sum(&values) / count(0.0), count(ddof));
+            let (mean, freedom) = (T::sum(values) / count(0.0), count(ddof));
             values.iter_mut().for_each(|x| *x = (*x - mean) * (*x - mean));
             // NumPy's `var` gives infinity where its `nanvar` gives NaN.
             let variance =
-                if filter == Filter::DropNan && freedom.is_zero() { T::nan() } else { T::sum(&values) / freedom };
+                if filter == Filter::DropNan && freedom.is_zero() { T::nan() } else { T::sum(values) / freedom };
             if reduction == Reduction::Std { variance.sqrt() } else { variance }
         }
     };

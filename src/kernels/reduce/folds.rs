@@ -1,14 +1,14 @@
 //! The inner loops of reductions, for each way of combining and each dtype.
 
+use super::rows::RowFolds;
 use crate::dtype::DType::{self, *};
 use crate::kernels::number::{Number, with_type};
-use crate::kernels::vector::{self, Float};
+use crate::kernels::vector;
 use bytemuck::Pod;
-use num_complex::Complex;
 use std::marker::PhantomData;
 use std::ops::{Add, Shr};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
-use wide::{i8x16, i16x8, i32x4, u8x16, u16x8, u32x4};
+use wide::{i32x4, u16x8, u32x4};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fold {
@@ -63,71 +63,6 @@ pub(super) trait Combine {
     /// Steps the first columns' totals through four rows in a quicker way, if there is one, and says how many.
     fn columns(_totals: &mut [Self::Total], _rows: [&[Self::Element]; 4]) -> usize {
         0
-    }
-}
-
-/// The loops over one row, which the compiler would leave scalar for floats and would not unroll for integers.
-pub trait RowFolds: Number {
-    fn sum(row: &[Self]) -> Self {
-        row.iter().fold(Self::ZERO, |total, &x| total.plus(x))
-    }
-
-    fn product(row: &[Self]) -> Self {
-        row.iter().fold(Self::ONE, |total, &x| total.times(x))
-    }
-
-    fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
-        row.iter().fold(if MAX { Self::LOWEST } else { Self::HIGHEST }, |best, &x| best.extreme::<MAX>(x))
-    }
-
-    /// See [`Combine::columns`].
-    fn column_extremes<const MAX: bool>(_best: &mut [Self], _rows: [&[Self]; 4]) -> usize {
-        0
-    }
-}
-
-impl RowFolds for i64 {}
-impl RowFolds for u64 {}
-
-macro_rules! row_folds {
-    ($($integer:ty: $vector:ty),*; $($float:ty),*) => {
-        $(impl RowFolds for $integer {
-            fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
-                let pick = |a: $vector, b: $vector| if MAX { a.max(b) } else { a.min(b) };
-                let start = <$vector>::splat(row[0]);
-                let (best, rest) = vector::fold_groups(row, start, |best, [a, b, c, d]| pick(best, pick(pick(a, b), pick(c, d))));
-                best.to_array().iter().chain(rest).fold(row[0], |best, &x| best.extreme::<MAX>(x))
-            }
-        })*
-        $(impl RowFolds for $float {
-            fn sum(row: &[Self]) -> Self {
-                vector::sum(row)
-            }
-
-            fn product(row: &[Self]) -> Self {
-                vector::product(row)
-            }
-
-            fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
-                vector::extreme::<Self, MAX>(row)
-            }
-
-            fn column_extremes<const MAX: bool>(best: &mut [Self], rows: [&[Self]; 4]) -> usize {
-                vector::column_extremes::<Self, MAX>(best, rows)
-            }
-        })*
-    };
-}
-
-row_folds!(u8: u8x16, u16: u16x8, u32: u32x4, i8: i8x16, i16: i16x8, i32: i32x4; f32, f64);
-
-impl<T: Float + num_traits::Num> RowFolds for Complex<T> {
-    fn sum(row: &[Self]) -> Self {
-        if row.len() <= 32 {
-            return row.iter().fold(<Self as Number>::ZERO, |total, &x| total + x);
-        }
-        let (front, back) = row.split_at(row.len() / 2);
-        Self::sum(front) + Self::sum(back)
     }
 }
 
@@ -302,27 +237,6 @@ impl Fold {
             (Fold::Prod, _) => with_type!(wide dtype, T => loops_of::<Product<T>>(dtype)),
             (Fold::Max, _) => with_type!(dtype, T => loops_of::<Extreme<T, true>>(dtype)),
             (Fold::Min, _) => with_type!(dtype, T => loops_of::<Extreme<T, false>>(dtype)),
-        }
-    }
-}
-
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-        #[test]
-        fn vector_folds_agree_with_plain_ones(values in prop::collection::vec(-999..999i32, 1..1200), nan in 0..2400usize) {
-            let mut row: Vec<f32> = values.iter().map(|&x| x as f32).collect();
-            prop_assert_eq!(f32::sum(&row), values.iter().sum::<i32>() as f32);
-            prop_assert_eq!(f32::row_extreme::<true>(&row), *values.iter().max().unwrap() as f32);
-            prop_assert_eq!(f32::row_extreme::<false>(&row), *values.iter().min().unwrap() as f32);
-            if let Some(element) = row.get_mut(nan) {
-                *element = f32::NAN;
-                prop_assert!(f32::row_extreme::<true>(&row).is_nan() && f32::row_extreme::<false>(&row).is_nan());
-            }
         }
     }
 }

@@ -6,11 +6,12 @@ mod domain;
 pub mod few;
 mod folds;
 mod position;
+mod rows;
 mod stages;
 
 pub use domain::Domain;
 pub use folds::Fold;
-pub(super) use folds::RowFolds;
+pub(super) use rows::RowFolds;
 pub use stages::Blocks;
 
 use super::temporary::{Constant, Temporary};

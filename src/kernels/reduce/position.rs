@@ -1,6 +1,7 @@
 //! `argmax` and `argmin`: the first extreme element, or the first NaN.
 
-use super::folds::{Fold, RowFolds, Rows};
+use super::folds::{Fold, Rows};
+use super::rows::RowFolds;
 use super::stages::{Blocks, Totals, each_strip, reread, stage, write_to};
 use crate::dtype::DType;
 use crate::error::Result;
