@@ -1,10 +1,11 @@
 // Arrays to and from the bytes and text of files. Reading and writing the files themselves is up to the caller.
 
 import { define } from "../api/define.js";
+import { asBytes, type Bytes } from "../core/bytes.js";
 import { asArray } from "../core/convert.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { real } from "../core/values.js";
-import { asBytes, type Bytes, type NamedArrays } from "./elements.js";
+import type { NamedArrays } from "./elements.js";
 import { isNpy, readNpy, writeNpy } from "./npy.js";
 import { isZip, readNpz, writeNpz } from "./npz.js";
 import { readSafetensors, writeSafetensors } from "./safetensors.js";
@@ -27,7 +28,7 @@ export type Load = <T extends NdArray | Record<string, NdArray> = NdArray | Reco
  * pickles are refused. So is an archive whose arrays total more than `maxBytes`, which is 4 GiB by default.
  */
 export const load = define("load", ["bytes", "*maxBytes"], (bytes: Bytes, maxBytes?: number) => {
-  const [file, most] = [asBytes(bytes), real(maxBytes ?? USUAL_MAX_BYTES, "maxBytes")];
+  const [file, most] = [asBytes(bytes, "the file"), real(maxBytes ?? USUAL_MAX_BYTES, "maxBytes")];
   if (!(most >= 0)) throw new RangeError(`maxBytes must be at least 0, not ${most}`);
   if (isNpy(file)) return readNpy(file);
   if (isZip(file)) return readNpz(file, most);
@@ -45,7 +46,9 @@ export const savez = define("savez", ["arrays"], (arrays: NamedArrays) => writeN
 export const savezCompressed = define("savezCompressed", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, true));
 
 /** Reads a safetensors file as an object of arrays. */
-export const loadSafetensors = define("loadSafetensors", ["bytes"], (bytes: Bytes) => readSafetensors(asBytes(bytes)));
+export const loadSafetensors = define("loadSafetensors", ["bytes"], (bytes: Bytes) =>
+  readSafetensors(asBytes(bytes, "the file")),
+);
 
 /** The bytes of a safetensors file, from an object of arrays. `metadata` is an object of strings. */
 export const saveSafetensors = define(

@@ -4,7 +4,6 @@ import { fromValues } from "../core/convert.js";
 import { callDense, type Output } from "../core/dense.js";
 import { itemSize, type Type, UINT8 } from "../core/dtype.js";
 import { Layout, range } from "../core/layout.js";
-import { free } from "../core/lifetime.js";
 import { NdArray } from "../core/ndarray.js";
 import { text } from "../generated/files-bytes.js";
 import { reserve } from "../runtime/message.js";
@@ -43,24 +42,10 @@ export function inWasm(bytes: Uint8Array): NdArray {
   return fromValues(bytes, Layout.of([bytes.length]), UINT8);
 }
 
-/** Text is nearly always ASCII, and then it can be encoded in its place, which saves a buffer as large. */
-function textInWasm(text: string): NdArray {
-  if (heap() instanceof ArrayBuffer) {
-    let fits = false;
-    const [array] = callDense("", [], [[Layout.of([text.length]), UINT8]], (address) => {
-      fits = utf8.encoder.encodeInto(text, bytesAt(address, text.length)).read === text.length;
-      return 0;
-    });
-    if (fits) return array;
-    free(array);
-  }
-  return inWasm(utf8.encoder.encode(text));
-}
-
 /** What is too long for the stage becomes an array. */
 function stageable(input: Input): Input {
   if (input instanceof NdArray || input.length <= SMALL_BYTES) return input;
-  if (typeof input === "string") return textInWasm(input);
+  if (typeof input === "string") return inWasm(utf8.encoder.encode(input));
   return inWasm(input instanceof Uint8Array ? input : new Uint8Array(new Int32Array(input).buffer));
 }
 
@@ -70,8 +55,6 @@ const encoded = new Uint8Array(3 * SMALL_BYTES);
 /** Gives the address of a copy, and its bytes. */
 function stage(input: Exclude<Input, NdArray>): [number, number] {
   if (input.length === 0) return [reserve(0), 0];
-  // Most options are one letter, which is one word's low byte.
-  if (typeof input === "string" && input.length === 1 && input < "\x80") return [stage([input.charCodeAt(0)])[0], 1];
   const source =
     typeof input === "string" ? encoded.subarray(0, utf8.encoder.encodeInto(input, encoded).written) : input;
   const bytes = source instanceof Uint8Array ? source.length : 4 * source.length;

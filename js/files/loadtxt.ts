@@ -1,6 +1,7 @@
 // Checks the options of `loadtxt`, and shapes the table that Rust reads.
 
 import { define } from "../api/define.js";
+import { asBytes, type Bytes } from "../core/bytes.js";
 import {
   BOOL,
   COMPLEX128,
@@ -22,7 +23,6 @@ import { Complex, describe, expect, flag, integer, integers, isPlainObject, mapL
 import { narrowed, reversed, view, withAxisAt } from "../core/views.js";
 import { write } from "../core/write.js";
 import { array } from "../ops/creation.js";
-import { asBytes, type Bytes } from "./elements.js";
 import { callForBuffers, type Input } from "./kernels.js";
 
 /** Turns a field's text into its value. */
@@ -35,7 +35,7 @@ const MOST_COUNT = 2 ** 31 - 1;
 function source(text: unknown, encoding: unknown): Input {
   if (typeof text === "string") return text;
   if (Array.isArray(text)) return mapList(text, (line) => oneLine(line, "each line", true)).join("\n");
-  const bytes = asBytes(text, "a string, a list of lines or bytes");
+  const bytes = asBytes(text, "the file", "a string, a list of lines or bytes");
   if (encoding === undefined || encoding === null) return bytes;
   expect(typeof encoding === "string", "encoding", "a string", encoding);
   return new TextDecoder(encoding).decode(bytes.slice());

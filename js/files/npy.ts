@@ -1,12 +1,13 @@
 // NumPy's .npy format: a magic string, a version, a Python dict that describes the array, and the elements.
 
+import { fromBytes } from "../core/bytes.js";
 import { checkedBytes } from "../core/call.js";
 import { dtypeName, INT64, itemSize, realType, strong, type Type } from "../core/dtype.js";
 import { Layout, parseShape, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { describe } from "../core/values.js";
 import { reversed } from "../core/views.js";
-import { copyElements, fromBytes } from "./elements.js";
+import { copyElements } from "./elements.js";
 import { callWithSpans, utf8 } from "./kernels.js";
 
 const MAGIC = "\x93NUMPY";

@@ -1,5 +1,6 @@
 // NumPy's .npz format: a zip archive of .npy files.
 
+import { normalized } from "../core/bytes.js";
 import type { Output } from "../core/dense.js";
 import { UINT8 } from "../core/dtype.js";
 import { Layout, range } from "../core/layout.js";
@@ -9,7 +10,7 @@ import { borrow } from "../core/read.js";
 import { describe } from "../core/values.js";
 import { reserve } from "../runtime/message.js";
 import { heap, tables, words } from "../runtime/wasm.js";
-import { forWriting, namedArrays, normalized } from "./elements.js";
+import { forWriting, namedArrays } from "./elements.js";
 import { callForBuffers, callWithSpans, inWasm, kernels, utf8 } from "./kernels.js";
 import { arrange, type Header, headerOf, LONGEST_HEADER, parseHeader } from "./npy.js";
 

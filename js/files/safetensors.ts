@@ -1,11 +1,12 @@
 // The safetensors format: the length of a JSON header, the header, and each array's elements.
 
+import { fromBytes } from "../core/bytes.js";
 import { checkedBytes } from "../core/call.js";
 import { itemSize, strong, type Type } from "../core/dtype.js";
 import { Layout, parseShape, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { describe, expect, isPlainObject } from "../core/values.js";
-import { copyElements, fromBytes, namedArrays } from "./elements.js";
+import { copyElements, namedArrays } from "./elements.js";
 import { utf8 } from "./kernels.js";
 
 /** In the order of the dtypes. The format has no complex128. */

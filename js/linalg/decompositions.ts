@@ -15,7 +15,7 @@ import { complexPart, detached } from "../core/views.js";
 import { add, multiply } from "../ops/arithmetic.js";
 import { tril } from "../ops/matrices.js";
 import { matrixTranspose } from "../ops/shape.js";
-import { factor, orIdentity, sideOfSquare, sidesOf, singular } from "./kernels.js";
+import { factor, orIdentity, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
 import { inverse } from "./solving.js";
 
 /** The lower triangle, with half of the diagonal. */
@@ -57,16 +57,7 @@ export const qr = define("qr", ["a", "mode?"], (a: ArrayLike, mode?: QrMode) => 
   const [[m, n], type] = [sidesOf(array), inexactType(array.type)];
   const rows = chosen === "complete" ? m : Math.min(m, n);
   const columns = chosen === "r" ? 0 : rows;
-  const [q, r] = factor(
-    "qr",
-    type,
-    [array],
-    [m, n, columns, rows],
-    [
-      [[m, columns], type],
-      [[rows, n], type],
-    ],
-  );
+  const [q, r] = triangulate(array, columns, rows, type);
   return chosen === "r" ? r : [orIdentity(q, array), r];
 }) as unknown as Qr;
 

@@ -2,12 +2,14 @@
 
 import { callDense, type Output } from "../core/dense.js";
 import { doubled, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
+import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { convert, copy, packed } from "../core/step.js";
 import { broadcast, requireDimensions } from "../core/views.js";
 import { text } from "../generated/linalg-bytes.js";
 import { eye } from "../ops/matrices.js";
+import { matrixTranspose } from "../ops/shape.js";
 import { SideModule } from "../runtime/side-module.js";
 
 type Kernel = "solve" | "invert" | "determinant" | "log_determinant" | "cholesky" | "qr" | "svd" | "eigh" | "eig";
@@ -63,10 +65,45 @@ export function orIdentity(basis: NdArray, array: NdArray): NdArray {
   return array.size > 0 || basis.size === 0 ? basis : copy(broadcast(eye(sidesOf(basis)[0]), basis.shape), basis.type);
 }
 
+/** `[q, r]`, with `columns` in `q` and `rows` in `r`. */
+export function triangulate(array: NdArray, columns: number, rows: number, type: Type): NdArray[] {
+  const [m, n] = sidesOf(array);
+  return factor(
+    "qr",
+    type,
+    [array],
+    [m, n, columns, rows],
+    [
+      [[m, columns], type],
+      [[rows, n], type],
+    ],
+  );
+}
+
+/** From this length of its longer side, it pays to reduce an oblong matrix to a square one first. */
+const OBLONG = 64;
+
+function ofOblong(array: NdArray, vectors: "none" | "thin", type: Type): NdArray[] {
+  const [m, n] = sidesOf(array);
+  if (m < n)
+    return ofOblong(matrixTranspose(array), vectors, type)
+      .map((part, i) => (i === 1 ? part : copy(matrixTranspose(part))))
+      .reverse();
+  const [q, r] = triangulate(array, vectors === "none" ? 0 : n, n, doubled(type));
+  const [u, s, vh] = singular(r, vectors);
+  return [
+    convert(vectors === "none" ? u : multiplyMatrices(q, u), type),
+    convert(s, realType(type)),
+    convert(vh, type),
+  ];
+}
+
 /** `[u, s, vh]`, with the vectors left empty unless they are asked for. */
 export function singular(array: NdArray, vectors: "none" | "thin" | "full", type = inexactType(array.type)): NdArray[] {
   const [m, n] = sidesOf(array);
   const size = Math.min(m, n);
+  if (vectors !== "full" && size > 1 && Math.max(m, n) > Math.max(2 * size, OBLONG))
+    return ofOblong(array, vectors, type);
   const [columns, rows] = vectors === "full" ? [m, n] : vectors === "thin" ? [size, size] : [0, 0];
   const [s, u, vh] = factor(
     "svd",

@@ -2,9 +2,9 @@
 
 import { define } from "../api/define.js";
 import type { Shape } from "../api/signature-types.js";
-import { asArray, asOperand, fromValues, isLiteral } from "../core/convert.js";
+import { asBytes, type Bytes, fromBytes } from "../core/bytes.js";
+import { asArray, asOperand, isLiteral } from "../core/convert.js";
 import {
-  BOOL,
   type DType,
   dtypeName,
   FLOAT64,
@@ -15,15 +15,14 @@ import {
   type Type,
   typeName,
   typeOr,
-  UINT8,
   WEAK,
 } from "../core/dtype.js";
 import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../core/layout.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, checkPromotion, commonType } from "../core/signature.js";
 import { convert, copy as copyOf, filled, filledBeside } from "../core/step.js";
-import { Complex, expect, flag, integer, real } from "../core/values.js";
-import { arranged, detached, retyped, reversed, view } from "../core/views.js";
+import { Complex, flag, integer, real } from "../core/values.js";
+import { arranged, detached, retyped, reversed } from "../core/views.js";
 import { isFortran, type Order } from "./order.js";
 
 function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
@@ -166,32 +165,15 @@ export const stopGradient = define("stopGradient", ["a"], (a: ArrayLike) => deta
 export const frombuffer = define(
   "frombuffer",
   ["buffer", "dtype?", "count?", "offset?"],
-  (buffer: ArrayBufferLike | ArrayBufferView, dtype?: DType, count?: number, offset?: number) => {
-    const isView = ArrayBuffer.isView(buffer);
-    expect(
-      isView || /ArrayBuffer]$/.test(Object.prototype.toString.call(buffer)),
-      "buffer",
-      "an ArrayBuffer or a view of one",
-      buffer,
-    );
-    const [type, start, asked] = [
-      typeOr(dtype, FLOAT64),
-      integer(offset ?? 0, "offset", 0),
-      integer(count ?? -1, "count"),
-    ];
-    const available = buffer.byteLength - start;
-    const length = asked < 0 ? available / itemSize(type) : asked;
-    if (available < 0 || !Number.isInteger(length) || length * itemSize(type) > available) {
-      throw new RangeError(
-        `${buffer.byteLength} bytes from offset ${start} do not hold ${asked < 0 ? "a whole number of" : asked} ${dtypeName(type)} elements`,
-      );
+  (buffer: Bytes, dtype?: DType, count?: number, offset?: number) => {
+    const [bytes, type] = [asBytes(buffer, "buffer"), typeOr(dtype, FLOAT64)];
+    const [start, asked] = [integer(offset ?? 0, "offset", 0), integer(count ?? -1, "count")];
+    const end = asked < 0 ? bytes.length : start + asked * itemSize(type);
+    const length = (end - start) / itemSize(type);
+    if (length < 0 || end > bytes.length || !Number.isInteger(length)) {
+      const wanted = `${asked < 0 ? "a whole number of" : asked} ${dtypeName(type)} elements`;
+      throw new RangeError(`${bytes.length} bytes from offset ${start} do not hold ${wanted}`);
     }
-    const size = length * itemSize(type);
-    const bytes = isView
-      ? new Uint8Array(buffer.buffer, buffer.byteOffset + start, size)
-      : new Uint8Array(buffer, start, size);
-    const raw = fromValues(bytes, Layout.of([size]), UINT8);
-    // Kernels count on every true being 1.
-    return type === BOOL ? copyOf(raw, BOOL) : view(raw, Layout.of([length]), 0, type);
+    return fromBytes(bytes.subarray(start, end), Layout.of([length]), type);
   },
 );

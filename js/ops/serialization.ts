@@ -1,6 +1,7 @@
 // Arrays as JSON, and as objects that cross postMessage.
 
 import { define } from "../api/define.js";
+import { asBytes, fromBytes } from "../core/bytes.js";
 import { fromValues } from "../core/convert.js";
 import {
   BOOL,
@@ -11,14 +12,12 @@ import {
   itemSize,
   parseType,
   type Type,
-  typedView,
-  UINT8,
   workingType,
 } from "../core/dtype.js";
 import { Layout, parseShape, showShape } from "../core/layout.js";
 import { live, type NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
-import { convert, copy } from "../core/step.js";
+import { convert } from "../core/step.js";
 import { describe, expect, flag } from "../core/values.js";
 import { checkListable } from "./reading.js";
 
@@ -108,6 +107,5 @@ export const fromTransferable = define("fromTransferable", ["message"], (message
   const { buffer } = message;
   expect(Object.prototype.toString.call(buffer) === "[object ArrayBuffer]", "buffer", "an ArrayBuffer", buffer);
   checkCount(buffer.byteLength, layout.size * itemSize(type), "bytes", layout);
-  const values = typedView(type, buffer, 0, layout.size);
-  return type === BOOL ? copy(fromValues(values, layout, UINT8), BOOL) : fromValues(values, layout, type);
+  return fromBytes(asBytes(buffer, "buffer"), layout, type);
 });

@@ -129,3 +129,38 @@ test("a matrix that is not finite is refused, or gives a result that shows it", 
   }
   assertStillWorks();
 });
+
+test("tight clusters of singular values, and eigenvalues that repeat, are factored", () => {
+  const rng = np.random.defaultRng(2);
+  for (let run = 0; run < 3; run++) {
+    const [q] = linalg.qr(rng.standardNormal([140, 140]));
+    assertFactors(
+      "svd",
+      q
+        .mul(
+          np
+            .arange(140)
+            .mod(3)
+            .add(rng.normal(0, 1e-15, 140)),
+        )
+        .matmul(q.T),
+    );
+  }
+  assertFactors("eig", rng.random([600, 6, 6]).lt(0.25).astype("float64"));
+  assertFactors("eig", rng.standardNormal([80, 80]).mul(np.logspace(0, -20, 80)));
+});
+
+test("a triangular matrix in any order has its diagonal for eigenvalues, exactly", () => {
+  const order = [2, 0, 3, 1];
+  const values = linalg.eigvals(np.tri(4).get(np.ix(order, order)));
+  assert.deepEqual(values.toArray(), [1, 1, 1, 1]);
+});
+
+test("nearly dependent columns of a tall matrix keep their digits", () => {
+  const [column, offsets] = np.random.defaultRng(3).standardNormal([2, 100_000]);
+  const a = np.stack([column, column.add(offsets.mul(1e-10))], 1);
+  const [q, r] = linalg.qr(a);
+  const [u, s, vh] = linalg.svd(a.T, false);
+  assertNear(q.matmul(r), a, 1e-12);
+  assertNear(u.mul(s).matmul(vh), a.T, 1e-12);
+});

@@ -2,7 +2,6 @@
 //!
 //! A result whose size is not known beforehand is left in a [`Buffer`], which JavaScript copies and then releases.
 
-mod crc;
 mod digits;
 mod printf;
 mod table;

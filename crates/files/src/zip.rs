@@ -1,6 +1,5 @@
 //! Writes a zip archive, one file at a time.
 
-use crate::crc::crc32;
 use miniz_oxide::deflate::core::{
     CompressorOxide, TDEFLFlush, TDEFLStatus, compress_to_output, create_comp_flags_from_zip_params,
 };
@@ -60,7 +59,9 @@ impl Writer {
             parts.iter().try_for_each(|part| file.write_all(part)).map_err(full)?;
         }
         let size = parts[0].len() as u64 + parts[1].len() as u64;
-        file.finish(DataDescriptorOutput::new(crc32(crc32(0, parts[0]), parts[1]), size)).map_err(full)?;
+        let mut crc = rawzip::Crc32::new();
+        parts.iter().for_each(|part| crc.update(part));
+        file.finish(DataDescriptorOutput::new(crc.checksum(), size)).map_err(full)?;
         Ok(())
     }
 

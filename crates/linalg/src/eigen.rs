@@ -1,46 +1,18 @@
-//! Eigenvalues and eigenvectors.
+//! The eigenvalues and eigenvectors of any square matrix.
 
-use crate::lu::refusal;
-use crate::stack::{Scalar, Stack, copy, matrix, normalize, scratch, transfer};
-use faer::dyn_stack::MemStack;
+use crate::balance::{balance, isolate};
+use crate::check;
+use crate::stack::{Scalar, Stack, copy, matrix, normalize, refusal, scratch, transfer};
+use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{self, ComputeEigenvectors, EvdError};
-use faer::{Mat, MatMut, Par, c64};
+use faer::{Mat, MatMut, MatRef, Par, c64};
 use numlane_link::error::Result;
 use numlane_link::filled;
 
-const STUCK: &str = "has eigenvalues that did not converge";
+pub const STUCK: &str = "has eigenvalues that did not converge";
 
-fn wanted(columns: usize) -> ComputeEigenvectors {
+pub fn wanted(columns: usize) -> ComputeEigenvectors {
     if columns == 0 { ComputeEigenvectors::No } else { ComputeEigenvectors::Yes }
-}
-
-/// Reads one triangle, and the real part of the diagonal.
-pub fn hermitian<T: Scalar>(
-    a: Stack<T>,
-    mut values: Stack<f64>,
-    mut vectors: Stack<T>,
-    (n, columns, upper): (usize, usize, bool),
-) -> Result<()> {
-    let mut room = scratch(evd::self_adjoint_evd_scratch::<T>(n, wanted(columns), Par::Seq, Default::default()))?;
-    let (mut work, mut found, mut basis) = (matrix(n, n)?, matrix::<T>(n, 1)?, matrix(n, columns)?);
-    for index in 0..a.count {
-        match upper {
-            true => transfer(a.get(index).transpose(), work.as_mut(), T::conjugate),
-            false => copy(a.get(index), work.as_mut()),
-        }
-        for j in 0..n {
-            let column = work.col_as_slice_mut(j);
-            column[..j].fill(0.0.into());
-            column[j] = column[j].real().into();
-        }
-        let scale = normalize(&mut work)?;
-        let (diagonal, out) = (found.col_mut(0).as_diagonal_mut(), (columns > 0).then(|| basis.as_mut()));
-        evd::self_adjoint_evd(work.as_ref(), diagonal, out, Par::Seq, MemStack::new(&mut room), Default::default())
-            .map_err(|_| refusal(STUCK, index, a.count))?;
-        transfer(found.as_ref(), values.get_mut(index), |value| value.real() * scale);
-        copy(basis.as_ref(), vectors.get_mut(index));
-    }
-    Ok(())
 }
 
 /// faer has one function for each kind of element. Both use `found` for the values and `basis` for the vectors.
@@ -72,32 +44,6 @@ impl General for c64 {
     }
 }
 
-/// Scales each row and its column by opposite powers of two until their norms are alike. That changes no eigenvalue,
-/// and keeps the small ones of a lopsided matrix, such as a polynomial's companion, from being lost.
-fn balance<T: Scalar>(a: &mut Mat<T>, scales: &mut [f64]) {
-    const MOST_SWEEPS: usize = 100;
-    scales.fill(1.0);
-    for _ in 0..MOST_SWEEPS {
-        let mut changed = false;
-        for (i, scale) in scales.iter_mut().enumerate() {
-            let sums =
-                |(column, row): (f64, f64), j: usize| (column + a[(j, i)].magnitude(), row + a[(i, j)].magnitude());
-            let (column, row) = (0..a.nrows()).fold((0.0, 0.0), sums);
-            let exponent = |x: f64| (x.to_bits() >> 52) as i64;
-            let factor = f64::from_bits(((1023 + (exponent(row) - exponent(column)) / 2) as u64) << 52);
-            let gains = column > 0.0 && row > 0.0 && column * factor + row / factor < 0.95 * (column + row);
-            if gains && (1e-140..1e140).contains(&(*scale * factor)) {
-                (*scale, changed) = (*scale * factor, true);
-                a.col_mut(i).iter_mut().for_each(|x| *x *= factor);
-                a.row_mut(i).iter_mut().for_each(|x| *x *= 1.0 / factor);
-            }
-        }
-        if !changed {
-            return;
-        }
-    }
-}
-
 /// As in LAPACK, a vector has length 1, and its largest element is real.
 fn standardize(vector: &mut [c64]) {
     let size = |z: &c64| z.re.abs().max(z.im.abs());
@@ -111,19 +57,77 @@ fn standardize(vector: &mut [c64]) {
     vector[peak].im = 0.0;
 }
 
-/// Within a long chain of equal eigenvalues faer's vectors overflow, as they turn parallel to the first of the chain.
-/// That one takes their place. Gives false if an overflowed vector has no such twin. `size` is the matrix's.
-fn repair(values: &[c64], mut vectors: MatMut<c64>, size: f64) -> bool {
+/// Within a long chain of equal eigenvalues faer's vectors overflow, as they turn parallel to an earlier one of the
+/// chain. The sound vector with the nearest value takes their place.
+fn repair(values: &[c64], mut vectors: MatMut<c64>) {
     let is_sound = |vectors: &MatMut<c64>, j: usize| !vectors[(0, j)].re.is_nan();
     for (j, value) in values.iter().enumerate() {
-        if is_sound(&vectors, j) {
-            continue;
+        let distance = |&i: &usize| (values[i] - value).norm_sqr().to_bits();
+        if !is_sound(&vectors, j)
+            && let Some(twin) = (0..values.len()).filter(|&i| is_sound(&vectors, i)).min_by_key(distance)
+        {
+            (0..values.len()).for_each(|i| vectors[(i, j)] = vectors[(i, twin)]);
         }
-        let is_twin = |&i: &usize| is_sound(&vectors, i) && (values[i] - value).norm() <= 1e-13 * size;
-        let Some(twin) = (0..values.len()).find(is_twin) else { return false };
-        (0..values.len()).for_each(|i| vectors[(i, j)] = vectors[(i, twin)]);
     }
-    true
+}
+
+struct Solver<T> {
+    work: Mat<T>,
+    found: Mat<T>,
+    basis: Mat<T>,
+    order: Vec<usize>,
+    scales: Vec<f64>,
+    vector: Vec<c64>,
+    room: MemBuffer,
+}
+
+impl<T: General> Solver<T> {
+    fn new(n: usize, columns: usize) -> Result<Self> {
+        let needed = evd::evd_scratch::<T>(n, ComputeEigenvectors::No, wanted(columns), Par::Seq, Default::default());
+        let (work, found, basis) = (matrix(n, n)?, matrix(n, 2)?, matrix(n, columns)?);
+        let (order, scales, vector) = (filled(0, n)?, filled(1.0, n)?, filled(c64::ZERO, n)?);
+        Ok(Self { work, found, basis, order, scales, vector, room: scratch(needed)? })
+    }
+
+    /// Gives whether it succeeded.
+    fn solve(&mut self, a: MatRef<T>, balances: bool, values: &mut [c64], mut vectors: MatMut<c64>) -> bool {
+        let Self { work, found, basis, order, scales, vector, room } = self;
+        let has_vectors = vectors.ncols() > 0;
+        isolate(a, order);
+        for (j, &from) in order.iter().enumerate() {
+            work.col_as_slice_mut(j).iter_mut().zip(&*order).for_each(|(x, &i)| *x = a[(i, from)]);
+        }
+        scales.fill(1.0);
+        if balances {
+            balance(work, scales);
+        }
+        if T::decompose(work, found, has_vectors.then(|| basis.as_mut()), MemStack::new(room)).is_err() {
+            return false;
+        }
+        // A real matrix's conjugate pair shares two columns, the real part and the imaginary part of its first vector.
+        let mut second = false;
+        for (j, value) in values.iter_mut().enumerate() {
+            let im = if T::IS_REAL { found[(j, 1)].real() } else { 0.0 };
+            let (first, paired) = (j - usize::from(second), im != 0.0);
+            // NumPy lists the value with the positive imaginary part first.
+            let listed = if second { -im.abs() } else { im.abs() };
+            *value = found[(j, 0)].into() + c64::new(0.0, listed);
+            if has_vectors {
+                let side = found[(first, 1)].real().signum() * listed.signum();
+                for (i, (&place, scale)) in order.iter().zip(&*scales).enumerate() {
+                    let im = if paired { side * basis[(i, first + 1)].real() } else { 0.0 };
+                    vector[place] = (basis[(i, first)].into() + c64::new(0.0, im)) * scale;
+                }
+                standardize(vector);
+                vectors.as_mut().col_mut(j).iter_mut().zip(&*vector).for_each(|(to, z)| *to = *z);
+            }
+            second = paired && !second;
+        }
+        if has_vectors {
+            repair(values, vectors.as_mut());
+        }
+        !has_vectors || check::holds(a, vectors.as_ref(), vectors.as_ref(), &|j| values[j])
+    }
 }
 
 pub fn general<T: General>(
@@ -132,38 +136,21 @@ pub fn general<T: General>(
     mut vectors: Stack<c64>,
     (n, columns): (usize, usize),
 ) -> Result<()> {
-    let mut room =
-        scratch(evd::evd_scratch::<T>(n, ComputeEigenvectors::No, wanted(columns), Par::Seq, Default::default()))?;
-    let (mut work, mut found, mut basis) = (matrix(n, n)?, matrix::<T>(n, 2)?, matrix::<T>(n, columns)?);
-    let (mut scales, mut vector) = (filled(1.0, n)?, filled(c64::ZERO, n)?);
+    let (mut solver, mut scaled) = (Solver::new(n, columns)?, matrix(n, n)?);
     for index in 0..a.count {
-        copy(a.get(index), work.as_mut());
-        let scale = normalize(&mut work)?;
-        balance(&mut work, &mut scales);
-        T::decompose(&work, &mut found, (columns > 0).then(|| basis.as_mut()), MemStack::new(&mut room))
-            .map_err(|_| refusal(STUCK, index, a.count))?;
-        // A real matrix's conjugate pair shares two columns, the real part and the imaginary part of its first vector.
-        let mut second = false;
-        for (j, value) in values.elements(index).iter_mut().enumerate() {
-            let im = if T::IS_REAL { found[(j, 1)].real() } else { 0.0 };
-            let (first, paired) = (j - usize::from(second), im != 0.0);
-            // NumPy lists the value with the positive imaginary part first.
-            let listed = if second { -im.abs() } else { im.abs() };
-            *value = (found[(j, 0)].into() + c64::new(0.0, listed)) * scale;
-            if columns > 0 {
-                let side = (found[(first, 1)].real() * listed).signum();
-                for (i, (z, scale)) in vector.iter_mut().zip(&scales).enumerate() {
-                    let im = if paired { side * basis[(i, first + 1)].real() } else { 0.0 };
-                    *z = (basis[(i, first)].into() + c64::new(0.0, im)) * scale;
-                }
-                standardize(&mut vector);
-                vectors.get_mut(index).col_mut(j).iter_mut().zip(&vector).for_each(|(to, z)| *to = *z);
+        copy(a.get(index), scaled.as_mut());
+        let scale = normalize(&mut scaled)?;
+        let (values, mut vectors) = (values.elements(index), vectors.get_mut(index));
+        // Balancing can cost the vectors their accuracy. The complex method is slower, and surer beside repeated values.
+        if ![true, false].into_iter().any(|balances| solver.solve(scaled.as_ref(), balances, values, vectors.as_mut()))
+        {
+            let mut complex = matrix::<c64>(n, n)?;
+            transfer(scaled.as_ref(), complex.as_mut(), T::into);
+            if !Solver::new(n, columns)?.solve(complex.as_ref(), false, values, vectors) {
+                return Err(refusal(STUCK, index, a.count));
             }
-            second = paired && !second;
         }
-        if columns > 0 && !repair(values.elements(index), vectors.get_mut(index), scale * work.norm_max()) {
-            return Err(refusal("is too near a defective one for its eigenvectors to be found", index, a.count));
-        }
+        values.iter_mut().for_each(|value| *value *= scale);
     }
     Ok(())
 }

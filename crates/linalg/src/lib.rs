@@ -4,10 +4,14 @@
 //! arrays in C order. None of those counts is zero. js/linalg/kernels.ts makes the arrays, with the shapes that each
 //! function's comment gives; that is the one invariant of the `unsafe` code here.
 
+mod balance;
+mod check;
 mod eigen;
+mod hermitian;
 mod lu;
-mod orthogonal;
+mod qr;
 mod stack;
+mod svd;
 
 use faer::c64;
 use numlane_link::done;
@@ -55,16 +59,16 @@ export! {
 }
 export! {
     /// `q_columns` may be 0.
-    qr = orthogonal::qr(m: usize, n: usize, q_columns: usize, r_rows: usize; a[m, n], q[m, q_columns], r[r_rows, n])
+    qr = qr::decompose(m: usize, n: usize, q_columns: usize, r_rows: usize; a[m, n], q[m, q_columns], r[r_rows, n])
 }
 export! {
     /// The singular values are real. `u_columns` and `v_rows` may both be 0.
-    svd = orthogonal::svd(m: usize, n: usize, u_columns: usize, v_rows: usize;
+    svd = svd::decompose(m: usize, n: usize, u_columns: usize, v_rows: usize;
         a[m, n], s[m.min(n), 1], u[m, u_columns], vh[v_rows, n])
 }
 export! {
     /// The values are real. `columns` is `n`, or 0 for no vectors.
-    eigh = eigen::hermitian(n: usize, columns: usize, upper: bool; a[n, n], values[n, 1], vectors[n, columns])
+    eigh = hermitian::decompose(n: usize, columns: usize, upper: bool; a[n, n], values[n, 1], vectors[n, columns])
 }
 export! {
     /// The results are complex. `columns` is `n`, or 0 for no vectors.

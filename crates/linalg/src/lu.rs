@@ -1,12 +1,12 @@
 //! What triangular factors give: solutions, inverses and determinants.
 
-use crate::stack::{Scalar, Stack, copy, matrix, scratch};
+use crate::stack::{Scalar, Stack, copy, matrix, refusal, scratch};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt;
 use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
 use faer::linalg::triangular_solve::{solve_unit_lower_triangular_in_place, solve_upper_triangular_in_place};
 use faer::{Mat, MatRef, Par};
-use numlane_link::error::{Error, Result, range_error};
+use numlane_link::error::Result;
 use numlane_link::filled;
 
 struct Lu<T> {
@@ -48,11 +48,6 @@ impl<T: Scalar> Lu<T> {
             (sign * turn, total + size.ln())
         })
     }
-}
-
-/// Names the matrix if there are several.
-pub fn refusal(what: &str, index: usize, count: usize) -> Error {
-    if count == 1 { range_error!("the matrix {what}") } else { range_error!("matrix {index} of the stack {what}") }
 }
 
 pub fn solve<T: Scalar>(

@@ -3,7 +3,7 @@
 use faer::dyn_stack::{MemBuffer, StackReq};
 use faer::traits::ComplexField;
 use faer::{Mat, MatMut, MatRef, c64};
-use numlane_link::error::{Result, out_of_memory, range_error};
+use numlane_link::error::{Error, Result, out_of_memory, range_error};
 use std::ops::{Add, Div, Mul, MulAssign, Neg, Sub};
 
 pub trait Scalar:
@@ -68,6 +68,11 @@ impl<T> Stack<T> {
         let (rows, columns) = (self.rows, self.columns);
         MatMut::from_row_major_slice_mut(self.elements(index), rows, columns)
     }
+}
+
+/// Names the matrix if there are several.
+pub fn refusal(what: &str, index: usize, count: usize) -> Error {
+    if count == 1 { range_error!("the matrix {what}") } else { range_error!("matrix {index} of the stack {what}") }
 }
 
 /// A matrix that lies by columns, as faer prefers.

@@ -1,0 +1,29 @@
+//! faer's fastest methods go wrong on a few degenerate matrices: its divide-and-conquer SVD on tight clusters, and its
+//! real eigenvectors beside repeated values. So results are tried on one vector, and a surer method takes over.
+
+use faer::{MatRef, c64};
+
+/// Whether `a v = u diag(values)` to rounding error, as far as one irregular mix of the columns shows.
+pub fn holds<T: Copy + Into<c64>, U: Copy + Into<c64>>(
+    a: MatRef<T>,
+    v: MatRef<U>,
+    u: MatRef<U>,
+    values: &dyn Fn(usize) -> c64,
+) -> bool {
+    let count = v.ncols().min(u.ncols());
+    let weights: Vec<c64> = (0..count).map(|j| (0.5 + (j as f64 * 0.618_033_988_749_895).fract()).into()).collect();
+    let scaled: Vec<c64> = weights.iter().enumerate().map(|(j, weight)| weight * values(j)).collect();
+    let (left, right) = (times(a, &times(v, &weights)), times(u, &scaled));
+    let error: f64 = left.iter().zip(right).map(|(x, y)| (x - y).norm_sqr()).sum();
+    let size: f64 = a.col_iter().flat_map(|column| column.iter()).map(|&x| x.into().norm_sqr()).sum();
+    error <= (64.0 * f64::EPSILON).powi(2) * size * a.nrows().max(a.ncols()) as f64
+}
+
+/// Uses as many columns as `x` is long.
+fn times<T: Copy + Into<c64>>(matrix: MatRef<T>, x: &[c64]) -> Vec<c64> {
+    let mut sums = vec![c64::ZERO; matrix.nrows()];
+    for (column, x) in matrix.col_iter().zip(x) {
+        sums.iter_mut().zip(column.iter()).for_each(|(sum, &element)| *sum += element.into() * x);
+    }
+    sums
+}
