@@ -65,7 +65,8 @@ function bySorting(list: NdArray, equalNan: boolean, keepsOrder: boolean): Group
 /** From this many integers it pays to look whether they span fewer values than there are of them. */
 const WORTH_COUNTING = 1024;
 
-export function fitsInt32({ type }: NdArray): boolean {
+export function fitsInt32(array: NdArray): boolean {
+  const { type } = array;
   return !isInexact(type) && itemSize(type) <= 4 && strong(type) !== UINT32;
 }
 

@@ -24,7 +24,8 @@ test("an install from git builds a package that works", async () => {
   // A target folder that outlives the test keeps the crates compiled. It is not the checkout's own, because cargo
   // would take one tree's output for the other's.
   const CARGO_TARGET_DIR = join((await ensureRust()).CARGO_TARGET_DIR, "git-install");
-  const env = { ...process.env, CARGO_TARGET_DIR, NUMLANE_FAST_BUILD: "1" };
+  // What is tested is that it builds, so it is hardly optimized.
+  const env = { ...process.env, CARGO_TARGET_DIR, NUMLANE_FAST_BUILD: "1", CARGO_PROFILE_FAST_OPT_LEVEL: "1" };
   const app = installApp(["--prefer-offline", `git+${pathToFileURL(snapshot())}`], env);
   assert.deepEqual(resultInNode(app, "embedded.js"), EXPECTED);
 });
