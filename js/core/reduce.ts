@@ -30,6 +30,7 @@ export function reductionType(reduction: Reduction, type: Type): Type {
 /** What the short way can do to the elements first, in the order of Rust's `Filter`. */
 export const DROP_NAN = 1;
 export const SQUARE = 2;
+export const ABSOLUTE = 3;
 /** As `MOST` in src/kernels/reduce/few.rs. */
 const FEW = 512;
 

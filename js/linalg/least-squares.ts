@@ -4,9 +4,9 @@ import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { doubled, epsilon, INT32, inexactType, isComplex, realType } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
-import { Layout, SCALAR, showShape } from "../core/layout.js";
+import { Layout, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { borrow, onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert, copy, filled, type Operand } from "../core/step.js";
@@ -16,6 +16,7 @@ import { join } from "../core/write.js";
 import { divide, multiply, subtract } from "../ops/arithmetic.js";
 import { conjugate } from "../ops/complex.js";
 import { squaredMagnitude } from "../ops/floats.js";
+import { index } from "../ops/indices.js";
 import { greater, isfinite } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { matrixTranspose } from "../ops/shape.js";
@@ -33,6 +34,13 @@ function perMatrix(tolerance: ArrayLike): Operand {
 /** Which singular values are more than `ratio` times the largest. */
 function significant(s: NdArray, ratio: ArrayLike): NdArray {
   return greater(s, multiply(narrowed(s, s.ndim - 1, 0, Math.min(1, s.shape[s.ndim - 1])), perMatrix(ratio)));
+}
+
+/** The count of `significant` for one matrix. The values fall, so it is where they cross the threshold. */
+function rankOf(s: NdArray, ratio: number): number {
+  const values = borrow(detached(s)) as Float64Array;
+  const first = values.findIndex((value) => value <= ratio * values[0]);
+  return first < 0 ? values.length : first;
 }
 
 function pseudoinverse(array: NdArray, ratio: ArrayLike): NdArray {
@@ -67,6 +75,7 @@ export const matrixRank = define(
     if (array.ndim < 2) return convert(reduce("any", array), INT32);
     const [, s] = singular(array, "none");
     const ratio = rtol ?? Math.max(...sidesOf(array)) * epsilon(s.type);
+    if (s.ndim === 1 && (tol ?? null) === null && typeof ratio === "number") return index(rankOf(s, ratio));
     const counted = tol === undefined || tol === null ? significant(s, ratio) : greater(s, perMatrix(tol));
     return convert(reduce("sum", counted, -1), INT32);
   },
@@ -99,7 +108,7 @@ export const lstsq = define(
       [right, excess] = [narrowed(sides, 0, 0, n), narrowed(sides, 0, n, r.length - n)];
     }
     const [, s] = singular(left, "none", double);
-    const rank = onlyItem(reduce("sum", significant(detached(s), ratio))) as number;
+    const rank = rankOf(s, ratio);
     const isRegular = rank === n && left.length === n;
     const x = isRegular
       ? solveMatrices(left, right, double)
@@ -109,6 +118,6 @@ export const lstsq = define(
         ? reduce("sum", squaredMagnitude(excess ?? subtract(multiplyMatrices(left, x, double), right)), 0)
         : filled(Layout.of([0]), 0, realType(double));
     const solution = convert(given.ndim === 1 ? raveled(x) : x, type);
-    return [solution, convert(residuals, realType(type)), filled(SCALAR, rank, INT32), convert(s, realType(type))];
+    return [solution, convert(residuals, realType(type)), index(rank), convert(s, realType(type))];
   },
 );

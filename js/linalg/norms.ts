@@ -6,12 +6,12 @@ import { asArray } from "../core/convert.js";
 import { realType } from "../core/dtype.js";
 import { parseAxes, range, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { reduce } from "../core/reduce.js";
+import { ABSOLUTE, isFew, reduce, reduceFew } from "../core/reduce.js";
 import { convert } from "../core/step.js";
 import { describe, flag, real } from "../core/values.js";
-import { arranged, requireDimensions } from "../core/views.js";
+import { arranged, requireDimensions, sliceAt } from "../core/views.js";
 import { absolute, divide, multiply, power } from "../ops/arithmetic.js";
-import { asFloats } from "../ops/floats.js";
+import { asFloats, withoutNan } from "../ops/floats.js";
 import { isnan, logicalAnd, logicalNot, notEqual } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { expandDims } from "../ops/shape.js";
@@ -31,6 +31,7 @@ function ofVectors(array: NdArray, ord: unknown, axis: unknown, keepdims: boolea
   if (typeof ord === "string") throw new RangeError(`ord ${describe(ord)} is not a norm of vectors`);
   const order = real(ord ?? 2, "ord");
   if (order === 2) return euclideanNorm(array, axis as Axes, keepdims);
+  if (order === 1 && isFew(array, axis, keepdims)) return reduceFew("sum", array, ABSOLUTE);
   return asFloats(array, (values) => {
     const sum = (terms: NdArray): NdArray => reduce("sum", terms, axis, keepdims);
     if (order === 0) return convert(sum(notEqual(values, 0)), realType(values.type));
@@ -90,13 +91,12 @@ export const cond = define("cond", ["x", "p?"], (x: ArrayLike, p?: NormOrder) =>
   if (array.shape.slice(-2).includes(0))
     throw new RangeError(`shape ${showShape(array.shape)} has no condition number`);
   const ord = p ?? 2;
-  let ratio: NdArray;
   if (ord === 2 || ord === -2) {
     const s = svdvals(array);
-    ratio = divide(extreme(s, ord, -1, false), extreme(s, -ord, -1, false));
-  } else {
-    ratio = multiply(matrixNorm(array, { ord }), matrixNorm(inverse(array, true), { ord }));
+    const [largest, least] = [0, s.shape[s.ndim - 1] - 1].map((place) => sliceAt(s, s.ndim - 1, place));
+    return withoutNan(ord === 2 ? divide(largest, least) : divide(least, largest), Number.POSITIVE_INFINITY);
   }
+  const ratio = multiply(matrixNorm(array, { ord }), matrixNorm(inverse(array, true), { ord }));
   const isSingular = logicalAnd(isnan(ratio), logicalNot(reduce("any", isnan(array), [-2, -1])));
   return where(isSingular, Number.POSITIVE_INFINITY, ratio);
 });

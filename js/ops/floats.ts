@@ -38,3 +38,9 @@ export function promoted(array: NdArray, type: Type): NdArray {
   checkPromotion(array, type);
   return array.argument === type ? array : retyped(convert(array, type), type);
 }
+
+const REPLACE_NAN = new Op("replaceNan");
+
+export function withoutNan(array: NdArray, replacement: number): NdArray {
+  return isInexact(array.type) ? apply(REPLACE_NAN, array, replacement) : array;
+}

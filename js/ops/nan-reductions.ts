@@ -9,20 +9,14 @@ import { apply } from "../core/elementwise.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { DROP_NAN, isFew, reduce, reduceFew } from "../core/reduce.js";
-import { Op, WHERE } from "../core/signature.js";
+import { WHERE } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { flag, real } from "../core/values.js";
 import { view } from "../core/views.js";
 import { divide, sqrt, subtract } from "./arithmetic.js";
-import { asFloats, inDType, squaredMagnitude } from "./floats.js";
+import { asFloats, inDType, squaredMagnitude, withoutNan } from "./floats.js";
 import { equal, greater, isnan } from "./logic.js";
 import { argmax, argmin, cumprod, cumsum, prod, sum } from "./reductions.js";
-
-const REPLACE_NAN = new Op("replaceNan");
-
-function withoutNan(array: NdArray, replacement: number): NdArray {
-  return isInexact(array.type) ? apply(REPLACE_NAN, array, replacement) : array;
-}
 
 /** The short way, which passes over NaN by itself, where there is one. */
 function few(

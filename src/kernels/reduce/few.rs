@@ -17,6 +17,7 @@ pub enum Filter {
     DropNan,
     /// They are squared, and the total's root is taken.
     Square,
+    Absolute,
 }
 
 /// Appends the elements to the `count` that `room` holds, and gives the new count.
@@ -61,8 +62,10 @@ pub unsafe fn reduce<T: RowFolds + Float>(reduction: Reduction, filter: Filter, 
         };
         std::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len)
     };
-    if filter == Filter::Square {
-        values.iter_mut().for_each(|x| *x = *x * *x);
+    match filter {
+        Filter::Square => values.iter_mut().for_each(|x| *x = *x * *x),
+        Filter::Absolute => values.iter_mut().for_each(|x| *x = x.abs()),
+        _ => {}
     }
     let len = values.len() as f64;
     let count = |lost: f64| T::from((len - lost).max(0.0)).unwrap_or(T::nan());
