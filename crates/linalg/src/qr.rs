@@ -38,11 +38,11 @@ fn reflect<T: Scalar>(vectors: MatRef<T>, factor: MatRef<T>, undoes: bool, targe
 fn factor_panel<T: Scalar>(mut panel: MatMut<T>, mut factor: MatMut<T>, stack: &mut MemStack) {
     let count = panel.ncols();
     let mut lengths = [0.0; BLOCK];
-    for j in 0..count {
+    for (j, length) in lengths[..count].iter_mut().enumerate() {
         let (mut column, rest) = panel.as_mut().get_mut(j.., j..).split_at_col_mut(1);
         let (mut head, tail) = column.as_mut().col_mut(0).split_at_row_mut(1);
-        lengths[j] = make_householder_in_place(&mut head[0], tail).tau;
-        reflect(column.as_ref(), MatRef::from_ref(&lengths[j].into()), true, rest, stack);
+        *length = make_householder_in_place(&mut head[0], tail).tau;
+        reflect(column.as_ref(), MatRef::from_ref(&(*length).into()), true, rest, stack);
     }
     if count > 1 {
         let below = panel.as_ref().get(count.., ..);
