@@ -5,8 +5,8 @@ import { BOOL, type DType, dtypeName, parseDType, strong } from "../core/dtype.j
 import { apply } from "../core/elementwise.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkPromotion, Op } from "../core/signature.js";
-import { convert, type Operand } from "../core/step.js";
-import { retyped } from "../core/views.js";
+import type { Operand } from "../core/step.js";
+import { asType, retyped } from "../core/views.js";
 import { define } from "./define.js";
 
 /** What every elementwise function takes by name. */
@@ -25,7 +25,7 @@ function inDType(body: (...operands: Operand[]) => NdArray, values: unknown[], d
   const operands = values.map((value) => {
     const array = asArray(value);
     checkPromotion(array, type);
-    return retyped(convert(array, type), type);
+    return asType(array, type);
   });
   const result = body(...operands);
   if (strong(result.type) === type || result.type === BOOL) return retyped(result, strong(result.type));

@@ -3,10 +3,10 @@
 import { isComplex, isInexact } from "../core/dtype.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
 import { NdArray } from "../core/ndarray.js";
-import { convert, copy, type Operand } from "../core/step.js";
+import { copy, type Operand } from "../core/step.js";
 import { Storage } from "../core/storage.js";
 import { nodeOf, type Recording, type Saved, TapeNode } from "../core/tape.js";
-import { retyped, view } from "../core/views.js";
+import { asType, view } from "../core/views.js";
 import { add } from "../ops/arithmetic.js";
 import { ELEMENTWISE_RULES } from "./elementwise-rules.js";
 import { LAYOUT_RULES, overlaps } from "./layout-rules.js";
@@ -61,7 +61,7 @@ function passOn(node: TapeNode, paths: Set<TapeNode>, gradients: Map<TapeNode, N
       );
     }
     const part = unbroadcast(rule(gradients.get(node) as NdArray, { position, input, node, values }), input.layout);
-    const own = retyped(convert(part, input.type), input.type);
+    const own = asType(part, input.type);
     const earlier = gradients.get(input);
     gradients.set(input, earlier ? add(earlier, own) : own);
     if (earlier) free(earlier);

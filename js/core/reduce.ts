@@ -20,7 +20,12 @@ const QUICK_TO_STORE = 2 ** 24;
 const codes = new Map<Reduction, number>();
 
 function codeOf(reduction: Reduction): number {
-  return codes.get(reduction) ?? (codes.set(reduction, tables.reductions.indexOf(reduction)).get(reduction) as number);
+  let code = codes.get(reduction);
+  if (code === undefined) {
+    code = tables.reductions.indexOf(reduction);
+    codes.set(reduction, code);
+  }
+  return code;
 }
 
 export function reductionType(reduction: Reduction, type: Type): Type {

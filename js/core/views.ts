@@ -5,7 +5,7 @@ import { check, wasm } from "../runtime/wasm.js";
 import { isComplex, realType, type Type } from "./dtype.js";
 import { checkBroadcastsTo, Layout, putLayout, range, replaced, showShape } from "./layout.js";
 import { NdArray } from "./ndarray.js";
-import { copy } from "./step.js";
+import { convert, copy } from "./step.js";
 import { baseOf, isTracked, link, type TapeNode, withRecording } from "./tape.js";
 
 /** `layout` and `offset` must stay within the elements that `array` reaches. */
@@ -30,6 +30,11 @@ export function detached(array: NdArray): NdArray {
 /** The same array under another weakness. */
 export function retyped(array: NdArray, type: Type): NdArray {
   return view(array, array.layout, array.offset, type);
+}
+
+/** A new handle with exactly this type, weakness too. Copies only if the dtype differs. */
+export function asType(array: NdArray, type: Type): NdArray {
+  return retyped(convert(array, type), type);
 }
 
 /** Gives `result`, a new view or copy of `array`, which still counts as a literal if that was one. */

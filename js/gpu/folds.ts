@@ -20,7 +20,7 @@ import { castOperation, fuse, type Program, settle } from "../core/pending.js";
 import { reductionType } from "../core/reduce.js";
 import { checkPromotion } from "../core/signature.js";
 import { convert } from "../core/step.js";
-import { retyped, withAxisAt } from "../core/views.js";
+import { asType, withAxisAt } from "../core/views.js";
 import { divide, sqrt, square, subtract, multiply as times } from "../ops/arithmetic.js";
 import { tables } from "../runtime/wasm.js";
 import { Fault, inherit, taint } from "./faults.js";
@@ -33,10 +33,6 @@ function resultType(gpu: Gpu, reduction: Reduction, input: Type): Type {
   const type = reductionType(reduction, input);
   if (type === UINT64 && gpu.engine.exact) throw noKernel("the GPU does not hold uint64");
   return type === UINT64 ? UINT32 : narrowed(gpu, type, true);
-}
-
-function asType(array: NdArray, type: Type): NdArray {
-  return retyped(convert(array, type), type);
 }
 
 function fold(

@@ -9,7 +9,7 @@ import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { convert, filled } from "../core/step.js";
 import type { Snapshot } from "../core/storage.js";
-import { broadcast, retyped, view } from "../core/views.js";
+import { asType, broadcast, retyped, view } from "../core/views.js";
 import { add, clip, mod, multiply } from "../ops/arithmetic.js";
 import { less, logicalNot, logicalOr, notEqual } from "../ops/logic.js";
 import { floor } from "../ops/rounding.js";
@@ -39,7 +39,7 @@ function distances(gpu: Gpu, { indices, axis, length, stride }: Pick, bounds: nu
       : mode === "clip"
         ? clip(indices, 0, Math.max(length - 1, 0))
         : indices;
-  const whole = retyped(convert(near, INT32), INT32);
+  const whole = asType(near, INT32);
   const inside = clip(
     where(less(whole, 0), add(whole, int32(length)), whole),
     int32(0),

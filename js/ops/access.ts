@@ -13,7 +13,7 @@ import { checkFit, WHERE } from "../core/signature.js";
 import { convert, copy, filledBeside, type Operand } from "../core/step.js";
 import { anyTracked, traced } from "../core/tape.js";
 import type { Slice } from "../core/values.js";
-import { arranged, retyped } from "../core/views.js";
+import { arranged, asType, retyped } from "../core/views.js";
 import { store, write } from "../core/write.js";
 import { add, divide, maximum, minimum, multiply, subtract } from "./arithmetic.js";
 import { partition, sort } from "./sorting.js";
@@ -48,7 +48,7 @@ const COMBINERS = { add, min: minimum, max: maximum };
 
 function update(array: NdArray, index: readonly unknown[], how: Update, value: NdArray): void {
   const [mask] = index;
-  const inOwnType = (values: NdArray): NdArray => retyped(convert(values, array.type), array.type);
+  const inOwnType = (values: NdArray): NdArray => asType(values, array.type);
   const isMask = index.length === 1 && mask instanceof NdArray && mask.type === BOOL;
   if (how === "set" && isMask && value.ndim === 0 && sameShape(mask.layout.shape, array.layout.shape)) {
     // One value under a whole mask needs no list of positions.

@@ -8,7 +8,7 @@ import { apply } from "../core/elementwise.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { argumentCode, boxed, commonType, Op } from "../core/signature.js";
 import { convert, copy, type Operand } from "../core/step.js";
-import { alike, retyped } from "../core/views.js";
+import { alike, asType, retyped } from "../core/views.js";
 
 /** `x1 + x2`. */
 export const add = binary("add");
@@ -106,7 +106,7 @@ export const pow = power;
 /** `x1 ** x2` in double precision, so that an integer may have a negative exponent. */
 export const floatPower = binary("floatPower", (base, exponent) => {
   const type = isComplex(commonType([argumentCode(base), argumentCode(exponent)])) ? COMPLEX128 : FLOAT64;
-  return power(retyped(convert(boxed(base), type), type), exponent);
+  return power(asType(boxed(base), type), exponent);
 });
 /** The same as `mod`. */
 export const remainder = mod;

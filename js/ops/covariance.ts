@@ -21,7 +21,16 @@ import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { flag, integer } from "../core/values.js";
-import { arranged, complexPart, padded, requireDimensions, retyped, swapped, withAxisAt } from "../core/views.js";
+import {
+  arranged,
+  asType,
+  complexPart,
+  padded,
+  requireDimensions,
+  retyped,
+  swapped,
+  withAxisAt,
+} from "../core/views.js";
 import { join, write } from "../core/write.js";
 import { clip, divide, maximum, multiply, sqrt, subtract } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
@@ -50,7 +59,7 @@ function weightsOf(value: unknown, name: string, data: NdArray): NdArray | undef
   if (onlyItem(reduce("any", less(weights, 0)))) throw new RangeError(`${name} cannot be negative`);
   if (name === "fweights" && onlyItem(reduce("any", notEqual(weights, rint(weights)))))
     throw new TypeError("fweights must be whole numbers");
-  return retyped(convert(weights, realType(data.type)), realType(data.type));
+  return asType(weights, realType(data.type));
 }
 
 /** The sums of products of deviations from the mean. */

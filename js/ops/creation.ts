@@ -20,9 +20,9 @@ import {
 import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../core/layout.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { checkFit, checkPromotion, commonType } from "../core/signature.js";
-import { convert, copy as copyOf, filled, filledBeside } from "../core/step.js";
+import { copy as copyOf, filled, filledBeside } from "../core/step.js";
 import { Complex, flag, integer, real } from "../core/values.js";
-import { arranged, detached, retyped, reversed } from "../core/views.js";
+import { arranged, asType, detached, retyped, reversed } from "../core/views.js";
 import { isFortran, type Order } from "./order.js";
 
 function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
@@ -80,7 +80,7 @@ export const copy = define("copy", ["a", "order?"], (a: ArrayLike, order?: Order
 /** A strong copy in `dtype`. Floats truncate toward zero and saturate, NaN gives 0, and integers wrap. */
 export const astype = define("astype", ["a", "dtype", "*copy"], (a: ArrayLike, dtype: DType, copy?: boolean) => {
   const [source, type] = [asArray(a), typeOr(dtype ?? "", FLOAT64)];
-  return flag(copy, "copy", true) ? copyOf(source, type) : retyped(convert(source, type), type);
+  return flag(copy, "copy", true) ? copyOf(source, type) : asType(source, type);
 });
 
 /** As `array`, but allows only the conversions that promotion would make, and whole numbers that fit. */

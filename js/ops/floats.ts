@@ -6,14 +6,14 @@ import { apply } from "../core/elementwise.js";
 import type { NdArray } from "../core/ndarray.js";
 import { checkPromotion, Op } from "../core/signature.js";
 import { convert } from "../core/step.js";
-import { retyped } from "../core/views.js";
+import { asType } from "../core/views.js";
 
 /** Runs `body` on `a` converted to `dtype`, if there is one, and gives a result of that dtype. */
 export function inDType(a: unknown, dtype: unknown, body: (array: NdArray) => NdArray, real = false): NdArray {
   if (dtype === undefined || dtype === null) return body(asArray(a));
   const type = parseDType(dtype);
-  const result = body(retyped(convert(asArray(a), type), type));
-  return real && isInexact(type) ? result : retyped(convert(result, type), type);
+  const result = body(asType(asArray(a), type));
+  return real && isInexact(type) ? result : asType(result, type);
 }
 
 /** Runs `body` on `array` as floats, with 16-bit ones widened so that only the result is rounded to 16 bits. */
@@ -36,7 +36,7 @@ export function squaredMagnitude(array: NdArray): NdArray {
 /** An operand as the type that it was promoted to. */
 export function promoted(array: NdArray, type: Type): NdArray {
   checkPromotion(array, type);
-  return array.argument === type ? array : retyped(convert(array, type), type);
+  return array.argument === type ? array : asType(array, type);
 }
 
 const REPLACE_NAN = new Op("replaceNan");

@@ -9,9 +9,9 @@ import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { checkFit } from "../core/signature.js";
-import { convert, filled } from "../core/step.js";
+import { filled } from "../core/step.js";
 import { choice } from "../core/values.js";
-import { detached, retyped } from "../core/views.js";
+import { asType, detached } from "../core/views.js";
 import { clip, mod } from "./arithmetic.js";
 
 /** What an index out of bounds means: an error, the same place a whole number of lengths away, or the nearest end. */
@@ -29,7 +29,7 @@ export function requireWhole(array: NdArray, name: string): NdArray {
 export function asIndices(value: unknown, name: string): NdArray {
   const array = requireWhole(asArray(value), name);
   if (strong(array.type) !== INT32 && itemSize(array.type) >= 4) checkFit(array, INT32);
-  return array.type === INT32 ? array : retyped(convert(array, INT32), INT32);
+  return array.type === INT32 ? array : asType(array, INT32);
 }
 
 /** A 0-d index. Arithmetic with it, unlike with a number, is not checked for wrapping, so it must be known to fit. */

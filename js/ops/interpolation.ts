@@ -10,7 +10,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, packed } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
 import { type Complex, real } from "../core/values.js";
-import { narrowed, raveled, requireDimensions, retyped, view } from "../core/views.js";
+import { asType, narrowed, raveled, requireDimensions, retyped, view } from "../core/views.js";
 import { join } from "../core/write.js";
 import { wasm } from "../runtime/wasm.js";
 import { add, mod, multiply, subtract } from "./arithmetic.js";
@@ -24,7 +24,7 @@ import { argsort } from "./sorting.js";
 export function valuesAt(values: NdArray, places: NdArray): NdArray {
   const [below, above] = [floor, ceil].map((round) => takeAlongAxis(values, convert(round(places), INT32)));
   if (!isInexact(values.type)) return below;
-  const weight = retyped(convert(subtract(places, floor(places)), realType(values.type)), realType(values.type));
+  const weight = asType(subtract(places, floor(places)), realType(values.type));
   return where(equal(weight, 0), below, add(multiply(below, subtract(1, weight)), multiply(above, weight)));
 }
 

@@ -27,7 +27,7 @@ import { reduce } from "../core/reduce.js";
 import { checkFit, commonType } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer, real } from "../core/values.js";
-import { arranged, broadcast, narrowed, retyped, view } from "../core/views.js";
+import { arranged, asType, broadcast, narrowed, view } from "../core/views.js";
 import { join, write } from "../core/write.js";
 import { add, divide, multiply, power, sign, subtract } from "./arithmetic.js";
 import { floor } from "./rounding.js";
@@ -64,7 +64,7 @@ export const arange = define(
 function placed(values: NdArray, type: Type, axis: unknown): NdArray {
   const order = range(values.ndim).slice(1);
   order.splice(parseAxis(axis ?? 0, values.ndim), 0, 0);
-  return retyped(convert(arranged(values, order), type), type);
+  return asType(arranged(values, order), type);
 }
 
 /** `num` evenly spaced values from `start` to `stop`, which may be arrays. With `retstep`, the step comes too. */

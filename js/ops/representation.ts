@@ -9,7 +9,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { boxed, Op } from "../core/signature.js";
 import { convert, copy } from "../core/step.js";
 import { flag, real } from "../core/values.js";
-import { retyped } from "../core/views.js";
+import { asType } from "../core/views.js";
 import { write } from "../core/write.js";
 import { asFloats, requireReal } from "./floats.js";
 import { requireWhole } from "./indices.js";
@@ -36,7 +36,7 @@ export const isposinf = unary("isposinf", (x) => equal(requireReal(boxed(x)), Nu
 /** Where `x` is negative infinity. */
 export const isneginf = unary("isneginf", (x) => equal(requireReal(boxed(x)), Number.NEGATIVE_INFINITY));
 /** The number of ones in each integer's magnitude, as `uint8`. */
-export const bitwiseCount = unary("bitwiseCount", (x) => retyped(convert(apply(BIT_COUNT, x), UINT8), UINT8));
+export const bitwiseCount = unary("bitwiseCount", (x) => asType(apply(BIT_COUNT, x), UINT8));
 
 /** `x1 * 2 ** x2`, for whole `x2`. */
 export const ldexp = define(
@@ -45,11 +45,7 @@ export const ldexp = define(
   (x1: ArrayLike, x2: ArrayLike): NdArray => {
     const power = asOperand(x2);
     return asFloats(asArray(x1), (x) =>
-      apply(
-        LDEXP,
-        x,
-        Number.isInteger(power) ? power : retyped(convert(requireWhole(boxed(power), "x2"), x.type), x.type),
-      ),
+      apply(LDEXP, x, Number.isInteger(power) ? power : asType(requireWhole(boxed(power), "x2"), x.type)),
     );
   },
   true,

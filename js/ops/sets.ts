@@ -17,10 +17,9 @@ import { subtract } from "./arithmetic.js";
 import { extremes, index } from "./indices.js";
 import { equal, logicalNot } from "./logic.js";
 import { searchsorted } from "./searching.js";
-import { fitsInt32, groupsOf, unique } from "./unique.js";
+import { fitsInt32, groupsOf, pick, unique } from "./unique.js";
 
 const CLIP = BOUNDS.indexOf("clip");
-const pick = (array: NdArray, positions: NdArray, axis = 0): NdArray => pickAlong(array, positions, axis).gather();
 const keep = (vector: NdArray, mask: NdArray): NdArray => pick(vector, nonzeroPositions(mask, true));
 
 const distinct = (list: NdArray): NdArray => groupsOf(list).values();

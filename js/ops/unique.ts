@@ -11,7 +11,7 @@ import { nonzeroPositions, pickAlong } from "../core/picking.js";
 import { convert, filled, packed } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
 import { flag } from "../core/values.js";
-import { arranged, detached, narrowed, raveled, reshaped, retyped, view } from "../core/views.js";
+import { arranged, asType, detached, narrowed, raveled, reshaped, view } from "../core/views.js";
 import { wasm } from "../runtime/wasm.js";
 import { add, multiply, subtract } from "./arithmetic.js";
 import { tally } from "./counting.js";
@@ -19,7 +19,8 @@ import { counting, extremes, index } from "./indices.js";
 import { pad } from "./padding.js";
 import { flip } from "./shape.js";
 
-const pick = (array: NdArray, positions: NdArray, axis = 0): NdArray => pickAlong(array, positions, axis).gather();
+export const pick = (array: NdArray, positions: NdArray, axis = 0): NdArray =>
+  pickAlong(array, positions, axis).gather();
 
 /** A list's equal items, gathered in groups that are in order. Each part is computed only if it is asked for. */
 export interface Groups {
@@ -78,7 +79,7 @@ function byCounting(list: NdArray): Groups | undefined {
   const totals = tally(bins, undefined, Layout.of([high - low + 1]));
   const present = nonzeroPositions(totals, true);
   return {
-    values: () => retyped(convert(add(present, index(low)), list.type), list.type),
+    values: () => asType(add(present, index(low)), list.type),
     // The last write to a place stands, so they go from the end.
     firsts: () => pick(placed(counting(list.size, list.size - 1, -1), flip(bins), totals.size), present),
     inverse: () => pick(placed(counting(present.size), present, totals.size), bins),

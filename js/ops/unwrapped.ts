@@ -18,7 +18,7 @@ import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { convert } from "../core/step.js";
-import { retyped } from "../core/views.js";
+import { asType } from "../core/views.js";
 import { absolute, subtract } from "./arithmetic.js";
 import { extremes } from "./indices.js";
 import { less } from "./logic.js";
@@ -39,7 +39,7 @@ export function withoutWrapping(arrays: readonly NdArray[], type: Type, body: (t
     integerRange(type),
     itemSize(type) === 8 || wide.size === 0 ? [0, 0] : extremes(wide),
   ];
-  if (isTrue && least >= low && most < above) return retyped(convert(wide, type), type);
+  if (isTrue && least >= low && most < above) return asType(wide, type);
   const ways = "convert with astype to a wider dtype, or write the numbers as bigints (2n) to wrap as NumPy does";
   throw new RangeError(`a result does not fit ${dtypeName(type)}; ${ways}`);
 }

@@ -8,9 +8,8 @@ import { checkBroadcastsTo, Layout, showShape } from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
 import { pickAlong } from "../core/picking.js";
 import { checkPromotion, commonType } from "../core/signature.js";
-import { convert } from "../core/step.js";
 import { choice, expect, flag } from "../core/values.js";
-import { raveled, requireDimensions, retyped, view } from "../core/views.js";
+import { asType, raveled, requireDimensions, view } from "../core/views.js";
 import { write } from "../core/write.js";
 import { valueFor, withoutExtraAxes } from "./access.js";
 import { alongAxis, pickLines } from "./axes.js";
@@ -110,7 +109,7 @@ export const copyto = define(
       const chosen = asArray(mask);
       if (chosen.type !== BOOL) throw new TypeError(`where must be bool, not ${chosen.dtype}`);
       for (const each of [chosen, source]) checkBroadcastsTo(each.layout.shape, array.layout.shape);
-      write(array, where(chosen, retyped(convert(source, array.type), array.type), array), true);
+      write(array, where(chosen, asType(source, array.type), array), true);
     }
     return array;
   },

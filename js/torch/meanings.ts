@@ -24,7 +24,7 @@ import { checkFit } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { nodeOf } from "../core/tape.js";
 import { describe, expect, flag, isPlainObject, isWrapper, real, toNdArray } from "../core/values.js";
-import { requireDimensions, retyped } from "../core/views.js";
+import { asType, requireDimensions } from "../core/views.js";
 import { write } from "../core/write.js";
 import * as np from "../numlane.js";
 
@@ -58,7 +58,7 @@ function method<Result>(name: string, names: string[], body: (array: NdArray, ..
 
 const narrowWeak = defineVariadic("Tensor", ([array]: [NdArray]) => {
   const type = isComplex(array.type) ? COMPLEX64 : isInexact(array.type) ? FLOAT32 : strong(array.type);
-  return retyped(convert(array, type), type);
+  return asType(array, type);
 });
 
 /** A tensor is never weak: where NumPy's rules leave the width open, PyTorch takes `float32`. */
@@ -68,7 +68,7 @@ export function asTorchType(array: NdArray): NdArray {
 
 /** Indices and integer sums are `int64`, which the GPU does not have. */
 function asLong(array: NdArray): NdArray {
-  return array.device === "cpu" && isInteger(array.type) ? retyped(convert(array, INT64), INT64) : array;
+  return array.device === "cpu" && isInteger(array.type) ? asType(array, INT64) : array;
 }
 
 export const requiresGrad_ = method("requiresGrad_", ["on"], (array, on: boolean) => {
