@@ -33,6 +33,8 @@ class Memo<Key> {
 
 const arrangements = new Memo<number>();
 const reductions = [new Memo<number>(), new Memo<number>()];
+const slices = new Memo<number>();
+const diagonals = new Memo<number>();
 const broadcasts = new Memo<Layout>();
 /** A list of this many axes, each under 32 or new, fits a small integer. */
 const MOST_AXES_IN_KEY = 4;
@@ -124,6 +126,30 @@ export class Layout {
       known ??
       arrangements.set(this, ~axis, axis, this.arranged(range(this.shape.length).filter((each) => each !== axis)))
     );
+  }
+
+  /** With one axis cut to `length`, in steps of `step`. */
+  sliced(axis: number, length: number, step: number): Layout {
+    const key = (length * MAX_DIMS + axis) * step;
+    const isKeyed = (step === 1 || step === -1) && length > 0;
+    const known = isKeyed ? slices.get(this, key, length + axis) : undefined;
+    if (known) return known;
+    const strides =
+      step === 1 ? this.strides : replaced(this.strides, axis, length > 1 ? this.strides[axis] * step : 0);
+    const layout = new Layout(replaced(this.shape, axis, length), strides);
+    return isKeyed ? slices.set(this, key, length + axis, layout) : layout;
+  }
+
+  /** With the diagonal `k` places above the main one of two axes in their place, as the last axis. */
+  diagonal(k: number, rows: number, columns: number): Layout {
+    const { shape, strides } = this;
+    const length = Math.max(0, Math.min(shape[rows] + Math.min(k, 0), shape[columns] - Math.max(k, 0)));
+    const key = (length * MAX_DIMS + rows) * MAX_DIMS + columns;
+    const known = diagonals.get(this, key, length);
+    if (known) return known;
+    const isKept = (_: number, axis: number): boolean => axis !== rows && axis !== columns;
+    const steps = [...strides.filter(isKept), strides[rows] + strides[columns]];
+    return diagonals.set(this, key, length, new Layout([...shape.filter(isKept), length], steps));
   }
 
   /** The layout of a result without the axes whose bits are set, or with them at length 1. */

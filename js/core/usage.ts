@@ -4,6 +4,8 @@ import { settings } from "../runtime/settings.js";
 
 /** A buffer that this many much smaller results have read is taken for a table or a constant, which is alive anyway. */
 const SMALL_READERS_TO_SHARE = 6;
+/** Shared buffers total at most this many memory budgets. Dead ones count until the collector finds them. */
+const SHARED_BUDGETS = 4;
 
 let sharedBytes = 0;
 const finalizer = new FinalizationRegistry<number>((bytes) => {
@@ -34,10 +36,10 @@ export class Usage {
     this.readEnd = bytes;
   }
 
-  /** Notes a reader with a much smaller result. All the shared buffers together stay within the memory budget. */
+  /** Notes a reader with a much smaller result. */
   noteSmallReader(): void {
     if (this.isShared || this.isVolatile || ++this.smallReaders < SMALL_READERS_TO_SHARE) return;
-    if (sharedBytes + this.bytes > settings.memoryBudget) return;
+    if (sharedBytes + this.bytes > SHARED_BUDGETS * settings.memoryBudget) return;
     this.isShared = true;
     sharedBytes += this.bytes;
     finalizer.register(this, this.bytes, this);

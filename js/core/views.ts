@@ -79,9 +79,8 @@ export function swapped(array: NdArray, first: number, second: number): NdArray 
 
 /** `length` elements of one axis, from `start` in steps of `step`, all of which exist. */
 export function sliced(array: NdArray, axis: number, start: number, length: number, step = 1): NdArray {
-  const { shape, strides } = array.layout;
-  const newStrides = step === 1 ? strides : replaced(strides, axis, length > 1 ? strides[axis] * step : 0);
-  return view(array, new Layout(replaced(shape, axis, length), newStrides), array.offset + start * strides[axis]);
+  const { layout } = array;
+  return view(array, layout.sliced(axis, length, step), array.offset + start * layout.strides[axis]);
 }
 
 /** A view where the strides allow one, and otherwise a copy. One length may be -1. */

@@ -80,23 +80,21 @@ export const power = binary("power", (base, exponent) => {
   return simple ? simple(base) : apply(POWER, base, exponent);
 });
 
+function limited(array: NdArray, bound: ArrayLike | null | undefined, limit: typeof maximum): NdArray {
+  if (bound === undefined || bound === null) return array;
+  const operand = asOperand(bound);
+  const result = limit(array, operand);
+  const isWeak = !result.weak && commonType([array.argument, argumentCode(operand)]) & WEAK;
+  return isWeak ? retyped(result, result.type | WEAK) : result;
+}
+
 /** `a`, raised to `min` and then lowered to `max`. Either bound may be `null`. */
 export const clip = define(
   "clip",
   ["a", "min?", "max?", "*out"],
   (a: ArrayLike, min?: ArrayLike | null, max?: ArrayLike | null): NdArray => {
-    let result = asArray(a);
-    for (const [bound, limit] of [
-      [min, maximum],
-      [max, minimum],
-    ] as const) {
-      if (bound === undefined || bound === null) continue;
-      const operand = asOperand(bound);
-      const type = commonType([result.argument, argumentCode(operand)]);
-      result = limit(result, operand);
-      if (type & WEAK) result = retyped(result, result.type | WEAK);
-    }
-    return (min ?? max ?? null) === null ? copy(result) : result;
+    const array = asArray(a);
+    return (min ?? max ?? null) === null ? copy(array) : limited(limited(array, min, maximum), max, minimum);
   },
   { broadcasts: true, promotesFrom: 0 },
 );

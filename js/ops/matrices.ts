@@ -18,17 +18,8 @@ import { counting } from "./indices.js";
 import { sum } from "./reductions.js";
 
 /** The layout and offset of the diagonal `k` places above the main one, which becomes the last axis. */
-function diagonalLayout({ shape, strides }: Layout, k: number, rows: number, columns: number): [Layout, number] {
-  const lengths: number[] = [];
-  const steps: number[] = [];
-  for (let axis = 0; axis < shape.length; axis++) {
-    if (axis === rows || axis === columns) continue;
-    lengths.push(shape[axis]);
-    steps.push(strides[axis]);
-  }
-  lengths.push(Math.max(0, Math.min(shape[rows] + Math.min(k, 0), shape[columns] - Math.max(k, 0))));
-  steps.push(strides[rows] + strides[columns]);
-  return [new Layout(lengths, steps), k < 0 ? -k * strides[rows] : k * strides[columns]];
+function diagonalLayout(layout: Layout, k: number, rows: number, columns: number): [Layout, number] {
+  return [layout.diagonal(k, rows, columns), k < 0 ? -k * layout.strides[rows] : k * layout.strides[columns]];
 }
 
 function withDiagonal(shape: readonly number[], values: NdArray, k: number, type: Type): NdArray {
@@ -126,8 +117,11 @@ export const diagonal = define(
 export const trace = define(
   "trace",
   ["a", "offset?", "axis1?", "axis2?", "dtype?", "*out"],
-  (a: ArrayLike, offset?: number, axis1?: number, axis2?: number, dtype?: DType) =>
-    sum(diagonal(a, offset, axis1, axis2), -1, dtype),
+  (a: ArrayLike, offset?: number, axis1?: number, axis2?: number, dtype?: DType) => {
+    const line = diagonal(a, offset, axis1, axis2);
+    // A call of two arguments can take a shortcut.
+    return dtype === undefined ? sum(line, -1) : sum(line, -1, dtype);
+  },
 );
 
 /** The matrix with `v` on diagonal `k`, or, given a matrix, that diagonal of it. */
