@@ -12,16 +12,20 @@ export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as fft from "./fft/index.js";
 export {
   type Bytes,
+  type Columns,
   type Converter,
   load,
   loadSafetensors,
+  loadTable,
   loadtxt,
   type NamedArrays,
+  type Strings,
   save,
   saveSafetensors,
   savetxt,
   savez,
   savezCompressed,
+  type TableOptions,
 } from "./files/index.js";
 export { polyfit, roots } from "./fitting/index.js";
 export { offload } from "./gpu/api.js";

@@ -7,6 +7,7 @@ const PROGRAMS = {
   "--programs": "bench/programs/main.ts",
   "--scaling": "bench/scaling/main.ts",
   "--startup": "bench/startup.ts",
+  "--tables": "bench/tables/main.ts",
 };
 
 const flags = process.argv.slice(2);

@@ -2,6 +2,7 @@
 
 import { evictedBytes } from "../runtime/blocks.js";
 import { callDepth, changeDepth, waitingCalls } from "./call-depth.js";
+import { readableKeys } from "./faults.js";
 import type { Storage } from "./graph.js";
 import { trimNursery } from "./recipes.js";
 import { isPlainObject } from "./values.js";
@@ -122,8 +123,14 @@ export function enterCall(): number {
 
 /** What a list or a plain object holds, and what the lists in it hold. */
 function listedIn(result: unknown): unknown[] {
-  const items = Array.isArray(result) ? result : isPlainObject(result) ? Object.values(result) : NONE;
-  return items.some(Array.isArray) ? items.flat() : items;
+  const items = Array.isArray(result)
+    ? result
+    : isPlainObject(result)
+      ? readableKeys(result).map((key) => result[key])
+      : NONE;
+  // A column of text may be long, and holds no array.
+  const isNested = (item: unknown): boolean => Array.isArray(item) && typeof item[0] !== "string";
+  return items.some(isNested) ? items.flatMap((item) => (isNested(item) ? item : [item])) : items;
 }
 
 function freeTemporaries(mark: number, result: unknown): void {

@@ -1,6 +1,7 @@
 // Lists and plain objects with arrays inside. They may be deep, long or mostly holes, and may share their parts.
 
 import { asUser } from "./call-depth.js";
+import { readableKeys } from "./faults.js";
 import { checkCount } from "./list-limits.js";
 import { NdArray } from "./ndarray.js";
 import { isPlainObject, isWrapper, toNdArray } from "./values.js";
@@ -25,7 +26,7 @@ function eachObject(container: Container, visit: (...entry: Entry) => void): voi
     if (typeof item === "object" && item !== null) visit(key, item);
   };
   if (Array.isArray(container) && isDense(container)) for (let i = 0; i < container.length; i++) read(i);
-  else for (const key of Object.keys(container)) read(key);
+  else for (const key of readableKeys(container)) read(key);
 }
 
 const SHORT_ROW = 16;

@@ -9,30 +9,35 @@ import type { NamedArrays } from "./elements.js";
 import { isNpy, readNpy, writeNpy } from "./npy.js";
 import { isZip, readNpz, writeNpz } from "./npz.js";
 import { readSafetensors, writeSafetensors } from "./safetensors.js";
+import type { Strings } from "./strings.js";
 
-export { type Converter, loadtxt } from "./loadtxt.js";
+export { type Columns, loadTable, loadtxt, type TableOptions } from "./loadtxt.js";
 export { savetxt } from "./savetxt.js";
-export type { Bytes, NamedArrays };
+export type { Converter } from "./text-options.js";
+export type { Bytes, NamedArrays, Strings };
 
 const USUAL_MAX_BYTES = 2 ** 32;
 const PICKLE = 0x80;
 
 /** What `load` gives: an array for `.npy`, an object of arrays for `.npz`. Name the one that you expect as `T`. */
-export type Load = <T extends NdArray | Record<string, NdArray> = NdArray | Record<string, NdArray>>(
+export type Load = <
+  T extends NdArray | Strings | { [Name in keyof T]: NdArray | Strings } = NdArray | Record<string, NdArray>,
+>(
   bytes: Bytes,
   options?: { maxBytes?: number },
 ) => T;
 
 /**
- * Reads a `.npy` file as an array, or a `.npz` file as an object of arrays. Dates and durations become `int64`, and
- * pickles are refused. So is an archive whose arrays total more than `maxBytes`, which is 4 GiB by default.
+ * Reads a `.npy` file as an array, or a `.npz` file as an object of arrays. Dates and durations become `int64`, strings
+ * become strings, and pickles are refused. So is an archive whose arrays total more than `maxBytes`, which is 4 GiB by default.
  */
 export const load = define("load", ["bytes", "*maxBytes"], (bytes: Bytes, maxBytes?: number) => {
   const [file, most] = [asBytes(bytes, "the file"), real(maxBytes ?? USUAL_MAX_BYTES, "maxBytes")];
   if (!(most >= 0)) throw new RangeError(`maxBytes must be at least 0, not ${most}`);
   if (isNpy(file)) return readNpy(file);
   if (isZip(file)) return readNpz(file, most);
-  const others = file[0] === PICKLE ? "a pickle is never loaded" : "for others use loadtxt or loadSafetensors";
+  const others =
+    file[0] === PICKLE ? "a pickle is never loaded" : "for others use loadTable, loadtxt or loadSafetensors";
   throw new RangeError(`these ${file.length} bytes are not a .npy or .npz file; ${others}`);
 }) as Load;
 

@@ -33,6 +33,20 @@ const BUFFER_BYTES = 16;
 
 export const utf8 = { encoder: new TextEncoder(), decoder: new TextDecoder("utf-8", { ignoreBOM: true }) };
 
+const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
+
+/** Browsers do not decode shared memory. */
+const unshared = (bytes: Uint8Array): Uint8Array => (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+
+/** Throws, with `advice`, where letters would be lost. */
+export function decodeStrictly(bytes: Uint8Array, advice: string): string {
+  try {
+    return strictDecoder.decode(unshared(bytes));
+  } catch (cause) {
+    throw new RangeError(`the text is not UTF-8; ${advice}`, { cause });
+  }
+}
+
 /** Bytes in wasm memory, valid until the next call. */
 export function bytesAt(address: number, length: number): Uint8Array {
   return new Uint8Array(heap(), address, length);
@@ -43,7 +57,7 @@ export function inWasm(bytes: Uint8Array): NdArray {
 }
 
 /** What is too long for the stage becomes an array. */
-function stageable(input: Input): Input {
+export function stageable(input: Input): Input {
   if (input instanceof NdArray || input.length <= SMALL_BYTES) return input;
   if (typeof input === "string") return inWasm(utf8.encoder.encode(input));
   return inWasm(input instanceof Uint8Array ? input : new Uint8Array(new Int32Array(input).buffer));
@@ -109,9 +123,12 @@ export class ResultBytes {
   }
 
   get text(): string {
-    if (this.length === 0) return "";
-    // Browsers do not decode shared memory.
-    return utf8.decoder.decode(heap() instanceof ArrayBuffer ? this.bytes : this.bytes.slice());
+    return utf8.decoder.decode(unshared(this.bytes));
+  }
+
+  /** A copy, as 32-bit integers. */
+  get words(): Int32Array {
+    return words.slice(this.address >>> 2, (this.address + this.length) >>> 2);
   }
 
   toArray(layout: Layout, type: Type): NdArray {

@@ -2,13 +2,15 @@
 
 import { fromBytes } from "../core/bytes.js";
 import { checkedBytes } from "../core/call.js";
-import { dtypeName, INT64, itemSize, realType, strong, type Type } from "../core/dtype.js";
-import { Layout, parseShape, showShape } from "../core/layout.js";
+import { dtypeName, INT64, itemSize, realType, strong, type Type, UINT8 } from "../core/dtype.js";
+import { Layout, parseShape, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
+import { borrow } from "../core/read.js";
 import { describe } from "../core/values.js";
 import { reversed } from "../core/views.js";
 import { copyElements } from "./elements.js";
 import { callWithSpans, utf8 } from "./kernels.js";
+import { checkStringCount, readStrings, type StringFormat, type Strings } from "./strings.js";
 
 const MAGIC = "\x93NUMPY";
 /** In the order of the dtypes. NumPy has no bfloat16. */
@@ -30,6 +32,8 @@ export interface Header {
   type: Type;
   fortran: boolean;
   bigEndian: boolean;
+  /** Set for strings, whose layout and type are then those of their bytes. */
+  strings?: StringFormat;
 }
 
 export function isNpy(bytes: Uint8Array): boolean {
@@ -48,6 +52,15 @@ function parseDescr(descr: string): Type {
   );
 }
 
+function parseStrings(descr: string, shape: readonly number[]): StringFormat | undefined {
+  const [, kind, length] = /^[<>|=]?([US])(\d{1,9})$/.exec(descr) ?? [];
+  if (!kind) return undefined;
+  const unit = kind === "U" ? 4 : 1;
+  const format = { shape, width: unit * Number(length), unit } as const;
+  checkStringCount(format);
+  return format;
+}
+
 function parseDict(text: string, start: number): Header {
   const descr = /["']descr["']\s*:\s*["']([^"']*)["']/.exec(text)?.[1];
   const order = /["']fortran_order["']\s*:\s*(True|False)\b/.exec(text)?.[1];
@@ -61,9 +74,10 @@ function parseDict(text: string, start: number): Header {
   }
   const shape = parseShape(lengths.match(/\d+/g)?.map(Number) ?? []);
   const fortran = order === "True";
-  const layout = Layout.of(fortran ? shape.reverse() : shape);
-  const type = parseDescr(descr);
-  return { start, bytes: checkedBytes(layout, type), layout, type, fortran, bigEndian: descr[0] === ">" };
+  const strings = parseStrings(descr, shape);
+  const layout = Layout.of(strings ? [product(shape) * strings.width] : fortran ? shape.reverse() : shape);
+  const type = strings ? UINT8 : parseDescr(descr);
+  return { start, bytes: checkedBytes(layout, type), layout, type, fortran, bigEndian: descr[0] === ">", strings };
 }
 
 /** `read` gives at least that many of the file's first bytes. Checks that a file of `size` holds all the elements. */
@@ -87,7 +101,8 @@ export function parseHeader(size: number, read: (count: number) => Uint8Array): 
 }
 
 /** The array that `stored`, which has the file's own order of bytes and axes, stands for. */
-export function arrange(stored: NdArray, { type, fortran, bigEndian }: Header): NdArray {
+export function arrange(stored: NdArray, { type, fortran, bigEndian, strings }: Header): NdArray | Strings {
+  if (strings) return readStrings(borrow(stored) as Uint8Array, strings, fortran, bigEndian);
   const width = itemSize(realType(type));
   const swap = (): NdArray =>
     callWithSpans([stored], [[stored.layout, type]], (functions, spans) => functions.swapBytes(spans, width))[0];
@@ -96,7 +111,7 @@ export function arrange(stored: NdArray, { type, fortran, bigEndian }: Header): 
 }
 
 /** Bytes after the elements are left unread, as in NumPy. */
-export function readNpy(file: Uint8Array): NdArray {
+export function readNpy(file: Uint8Array): NdArray | Strings {
   const header = parseHeader(file.length, () => file);
   const { start, bytes, layout, type } = header;
   return arrange(fromBytes(file.subarray(start, start + bytes), layout, type), header);

@@ -1,7 +1,9 @@
 // NumPy's .npz format: a zip archive of .npy files.
 
+import { isDispatchable } from "../api/dispatch.js";
 import { normalized } from "../core/bytes.js";
 import { UINT8 } from "../core/dtype.js";
+import { objectWithFaults } from "../core/faults.js";
 import type { Output } from "../core/kernel-call.js";
 import { Layout, range } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
@@ -10,10 +12,11 @@ import { borrow } from "../core/read.js";
 import { describe } from "../core/values.js";
 import { MAX_LENGTH } from "../generated/tables.js";
 import { reserve } from "../runtime/message.js";
-import { heap, words } from "../runtime/wasm.js";
+import { heap, OutOfMemory, words } from "../runtime/wasm.js";
 import { forWriting, namedArrays } from "./elements.js";
 import { callForBuffers, callWithSpans, inWasm, kernels, utf8 } from "./kernels.js";
 import { arrange, type Header, headerOf, LONGEST_HEADER, parseHeader } from "./npy.js";
+import type { Strings } from "./strings.js";
 
 const MEMBER_WORDS = 7;
 /** An archive that claims this much, from a small part of that, is expanded once to nowhere before it is given memory. */
@@ -27,7 +30,7 @@ interface Member {
   /** Where its bytes are in the archive, and how many they are when expanded. */
   start: number;
   size: number;
-  deflated: boolean;
+  isStored: boolean;
   /** Rust's `Member`. */
   record: number[];
 }
@@ -46,9 +49,9 @@ function listMembers(file: Uint8Array, archive: NdArray): Member[] {
       const members: Member[] = [];
       for (let i = 0; i < records.length; i += MEMBER_WORDS) {
         const record = range(MEMBER_WORDS).map((field) => records[i + field]);
-        const [nameStart, nameLength, start, , size, deflated] = record;
+        const [nameStart, nameLength, start, , size, method] = record;
         const name = utf8.decoder.decode(file.slice(nameStart, nameStart + nameLength));
-        members.push({ name, start, size, deflated: deflated !== 0, record });
+        members.push({ name, start, size, isStored: method === 0, record });
       }
       return members;
     },
@@ -63,23 +66,29 @@ function readMember(archive: NdArray, { record }: Member, output: Output, whole:
 }
 
 function checkedHeader(file: Uint8Array, archive: NdArray, member: Member): Header {
-  const { name, start, size, deflated } = member;
+  const { start, size, isStored } = member;
   const read = (count: number): Uint8Array =>
-    deflated
-      ? (borrow(readMember(archive, member, [Layout.of([count]), UINT8], false)) as Uint8Array)
-      : file.subarray(start, start + count);
+    isStored
+      ? file.subarray(start, start + count)
+      : (borrow(readMember(archive, member, [Layout.of([count]), UINT8], false)) as Uint8Array);
+  const header = parseHeader(size, read);
+  if (header.start + header.bytes < size) throw new RangeError("the file holds more than its header describes");
+  return header;
+}
+
+/** Gives what `read` gives, or the refusal that it throws, with the member's name. */
+function orFault<T>({ name }: Member, read: () => T): T | Error {
   try {
-    const header = parseHeader(size, read);
-    if (header.start + header.bytes < size) throw new RangeError("the file holds more than its header describes");
-    return header;
+    return read();
   } catch (error) {
-    if (error instanceof Error) error.message = `${describe(name)}: ${error.message}`;
-    throw error;
+    if (!isDispatchable(error) || error instanceof OutOfMemory) throw error;
+    error.message = `load: ${describe(name)}: ${error.message}`;
+    return error;
   }
 }
 
-/** Every header is checked before any array is made. */
-export function readNpz(file: Uint8Array, maxBytes: number): Record<string, NdArray> {
+/** Every header is checked before any array is made. A member that cannot be read throws when it is used. */
+export function readNpz(file: Uint8Array, maxBytes: number): Record<string, NdArray | Strings> {
   const archive = inWasm(file);
   const all = listMembers(file, archive);
   // macOS keeps each file's attributes under the same name, in a folder of its own.
@@ -90,17 +99,19 @@ export function readNpz(file: Uint8Array, maxBytes: number): Record<string, NdAr
   if (new Set(members.map(({ name }) => name)).size < members.length) {
     throw new RangeError("the archive holds two arrays of one name");
   }
-  const headers = members.map((member) => checkedHeader(file, archive, member));
-  const total = headers.reduce((sum, { bytes }) => sum + bytes, 0);
+  const headers = members.map((member) => orFault(member, () => checkedHeader(file, archive, member)));
+  const total = headers.reduce((sum, header) => sum + (header instanceof Error ? 0 : header.bytes), 0);
   if (total > maxBytes) throw new RangeError(`the archive expands to ${total} bytes, but maxBytes is ${maxBytes}`);
-  if (total > DOUBTFUL_BYTES && total > DOUBTFUL_RATIO * file.length) {
-    for (const member of members) readMember(archive, member, [Layout.of([0]), UINT8], true);
-  }
-  // Unlike assignment, this makes `__proto__` a name like any other.
-  return Object.fromEntries(
+  const isDoubtful = total > DOUBTFUL_BYTES && total > DOUBTFUL_RATIO * file.length;
+  const read = (member: Member, header: Header): NdArray | Strings => {
+    if (isDoubtful) readMember(archive, member, [Layout.of([0]), UINT8], true);
+    return arrange(normalized(readMember(archive, member, [header.layout, header.type], true)), header);
+  };
+  return objectWithFaults(
     members.map((member, i) => {
-      const stored = readMember(archive, member, [headers[i].layout, headers[i].type], true);
-      return [member.name.slice(0, -".npy".length), arrange(normalized(stored), headers[i])];
+      const header = headers[i];
+      const value = header instanceof Error ? header : orFault(member, () => read(member, header));
+      return [member.name.slice(0, -".npy".length), value];
     }),
   );
 }

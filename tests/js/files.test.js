@@ -8,7 +8,7 @@ import { assertArray, assertStillWorks, assertThrows, DTYPES, LONG, Refusal, ram
 import { checkAgainstOracle } from "./support/oracle/check.js";
 import { forAll } from "./support/properties.js";
 
-const pairs = (loaded) => (loaded instanceof np.NdArray ? loaded : Object.entries(loaded));
+const pairs = (loaded) => (Object.getPrototypeOf(loaded) === Object.prototype ? Object.entries(loaded) : loaded);
 
 /** Bytes are uint8 arrays in the cases, and objects are lists of pairs. */
 const AS_IN_CASES = {
@@ -159,9 +159,11 @@ test("lying files are refused without the memory that they claim", () => {
   const [plausible, impossible] = [lyingArchive(10 ** 9), lyingArchive(2 * 10 ** 9)];
   const zeros = np.savezCompressed({ a: np.zeros([10 ** 5]), b: np.zeros([10 ** 5]) });
   const { heapBytes } = np.memory();
-  const refused = (read, file, pattern) => assertThrows(() => read(file), Refusal, pattern);
+  const refused = (read, file, pattern) => assertThrows(() => read(file).a, Refusal, pattern);
   refused(np.load, npyOf("<f8", "(200000000,)"), /cut short.*1600000000 bytes, but 0/);
   refused(np.load, npyOf("<f8", "(65536, 65536, 65536)"), /2 GiB/);
+  refused(np.load, npyOf("<U0", "(60000000,)"), /strings is over the limit/);
+  refused(np.load, npyOf("<U1", "(60000000, 0)"), /lists of strings/);
   refused(np.load, npyOf("<f8", "(-1,)"), /damaged/);
   refused(np.load, npyOf("|O", "(1,)"), /pickle/);
   refused(np.load, ascii("\x80\x04N."), /pickle/);
@@ -182,7 +184,7 @@ test("an archive is checked against its checksums, and for files that share a na
   const changed = (change) => {
     const file = np.savez({ a: ramp(LONG), b: ramp(1) });
     change(file, find(file, "PK\x01\x02"), 46 + "a.npy".length);
-    return () => np.load(file);
+    return () => np.load(file).a;
   };
   assertThrows(
     changed((file) => file[1000]++),
@@ -209,6 +211,24 @@ test("an archive is checked against its checksums, and for files that share a na
     RangeError,
     /directory/,
   );
+});
+
+test("a member that cannot be read throws only when it is used", () => {
+  for (const [from, to, pattern] of [
+    ["<f4", "|O ", /"a.npy".*pickled/],
+    ["<f4", "<g4", /"a.npy".*no counterpart/],
+    ["   \n", "  \t\n", /"a.npy".*checksum/],
+  ]) {
+    const file = np.savez({ a: ramp(3), b: ramp(LONG) });
+    file.set(ascii(to), find(file, from));
+    const loaded = np.scope(() => np.load(file));
+    assert.deepEqual(Object.keys(loaded), ["a", "b"]);
+    assert.equal(loaded.b.item(-1), LONG - 1);
+    assertThrows(() => loaded.a, Refusal, pattern);
+    assertThrows(() => np.savez(loaded), Refusal, pattern);
+    loaded.a = ramp(1);
+    assert.equal(np.load(np.savez(loaded)).a.size, 1);
+  }
 });
 
 test("an archive that is mostly air loads", () => {

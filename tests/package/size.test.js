@@ -14,7 +14,17 @@ const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
   linalg: ["linalg.solve", "linalg", "polyfit", "roots"],
   random: ["random.defaultRng", "random"],
-  files: ["load", "loadSafetensors", "loadtxt", "save", "saveSafetensors", "savetxt", "savez", "savezCompressed"],
+  files: [
+    "load",
+    "loadSafetensors",
+    "loadTable",
+    "loadtxt",
+    "save",
+    "saveSafetensors",
+    "savetxt",
+    "savez",
+    "savezCompressed",
+  ],
 };
 
 const { app } = installPacked();

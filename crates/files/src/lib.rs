@@ -15,10 +15,10 @@ mod unzip;
 mod zip;
 
 use numlane_link::code::{BadCode, decode};
+use numlane_link::done;
 use numlane_link::error::{Result, out_of_memory};
-use numlane_link::{answer, done};
 use std::mem::ManuallyDrop;
-use table::{Kind, Notation};
+use table::{Header, Kind, Notation};
 use unzip::Member;
 
 numlane_link::side_module!();
@@ -136,7 +136,7 @@ pub extern "C" fn end_archive(writer: Box<zip::Writer>, bytes: Option<&mut Buffe
     done(bytes.map_or(Ok(()), |bytes| writer.finish().map(|made| *bytes = made.into())))
 }
 
-/// The options of `loadtxt` that are numbers, in the order of js/files/loadtxt.ts. -1 stands for none.
+/// The options for a table that are numbers, in the order of js/files/text-table.ts. -1 stands for none.
 #[repr(C)]
 pub struct Settings {
     /// 0 for floats, 1 for `bool` and 2 for complex numbers; otherwise an integer's width, negative if it is signed.
@@ -150,13 +150,17 @@ pub struct Settings {
     picks_columns: i32,
     converts_all: i32,
     fills: i32,
+    assumes_comments: i32,
+    /// 1 if there is one, and 0 if not.
+    header: i32,
+    infers: i32,
 }
 
-/// `comments` has a newline between each two. Fills the values and the texts of a table, and answers its columns.
+/// `comments` has a newline between each two. Fills the values, the text, its index and the lines of a [`table::Table`].
 #[unsafe(export_name = "readTable")]
 pub unsafe extern "C" fn read_table(
     [text, settings, delimiter, comments, usecols, converted]: &[Span; 6],
-    results: &mut [Buffer; 2],
+    results: &mut [Buffer; 4],
     filling: f64,
 ) -> i32 {
     let settings = &settings.items::<Settings>()[0];
@@ -171,9 +175,20 @@ pub unsafe extern "C" fn read_table(
             }
             code => return done(Err(BadCode { what: "kind of column", code: code as usize }.into())),
         },
-        notation: Notation { decimal: settings.decimal as u8, thousands: settings.thousands.try_into().ok() },
+        notation: Notation {
+            decimal: settings.decimal.try_into().unwrap_or(b'.'),
+            thousands: settings.thousands.try_into().ok(),
+        },
+        detects_notation: settings.infers != 0 && settings.decimal < 0 && settings.thousands < 0,
         delimiter: (settings.detects_delimiter == 0).then(|| delimiter.items()),
         comments: &comments,
+        assumes_comments: settings.assumes_comments != 0,
+        header: match settings.header {
+            ..0 => Header::Optional,
+            0 => Header::Absent,
+            _ => Header::Present,
+        },
+        infers: settings.infers != 0,
         quote: settings.quote.try_into().ok(),
         skiprows: settings.skiprows.try_into().ok(),
         max_rows: settings.max_rows.try_into().unwrap_or(usize::MAX),
@@ -182,9 +197,10 @@ pub unsafe extern "C" fn read_table(
         converts_all: settings.converts_all != 0,
         filling: (settings.fills != 0).then_some(filling),
     };
-    answer(table::read(text.items(), &options).map(|table| {
-        *results = [table.values.into(), table.texts.into()];
-        table.columns
+    done(table::read(text.items(), &options).and_then(|mut table| {
+        let (text, index) = table.take_text()?;
+        *results = [table.values.into(), text.into(), index.into(), table.lines.into()];
+        Ok(())
     }))
 }
 

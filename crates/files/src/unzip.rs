@@ -12,6 +12,10 @@ const HISTORY: usize = 1 << 15;
 /// Bytes that are checked at a time, while they are in the cache.
 const PIECE: usize = 1 << 18;
 
+const STORED: u32 = 0;
+const DEFLATED: u32 = 1;
+const UNREADABLE: u32 = 2;
+
 /// One file. js/files/npz.ts reads these words, and hands them back.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -20,7 +24,7 @@ pub struct Member {
     /// Where the stored bytes start in the archive, and their length.
     data: [u32; 2],
     size: u32,
-    deflated: u32,
+    method: u32,
     crc: u32,
 }
 
@@ -39,13 +43,15 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
         if entry.is_dir() {
             continue;
         }
-        let deflated = entry.compression_method() == CompressionMethod::DEFLATE;
-        if entry.flags().is_encrypted() || !(deflated || entry.compression_method() == CompressionMethod::STORE) {
-            return Err(range_error!("the archive is encrypted, or compressed by a method other than deflate"));
-        }
+        let method = match entry.compression_method() {
+            _ if entry.flags().is_encrypted() => UNREADABLE,
+            CompressionMethod::STORE => STORED,
+            CompressionMethod::DEFLATE => DEFLATED,
+            _ => UNREADABLE,
+        };
         let data = archive.get_entry(entry.wayfinder()).map_err(|_| damaged("a file is missing"))?.data();
         let (len, size) = (data.len() as u64, entry.uncompressed_size_hint());
-        if if deflated { size > MOST_RATIO * len } else { size != len } {
+        if (method == DEFLATED && size > MOST_RATIO * len) || (method == STORED && size != len) {
             return Err(damaged("a file is said to be larger than its bytes allow"));
         }
         stored += len;
@@ -55,10 +61,7 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
         let size =
             u32::try_from(size).map_err(|_| range_error!("a file expands to {size} bytes; the limit is 2 GiB"))?;
         let name = span(entry.file_path().as_bytes());
-        crate::append(
-            &mut members,
-            &[Member { name, data: span(data), size, deflated: deflated.into(), crc: entry.crc32() }],
-        )?;
+        crate::append(&mut members, &[Member { name, data: span(data), size, method, crc: entry.crc32() }])?;
     }
     if count == archive.entries_hint() { Ok(members) } else { Err(damaged("its directory is incomplete")) }
 }
@@ -67,7 +70,10 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
 fn read(archive: &[u8], member: &Member, len: usize, take: &mut dyn FnMut(&[u8])) -> Result<()> {
     let short = || damaged("a file does not expand to its stated size");
     let mut data = &archive[member.data[0] as usize..][..member.data[1] as usize];
-    if member.deflated == 0 {
+    if member.method == UNREADABLE {
+        return Err(range_error!("the file is encrypted, or compressed by a method other than deflate"));
+    }
+    if member.method == STORED {
         return data.get(..len).map(|bytes| bytes.chunks(PIECE).for_each(take)).ok_or_else(short);
     }
     let mut window = filled(0, len.min(HISTORY + PIECE))?;

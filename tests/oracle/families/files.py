@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 from cases import TYPE_ERROR, Case, Options, Throws, keywords, outcome
 from dtypes import INTEGERS, STRONG, Array, is_complex, typed
 from inputs import MEDIUM, SMALL, edges, sample, seeded
@@ -35,8 +36,11 @@ def npy() -> Iterator[Case]:
     for dtype in ("M8[D]", ">M8[ns]", "m8[15s]", "m8"):
         times = np.array([-5, 0, 19_000, "NaT"], dtype)
         yield Case("load", [written(np.save, times)], times.astype("int64"))
-    for refused in (np.array([{}]), np.array(["a"]), np.zeros(2, "i4, f8"), np.zeros(2, "V2")):
+    for refused in (np.array([{}]), np.zeros(2, "i4, f8"), np.zeros(2, "V2")):
         yield Case("load", [written(np.save, refused)], TYPE_ERROR)
+    words = np.array([["a", "größe", ""], ["\U0001f600", "x y ", "a\0b"]])
+    for strings in (words, np.asfortranarray(words, ">U7"), words[0, 1], words[:0], np.array([b"csr", b""])):
+        yield Case("load", [written(np.save, strings)], np.asarray(strings).astype(str).tolist())
     yield Case("save", [sample("bfloat16", (2,))], TYPE_ERROR)
 
 
@@ -61,6 +65,10 @@ def npz() -> Iterator[Case]:
     for arrays, write in (*product(groups, (np.savez, np.savez_compressed, rezipped)), ({}, np.savez)):
         expected = [[name, typed(array, array.dtype.name)] for name, array in arrays.items()]
         yield Case("load", [written(write, **arrays)], expected)
+    matrix = scipy.sparse.csr_array(np.eye(3))
+    file = written(scipy.sparse.save_npz, matrix)
+    members = np.load(io.BytesIO(file.tobytes())).items()
+    yield Case("load", [file], [[name, "csr" if name == "format" else typed(a, a.dtype.name)] for name, a in members])
 
 
 def safetensors() -> Iterator[Case]:

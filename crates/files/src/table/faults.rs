@@ -1,65 +1,129 @@
-//! Says why a row cannot be read, and which option would read it.
+//! Says why a row cannot be read, and which option would read it. No option is advised that could leave out data.
 
-use super::Reader;
-use super::fields::Cursor;
-use super::layout::survey;
-use super::numbers::{Kind, Notation, is_missing, is_numeric};
+use super::columns::Use;
+use super::fields::{Cursor, Syntax};
+use super::numbers::{Notation, is_missing, is_numeric};
+use super::reader::Reader;
+use super::sample::{Cell, Row};
 use crate::excerpt;
-use numlane_link::error::Error;
+use numlane_link::error::{Error, Result};
 use numlane_link::range_error;
 
-impl Reader<'_> {
-    /// For a row that may be no part of the table: how to leave it out, from the top or from the bottom.
-    fn leave_out(&self, row: Cursor) -> String {
-        match self.table.rows {
-            0 => format!("if the line is a header, pass {{ skiprows: {} }}", row.line),
-            1 => format!("if the lines before are a header, pass {{ skiprows: {} }}", row.line - 1),
-            rows => format!("if the table ends before this line, pass {{ maxRows: {rows} }}"),
+const UTF_16: &str = "if the file is UTF-16, pass its bytes and { encoding: \"utf-16\" }";
+
+impl<'a> Reader<'a> {
+    fn row_from(&self, cursor: Cursor<'a>) -> Option<Row<'a>> {
+        Row::next(cursor, self.syntax, self.notation).ok()?
+    }
+
+    /// For a line that may be no part of the table: how to leave it out. Otherwise nothing.
+    fn leaving_out(&self, row: &Row<'a>, position: usize) -> String {
+        let (line, rows, width, next) = (row.start.line, self.table.rows, self.columns.width, self.row_from(row.end));
+        let is_over = |test: &dyn Fn(&Row) -> bool| !self.has_header && next.as_ref().is_some_and(test);
+        let is_over_number = |next: &Row| next.cells.get(position).is_some_and(|cell| cell.is_number());
+        let is_name =
+            row.cells.get(position) == Some(&Cell::Word) || row.cells[0] != Cell::Word && !row.cells[0].is_number();
+        let is_note =
+            |row: &Row| row.cells[0] == Cell::Word && row.cells.len() != width && row.count(Cell::is_number) == 0;
+        let mut rest = std::iter::successors(self.row_from(row.start), |row| self.row_from(row.end));
+        match rows {
+            0 if is_over(&|next| {
+                is_name && is_over_number(next) || next.width == width && row.cells.len() != next.cells.len()
+            }) =>
+            {
+                format!("; if the line is a title or a header, pass {{ skiprows: {line} }}")
+            }
+            1 if row.width > width && is_over(&|next| next.width == row.width) => {
+                format!("; if the line before is a title, pass {{ skiprows: {} }}", line - 1)
+            }
+            1.. if rest.all(|row| is_note(&row)) => {
+                format!("; if the table ends above this note, pass {{ maxRows: {rows} }}")
+            }
+            _ => String::new(),
         }
     }
 
     #[cold]
-    pub fn ragged(&self, row: Cursor) -> Error {
-        let (line, found, needed) = (row.line, survey(&mut { row }, &self.syntax, None).width, self.row.len());
-        let fix = self.leave_out(row);
-        range_error!(
-            "line {line} has {found} columns, not {needed}; pass usecols, fillingValues or delimiter, or, {fix}"
-        )
+    pub fn ragged(&self, start: Cursor<'a>) -> Error {
+        let Some(row) = self.row_from(start) else { return range_error!("line {} has too few columns", start.line) };
+        let (line, needed) = (start.line, self.columns.uses.len());
+        let (found, why) = if row.width > needed {
+            (row.width, "a cell that holds the delimiter needs quotes")
+        } else if self.options.assumes_comments && start.clone().end_line().contains(&b'#') {
+            (row.cells.len(), "# starts a comment, unless you pass { comments: null }")
+        } else {
+            (row.cells.len(), "a missing cell still needs its delimiter")
+        };
+        range_error!("line {line} has {found} columns, not {needed}; {why}{}", self.leaving_out(&row, usize::MAX))
     }
 
     #[cold]
-    pub fn unreadable(&self, text: &[u8], row: Cursor, position: usize) -> Error {
-        let reads =
-            |decimal, thousands| Kind::Float.parse(text, Notation { decimal, thousands }, &mut Vec::new()).is_some();
-        let other_notations = [
-            (b',', None, "{ decimal: \",\" }"),
-            (b'.', Some(b','), "{ thousands: \",\" }"),
-            (b',', Some(b'.'), "{ decimal: \",\", thousands: \".\" }"),
-            (b'.', Some(b' '), "{ thousands: \" \" }"),
-            (b',', Some(b' '), "{ decimal: \",\", thousands: \" \" }"),
-            (b'.', Some(b'\''), "{ thousands: \"'\" }"),
-        ];
-        let fitting = other_notations.iter().find(|each| reads(each.0, each.1)).map(|each| each.2);
-        let Notation { decimal, thousands } = self.options.notation;
+    pub fn unreadable(&self, text: &[u8], start: Cursor<'a>, position: usize) -> Error {
+        let mut fitting = Notation::among(Notation::others_reading(text));
+        let row = self.row_from(start);
+        let leaving_out = || row.as_ref().map(|row| self.leaving_out(row, position)).unwrap_or_default();
         let why = if is_missing(text) {
-            format!(
-                "is missing; pass {{ fillingValues: NaN }} with a float dtype, or usecols, or, {}",
-                self.leave_out(row)
-            )
+            format!("is missing; pass {{ fillingValues: NaN }} with a float dtype{}", leaving_out())
         } else if text.contains(&0) {
-            "holds NUL; if the file is UTF-16, pass its bytes and { encoding: \"utf-16\" }".into()
-        } else if reads(decimal, thousands) {
+            format!("holds NUL; {UTF_16}")
+        } else if self.notation.reads(text) {
             "does not fit the dtype; pass a wider dtype, or a float one".into()
-        } else if let Some(first) = fitting {
-            let is_ambiguous = reads(b',', None) && reads(b'.', Some(b','));
-            let other = if is_ambiguous { " or { thousands: \",\" }" } else { "" };
-            // The first row, which set the delimiter, may have been a title.
-            let title = if self.table.rows == 1 { format!(", or, {}", self.leave_out(row)) } else { String::new() };
-            format!("is not a number here; pass {first}{other}{title}")
+        } else if let Some((first, options)) = fitting.next() {
+            let rival = fitting
+                .find(|(other, _)| other.decimal != first.decimal && text.iter().any(|byte| b",.".contains(byte)));
+            format!(
+                "is not a number here; pass {options}{}",
+                rival.map(|(_, rival)| format!(" or {rival}")).unwrap_or_default()
+            )
         } else {
-            let options = if is_numeric(text) { "converters, usecols or delimiter" } else { "usecols or converters" };
-            format!("is not a number; pass {options}, or, {}", self.leave_out(row))
+            let below = row.as_ref().and_then(|row| self.row_from(row.end)?.cells.get(position).copied());
+            let is_first = self.table.rows == 0;
+            let advice = match below {
+                Some(Cell::Word | Cell::Figures) if is_first && !is_numeric(text) => {
+                    "use loadTable for columns of text, or name the others in usecols"
+                }
+                _ if is_first
+                    && self.has_header
+                    && row.as_ref().is_some_and(|row| row.count(Cell::is_numeric) == 0) =>
+                {
+                    "only one line is taken for the header; pass converters, or use loadTable"
+                }
+                _ => "pass converters, or use loadTable",
+            };
+            format!("is not a number; {advice}{}", leaving_out())
         };
-        range_error!("line {}, column {position}: \"{}\" {why}", row.line, excerpt(text))
+        range_error!("line {}, column {position}: \"{}\" {why}", start.line, excerpt(text))
     }
+
+    /// Refuses a comment that would be a row if `#` were part of its first cell, as in a colour.
+    pub fn check_comment(&self, start: Cursor<'a>) -> Result<()> {
+        let is_marked = matches!(start.rest, [b'#', next, ..] if !next.is_ascii_whitespace());
+        if !is_marked || !self.options.assumes_comments || self.columns.uses[0] == Use::Parsed {
+            return Ok(());
+        }
+        let row = Row::read(start, &Syntax::new(self.syntax.delimiter, &[], self.options.quote), self.notation)?;
+        let is_value = |cell: Cell| cell.is_number() || cell.is_gap() && self.options.filling.is_some();
+        if row.cells.len() != self.columns.width || !self.columns.parsed().all(|i| is_value(row.cells[i])) {
+            return Ok(());
+        }
+        let (line, text) = (start.line, excerpt(start.clone().end_line()));
+        let fix = "pass { comments: null } to read it, or { comments: \"#\" } if it is a comment";
+        Err(range_error!("line {line}: \"{text}\" may be a row or a comment; {fix}"))
+    }
+}
+
+/// Names the kind of a file that is not delimited text at all.
+pub fn check_is_text(text: &[u8]) -> Result<()> {
+    let what = match text {
+        [b'P', b'K', 3, 4, ..] => "a zip archive, such as an .xlsx file; save the sheet as CSV, or use load for .npz",
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => "an .xls file; save the sheet as CSV",
+        [0x1f, 0x8b, ..] => "compressed with gzip; pass it through a DecompressionStream",
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => "a .npy file; use load",
+        _ if text.get(..14).is_some_and(|start| start.eq_ignore_ascii_case(b"<!doctype html")) => {
+            "a web page; check the address that it came from"
+        }
+        _ if text.iter().take(16).any(|&byte| byte == 0) => return Err(range_error!("the file holds NUL; {UTF_16}")),
+        _ => return Ok(()),
+    };
+    Err(range_error!("the file is {what}"))
 }

@@ -1,5 +1,8 @@
 //! Splits text into rows and fields. CSV crates have neither runs of white space nor comments within a line.
 
+use crate::append;
+use numlane_link::error::Result;
+
 /// What spreadsheets leave in a cell that has no number. These are values, though they start as comments do.
 const CELL_ERRORS: [&[u8]; 7] = [b"#N/A", b"#DIV/0!", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?", b"#NULL!"];
 
@@ -69,9 +72,24 @@ impl<'a> Syntax<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Field<'a> {
-    /// Without its quotes or the spaces around it. Quotes within are still doubled.
+    /// Without its quotes, or the spaces outside them. Quotes within are still doubled.
     pub text: &'a [u8],
     pub quoted: bool,
+}
+
+impl Field<'_> {
+    /// Adds the text to `list`, with its quotes single and a NUL after it.
+    #[inline]
+    pub fn append_to(&self, list: &mut Vec<u8>, syntax: &Syntax) -> Result<()> {
+        match syntax.quote.filter(|quote| self.quoted && self.text.contains(quote)) {
+            None => append(list, self.text)?,
+            // Every second piece that ends in a quote is the second half of a doubled one.
+            Some(quote) => {
+                self.text.split_inclusive(|&byte| byte == quote).step_by(2).try_for_each(|piece| append(list, piece))?
+            }
+        }
+        append(list, &[0])
+    }
 }
 
 /// A place in the text.
@@ -137,13 +155,13 @@ impl<'a> Cursor<'a> {
         self.skip_spaces(syntax);
         let quoted = self.quoted_len(syntax);
         let len = quoted.unwrap_or_else(|| (0..).find(|&len| syntax.ends_field(&self.rest[len..])).unwrap_or(0));
-        let mut text;
+        let text;
         (text, self.rest) = self.rest.split_at(len);
-        if quoted.is_some() {
-            text = &text[1..len - 1];
-            self.line += text.iter().filter(|&&byte| byte == b'\n').count();
+        if quoted.is_none() {
+            return Field { text: text.trim_ascii(), quoted: false };
         }
-        Field { text: text.trim_ascii(), quoted: quoted.is_some() }
+        self.line += text.iter().filter(|&&byte| byte == b'\n').count();
+        Field { text: &text[1..len - 1], quoted: true }
     }
 
     /// After a field, moves to the row's next one, or gives false and moves to the next line.
@@ -161,13 +179,37 @@ impl<'a> Cursor<'a> {
         more
     }
 
-    /// Takes a row, and gives each field with its position.
-    pub fn row(&mut self, syntax: &Syntax, visit: &mut dyn FnMut(usize, Field<'a>)) {
-        for position in 0.. {
-            visit(position, self.field(syntax));
+    /// Takes a row, and hands over each field.
+    pub fn row(&mut self, syntax: &Syntax, visit: &mut dyn FnMut(Field<'a>) -> Result<()>) -> Result<()> {
+        loop {
+            visit(self.field(syntax))?;
             if !self.advance(syntax) {
-                break;
+                return Ok(());
             }
         }
+    }
+
+    /// Takes a row if all its fields are empty, and gives their number. A blank line or a comment has none.
+    pub fn empty_row(&mut self, syntax: &Syntax) -> Option<usize> {
+        let mut next = *self;
+        for count in 1.. {
+            let field = next.field(syntax);
+            if !field.text.trim_ascii().is_empty() {
+                break;
+            }
+            if !next.advance(syntax) {
+                *self = next;
+                return Some(if count > 1 || field.quoted { count } else { 0 });
+            }
+        }
+        None
+    }
+
+    /// Leaves out the lines at the end that hold nothing but delimiters.
+    pub fn trim_end(&mut self, syntax: &Syntax) {
+        let is_content = |byte: &u8| !byte.is_ascii_whitespace() && !syntax.delimiter.contains(byte);
+        let last = self.rest.iter().rposition(is_content);
+        let end = last.map_or(0, |last| last + Cursor { rest: &self.rest[last..], line: 0 }.end_line().len());
+        self.rest = &self.rest[..end];
     }
 }

@@ -1,31 +1,51 @@
 //! Reads delimited text.
 
+mod columns;
 mod faults;
 mod fields;
-mod layout;
+mod heading;
 mod numbers;
+mod reader;
+mod sample;
 
 use crate::append;
-use fields::{Cursor, Field, Syntax};
+use columns::{Columns, Use};
+use fields::Cursor;
 pub use numbers::{Kind, Notation};
 use numlane_link::error::Result;
-use numlane_link::{filled, range_error};
+use reader::Reader;
+use sample::{Row, Sample};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Header {
+    /// There is one if the first row has words where numbers are to be read.
+    Optional,
+    Present,
+    Absent,
+}
 
 pub struct Options<'a> {
     pub kind: Kind,
     pub notation: Notation,
+    /// Whether the numbers may show that they are in another notation.
+    pub detects_notation: bool,
     /// Empty for runs of white space, and `None` to work it out.
     pub delimiter: Option<&'a [u8]>,
     pub comments: &'a [&'a [u8]],
+    /// Whether `comments` is only the default, so that a line that it hides may be data.
+    pub assumes_comments: bool,
     pub quote: Option<u8>,
     /// `None` to skip whatever can only be a title or a header.
     pub skiprows: Option<usize>,
+    pub header: Header,
     pub max_rows: usize,
     pub usecols: Option<&'a [i32]>,
     /// Columns whose text is handed back, for the caller to convert.
     pub converted: &'a [i32],
     pub converts_all: bool,
     pub filling: Option<f64>,
+    /// Whether a column that is not all numbers is handed back as text, rather than refused.
+    pub infers: bool,
 }
 
 impl Options<'_> {
@@ -33,185 +53,89 @@ impl Options<'_> {
         self.converts_all || !self.converted.is_empty()
     }
 
-    /// A delimiter at the end of each row makes no column, unless empty fields have been given a meaning.
-    fn keeps_empty(&self) -> bool {
-        self.converts() || self.filling.is_some()
+    /// The value of a missing cell.
+    fn gap(&self) -> Option<f64> {
+        self.filling.or(self.infers.then_some(f64::NAN))
+    }
+
+    /// As in NumPy, rows need only have the columns that are picked by number.
+    fn allows_ragged(&self) -> bool {
+        self.usecols.is_some() && self.header == Header::Optional
+    }
+
+    /// A delimiter at the end of each row makes no column, unless empty fields have a meaning and no header names them.
+    fn width(&self, sample: &Sample) -> usize {
+        let is_picked =
+            self.usecols.is_some_and(|usecols| usecols.iter().any(|&column| column >= sample.width() as i32));
+        let keeps_empty = self.converts() || self.gap().is_some() || is_picked;
+        if keeps_empty && self.header != Header::Present { sample.cells() } else { sample.width() }
     }
 }
 
 #[derive(Default)]
 pub struct Table {
     pub rows: usize,
-    pub columns: usize,
-    /// Row by row. A field that is handed back is 0.
-    pub values: Vec<u64>,
-    /// For each field that is handed back: its line, its place in `converted`, its column in the result and its text,
-    /// with a comma after each number and a NUL after the text.
-    pub texts: Vec<u8>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Use {
-    Skipped,
-    Parsed,
-    /// With its place in `converted`.
-    HandedBack(usize),
-}
-
-/// What becomes of each field of a row.
-struct Columns {
-    uses: Vec<Use>,
-    /// The fields that make a row of the result, in order.
-    picks: Vec<usize>,
-}
-
-impl Columns {
-    fn new(options: &Options, width: usize) -> Result<Self> {
-        let resolve = |column: i32, option: &str| {
-            let position = if column < 0 { width.checked_add_signed(column as isize) } else { Some(column as usize) };
-            let fault = || range_error!("{option} names column {column}, but rows have {width}; check delimiter");
-            position.filter(|&position| position < width).ok_or_else(fault)
-        };
-        let mut picks = filled(0, options.usecols.map_or(width, <[i32]>::len))?;
-        let mut uses = filled(Use::Skipped, width)?;
-        for (i, pick) in picks.iter_mut().enumerate() {
-            *pick = options.usecols.map_or(Ok(i), |usecols| resolve(usecols[i], "usecols"))?;
-            uses[*pick] = if options.converts_all { Use::HandedBack(0) } else { Use::Parsed };
-        }
-        for (i, &column) in options.converted.iter().enumerate() {
-            let used = &mut uses[resolve(column, "converters")?];
-            if *used == Use::Parsed {
-                *used = Use::HandedBack(i);
-            }
-        }
-        if options.usecols.is_some() {
-            uses.truncate(picks.iter().max().map_or(0, |last| last + 1));
-        }
-        Ok(Self { uses, picks })
-    }
-
-    fn is_parsed(&self, position: usize) -> bool {
-        self.uses.get(position) == Some(&Use::Parsed)
-    }
-}
-
-struct Reader<'a> {
-    options: &'a Options<'a>,
-    syntax: Syntax<'a>,
     columns: Columns,
-    /// Whether a number can be read before its field's end is known, since no marker could be taken for part of it.
-    is_plain: bool,
-    /// The current row, by field.
-    row: Vec<numbers::Value>,
-    /// The same for its text, or empty if none is handed back.
-    held: Vec<Field<'a>>,
-    scratch: Vec<u8>,
-    table: Table,
+    /// Row by row. A field that is handed back has no meaning here.
+    pub values: Vec<u64>,
+    /// The header's fields, and by field, the cells that are handed back. A NUL follows each.
+    names: Vec<u8>,
+    texts: Vec<Vec<u8>>,
+    /// Where each row starts, if any column is converted.
+    pub lines: Vec<usize>,
 }
 
-impl<'a> Reader<'a> {
-    /// Reads a field that is not a plain number.
-    #[inline(never)]
-    fn read_field(&mut self, field: Field<'a>, start: Cursor, position: usize) -> Result<()> {
-        let &Options { kind, notation, filling, .. } = self.options;
-        match self.columns.uses.get(position) {
-            Some(Use::Parsed) => {
-                let value = match filling {
-                    Some(filling) if numbers::is_missing(field.text) => kind.of_float(filling),
-                    _ => kind.parse(field.text, notation, &mut self.scratch),
-                };
-                self.row[position] = value.ok_or_else(|| self.unreadable(field.text, start, position))?;
-            }
-            Some(Use::HandedBack(_)) => self.held[position] = field,
-            None if self.options.usecols.is_none() && !field.text.is_empty() => return Err(self.ragged(start)),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn hand_back(&mut self, line: usize) -> Result<()> {
-        let texts = &mut self.table.texts;
-        for (column, &pick) in self.columns.picks.iter().enumerate() {
-            let (Use::HandedBack(converter), field) = (self.columns.uses[pick], self.held[pick]) else { continue };
-            append(texts, format!("{line},{converter},{column},").as_bytes())?;
-            // Every second piece that ends in a quote is the second half of a doubled one.
-            let pieces = field.text.split_inclusive(|&byte| field.quoted && Some(byte) == self.options.quote);
-            for &byte in pieces.step_by(2).flatten() {
-                append(texts, &[if byte == 0 { b' ' } else { byte }])?;
-            }
-            append(texts, &[0])?;
-        }
-        Ok(())
-    }
-
-    fn read_row(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
-        let (start, kind) = (*cursor, self.options.kind);
-        for position in 0.. {
-            cursor.skip_spaces(&self.syntax);
-            let quick =
-                if self.is_plain && self.columns.is_parsed(position) { kind.leading(cursor.rest) } else { None };
-            match quick {
-                Some((word, len)) if cursor.take_if_field(len, &self.syntax) => self.row[position][0] = word,
-                _ => {
-                    let field = cursor.field(&self.syntax);
-                    if position == 0 && field.text.is_empty() {
-                        let mut next = start;
-                        if layout::survey(&mut next, &self.syntax, None).width == 0 {
-                            *cursor = next;
-                            return Ok(());
-                        }
-                    }
-                    self.read_field(field, start, position)?;
-                }
-            }
-            if !cursor.advance(&self.syntax) {
-                if position + 1 < self.row.len() {
-                    return Err(self.ragged(start));
-                }
-                break;
-            }
-        }
-        if !self.held.is_empty() {
-            self.hand_back(start.line)?;
-        }
-        let values = &mut self.table.values;
-        crate::reserve(values, self.columns.picks.len() * kind.words())?;
+impl Table {
+    /// The names and then each column's text, and the list that js/files/text-table.ts takes them apart by: the rows, the
+    /// fields in a row and the bytes of the names, and for each column its field and its bytes, or -1 if it has numbers.
+    pub fn take_text(&mut self) -> Result<(Vec<u8>, Vec<i32>)> {
+        let mut text = std::mem::take(&mut self.names);
+        let mut index = vec![self.rows as i32, self.columns.width as i32, text.len() as i32];
         for &pick in &self.columns.picks {
-            values.push(self.row[pick][0]);
-            if kind == Kind::Complex {
-                values.push(self.row[pick][1]);
-            }
+            let own = (self.columns.uses[pick] != Use::Parsed).then(|| &self.texts[pick][..]);
+            append(&mut text, own.unwrap_or_default())?;
+            append(&mut index, &[pick as i32, own.map_or(-1, |own| own.len() as i32)])?;
         }
-        self.table.rows += 1;
-        Ok(())
+        Ok((text, index))
     }
 }
 
 pub fn read(text: &[u8], options: &Options) -> Result<Table> {
-    let mut cursor = Cursor::new(text);
-    while cursor.line <= options.skiprows.unwrap_or(0) && !cursor.rest.is_empty() {
-        cursor.end_line();
+    faults::check_is_text(text)?;
+    let mut top = Cursor::new(text);
+    while top.line <= options.skiprows.unwrap_or(0) && !top.rest.is_empty() {
+        top.end_line();
     }
-    let (syntax, model) = options.model_row(cursor);
-    if model.width == 0 {
-        return Ok(Table { columns: options.usecols.map_or(1, <[i32]>::len), ..Table::default() });
+    let finds_start = options.skiprows.is_none();
+    let remark = if finds_start && options.header != Header::Optional { heading::skip_remarks(&mut top) } else { None };
+    let sample = Sample::take(top, options)?;
+    if sample.cells() == 0 {
+        return Ok(Table::default());
     }
-    let is_named = options.usecols.is_some_and(|usecols| usecols.iter().any(|&column| column >= model.width as i32));
-    let columns =
-        Columns::new(options, if options.keeps_empty() || is_named { model.full_width } else { model.width })?;
-    if options.skiprows.is_none() {
-        options.skip_headings(&mut cursor, &syntax, model.width, &columns)?;
+    let (syntax, columns) = (&sample.syntax, Columns::new(options, options.width(&sample))?);
+    let after = |rows: usize| rows.checked_sub(1).map_or(top, |last| sample.rows[last].end);
+    let (mut names, mut named) = (Vec::new(), 0);
+    let mut start = match options.header {
+        Header::Optional if finds_start => after(sample.heading_rows(&columns, options.filling.is_some())?),
+        Header::Absent if finds_start => after(sample.title_rows()),
+        Header::Optional | Header::Absent => top,
+        Header::Present => {
+            let remark = remark.map(|start| Row::read(start, syntax, options.notation)).transpose()?;
+            let (header, unnamed) = if finds_start { sample.header(remark.as_ref())? } else { (&sample.rows[0], 0) };
+            names.resize(unnamed, 0);
+            header.start.clone().row(syntax, &mut |field| field.append_to(&mut names, syntax))?;
+            named = header.cells.len();
+            header.end
+        }
+    };
+    let has_header = start.line > 1 && (start.line > top.line || !finds_start);
+    if options.infers && options.filling.is_none() {
+        start.trim_end(syntax);
     }
-    let could_be_in_number = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
-    let is_clear = |marker: &&[u8]| !marker.first().is_some_and(could_be_in_number);
-    let is_plain = options.notation.decimal == b'.' && options.comments.iter().chain([&syntax.delimiter]).all(is_clear);
-    let table = Table { columns: columns.picks.len(), ..Table::default() };
-    let row = filled([0; 2], columns.uses.len())?;
-    let held = filled(Field::default(), if options.converts() { row.len() } else { 0 })?;
-    let mut reader = Reader { options, syntax, columns, is_plain, row, held, scratch: Vec::new(), table };
-    while reader.table.rows < options.max_rows && !cursor.rest.is_empty() {
-        reader.read_row(&mut cursor)?;
-    }
-    Ok(reader.table)
+    let read = |columns| Reader::new(options, syntax, columns, has_header)?.read(start);
+    // What looked like a delimiter at the end of each row may start a column with no name, which is filled further down.
+    let may_be_wider = named == sample.cells() && named > columns.width;
+    let table =
+        read(columns).or_else(|error| if may_be_wider { read(Columns::new(options, named)?) } else { Err(error) })?;
+    Ok(Table { names, ..table })
 }

@@ -25,7 +25,24 @@ const MISSING: [&[u8]; 9] = [b"", b"na", b"n/a", b"null", b"none", b"<na>", b"-"
 const SIGNS_AND_SPACES: [(&str, u8); 3] = [("\u{2212}", b'-'), ("\u{a0}", b' '), ("\u{202f}", b' ')];
 
 pub fn is_missing(text: &[u8]) -> bool {
-    MISSING.iter().any(|marker| text.eq_ignore_ascii_case(marker)) || is_cell_error(text)
+    MISSING.iter().any(|marker| text.eq_ignore_ascii_case(marker)) || is_cell_error(text) || is_overflow(text)
+}
+
+/// Fortran prints stars for a number that is too wide for its column.
+fn is_overflow(text: &[u8]) -> bool {
+    text.iter().all(|&byte| byte == b'*')
+}
+
+/// Whether `text` is a whole number that no float equals, as a long identifier is.
+pub fn is_long_integer(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let is_exact =
+        |(value, _): (i128, usize)| 64 - (value as u64).leading_zeros() <= 53 + (value as u64).trailing_zeros();
+    digits.len() >= 16 && digits.iter().all(u8::is_ascii_digit) && !leading_integer(digits).is_some_and(is_exact)
+}
+
+pub fn truth(text: &[u8]) -> Option<bool> {
+    [false, true].into_iter().find(|&truth| text.eq_ignore_ascii_case(if truth { b"true" } else { b"false" }))
 }
 
 /// Whether the writer seems to have meant a number, readable or not, rather than a word.
@@ -108,6 +125,9 @@ impl Kind {
 
     /// Reads a field in any notation. `plain` is working space.
     pub fn parse(self, text: &[u8], notation: Notation, plain: &mut Vec<u8>) -> Option<Value> {
+        if let Some(truth) = truth(text).filter(|_| self != Self::Complex) {
+            return self.of_float(u8::from(truth).into());
+        }
         let text = notation.to_plain(text, plain)?;
         if self == Self::Complex {
             return complex(text).map(|parts| parts.map(f64::to_bits));
@@ -115,27 +135,64 @@ impl Kind {
         let exact = leading_integer(text).filter(|&(_, len)| len == text.len() && self != Self::Float);
         match exact {
             Some((value, _)) => Some([self.of_integer(value)?, 0]),
-            None if text.eq_ignore_ascii_case(b"true") => self.of_float(1.0),
-            None if text.eq_ignore_ascii_case(b"false") => self.of_float(0.0),
             None => self.of_float(whole_float(text)?),
         }
     }
 }
 
 impl Notation {
+    /// Those in common use beside a plain point, each with the options that select it.
+    pub const OTHERS: [(Self, &str); 6] = [
+        (Self { decimal: b',', thousands: None }, "{ decimal: \",\" }"),
+        (Self { decimal: b'.', thousands: Some(b',') }, "{ thousands: \",\" }"),
+        (Self { decimal: b',', thousands: Some(b'.') }, "{ decimal: \",\", thousands: \".\" }"),
+        (Self { decimal: b'.', thousands: Some(b' ') }, "{ thousands: \" \" }"),
+        (Self { decimal: b',', thousands: Some(b' ') }, "{ decimal: \",\", thousands: \" \" }"),
+        (Self { decimal: b'.', thousands: Some(b'\'') }, "{ thousands: \"'\" }"),
+    ];
+
+    /// A bit for each of the [`Self::OTHERS`] that reads `text`.
+    pub fn others_reading(text: &[u8]) -> u32 {
+        let reads = |i: usize| u32::from(Self::OTHERS[i].0.reads(text)) << i;
+        if is_numeric(text) { (0..Self::OTHERS.len()).map(reads).sum() } else { 0 }
+    }
+
+    /// Those of the [`Self::OTHERS`] whose bits are set.
+    pub fn among(bits: u32) -> impl Iterator<Item = (Self, &'static str)> {
+        Self::OTHERS.into_iter().enumerate().filter(move |(i, _)| bits >> i & 1 == 1).map(|(_, other)| other)
+    }
+
+    pub fn reads(self, text: &[u8]) -> bool {
+        Kind::Float.parse(text, self, &mut Vec::new()).is_some()
+    }
+
+    /// A mark that numbers use can be the delimiter too only if `text` quotes them, or has it outside any number.
+    pub fn allows_delimiter(self, mark: u8, text: &[u8]) -> bool {
+        let is_outside = |pair: &[u8]| pair[0] == mark && !pair[1].is_ascii_digit();
+        (mark != self.decimal && Some(mark) != self.thousands)
+            || text.contains(&b'"')
+            || text.windows(2).any(is_outside)
+    }
+
     fn to_plain<'a>(self, mut text: &[u8], plain: &'a mut Vec<u8>) -> Option<&'a [u8]> {
         plain.clear();
         while let [first, ..] = *text {
             let special = SIGNS_AND_SPACES.iter().find(|(from, _)| first > 127 && text.starts_with(from.as_bytes()));
             let (len, byte) = special.map_or((1, first), |&(from, to)| (from.len(), to));
             text = &text[len..];
-            if Some(byte) == self.thousands && text.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3 {
+            let is_group = || text.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3;
+            if Some(byte) == self.thousands && is_group() && !matches!(plain[..], [] | [b'0'] | [b'-', b'0']) {
                 continue;
             }
             if (byte == b'.' && self.decimal != b'.') || plain.len() == LONGEST {
                 return None;
             }
-            plain.push(if byte == self.decimal { b'.' } else { byte });
+            plain.push(match byte {
+                _ if byte == self.decimal => b'.',
+                // Fortran's mark for the exponent of a double.
+                b'd' | b'D' => b'e',
+                _ => byte,
+            });
         }
         Some(plain.trim_ascii())
     }

@@ -1,0 +1,221 @@
+//! Reads the rows of a table whose shape is known.
+
+use super::columns::{Columns, Use};
+use super::fields::{Cursor, Field, Syntax};
+use super::numbers::{self, Kind, Notation, Value};
+use super::{Options, Table};
+use crate::{append, reserve};
+use numlane_link::error::Result;
+use numlane_link::filled;
+
+pub struct Reader<'a> {
+    pub options: &'a Options<'a>,
+    pub syntax: &'a Syntax<'a>,
+    pub notation: Notation,
+    pub columns: Columns,
+    /// Whether a line above the data has been taken for its header.
+    pub has_header: bool,
+    /// While set, reading stops at a row with a number in another notation, and clears this.
+    doubts_notation: bool,
+    /// Whether a number can be read before its field's end is known, since no marker could be taken for part of it.
+    is_plain: bool,
+    /// The current row, by field.
+    row: Vec<Value>,
+    /// By field, whether a whole number has lost digits.
+    is_rounded: Vec<bool>,
+    scratch: Vec<u8>,
+    /// The rows that were read before the last column was found to hold text.
+    rows_to_redo: usize,
+    pub table: Table,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(options: &'a Options, syntax: &'a Syntax, columns: Columns, has_header: bool) -> Result<Self> {
+        let notation = options.notation;
+        let could_be_in_number = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        let is_clear = |marker: &&[u8]| !marker.first().is_some_and(could_be_in_number);
+        let is_plain = notation.decimal == b'.' && options.comments.iter().chain([&syntax.delimiter]).all(is_clear);
+        let (row, is_rounded) = (filled([0; 2], columns.uses.len())?, filled(false, columns.uses.len())?);
+        let table = Table::default();
+        Ok(Self {
+            options,
+            syntax,
+            notation,
+            columns,
+            has_header,
+            doubts_notation: false,
+            is_plain,
+            row,
+            is_rounded,
+            scratch: Vec::new(),
+            rows_to_redo: 0,
+            table,
+        })
+    }
+
+    /// Reads every row from `start`.
+    pub fn read(mut self, start: Cursor<'a>) -> Result<Table> {
+        self.doubts_notation = self.options.detects_notation;
+        let stop = self.read_rows(start, self.options.max_rows)?;
+        if self.options.detects_notation && !self.doubts_notation {
+            self.notation = notation_of(start, stop.line, self.syntax)?.unwrap_or(self.notation);
+            self.is_plain &= self.notation.decimal == b'.';
+            self.columns.uses.iter_mut().filter(|used| **used == Use::Text).for_each(|used| *used = Use::Parsed);
+            (self.table, self.rows_to_redo) = (Table::default(), 0);
+            self.read_rows(start, self.options.max_rows)?;
+        }
+        self.doubts_notation = false;
+        if self.options.infers {
+            self.keep_identifiers();
+        }
+        if self.rows_to_redo > 0 {
+            // A column that turned out to hold text lacks the cells above the one that showed it.
+            let (whole, rows) = (std::mem::take(&mut self.table), self.rows_to_redo);
+            self.read_rows(start, rows)?;
+            let upper = std::mem::replace(&mut self.table, whole).texts;
+            for (text, mut upper) in self.table.texts.iter_mut().zip(upper) {
+                let lacking = self.table.rows - text.iter().filter(|&&byte| byte == 0).count();
+                upper.truncate(upper.split_inclusive(|&byte| byte == 0).take(lacking).map(<[u8]>::len).sum());
+                append(&mut upper, text)?;
+                *text = upper;
+            }
+        }
+        Ok(Table { columns: self.columns, ..self.table })
+    }
+
+    /// Makes text of each column of whole numbers that floats would round.
+    fn keep_identifiers(&mut self) {
+        let Columns { picks, uses, .. } = &mut self.columns;
+        for (column, &pick) in picks.iter().enumerate().filter(|&(_, &pick)| self.is_rounded[pick]) {
+            let mut values =
+                self.table.values.iter().skip(column).step_by(picks.len()).map(|&word| f64::from_bits(word));
+            if uses[pick] == Use::Parsed && !values.any(|value| value.fract().abs() > 0.0) {
+                (uses[pick], self.rows_to_redo) = (Use::Text, self.table.rows);
+            }
+        }
+    }
+
+    fn read_rows(&mut self, mut cursor: Cursor<'a>, most: usize) -> Result<Cursor<'a>> {
+        self.table.texts =
+            filled(Vec::new(), if self.options.infers || self.options.converts() { self.row.len() } else { 0 })?;
+        let doubted = self.doubts_notation;
+        while self.table.rows < most && !cursor.rest.is_empty() && self.doubts_notation == doubted {
+            self.read_row(&mut cursor)?;
+        }
+        Ok(cursor)
+    }
+
+    fn read_row(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
+        let (start, syntax, &Options { kind, infers, .. }) = (*cursor, self.syntax, self.options);
+        for position in 0.. {
+            cursor.skip_spaces(syntax);
+            let is_quick = self.is_plain && self.columns.uses.get(position) == Some(&Use::Parsed);
+            let quick = if is_quick { kind.leading(cursor.rest) } else { None };
+            match quick.filter(|&(_, len)| !infers || !numbers::is_long_integer(&cursor.rest[..len])) {
+                Some((word, len)) if cursor.take_if_field(len, syntax) => self.row[position][0] = word,
+                _ => {
+                    let field = cursor.field(syntax);
+                    if position == 0
+                        && field.text.trim_ascii().is_empty()
+                        && let Some(next) = self.after_blank(start)?
+                    {
+                        *cursor = next;
+                        return Ok(());
+                    }
+                    self.read_field(field, start, position)?;
+                }
+            }
+            if !cursor.advance(syntax) {
+                if position + 1 < self.row.len() {
+                    return Err(self.ragged(start));
+                }
+                break;
+            }
+        }
+        if self.options.converts() {
+            append(&mut self.table.lines, &[start.line])?;
+        }
+        let values = &mut self.table.values;
+        reserve(values, self.columns.picks.len() * kind.words())?;
+        for &pick in &self.columns.picks {
+            values.push(self.row[pick][0]);
+            if kind == Kind::Complex {
+                values.push(self.row[pick][1]);
+            }
+        }
+        self.table.rows += 1;
+        Ok(())
+    }
+
+    /// If the line at `start` is no row, gives the next. Empty cells make a row once a gap has been given a value.
+    #[inline(never)]
+    fn after_blank(&self, start: Cursor<'a>) -> Result<Option<Cursor<'a>>> {
+        let mut next = start;
+        match next.empty_row(self.syntax) {
+            Some(0) => self.check_comment(start).map(|()| Some(next)),
+            Some(cells) if cells < self.columns.width || self.options.gap().is_none() => Ok(Some(next)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Reads a field that is not a plain number.
+    #[inline(never)]
+    fn read_field(&mut self, mut field: Field<'a>, start: Cursor, position: usize) -> Result<()> {
+        let text = field.text.trim_ascii();
+        match self.columns.uses.get(position) {
+            Some(Use::Parsed) => {
+                if let Some(value) = self.value_of(text) {
+                    self.row[position] = value;
+                    self.is_rounded[position] |= self.options.kind == Kind::Float && numbers::is_long_integer(text);
+                    return Ok(());
+                }
+                if !self.options.infers || !self.is_text(text) {
+                    return Err(self.unreadable(text, start, position));
+                }
+                (self.columns.uses[position], self.rows_to_redo) = (Use::Text, self.table.rows);
+                self.doubts_notation &= self.notation.reads(text) || Notation::others_reading(text) == 0;
+            }
+            Some(Use::Text) => {}
+            Some(Use::Converted) => field.text = text,
+            None if !self.options.allows_ragged() && !text.is_empty() => return Err(self.ragged(start)),
+            _ => return Ok(()),
+        }
+        if text.contains(&0) {
+            return Err(self.unreadable(text, start, position));
+        }
+        field.append_to(&mut self.table.texts[position], self.syntax)
+    }
+
+    fn value_of(&mut self, text: &[u8]) -> Option<Value> {
+        let &Options { kind, infers, .. } = self.options;
+        match self.options.gap() {
+            Some(gap) if numbers::is_missing(text) => kind.of_float(gap),
+            _ if infers && numbers::truth(text).is_some() => None,
+            _ => kind.parse(text, self.notation, &mut self.scratch),
+        }
+    }
+
+    /// Whether a field that has no value is text, and not a gap or a number that the dtype cannot hold.
+    fn is_text(&self, text: &[u8]) -> bool {
+        self.options.kind == Kind::Float
+            || numbers::truth(text).is_some()
+            || !(numbers::is_missing(text) || self.notation.reads(text))
+    }
+}
+
+/// The notation that reads every number from `cursor` to a little past `line`, unless they can be read in two ways.
+fn notation_of(mut cursor: Cursor, line: usize, syntax: &Syntax) -> Result<Option<Notation>> {
+    const FURTHER_LINES: usize = 200;
+    let mut fitting = u32::MAX;
+    while cursor.line < line + FURTHER_LINES && !cursor.rest.is_empty() {
+        cursor.row(syntax, &mut |field| {
+            let own = Notation::others_reading(field.text);
+            fitting &= if own == 0 { u32::MAX } else { own };
+            Ok(())
+        })?;
+    }
+    let mut notations = Notation::among(fitting).map(|(notation, _)| notation);
+    let only = notations.next().filter(|first| notations.all(|other| other.decimal == first.decimal));
+    // Where commas part the cells, a quoted "1,2" is more likely a list.
+    Ok(only.filter(|notation| syntax.delimiter != [notation.decimal]))
+}

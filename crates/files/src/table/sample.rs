@@ -1,0 +1,210 @@
+//! A table's first rows, which show its delimiter and its shape.
+
+use super::Options;
+use super::fields::{Cursor, Syntax};
+use super::numbers::{Kind, Notation, is_missing, is_numeric};
+use crate::append;
+use numlane_link::error::Result;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// No title is longer.
+const MOST_ROWS: usize = 100;
+/// This many rows of one shape are the table, as are a few that take this many bytes.
+const ENOUGH_ROWS: usize = 32;
+const ENOUGH_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cell {
+    Empty,
+    Missing,
+    Word,
+    /// Starts as a number does but is none, such as a date or `$5`.
+    Figures,
+    Number,
+    /// A number that may be the name of a column.
+    Year,
+}
+
+impl Cell {
+    fn of(text: &[u8], notation: Notation, scratch: &mut Vec<u8>) -> Self {
+        match text.trim_ascii() {
+            [] => Self::Empty,
+            [b'1', b'7'..=b'9', b'0'..=b'9', b'0'..=b'9'] | [b'2', b'0', b'0'..=b'9', b'0'..=b'9'] => Self::Year,
+            text if is_missing(text) => Self::Missing,
+            text if !is_numeric(text) => Self::Word,
+            text if Kind::Float.parse(text, notation, scratch).is_some() => Self::Number,
+            _ => Self::Figures,
+        }
+    }
+
+    pub fn is_gap(self) -> bool {
+        matches!(self, Self::Empty | Self::Missing)
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number | Self::Year)
+    }
+
+    pub fn is_numeric(self) -> bool {
+        self.is_number() || self == Self::Figures
+    }
+}
+
+pub struct Row<'a> {
+    pub start: Cursor<'a>,
+    pub end: Cursor<'a>,
+    /// One at least.
+    pub cells: Vec<Cell>,
+    /// The cells up to the last that is not empty.
+    pub width: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn read(start: Cursor<'a>, syntax: &Syntax, notation: Notation) -> Result<Self> {
+        let (mut end, mut cells, mut scratch) = (start, Vec::new(), Vec::new());
+        end.row(syntax, &mut |field| append(&mut cells, &[Cell::of(field.text, notation, &mut scratch)]))?;
+        let width = cells.iter().rposition(|&cell| cell != Cell::Empty).map_or(0, |last| last + 1);
+        Ok(Self { start, end, cells, width })
+    }
+
+    /// The first row from `cursor` that is not blank.
+    pub fn next(mut cursor: Cursor<'a>, syntax: &Syntax, notation: Notation) -> Result<Option<Self>> {
+        while !cursor.rest.is_empty() {
+            let row = Self::read(cursor, syntax, notation)?;
+            if row.width > 0 {
+                return Ok(Some(row));
+            }
+            cursor = row.end;
+        }
+        Ok(None)
+    }
+
+    pub fn count(&self, test: fn(Cell) -> bool) -> usize {
+        self.cells.iter().filter(|&&cell| test(cell)).count()
+    }
+
+    pub fn has(&self, cell: Cell) -> bool {
+        self.cells.contains(&cell)
+    }
+
+    fn is_all_numbers(&self) -> bool {
+        self.count(Cell::is_number) > 0 && !self.has(Cell::Word) && !self.has(Cell::Figures)
+    }
+}
+
+pub struct Sample<'a> {
+    pub syntax: Syntax<'a>,
+    /// Without the blank ones.
+    pub rows: Vec<Row<'a>>,
+    /// The rows that stand for the table: the run of one length that has the most numbers, or else the most cells.
+    run: Range<usize>,
+    /// Whether the delimiter was worked out, and not given.
+    pub is_guessed: bool,
+    /// Whether the run ends in a row of nothing but numbers, after which there is no need to look further.
+    is_sure: bool,
+}
+
+impl<'a> Sample<'a> {
+    fn under(delimiter: &'a [u8], top: Cursor<'a>, options: &Options<'a>) -> Result<Self> {
+        let syntax = Syntax::new(delimiter, options.comments, options.quote);
+        let mut sample =
+            Self { syntax, rows: Vec::new(), run: 0..0, is_guessed: options.delimiter.is_none(), is_sure: false };
+        let (mut cursor, mut first, mut score, mut best) = (top, 0, (0, 0), (0, 0));
+        while let Some(row) = Row::next(cursor, &sample.syntax, options.notation)? {
+            let (count, cells) = (sample.rows.len() + 1, row.cells.len());
+            if sample.rows.last().is_some_and(|last| last.cells.len() != cells) {
+                if options.skiprows.is_some() {
+                    break;
+                }
+                (first, score) = (count - 1, (0, 0));
+            }
+            score = (score.0 + row.count(Cell::is_numeric), score.1 + cells);
+            let may_be_title = count == 1 && row.width == 1 && row.has(Cell::Year);
+            (cursor, sample.is_sure) = (row.end, row.is_all_numbers() && !may_be_title);
+            sample.rows.push(row);
+            if sample.is_sure || score >= best {
+                (best, sample.run) = (score, first..count);
+            }
+            let enough = if top.rest.len() - cursor.rest.len() > ENOUGH_BYTES { 3 } else { ENOUGH_ROWS };
+            if sample.is_sure || count == MOST_ROWS || (cells > 1 && count - first >= enough) {
+                break;
+            }
+        }
+        Ok(sample)
+    }
+
+    /// Takes the sample under the delimiter given, or else under the one that makes the longest run.
+    pub fn take(top: Cursor<'a>, options: &Options<'a>) -> Result<Self> {
+        let under = |delimiter| Self::under(delimiter, top, options);
+        if let Some(delimiter) = options.delimiter {
+            return under(delimiter);
+        }
+        let head = &top.rest[..top.rest.len().min(ENOUGH_BYTES)];
+        let mut best: Option<Self> = None;
+        // A comma may be part of a number, so it comes late.
+        for delimiter in [b";", b"\t", b",", b"|"] {
+            if !head.contains(&delimiter[0]) || !options.notation.allows_delimiter(delimiter[0], head) {
+                continue;
+            }
+            let sample = under(delimiter)?;
+            let strength = |sample: &Self| (sample.is_sure, sample.run.len(), Reverse(sample.run.start));
+            if sample.cells() > 1
+                && !sample.pads_commas()
+                && best.as_ref().is_none_or(|best| strength(&sample) > strength(best))
+            {
+                best = Some(sample);
+            }
+        }
+        match best {
+            Some(tabbed) if tabbed.syntax.delimiter == b"\t" => {
+                let spaced = under(b"")?;
+                // Tabs only align the numbers if white space of any kind gives a row of them sooner, and suits the header.
+                let is_sooner = spaced.is_sure && !(tabbed.is_sure && tabbed.rows.len() <= spaced.rows.len());
+                Ok(if is_sooner && spaced.run.start <= tabbed.run.start { spaced } else { tabbed })
+            }
+            Some(lone) if lone.run.len() == 1 && !lone.is_sure => {
+                let spaced = under(b"")?;
+                Ok(if spaced.run.len() > 1 && !spaced.is_prose() { spaced } else { lone })
+            }
+            Some(best) => Ok(best),
+            None => match under(b"")? {
+                spaced if options.notation.thousands != Some(b' ') && !(options.infers && spaced.is_prose()) => {
+                    Ok(spaced)
+                }
+                // One column. A delimiter further down is then reported, and not taken for text.
+                _ => under(if options.notation.allows_delimiter(b',', head) { b"," } else { b"\t" }),
+            },
+        }
+    }
+
+    /// Whether the delimiter is a tab that only follows a comma.
+    fn pads_commas(&self) -> bool {
+        let is_padded = |row: &Row| row.start.clone().end_line().windows(2).any(|pair| pair == b",\t");
+        self.syntax.delimiter == b"\t" && self.run().iter().all(is_padded)
+    }
+
+    /// Whether spaces are more likely within the cells of one column, as in names or addresses, than between columns.
+    fn is_prose(&self) -> bool {
+        let is_numbered = |row: &Row| row.count(Cell::is_number) > 0;
+        // A header with one name too few leaves out a column of row names.
+        let is_header = |row: &Row| row.width > 1 && row.cells.len() + 1 == self.cells();
+        let lacks_header =
+            self.run.start > 0 && is_numbered(&self.run()[0]) && !is_header(&self.rows[self.run.start - 1]);
+        self.cells() == 1 || !self.is_sure && (lacks_header || !self.run().iter().any(is_numbered))
+    }
+
+    pub fn run(&self) -> &[Row<'a>] {
+        &self.rows[self.run.clone()]
+    }
+
+    /// The cells in each of the table's rows, or 0 if there is no table.
+    pub fn cells(&self) -> usize {
+        self.run().first().map_or(0, |row| row.cells.len())
+    }
+
+    /// As `cells`, without those that a delimiter at the end of every row makes.
+    pub fn width(&self) -> usize {
+        self.run().iter().map(|row| row.width).max().unwrap_or(0)
+    }
+}
