@@ -5,7 +5,9 @@ import { itemSize, type Type, UINT8 } from "../core/dtype.js";
 import { callKernel, type Output } from "../core/kernel-call.js";
 import { Layout, range } from "../core/layout.js";
 import { NdArray } from "../core/ndarray.js";
+import { sliced } from "../core/views.js";
 import { text } from "../generated/files-bytes.js";
+import { MAX_LENGTH } from "../generated/tables.js";
 import { reserve } from "../runtime/message.js";
 import { SideModule } from "../runtime/side-module.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
@@ -40,6 +42,7 @@ const unshared = (bytes: Uint8Array): Uint8Array => (bytes.buffer instanceof Arr
 
 /** Throws, with `advice`, where letters would be lost. */
 export function decodeStrictly(bytes: Uint8Array, advice: string): string {
+  if (bytes.length === 0) return "";
   try {
     return strictDecoder.decode(unshared(bytes));
   } catch (cause) {
@@ -56,15 +59,37 @@ export function inWasm(bytes: Uint8Array): NdArray {
   return fromValues(bytes, Layout.of([bytes.length]), UINT8);
 }
 
+/** In Chromium `encode` takes four times as long as `encodeInto`, which cannot write to shared memory. */
+const encoded = new Uint8Array(2 ** 15);
+
+/** `text` as UTF-8, after the bytes that are `done`, in room for `growth` bytes a character or in more if need be. */
+function encodedInWasm(text: string, done: readonly NdArray[] = [], growth = 1): NdArray {
+  let [at, length] = [0, done[0]?.size ?? 0];
+  const size = Math.min(length + growth * text.length + 4, MAX_LENGTH);
+  const [room] = callKernel("", done, [[Layout.of([size]), UINT8]], (...addresses) => {
+    const bytes = bytesAt(addresses[done.length], size);
+    if (done.length > 0) bytes.set(bytesAt(addresses[0], length));
+    for (let read = 1; read > 0 && at < text.length; at += read) {
+      // The piece is longer than what fits, so a pair of surrogates is never cut.
+      const piece = encoded.subarray(0, size - length);
+      const result = utf8.encoder.encodeInto(text.slice(at, at + piece.length + 1), piece);
+      bytes.set(piece.subarray(0, result.written), length);
+      [read, length] = [result.read, length + result.written];
+    }
+    return 0;
+  });
+  const filled = sliced(room, 0, 0, length);
+  if (at === text.length) return filled;
+  if (size === MAX_LENGTH) throw new RangeError("the text takes more than the limit of 2 GiB");
+  return encodedInWasm(text.slice(at), [filled], 3);
+}
+
 /** What is too long for the stage becomes an array. */
 export function stageable(input: Input): Input {
   if (input instanceof NdArray || input.length <= SMALL_BYTES) return input;
-  if (typeof input === "string") return inWasm(utf8.encoder.encode(input));
+  if (typeof input === "string") return encodedInWasm(input);
   return inWasm(input instanceof Uint8Array ? input : new Uint8Array(new Int32Array(input).buffer));
 }
-
-/** `encode` costs a new buffer, and `encodeInto` cannot write to shared memory. */
-const encoded = new Uint8Array(3 * SMALL_BYTES);
 
 /** Gives the address of a copy, and its bytes. */
 function stage(input: Exclude<Input, NdArray>): [number, number] {
@@ -126,9 +151,9 @@ export class ResultBytes {
     return utf8.decoder.decode(unshared(this.bytes));
   }
 
-  /** A copy, as 32-bit integers. */
+  /** Valid until the next call. */
   get words(): Int32Array {
-    return words.slice(this.address >>> 2, (this.address + this.length) >>> 2);
+    return words.subarray(this.address >>> 2, (this.address + this.length) >>> 2);
   }
 
   toArray(layout: Layout, type: Type): NdArray {

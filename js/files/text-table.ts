@@ -58,11 +58,18 @@ function kindOf(type: Type): [kind: number, words: Type] {
   return [type === BOOL ? 1 : 8 * itemSize(type) * (type >= INT8 ? -1 : 1), INT64];
 }
 
-/** Cells that each end in NUL. */
-function cellsOf(bytes: Uint8Array): string[] {
-  if (bytes.length === 0) return [];
+/** Reads the `count` cells that Rust's `Texts` has put in `index` from `start`. */
+function cellsOf(bytes: Uint8Array, index: Int32Array, start: number, count: number): string[] {
   checkCount(bytes.length, "bytes of text in a column", MOST_CHARACTERS);
-  return decodeStrictly(bytes.subarray(0, -1), 'pass its encoding, such as { encoding: "windows-1252" }').split("\0");
+  checkCount(count, "cells of text in a column", MOST_LISTED);
+  const text = decodeStrictly(bytes, 'pass its encoding, such as { encoding: "windows-1252" }');
+  const cells = new Array<string>(count);
+  for (let i = 0, at = 0; i < count; i++) {
+    const length = index[start + i];
+    cells[i] = length < 0 ? cells[i + length] : text.slice(at, at + length);
+    at += Math.max(length, 0);
+  }
+  return cells;
 }
 
 /** As pandas does, names an empty cell by its position, and numbers the repeats of a name. */
@@ -82,21 +89,26 @@ function uniqueNames(header: readonly string[]): string[] {
 /** Takes apart what Rust's `Table` holds. */
 function unpack([values, text, index, lines]: ResultBytes[], type: Type): Table {
   const [{ words: list }, { bytes }] = [index, text];
-  const [rows, width, nameBytes] = list;
-  const columns = (list.length - 3) / 2;
-  const header = cellsOf(bytes.subarray(0, nameBytes));
+  const [rows, width, columns] = [list[0], list[1], list[2]];
+  let [word, byte] = [3, 0];
+  const nextCells = (): string[] | undefined => {
+    const length = list[word++];
+    if (length === NONE) return undefined;
+    const count = list[word++];
+    [word, byte] = [word + count, byte + length];
+    return cellsOf(bytes.subarray(byte - length, byte), list, word - count, count);
+  };
+  const header = nextCells() as string[];
   const fields: number[] = [];
   const texts: (string[] | undefined)[] = [];
-  for (let i = 0, start = nameBytes; i < columns; i++) {
-    const length = list[4 + 2 * i];
-    if (length !== NONE) checkCount(rows, "cells of text in a column", MOST_LISTED);
-    fields.push(list[3 + 2 * i]);
-    texts.push(length === NONE ? undefined : cellsOf(bytes.subarray(start, start + length)));
-    start += Math.max(length, 0);
+  for (let i = 0; i < columns; i++) {
+    fields.push(list[word++]);
+    texts.push(nextCells());
   }
-  const names = nameBytes === 0 ? [] : uniqueNames(range(width).map((field) => header[field] ?? ""));
+  const names = header.length === 0 ? [] : uniqueNames(range(width).map((field) => header[field] ?? ""));
+  const lineList = lines.words.slice();
   const stored = values.toArray(Layout.of([rows, columns]), kindOf(type)[1]);
-  return { values: contiguous(stored, type), fields, width, names, texts, lines: lines.words };
+  return { values: contiguous(stored, type), fields, width, names, texts, lines: lineList };
 }
 
 /** Gives a function that finds a column among `names`: by its name, or else by that name in another case. */

@@ -20,7 +20,7 @@ const NOT_DIFFERENTIABLE = [
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
   "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",
   // Not operations on arrays.
-  "load save savez savezCompressed loadtxt savetxt loadSafetensors saveSafetensors fromImageData toImageData",
+  "load save savez savezCompressed loadtxt loadTable savetxt loadSafetensors saveSafetensors fromImageData toImageData",
   "random.defaultRng",
   "NdArray ArraySpec slice complex config scope keep memory runtime enableThreads offload gpu.init gpu.idle",
   "dispatch.register dispatch.registerGlobal dispatch.forTypes dispatch.extensible grad valueAndGrad stopGradient",

@@ -50,6 +50,7 @@ const READINGS = [
   ["#,colour\n1,#ff0000\n#2,blue", { "#": ["1", "#2"], colour: ["#ff0000", "blue"] }],
   ["a,b\n1,2\n,\n3,4", { a: [1, NaN, 3], b: [2, NaN, 4] }],
   ["id,tags\n1,a;b\n2,c;d", { id: [1, 2], tags: ["a;b", "c;d"] }],
+  [`a,b,c${"\n1,x|y,2".repeat(40)}`, { a: Array(40).fill(1), b: Array(40).fill("x|y"), c: Array(40).fill(2) }],
   ['"x" "y"\n"r1" 1 2', { "Unnamed: 0": ["r1"], x: [1], y: [2] }],
   [",a,a,a.1\n0,1,2,3", { "Unnamed: 0": [0], a: [1], "a.2": [2], "a.1": [3] }],
   ["a,b,\n1,2,\n3,4,late", { a: [1, 3], b: [2, 4], "Unnamed: 2": ["", "late"] }],
@@ -119,6 +120,13 @@ test("a column that turns to text far down keeps every cell, and columns are arr
   assert.deepEqual([table.b, table.c], [rows.map((row) => row[1]), rows.map((row) => row[2])]);
   table.a.dispose();
   assert.equal(table.d.item(-1), 1 - LONG);
+});
+
+test("long text keeps letters of every width, wherever they fall", () => {
+  for (const lead of ["", "a", "ab", "abc"]) {
+    const cells = Array.from({ length: 9000 }, (_, i) => `${lead}é字😀${"😀".repeat(i % 5)}`);
+    assert.deepEqual(np.loadTable(`name\n${cells.join("\n")}`).name, cells);
+  }
 });
 
 const word = fc

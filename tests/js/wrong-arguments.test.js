@@ -134,6 +134,7 @@ test("generators and files refuse wrong arguments and options cleanly", () => {
   assertOnlyRefuses([
     ...methodsOf(rng.constructor).map((name) => [name, (...args) => rng[name](...args), ["size", "axis", "p", "out"]]),
     ["loadtxt", (_, ...rest) => np.loadtxt("1,2\n3,4", ...rest), options.loadtxt.split(" ")],
+    ["loadTable", (_, ...rest) => np.loadTable("a,b\n3,x", ...rest), ["header", ...options.loadtxt.split(" ")]],
     ["savetxt", np.savetxt, options.savetxt.split(" ")],
   ]);
 });

@@ -197,8 +197,8 @@ pub unsafe extern "C" fn read_table(
         converts_all: settings.converts_all != 0,
         filling: (settings.fills != 0).then_some(filling),
     };
-    done(table::read(text.items(), &options).and_then(|mut table| {
-        let (text, index) = table.take_text()?;
+    done(table::read(text.items(), &options).and_then(|table| {
+        let (text, index) = table.text()?;
         *results = [table.values.into(), text.into(), index.into(), table.lines.into()];
         Ok(())
     }))

@@ -20,6 +20,7 @@ export const TESTED_ELSEWHERE = {
   "random-brightness.test.js": ["image.randomBrightness", "image.statelessRandomBrightness"],
   "random.test.js": ["random.defaultRng"],
   "serialization.test.js": ["fromJSON", "fromTransferable"],
+  "tables.test.js": ["loadTable"],
   "text-files.test.js": ["loadtxt", "savetxt"],
   "threads.test.js": ["enableThreads", "runtime"],
   "without-gpu.test.js": ["gpu.init", "gpu.idle", "offload"],

@@ -1,7 +1,7 @@
 //! Splits text into rows and fields. CSV crates have neither runs of white space nor comments within a line.
 
-use crate::append;
 use numlane_link::error::Result;
+use wide::u8x16;
 
 /// What spreadsheets leave in a cell that has no number. These are values, though they start as comments do.
 const CELL_ERRORS: [&[u8]; 7] = [b"#N/A", b"#DIV/0!", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?", b"#NULL!"];
@@ -26,6 +26,8 @@ pub struct Syntax<'a> {
     comments: &'a [&'a [u8]],
     quote: Option<u8>,
     classes: [Class; 256],
+    /// A field can end only at one of these two bytes, or at one that is no greater than the third.
+    stops: ([u8; 2], u8),
 }
 
 impl<'a> Syntax<'a> {
@@ -37,7 +39,15 @@ impl<'a> Syntax<'a> {
             classes[usize::from(byte)] = Class::Marker;
         }
         b"\r\n".iter().for_each(|&byte| classes[usize::from(byte)] = Class::Newline);
-        Self { delimiter, comments, quote, classes }
+        let marks = [delimiter, comments.first().unwrap_or(&delimiter)].map(|marker| *marker.first().unwrap_or(&0));
+        let low = if comments.len() > 1 {
+            u8::MAX
+        } else if delimiter.is_empty() {
+            b' '
+        } else {
+            b'\r'
+        };
+        Self { delimiter, comments, quote, classes, stops: (marks, low) }
     }
 
     #[inline(always)]
@@ -72,24 +82,36 @@ impl<'a> Syntax<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Field<'a> {
-    /// Without its quotes, or the spaces outside them. Quotes within are still doubled.
+    /// Without its quotes, or the spaces outside them.
     pub text: &'a [u8],
+    /// The text and all that follows it.
+    pub onward: &'a [u8],
     pub quoted: bool,
+    /// The quote, if the text holds any. Each is still doubled.
+    pub doubled: Option<u8>,
 }
 
 impl Field<'_> {
-    /// Adds the text to `list`, with its quotes single and a NUL after it.
-    #[inline]
-    pub fn append_to(&self, list: &mut Vec<u8>, syntax: &Syntax) -> Result<()> {
-        match syntax.quote.filter(|quote| self.quoted && self.text.contains(quote)) {
-            None => append(list, self.text)?,
-            // Every second piece that ends in a quote is the second half of a doubled one.
-            Some(quote) => {
-                self.text.split_inclusive(|&byte| byte == quote).step_by(2).try_for_each(|piece| append(list, piece))?
-            }
-        }
-        append(list, &[0])
+    #[inline(always)]
+    pub fn trimmed(self) -> Self {
+        let text = self.text.trim_ascii_start();
+        Self { text: text.trim_ascii_end(), onward: &self.onward[self.text.len() - text.len()..], ..self }
     }
+}
+
+/// How many bytes of `text` come before the first that is one of `marks`, or at most `low`.
+#[inline(always)]
+pub fn len_before(text: &[u8], marks: [u8; 2], low: u8) -> usize {
+    let (groups, rest) = text.as_chunks::<16>();
+    for (i, &group) in groups.iter().enumerate() {
+        let group = u8x16::from(group);
+        let [first, second] = marks.map(|mark| group.simd_eq(u8x16::splat(mark)));
+        let found = (first | second | group.min(u8x16::splat(low)).simd_eq(group)).to_bitmask();
+        if found != 0 {
+            return 16 * i + found.trailing_zeros() as usize;
+        }
+    }
+    16 * groups.len() + rest.iter().take_while(|&byte| *byte > low && !marks.contains(byte)).count()
 }
 
 /// A place in the text.
@@ -133,40 +155,59 @@ impl<'a> Cursor<'a> {
         whole
     }
 
-    /// The length of a quoted field, if one starts here and is closed just before the field's end.
-    fn quoted_len(&self, syntax: &Syntax) -> Option<usize> {
-        let quote = syntax.quote.filter(|quote| self.rest.first() == Some(quote))?;
-        let mut len = 1;
+    /// Takes a quoted field, if its closing quote comes just before the field's end.
+    #[inline(never)]
+    fn quoted_field(&mut self, quote: u8, syntax: &Syntax) -> Option<Field<'a>> {
+        let (onward, mut len, mut line, mut doubled) = (&self.rest[1..], 0, self.line, None);
         loop {
-            len += self.rest[len..].iter().position(|&byte| byte == quote)? + 1;
-            if self.rest.get(len) != Some(&quote) {
-                let mut after = Cursor { rest: &self.rest[len..], line: 0 };
-                if !syntax.delimiter.is_empty() {
-                    after.skip_spaces(syntax);
-                }
-                return syntax.ends_field(after.rest).then_some(len);
+            len += len_before(&onward[len..], [quote, b'\n'], 0);
+            match onward[len..] {
+                [] => return None,
+                [first, second, ..] if first == quote && second == quote => (len, doubled) = (len + 2, Some(quote)),
+                [first, ..] if first == quote => break,
+                [first, ..] => (len, line) = (len + 1, line + usize::from(first == b'\n')),
+            }
+        }
+        let mut after = Cursor { rest: &onward[len + 1..], line };
+        if !syntax.delimiter.is_empty() {
+            after.skip_spaces(syntax);
+        }
+        syntax.ends_field(after.rest).then(|| {
+            *self = after;
+            Field { text: &onward[..len], onward, quoted: true, doubled }
+        })
+    }
+
+    /// Takes a field. A quote that is not closed in its place is an ordinary character, and so swallows nothing.
+    #[inline(always)]
+    pub fn field(&mut self, syntax: &Syntax) -> Field<'a> {
+        self.skip_spaces(syntax);
+        if let Some(quote) = syntax.quote
+            && self.rest.first() == Some(&quote)
+            && let Some(field) = self.quoted_field(quote, syntax)
+        {
+            return field;
+        }
+        let (onward, (marks, low), mut len) = (self.rest, syntax.stops, 0);
+        loop {
+            len += len_before(&onward[len..], marks, low);
+            if syntax.ends_field(&onward[len..]) {
+                self.rest = &onward[len..];
+                return Field { text: onward[..len].trim_ascii_end(), onward, quoted: false, doubled: None };
             }
             len += 1;
         }
     }
 
-    /// Takes a field. A quote that is not closed in its place is an ordinary character, and so swallows nothing.
-    pub fn field(&mut self, syntax: &Syntax) -> Field<'a> {
-        self.skip_spaces(syntax);
-        let quoted = self.quoted_len(syntax);
-        let len = quoted.unwrap_or_else(|| (0..).find(|&len| syntax.ends_field(&self.rest[len..])).unwrap_or(0));
-        let text;
-        (text, self.rest) = self.rest.split_at(len);
-        if quoted.is_none() {
-            return Field { text: text.trim_ascii(), quoted: false };
-        }
-        self.line += text.iter().filter(|&&byte| byte == b'\n').count();
-        Field { text: &text[1..len - 1], quoted: true }
-    }
-
     /// After a field, moves to the row's next one, or gives false and moves to the next line.
     #[inline(always)]
     pub fn advance(&mut self, syntax: &Syntax) -> bool {
+        if let ([only], [first, rest @ ..]) = (syntax.delimiter, self.rest)
+            && only == first
+        {
+            self.rest = rest;
+            return true;
+        }
         self.skip_spaces(syntax);
         if syntax.is_delimiter(self.rest) {
             self.rest = &self.rest[syntax.delimiter.len()..];

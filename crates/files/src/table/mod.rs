@@ -7,14 +7,16 @@ mod heading;
 mod numbers;
 mod reader;
 mod sample;
+mod texts;
 
 use crate::append;
 use columns::{Columns, Use};
-use fields::Cursor;
+use fields::{Cursor, Field};
 pub use numbers::{Kind, Notation};
 use numlane_link::error::Result;
 use reader::Reader;
 use sample::{Row, Sample};
+use texts::Texts;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Header {
@@ -78,23 +80,27 @@ pub struct Table {
     columns: Columns,
     /// Row by row. A field that is handed back has no meaning here.
     pub values: Vec<u64>,
-    /// The header's fields, and by field, the cells that are handed back. A NUL follows each.
-    names: Vec<u8>,
-    texts: Vec<Vec<u8>>,
+    /// The header's fields, and by field, the cells that are handed back.
+    names: Texts,
+    texts: Vec<Texts>,
     /// Where each row starts, if any column is converted.
     pub lines: Vec<usize>,
 }
 
 impl Table {
-    /// The names and then each column's text, and the list that js/files/text-table.ts takes them apart by: the rows, the
-    /// fields in a row and the bytes of the names, and for each column its field and its bytes, or -1 if it has numbers.
-    pub fn take_text(&mut self) -> Result<(Vec<u8>, Vec<i32>)> {
-        let mut text = std::mem::take(&mut self.names);
-        let mut index = vec![self.rows as i32, self.columns.width as i32, text.len() as i32];
-        for &pick in &self.columns.picks {
-            let own = (self.columns.uses[pick] != Use::Parsed).then(|| &self.texts[pick][..]);
-            append(&mut text, own.unwrap_or_default())?;
-            append(&mut index, &[pick as i32, own.map_or(-1, |own| own.len() as i32)])?;
+    /// All the text, and the list that js/files/text-table.ts takes it apart by: the rows, the fields in a row, the
+    /// columns and the names, and then for each column its field, and its cells or -1 if it has numbers.
+    pub fn text(&self) -> Result<(Vec<u8>, Vec<i32>)> {
+        let Columns { picks, uses, width, .. } = &self.columns;
+        let (mut text, mut index) = (Vec::new(), vec![self.rows as i32, *width as i32, picks.len() as i32]);
+        self.names.write(&mut text, &mut index)?;
+        for &pick in picks {
+            append(&mut index, &[pick as i32])?;
+            if uses[pick] == Use::Parsed {
+                append(&mut index, &[-1])
+            } else {
+                self.texts[pick].write(&mut text, &mut index)
+            }?;
         }
         Ok((text, index))
     }
@@ -114,7 +120,7 @@ pub fn read(text: &[u8], options: &Options) -> Result<Table> {
     }
     let (syntax, columns) = (&sample.syntax, Columns::new(options, options.width(&sample))?);
     let after = |rows: usize| rows.checked_sub(1).map_or(top, |last| sample.rows[last].end);
-    let (mut names, mut named) = (Vec::new(), 0);
+    let (mut names, mut named) = (Texts::default(), 0);
     let mut start = match options.header {
         Header::Optional if finds_start => after(sample.heading_rows(&columns, options.filling.is_some())?),
         Header::Absent if finds_start => after(sample.title_rows()),
@@ -122,8 +128,8 @@ pub fn read(text: &[u8], options: &Options) -> Result<Table> {
         Header::Present => {
             let remark = remark.map(|start| Row::read(start, syntax, options.notation)).transpose()?;
             let (header, unnamed) = if finds_start { sample.header(remark.as_ref())? } else { (&sample.rows[0], 0) };
-            names.resize(unnamed, 0);
-            header.start.clone().row(syntax, &mut |field| field.append_to(&mut names, syntax))?;
+            (0..unnamed).try_for_each(|_| names.push(Field::default()))?;
+            header.start.clone().row(syntax, &mut |field| names.push(field))?;
             named = header.cells.len();
             header.end
         }

@@ -3,6 +3,7 @@
 use super::columns::{Columns, Use};
 use super::fields::{Cursor, Field, Syntax};
 use super::numbers::{self, Kind, Notation, Value};
+use super::texts::Texts;
 use super::{Options, Table};
 use crate::{append, reserve};
 use numlane_link::error::Result;
@@ -73,11 +74,10 @@ impl<'a> Reader<'a> {
             let (whole, rows) = (std::mem::take(&mut self.table), self.rows_to_redo);
             self.read_rows(start, rows)?;
             let upper = std::mem::replace(&mut self.table, whole).texts;
-            for (text, mut upper) in self.table.texts.iter_mut().zip(upper) {
-                let lacking = self.table.rows - text.iter().filter(|&&byte| byte == 0).count();
-                upper.truncate(upper.split_inclusive(|&byte| byte == 0).take(lacking).map(<[u8]>::len).sum());
-                append(&mut upper, text)?;
-                *text = upper;
+            for ((texts, upper), used) in self.table.texts.iter_mut().zip(upper).zip(&self.columns.uses) {
+                if *used == Use::Text {
+                    texts.complete(upper, self.table.rows)?;
+                }
             }
         }
         Ok(Table { columns: self.columns, ..self.table })
@@ -95,9 +95,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn read_rows(&mut self, mut cursor: Cursor<'a>, most: usize) -> Result<Cursor<'a>> {
         self.table.texts =
-            filled(Vec::new(), if self.options.infers || self.options.converts() { self.row.len() } else { 0 })?;
+            filled(Texts::default(), if self.options.infers || self.options.converts() { self.row.len() } else { 0 })?;
         let doubted = self.doubts_notation;
         while self.table.rows < most && !cursor.rest.is_empty() && self.doubts_notation == doubted {
             self.read_row(&mut cursor)?;
@@ -105,13 +106,14 @@ impl<'a> Reader<'a> {
         Ok(cursor)
     }
 
+    #[inline(always)]
     fn read_row(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         let (start, syntax, &Options { kind, infers, .. }) = (*cursor, self.syntax, self.options);
         for position in 0.. {
             cursor.skip_spaces(syntax);
-            let is_quick = self.is_plain && self.columns.uses.get(position) == Some(&Use::Parsed);
-            let quick = if is_quick { kind.leading(cursor.rest) } else { None };
-            match quick.filter(|&(_, len)| !infers || !numbers::is_long_integer(&cursor.rest[..len])) {
+            let used = self.columns.uses.get(position).copied();
+            let quick = if self.is_plain && used == Some(Use::Parsed) { kind.leading(cursor.rest) } else { None };
+            match quick.filter(|&(_, len)| len < 16 || !infers || !numbers::is_long_integer(&cursor.rest[..len])) {
                 Some((word, len)) if cursor.take_if_field(len, syntax) => self.row[position][0] = word,
                 _ => {
                     let field = cursor.field(syntax);
@@ -122,7 +124,11 @@ impl<'a> Reader<'a> {
                         *cursor = next;
                         return Ok(());
                     }
-                    self.read_field(field, start, position)?;
+                    match used {
+                        Some(Use::Text) => self.table.texts[position].push(field)?,
+                        Some(Use::Skipped) => {}
+                        _ => self.read_field(field, start, position)?,
+                    }
                 }
             }
             if !cursor.advance(syntax) {
@@ -175,15 +181,11 @@ impl<'a> Reader<'a> {
                 (self.columns.uses[position], self.rows_to_redo) = (Use::Text, self.table.rows);
                 self.doubts_notation &= self.notation.reads(text) || Notation::others_reading(text) == 0;
             }
-            Some(Use::Text) => {}
-            Some(Use::Converted) => field.text = text,
+            Some(Use::Converted) => field = field.trimmed(),
             None if !self.options.allows_ragged() && !text.is_empty() => return Err(self.ragged(start)),
             _ => return Ok(()),
         }
-        if text.contains(&0) {
-            return Err(self.unreadable(text, start, position));
-        }
-        field.append_to(&mut self.table.texts[position], self.syntax)
+        self.table.texts[position].push(field)
     }
 
     fn value_of(&mut self, text: &[u8]) -> Option<Value> {

@@ -1,7 +1,7 @@
 //! A table's first rows, which show its delimiter and its shape.
 
 use super::Options;
-use super::fields::{Cursor, Syntax};
+use super::fields::{Cursor, Syntax, len_before};
 use super::numbers::{Kind, Notation, is_missing, is_numeric};
 use crate::append;
 use numlane_link::error::Result;
@@ -10,8 +10,10 @@ use std::ops::Range;
 
 /// No title is longer.
 const MOST_ROWS: usize = 100;
-/// This many rows of one shape are the table, as are a few that take this many bytes.
+/// This many rows of one shape are the table, as are a few that take this many bytes. Settings listed above a
+/// table have one shape too, but seldom fill more than two cells.
 const ENOUGH_ROWS: usize = 32;
+const ENOUGH_FULL_ROWS: usize = 8;
 const ENOUGH_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +64,7 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn read(start: Cursor<'a>, syntax: &Syntax, notation: Notation) -> Result<Self> {
-        let (mut end, mut cells, mut scratch) = (start, Vec::new(), Vec::new());
+        let (mut end, mut cells, mut scratch) = (start, Vec::with_capacity(32), Vec::with_capacity(32));
         end.row(syntax, &mut |field| append(&mut cells, &[Cell::of(field.text, notation, &mut scratch)]))?;
         let width = cells.iter().rposition(|&cell| cell != Cell::Empty).map_or(0, |last| last + 1);
         Ok(Self { start, end, cells, width })
@@ -122,11 +124,17 @@ impl<'a> Sample<'a> {
             score = (score.0 + row.count(Cell::is_numeric), score.1 + cells);
             let may_be_title = count == 1 && row.width == 1 && row.has(Cell::Year);
             (cursor, sample.is_sure) = (row.end, row.is_all_numbers() && !may_be_title);
+            let enough = if top.rest.len() - cursor.rest.len() > ENOUGH_BYTES {
+                3
+            } else if row.width == cells && cells > 2 {
+                ENOUGH_FULL_ROWS
+            } else {
+                ENOUGH_ROWS
+            };
             sample.rows.push(row);
             if sample.is_sure || score >= best {
                 (best, sample.run) = (score, first..count);
             }
-            let enough = if top.rest.len() - cursor.rest.len() > ENOUGH_BYTES { 3 } else { ENOUGH_ROWS };
             if sample.is_sure || count == MOST_ROWS || (cells > 1 && count - first >= enough) {
                 break;
             }
@@ -144,11 +152,14 @@ impl<'a> Sample<'a> {
         let mut best: Option<Self> = None;
         // A comma may be part of a number, so it comes late.
         for delimiter in [b";", b"\t", b",", b"|"] {
-            if !head.contains(&delimiter[0]) || !options.notation.allows_delimiter(delimiter[0], head) {
+            if len_before(head, [delimiter[0]; 2], 0) == head.len()
+                || !options.notation.allows_delimiter(delimiter[0], head)
+            {
                 continue;
             }
             let sample = under(delimiter)?;
-            let strength = |sample: &Self| (sample.is_sure, sample.run.len(), Reverse(sample.run.start));
+            let strength =
+                |sample: &Self| (sample.is_sure, sample.run.len().min(ENOUGH_FULL_ROWS), Reverse(sample.run.start));
             if sample.cells() > 1
                 && !sample.pads_commas()
                 && best.as_ref().is_none_or(|best| strength(&sample) > strength(best))
