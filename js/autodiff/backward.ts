@@ -1,7 +1,10 @@
 // Walks the tape from a result back to the arrays whose gradients are wanted.
 
+import type { Level } from "../batching/batch.js";
+import { BOUNDARY, leave, sharedLevels, sumOver } from "../batching/boundary.js";
 import { isComplex, isInexact } from "../core/dtype.js";
 import { Storage } from "../core/graph.js";
+import { range } from "../core/layout.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
 import type { Operand } from "../core/ndarray.js";
 import { NdArray } from "../core/ndarray.js";
@@ -9,16 +12,17 @@ import { contiguous, copy } from "../core/step.js";
 import { nodeOf } from "../core/tape.js";
 import type { Recording, Saved } from "../core/tape-node.js";
 import { TapeNode } from "../core/tape-node.js";
-import { view } from "../core/views.js";
+import { arranged, view } from "../core/views.js";
 import { ELEMENTWISE_RULES } from "./elementwise-rules.js";
 import { GradientSum } from "./gradient-sum.js";
 import { LAYOUT_RULES, NEED_CONTIGUOUS } from "./layout-rules.js";
-import { PATCH_RULES, type PatchRule } from "./patches.js";
+import { PATCH_RULES, type Patch, type PatchRule } from "./patches.js";
 import { overlaps } from "./places.js";
 import { REDUCTION_RULES } from "./reduction-rules.js";
 import { type Rule, unbroadcast } from "./rule.js";
 
 const RULES = new Map<string, Rule>(Object.entries({ ...ELEMENTWISE_RULES, ...REDUCTION_RULES, ...LAYOUT_RULES }));
+RULES.set(BOUNDARY, (gradient, { node }) => (node.detail as (gradient: NdArray) => NdArray)(gradient));
 RULES.set("own", (gradient, context) => (context.node.detail as Rule)(gradient, context));
 
 /** A handle on the elements of `array` that `recording` tracks. An outer recording of it carries on through. */
@@ -54,6 +58,21 @@ function pathsFrom(output: TapeNode, { wanted, earliest }: Pass): Map<TapeNode, 
   return sums;
 }
 
+/** One patch for all the samples of a gather, whose indices gain an axis for them. */
+function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
+  const ndim = values.ndim - place.rest.shape.length;
+  const padded = (index: NdArray): NdArray =>
+    arranged(
+      index,
+      range(ndim).map((axis) => axis - ndim + index.ndim),
+    );
+  return {
+    values: leave(values, place.landing, level),
+    place,
+    indices: indices.map((index) => leave(padded(index), 0, level)),
+  };
+}
+
 /** Adds a node's gradient to those of its inputs that have `sums`, and gives the handles that those now hold. */
 function passOn(node: TapeNode, total: NdArray, sums: Map<TapeNode, GradientSum>): NdArray[] {
   const rule = RULES.get(node.rule);
@@ -73,8 +92,9 @@ function passOn(node: TapeNode, total: NdArray, sums: Map<TapeNode, GradientSum>
       );
     }
     const context = { position, input, node, values };
-    if (rule) held.push(...sum.add(unbroadcast(rule(gradient, context), input.layout)));
-    else if (patchRule) held.push(...sum.addPatch(patchRule(gradient, context)));
+    const shared = sharedLevels(node, input);
+    if (rule) held.push(...sum.add(shared.reduce(sumOver, unbroadcast(rule(gradient, context), input.layout))));
+    else if (patchRule) held.push(...sum.addPatch(shared.reduce(patchOfAll, patchRule(gradient, context))));
   }
   return held;
 }

@@ -1,4 +1,5 @@
-// The one place that chooses how a primitive runs: on the gradient tape, on the GPU, at once, or as a node.
+// The one place that chooses how a primitive runs: on the gradient tape, for `vmap` or `compile`, on the GPU, at
+// once, or as a node.
 
 import { SMALL_BYTES } from "../runtime/slabs.js";
 import { checkedBytes } from "./call.js";
@@ -6,11 +7,13 @@ import { type Device, deviceOf } from "./device.js";
 import type { Type } from "./dtype.js";
 import { itemSize } from "./dtype.js";
 import { Buffer, captureAll, type Input, type Kernel, Node, Storage } from "./graph.js";
+import { interceptorOf } from "./interceptor.js";
 import type { Layout } from "./layout.js";
 import { materialize } from "./materialize.js";
 import { NdArray, type Operand } from "./ndarray.js";
 import { sightings } from "./shortcuts.js";
 import { anyTracked, traced } from "./tape.js";
+import { isTraced } from "./tracing.js";
 
 /** How a call goes on the gradient tape. js/autodiff has the rules. */
 export interface Trace {
@@ -54,12 +57,13 @@ export function pending<Parameters>(
   return resultOf(new Node(kernel, captureAll(operands.slice(), kernel.readsAnywhere), parameters, layout, type));
 }
 
-/** One quick look that spares everyday calls the questions about gradients and devices. */
+/** One quick look that spares everyday calls the questions about gradients, tracers and devices. */
 export function areOrdinary(operands: readonly Operand[]): boolean {
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
-    if (typeof operand !== "number" && (operand.node !== undefined || operand.storage.buffer.device !== undefined))
-      return false;
+    if (typeof operand === "number") continue;
+    const { buffer } = operand.storage;
+    if (operand.node !== undefined || buffer.device !== undefined || isTraced(buffer)) return false;
   }
   return true;
 }
@@ -77,6 +81,8 @@ function bindElsewhere<Parameters>(
     const run = (): NdArray => bind(primitive, operands, parameters, layout, type, place);
     if (anyTracked(inputs)) return traced(rule, inputs, run, detail, saved);
   }
+  const interceptor = interceptorOf(operands);
+  if (interceptor) return interceptor.bind(primitive, operands, parameters, layout, type);
   return (place ?? deviceOf(operands))?.kernels.get(primitive)?.(operands, parameters as never, layout, type);
 }
 

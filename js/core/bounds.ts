@@ -8,6 +8,7 @@ import { putArray } from "./call.js";
 import { BOOL, integerRange, isInteger, type Type } from "./dtype.js";
 import { type Bounds, type Input, isWhole, type Snapshot } from "./graph.js";
 import { materialize } from "./materialize.js";
+import { isTraced, needsValues } from "./tracing.js";
 
 export function repliedBounds(): Bounds {
   return [floats[messageStart >> 1], floats[(messageStart >> 1) + 1]];
@@ -16,6 +17,7 @@ export function repliedBounds(): Bounds {
 /** The least and greatest of some integers or whole floats. Past 2^53 they may have been rounded. */
 export function attainedBounds(array: Snapshot): Bounds {
   const { buffer } = array;
+  if (isTraced(buffer)) throw needsValues(buffer);
   if (buffer.bounds?.[2] && isWhole(array)) return buffer.bounds;
   materialize(array);
   begin();
@@ -29,7 +31,7 @@ export function attainedBounds(array: Snapshot): Bounds {
 /** What is known without a look at the elements. */
 export function rememberedBounds(input: Input): Bounds | undefined {
   if (typeof input === "number") return [input, input];
-  return input.type === BOOL ? [0, 1] : input.buffer.bounds;
+  return input.type === BOOL ? [0, 1] : isTraced(input.buffer) ? undefined : input.buffer.bounds;
 }
 
 /** Whether bounds prove that every value fits the integer dtype `type`. */

@@ -7,6 +7,7 @@ import { placeInSlab, SMALL_BYTES, useSlab } from "../runtime/slabs.js";
 import { dtypeName, itemSize, strong, type Type } from "./dtype.js";
 import type { Buffer, Snapshot } from "./graph.js";
 import { type Layout, showShape } from "./layout.js";
+import { isTraced, needsValues } from "./tracing.js";
 
 /** The bytes of all the large results so far. */
 export let computedBytes = 0;
@@ -23,6 +24,7 @@ export function checkedBytes(layout: Layout, type: Type): number {
 
 /** Brings a buffer into wasm for the current call. */
 export function addressOf(buffer: Buffer): number {
+  if (isTraced(buffer)) throw needsValues(buffer);
   if (buffer.slab !== undefined) return useSlab(buffer, buffer.slab);
   if (buffer.block !== undefined) return useBlock(buffer.block, buffer);
   if (buffer.device) throw new TypeError("the array is on the GPU, where this cannot be done; use await a.cpu()");

@@ -4,6 +4,7 @@ import { data } from "../runtime/wasm.js";
 import { BOOL, FLOAT32, FLOAT64, INT32, INT64, itemSize, strong, type Type, UINT8 } from "./dtype.js";
 import { positionOf } from "./index-patterns.js";
 import type { NdArray } from "./ndarray.js";
+import { recordingSince } from "./tracing.js";
 
 /**
  * The address of the element that the first `count` items of `index` name, or 0 unless they are an integer within each
@@ -19,7 +20,8 @@ export function addressOfElement(array: NdArray, index: readonly unknown[], coun
     offset += position * strides[axis];
   }
   if (array.scope.closed || array.node !== undefined) return 0;
-  const { slab, block, address } = array.storage.buffer;
+  const { slab, block, address, epoch } = array.storage.buffer;
+  if (epoch < recordingSince) return 0;
   const start = block !== undefined ? block.address : slab !== undefined && slab.saved === undefined ? address : 0;
   return start === 0 ? 0 : start + offset * itemSize(array.type);
 }

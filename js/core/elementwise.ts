@@ -4,6 +4,7 @@ import { areOrdinary, bind } from "./bind.js";
 import { withBoundsOf } from "./bounds.js";
 import { deviceOf } from "./device.js";
 import { BOOL, FLOAT64, strong, UINT64, WEAK, WHOLE } from "./dtype.js";
+import { interceptorOf } from "./interceptor.js";
 import { broadcastLayouts, type Layout, SCALAR, sameShape } from "./layout.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import { asNumbers, holdsNumbers } from "./ndarray.js";
@@ -60,6 +61,8 @@ function run(signature: Signature, operands: readonly Operand[], layout: Layout)
 
 function applyChecked(op: Op, checked: Signature, operands: readonly Operand[], layout: Layout): NdArray {
   sightings?.push(undefined);
+  const interceptor = checked & EXACT ? interceptorOf(operands) : undefined;
+  if (interceptor) return interceptor.checkedStep(checked, operands, layout, (others) => apply(op, ...others));
   const device = checked & FLOAT_IF_UNFIT && resultTypeOf(checked) === BOOL ? undefined : deviceOf(operands);
   if (device) {
     const result = device.checkedStep(checked, operands, layout);

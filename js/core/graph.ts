@@ -8,6 +8,7 @@ import { type Block, freeBlock, nursery } from "../runtime/blocks.js";
 import { type Slab, SMALL_BYTES } from "../runtime/slabs.js";
 import { itemSize, type Type } from "./dtype.js";
 import type { Layout } from "./layout.js";
+import { epoch, type Tracer } from "./tracing.js";
 import { Usage } from "./usage.js";
 
 export type Bounds = readonly [low: number, high: number, areAttained?: boolean];
@@ -159,12 +160,20 @@ export class Buffer {
   bounds: Bounds | undefined = undefined;
   /** Its usage, if anything has been noted. */
   known: Usage | undefined = undefined;
+  /** Set inside `vmap` and `compile`, in place of the elements. */
+  tracer: Tracer | undefined = undefined;
+  /** When its storage was made. */
+  epoch = epoch;
 
   constructor(readonly bytes: number) {}
 
   get usage(): Usage {
     this.known ??= new Usage(this.bytes);
     return this.known;
+  }
+
+  get isOnGpu(): boolean {
+    return this.device !== undefined || this.tracer?.isOnGpu === true;
   }
 
   /** Whether it is pending or dropped. */
@@ -198,6 +207,7 @@ export class Buffer {
   private destroy(): void {
     this.dropBytes();
     this.device?.release(this);
+    this.tracer?.release();
     this.forgetRecipe();
   }
 

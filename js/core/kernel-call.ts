@@ -5,17 +5,13 @@ import { check } from "../runtime/wasm.js";
 import type { Primitive } from "./bind.js";
 import { bind, newArray } from "./bind.js";
 import { addressOfArray, addressToFill } from "./call.js";
-import { isInexact, type Type } from "./dtype.js";
+import { isInexact } from "./dtype.js";
 import type { Input, Snapshot } from "./graph.js";
-import type { Layout } from "./layout.js";
+import { type Call, interceptorOf, type Output } from "./interceptor.js";
 import { materializeAll } from "./materialize.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import { anyTracked, link, nodeOf } from "./tape.js";
-
-export type Output = readonly [layout: Layout, type: Type];
-
-/** Takes the addresses of the inputs and then of the results, and gives a Rust function's answer. */
-type Call = (...addresses: number[]) => number;
+import { isTraced, needsValues } from "./tracing.js";
 
 function run(inputs: readonly Input[], outputs: readonly Snapshot[], kernel: Call): void {
   materializeAll(inputs);
@@ -31,18 +27,26 @@ export function linkWithoutRule(name: string, inputs: readonly Operand[], result
   if (anyTracked(inputs)) for (const each of results) if (isInexact(each.type)) link(each, name, inputs.map(nodeOf));
 }
 
-/** Has `kernel` fill new arrays from `inputs`, which come from `contiguous`. `name` is for saying that no gradient passes. */
+/**
+ * Has `kernel` fill new arrays from `inputs`, which come from `contiguous`. `name` is for saying that no gradient passes.
+ * `vmap` and `compile` call it many times or later, so one that also answers its caller must first `requireValues`.
+ */
 export function callKernel(
   name: string,
   inputs: readonly NdArray[],
   outputs: readonly Output[],
   kernel: Call,
 ): NdArray[] {
-  const results: NdArray[] = [];
-  for (let i = 0; i < outputs.length; i++) results.push(newArray(outputs[i][0], outputs[i][1]));
-  run(inputs, results, kernel);
+  const interceptor = interceptorOf(inputs);
+  const results =
+    interceptor?.callKernel(name, inputs, outputs, kernel) ?? outputs.map(([layout, type]) => newArray(layout, type));
+  if (!interceptor) run(inputs, results, kernel);
   linkWithoutRule(name, inputs, results);
   return results;
+}
+
+export function requireValues({ buffer }: NdArray): void {
+  if (isTraced(buffer)) throw needsValues(buffer);
 }
 
 const CALL: Primitive<readonly [kernel: Call, cost: number]> = {

@@ -18,7 +18,7 @@ import { swapped } from "./views.js";
 /** Never worth doing again. */
 const SORTING_COST = 1000;
 
-const SORT: Primitive<{ indices: boolean; place: number }> = {
+export const SORT: Primitive<{ indices: boolean; place: number }> = {
   run([rows], { indices, place }, out) {
     callWith([rows], out);
     check(wasm.sort(indices, place));

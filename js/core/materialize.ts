@@ -2,6 +2,7 @@
 
 import type { Buffer, Input, Node, Snapshot } from "./graph.js";
 import { collectLeaves, keepRecipe, noteMiss } from "./recipes.js";
+import { recordingSince } from "./tracing.js";
 
 /** What a replay keeps of the values that it has finished with, in case they are wanted next. */
 const REPLAY_CACHE_BYTES = 2 ** 24;
@@ -95,10 +96,10 @@ export function materializeAll(inputs: readonly Input[]): void {
   }
 }
 
-/** Makes sure that an array has its elements, and returns it. */
+/** Makes sure that an array has its elements, unless it is the input of a recording, and returns it. */
 export function materialize<T extends Snapshot>(array: T): T {
   const { buffer } = array;
-  if (!buffer.isMissing) return array;
+  if (!buffer.isMissing || buffer.epoch < recordingSince) return array;
   if ((buffer.node as Node).hasRun) replay([buffer]);
   else compute(buffer);
   return array;

@@ -109,7 +109,7 @@ export class NdArray {
 
   /** Where the elements are. */
   get device(): "cpu" | "gpu" {
-    return this.buffer.device ? "gpu" : "cpu";
+    return this.buffer.isOnGpu ? "gpu" : "cpu";
   }
 }
 

@@ -25,6 +25,7 @@ import {
   WHOLE,
 } from "./dtype.js";
 import type { Bounds } from "./graph.js";
+import { allSamples } from "./interceptor.js";
 import type { Layout } from "./layout.js";
 import { materialize } from "./materialize.js";
 import { asNumbers, holdsNumbers, type NdArray, type Operand } from "./ndarray.js";
@@ -75,8 +76,9 @@ function fitted(exact: NdArray, [low, high]: Bounds, type: Type, areWhole = true
 }
 
 /** Of floats, both are NaN if any element is. */
-function measuredBounds(operand: Operand): Bounds {
-  if (typeof operand === "number") return [operand, operand];
+function measuredBounds(given: Operand): Bounds {
+  if (typeof given === "number") return [given, given];
+  const operand = allSamples(given);
   if (isInexact(operand.type) && operand.size > 0)
     return [onlyItem(reduce("min", operand)) as number, onlyItem(reduce("max", operand)) as number];
   return attainedBounds(operand);
@@ -165,7 +167,7 @@ function inWideIntegers(compute: (type: Type) => NdArray, type: Type, mayWrap = 
   for (const wide of strong(type) === UINT64 ? [convert(signed, UINT64), signed] : [signed]) {
     // A wrapped result is a multiple of 2^64 from the true one, which floats are accurate enough to show.
     const error = stepIn(ABSOLUTE, [stepIn(SUBTRACT, [rounded, wide], layout, FLOAT64)], layout, FLOAT64);
-    if ((onlyItem(reduce("max", error)) as number) < 2 ** 62) return wide;
+    if ((onlyItem(reduce("max", allSamples(error))) as number) < 2 ** 62) return wide;
   }
   throw pastFloats(type);
 }

@@ -9,6 +9,7 @@ import { putArray, putOutput } from "./call.js";
 import { deviceOf, type Pick, type Picked, UPDATES, type Update } from "./device.js";
 import { BOOL, dtypeName, isInexact } from "./dtype.js";
 import type { Input, Kernel, Snapshot } from "./graph.js";
+import { interceptorOf } from "./interceptor.js";
 import { findNonzero } from "./kernels.js";
 import { broadcastShapes, checkBroadcastsTo, Layout } from "./layout.js";
 import { materialize, materializeAll } from "./materialize.js";
@@ -145,6 +146,12 @@ export class Picking implements Picked {
     const { base } = this;
     checkBroadcastsTo(values.layout.shape, Layout.of(this.shape).shape);
     checkNotTracked(values);
+    const interceptor = interceptorOf([base, values, ...this.indices]);
+    if (interceptor) {
+      checkNotTracked(base);
+      interceptor.scatter(this, bounds, how, values);
+      return;
+    }
     const device = deviceOf([base]);
     if (!device) {
       update(base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
@@ -154,6 +161,11 @@ export class Picking implements Picked {
     prepareTarget(base);
     device.scatter(this, bounds, how, source);
   }
+}
+
+/** What the operands of a gather select. */
+export function pickedBy([base, ...indices]: readonly NdArray[], { landing, picks, shape }: Selecting): Picked {
+  return { base, landing, shape, picks: picks.map((pick, i) => ({ ...pick, indices: indices[i] })) };
 }
 
 /** Picks from one axis, with the indices' own axes in its place. */

@@ -5,11 +5,14 @@ import { heap, refreshViews, wasm } from "../runtime/wasm.js";
 import { addressOf, addressOfArray, putArray } from "./call.js";
 import { BOOL, isComplex, itemSize, strong, type Type, type TypedArray, typedView, workingType } from "./dtype.js";
 import { readNumber } from "./elements.js";
+import { allSamples, recorder } from "./interceptor.js";
 import { SCALAR } from "./layout.js";
 import { materialize } from "./materialize.js";
 import type { NdArray, Scalar } from "./ndarray.js";
+import { reduce } from "./reduce.js";
 import { contiguous } from "./step.js";
 import { checkReadable, withRecording } from "./tape.js";
+import { isTraced } from "./tracing.js";
 import { Complex } from "./values.js";
 import { view } from "./views.js";
 
@@ -49,6 +52,17 @@ export function itemAt(array: NdArray, offset: number, bigint = false): Scalar {
 /** The one element of an array. */
 export function onlyItem(array: NdArray, bigint = false): Scalar {
   return itemAt(array, array.offset, bigint);
+}
+
+/**
+ * Whether all of `mask` is true, where nearly always it is. Inside `vmap` that covers every sample, and a recording
+ * takes it for granted, to be checked at each replay.
+ */
+export function holds(mask: NdArray): boolean {
+  const all = allSamples(mask);
+  if (!recorder || !isTraced(all.buffer)) return onlyItem(reduce("all", all)) as boolean;
+  recorder.assume(all);
+  return true;
 }
 
 export function format(array: NdArray): string {

@@ -9,6 +9,7 @@ import { addressOfOutput, putArray, putOutput } from "./call.js";
 import type { Reduction } from "./device.js";
 import { FLOAT32, FLOAT64, isHalf, isInteger, strong, type Type, workingType } from "./dtype.js";
 import type { Snapshot } from "./graph.js";
+import { samplesOf } from "./interceptor.js";
 import { axisBits, putLayout, range, SCALAR } from "./layout.js";
 import { materialize } from "./materialize.js";
 import type { NdArray } from "./ndarray.js";
@@ -51,10 +52,15 @@ export function isFew(array: NdArray, axis?: unknown, keepdims?: boolean): boole
 /** Whether an array is `float32` or `float64`, in wasm, and untracked. */
 export function isPlainFloat(array: NdArray): boolean {
   const type = strong(array.type);
-  return (type === FLOAT64 || type === FLOAT32) && array.buffer.device === undefined && !isTracked(array);
+  return (
+    (type === FLOAT64 || type === FLOAT32) &&
+    array.buffer.device === undefined &&
+    !isTracked(array) &&
+    !samplesOf([array])
+  );
 }
 
-const REDUCE_FEW: Primitive<{ code: number; filter: number; ddof: number }> = {
+export const REDUCE_FEW: Primitive<{ code: number; filter: number; ddof: number }> = {
   run(inputs, { code, filter, ddof }, out) {
     const array = materialize(inputs[0] as Snapshot);
     begin();

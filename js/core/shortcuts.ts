@@ -13,6 +13,7 @@ import { FLOAT64, itemSize, numberCode, type Type } from "./dtype.js";
 import { Buffer, type Input, type Kernel, type Snapshot, Storage } from "./graph.js";
 import { type Layout, SCALAR } from "./layout.js";
 import { NdArray } from "./ndarray.js";
+import { isTraced, recordingSince } from "./tracing.js";
 
 /**
  * What a function does with a number: uses it as an `"operand"`, whose value decides nothing beyond its `numberCode`,
@@ -68,6 +69,7 @@ whenReplaced(forgetShortcuts);
 function addressOfArgument(array: NdArray): number {
   if (array.scope.closed || array.node !== undefined) return 0;
   const { buffer } = array.storage;
+  if (buffer.epoch < recordingSince) return 0;
   const start = buffer.slab !== undefined ? useSlab(buffer, buffer.slab) : (buffer.block?.address ?? 0);
   return start === 0 ? 0 : start + array.offset * itemSize(array.type);
 }
@@ -158,7 +160,13 @@ export class Shortcuts {
     const place = this.wanted;
     const slot = slots[place] as Slot;
     [this.wanted, slot.misses, slot.patience] = [-1, 0, Math.min(2 * slot.patience, MOST_PATIENCE)];
-    if ([a, b].some((each) => each instanceof NdArray && (each.node || each.buffer.device || each.buffer.isMissing)))
+    if (
+      [a, b].some(
+        (each) =>
+          each instanceof NdArray &&
+          (each.node || each.buffer.device || each.buffer.isMissing || isTraced(each.buffer)),
+      )
+    )
       return call();
     const seen: (Sighting | undefined)[] = [];
     let result: unknown;

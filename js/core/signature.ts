@@ -18,11 +18,13 @@ import {
   WEAK,
   WHOLE,
 } from "./dtype.js";
+import { allSamples, recorder } from "./interceptor.js";
 import { SCALAR } from "./layout.js";
 import { materialize } from "./materialize.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import type { Operation } from "./operation.js";
 import { rowNamed } from "./operation.js";
+import { isTraced } from "./tracing.js";
 
 /** Rust's answer, contiguous as `signature` in src/bindings/types.rs describes. */
 export type Signature = number;
@@ -115,7 +117,11 @@ export function checkFit(operand: Operand, type: Type, truncate = false): void {
     const [low, above] = integerRange(type);
     if (operand >= low && operand < above) return;
   }
-  const array = boxed(operand);
+  const array = allSamples(boxed(operand));
+  if (recorder && isTraced(array.buffer)) {
+    recorder.assumeFit(array, type, truncate);
+    return;
+  }
   if (isInteger(array.type) && (areWithin(rememberedBounds(array), type) || areWithin(attainedBounds(array), type)))
     return;
   materialize(array);

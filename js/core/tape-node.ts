@@ -3,6 +3,7 @@
 import type { Type } from "./dtype.js";
 import type { Snapshot } from "./graph.js";
 import type { Layout } from "./layout.js";
+import type { Tracer } from "./tracing.js";
 
 /** One call of `grad`, or for good the tensors that require gradients. Once it closes, its arrays are ordinary. */
 export class Recording {
@@ -28,6 +29,7 @@ export class TapeNode {
   readonly offset: number;
   readonly type: Type;
   readonly onGpu: boolean;
+  readonly tracer: Tracer | undefined;
   /** The operands and then the result, for a rule that needs values. `undefined` once released. */
   saved: (Saved | number)[] | undefined = [];
   /** The outermost call of `grad` whose argument this depends on. Beside a tensor's leaf, that is not `recording`. */
@@ -44,7 +46,8 @@ export class TapeNode {
     this.layout = result.layout;
     this.offset = result.offset;
     this.type = result.type;
-    this.onGpu = result.buffer.device !== undefined;
+    this.onGpu = result.buffer.isOnGpu;
+    this.tracer = result.buffer.tracer;
     recording.nodes?.push(this);
     for (const input of inputs) this.dependOn(input?.grad);
   }

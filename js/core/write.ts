@@ -12,6 +12,7 @@ import { addressOf, addressToFill, putView } from "./call.js";
 import { deviceOf } from "./device.js";
 import { dtypeName, itemSize, strong, type Type, typeName } from "./dtype.js";
 import { Buffer, captureAll, endOf, type Input, isWhole, type Kernel, Node, type Snapshot, startOf } from "./graph.js";
+import { interceptorOf } from "./interceptor.js";
 import { checkBroadcastsTo, Layout } from "./layout.js";
 import { free } from "./lifetime.js";
 import { compute, materialize } from "./materialize.js";
@@ -22,6 +23,7 @@ import { coincide, stepToFuse } from "./program.js";
 import { checkPromotion, commonTypeOfPair } from "./signature.js";
 import { detachedCopy, STEP, throughCopy } from "./step.js";
 import { checkNotTracked } from "./tape.js";
+import { isTraced } from "./tracing.js";
 
 /** An array that is written this often in a row is alive, so its recipe is not worth keeping up to date. */
 const MOST_UPDATES = 12;
@@ -68,7 +70,7 @@ const UPDATE: Kernel<Update> = {
   cost: (inputs, { kernel, parameters, layout }) => kernel.cost(inputs.slice(1), parameters, layout),
 };
 
-function checkWritable(target: NdArray): void {
+export function checkWritable(target: NdArray): void {
   if (target.readOnly) throw new TypeError("the array is a read-only broadcast view; write to a copy of it");
   checkNotTracked(target);
 }
@@ -86,6 +88,7 @@ export function prepareTarget(target: NdArray): void {
   const buffer = old.device ? old.device.clone(old) : new Buffer(old.bytes);
   if (!old.device) copyAround(old, buffer);
   if (old.block) buffer.usage.isVolatile = true;
+  buffer.epoch = old.epoch;
   storage.buffer = buffer;
   old.release();
 }
@@ -93,10 +96,11 @@ export function prepareTarget(target: NdArray): void {
 /** Moves an array that is probably dead to the JavaScript heap. Whatever reads its buffer keeps that, until it is done. */
 export function park(array: NdArray): void {
   const { storage, buffer: old } = array;
-  if (old.bytes <= SMALL_BYTES || old.device || array.scope.closed) return;
+  if (old.bytes <= SMALL_BYTES || old.device || isTraced(old) || array.scope.closed) return;
   materialize(array);
   begin();
   const buffer = new Buffer(old.bytes);
+  buffer.epoch = old.epoch;
   buffer.block = evictedCopy(addressOf(old), old.bytes);
   storage.buffer = buffer;
   old.usage.isFreed = true;
@@ -109,6 +113,7 @@ function replace(target: NdArray, node: Node): Buffer {
   const old = storage.buffer;
   const buffer = new Buffer(old.bytes);
   buffer.node = node;
+  buffer.epoch = old.epoch;
   buffer.usage.isVolatile = old.usage.isVolatile;
   // If the node reads the old buffer, its reference keeps that for as long as the write can fail.
   const isRead = node.kernel === UPDATE && (node.inputs[0] as Snapshot).buffer === old;
@@ -251,8 +256,12 @@ export function accumulate(target: NdArray, operation: Operation, operand: Opera
 export function write(target: NdArray, value: NdArray, consumes = false): void {
   checkBroadcastsTo(value.layout.shape, target.layout.shape);
   checkNotTracked(value);
+  const interceptor = interceptorOf([target, value]);
   const device = target.buffer.device && deviceOf([target]);
-  if (device) {
+  if (interceptor) {
+    checkNotTracked(target);
+    interceptor.write(target, value);
+  } else if (device) {
     device.write(materialize(target), value);
   } else if (target.layout.size === 0) {
     checkWritable(target);

@@ -1,7 +1,8 @@
 // One transform along one axis.
 
 import { COMPLEX64, complexType, inexactType, isComplex, realType, workingType } from "../core/dtype.js";
-import { bindKernel } from "../core/kernel-call.js";
+import { overSamples, samplesOf } from "../core/interceptor.js";
+import { bindKernel, linkWithoutRule } from "../core/kernel-call.js";
 import { Layout, product, replaced } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { contiguous } from "../core/step.js";
@@ -26,6 +27,11 @@ export type Norm = (typeof NORMS)[number];
 
 /** Transforms lines of length `n`, by default all that there is. `kind` is a sum of the bits above. */
 export function transform(array: NdArray, kind: number, n: unknown, axis: number, norm: unknown): NdArray {
+  if (samplesOf([array])) {
+    const [result] = overSamples([array], ([all]) => [transform(all, kind, n, axis + all.ndim - array.ndim, norm)]);
+    linkWithoutRule("fft", [array], [result]);
+    return result;
+  }
   const { shape } = array.layout;
   const given = shape[axis];
   const length = integer(n ?? (kind & REAL_OUTPUT ? 2 * (given - 1) : given), "the transform's length", 1);

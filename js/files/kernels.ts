@@ -2,7 +2,8 @@
 
 import { fromValues } from "../core/convert.js";
 import { itemSize, type Type, UINT8 } from "../core/dtype.js";
-import { callKernel, type Output } from "../core/kernel-call.js";
+import type { Output } from "../core/interceptor.js";
+import { callKernel } from "../core/kernel-call.js";
 import { Layout, range } from "../core/layout.js";
 import { NdArray } from "../core/ndarray.js";
 import { sliced } from "../core/views.js";

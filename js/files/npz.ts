@@ -4,7 +4,7 @@ import { isDispatchable } from "../api/dispatch.js";
 import { normalized } from "../core/bytes.js";
 import { UINT8 } from "../core/dtype.js";
 import { objectWithFaults } from "../core/faults.js";
-import type { Output } from "../core/kernel-call.js";
+import type { Output } from "../core/interceptor.js";
 import { Layout, range } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
 import type { NdArray } from "../core/ndarray.js";

@@ -1,7 +1,9 @@
 // Calls the factorizations in crates/linalg, which work in double precision on stacks in C order.
 
 import { doubled, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
-import { callKernel, type Output } from "../core/kernel-call.js";
+import type { Output } from "../core/interceptor.js";
+import { overSamples, samplesOf } from "../core/interceptor.js";
+import { callKernel, linkWithoutRule } from "../core/kernel-call.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
@@ -46,6 +48,11 @@ export function factor(
   options: readonly number[],
   results: readonly Result[],
 ): NdArray[] {
+  if (samplesOf(inputs)) {
+    const arrays = overSamples(inputs.slice(), (all) => factor(kernel, type, all, options, results));
+    linkWithoutRule(kernel, inputs, arrays);
+    return arrays;
+  }
   const { shape, size } = inputs[inputs.length - 1].layout;
   const count = product(shape, 0, shape.length - 2);
   const stacked = (sides: readonly number[]): readonly number[] =>

@@ -4,10 +4,11 @@ import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { inexactType, realType, type Type } from "../core/dtype.js";
+import { overSamples } from "../core/interceptor.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { broadcastShapes, Layout, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { holds } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { filled } from "../core/step.js";
@@ -28,13 +29,20 @@ const solveRule: Rule = (g, { position, values }) => {
 export function solveMatrices(a: NdArray, b: NdArray, type: Type): NdArray {
   const [n, [rows, k]] = [sideOfSquare(a), sidesOf(b)];
   if (rows !== n) throw new RangeError(`a matrix of shape ${showShape(a.shape)} needs ${n} rows in b, not ${rows}`);
-  return withRule(solveRule, [a, b], () => {
-    const stack = broadcastShapes(stackOf(a), stackOf(b));
-    const shared = a.size === n * n;
+  const run = ([matrices, sides]: NdArray[]): NdArray[] => {
+    const stack = broadcastShapes(stackOf(matrices), stackOf(sides));
+    const shared = matrices.size === n * n;
     const spread = (m: NdArray): NdArray =>
       sameShape(stackOf(m), stack) ? m : broadcast(m, [...stack, ...sidesOf(m)]);
-    return factor("solve", type, [shared ? a : spread(a), spread(b)], [n, k, +shared], [[[n, k], type]])[0];
-  });
+    return factor(
+      "solve",
+      type,
+      [shared ? matrices : spread(matrices), spread(sides)],
+      [n, k, +shared],
+      [[[n, k], type]],
+    );
+  };
+  return withRule(solveRule, [a, b], () => overSamples([a, b], run)[0]);
 }
 
 /** The `x` for which `a @ x` is `b`. `b` is a vector only if it has one dimension. A singular `a` throws. */
@@ -66,7 +74,7 @@ const logarithmRule: Rule = (g, { values }) =>
 /** The cofactors. A singular matrix has no inverse to give them, so there they come from the singular values. */
 const determinantRule: Rule = (g, context) => {
   const [a, value] = context.values as NdArray[];
-  if (onlyItem(reduce("all", value))) return logarithmRule(multiply(g, value), context);
+  if (holds(value)) return logarithmRule(multiply(g, value), context);
   const [u, s, vh] = singular(a, "full");
   const others = reduce("prod", where(eye(sideOfSquare(a)), 1, withAxisAt(s, g.ndim)), -1);
   const factors = multiply(others, withAxisAt(multiply(g, multiply(det(u), det(vh))), g.ndim));

@@ -17,7 +17,7 @@ import {
 import { multiplyMatrices } from "../core/kernels.js";
 import { showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { holds } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert } from "../core/step.js";
@@ -36,7 +36,7 @@ import { write } from "../core/write.js";
 import { clip, divide, maximum, multiply, sqrt, subtract } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
 import { requireReal } from "./floats.js";
-import { less, notEqual } from "./logic.js";
+import { equal, less, logicalNot } from "./logic.js";
 import { diagonal } from "./matrices.js";
 import { rint } from "./rounding.js";
 
@@ -57,8 +57,8 @@ function weightsOf(value: unknown, name: string, data: NdArray): NdArray | undef
   const weights = requireReal(asArray(value));
   if (weights.ndim !== 1 || weights.size !== data.shape[1])
     throw new RangeError(`${name} of shape ${showShape(weights.shape)} do not match ${data.shape[1]} observations`);
-  if (onlyItem(reduce("any", less(weights, 0)))) throw new RangeError(`${name} cannot be negative`);
-  if (name === "fweights" && onlyItem(reduce("any", notEqual(weights, rint(weights)))))
+  if (!holds(logicalNot(less(weights, 0)))) throw new RangeError(`${name} cannot be negative`);
+  if (name === "fweights" && !holds(equal(weights, rint(weights))))
     throw new TypeError("fweights must be whole numbers");
   return asType(weights, realType(data.type));
 }
@@ -99,7 +99,7 @@ export const cov = define(
     const weights = frequencies && trust ? multiply(frequencies, trust) : (frequencies ?? trust);
     if (!weights) return finished(divide(scatter(data), Math.max(0, data.shape[1] - lost)), type);
     const total = reduce("sum", weights);
-    if (!onlyItem(reduce("any", total))) throw new RangeError("the weights sum to zero");
+    if (!holds(reduce("any", total))) throw new RangeError("the weights sum to zero");
     const freedom = subtract(
       total,
       trust ? multiply(divide(reduce("sum", multiply(weights, trust)), total), lost) : lost,

@@ -3,6 +3,7 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { BOOL, INT64, isInexact, type Type, workingType } from "../core/dtype.js";
+import { overSamples } from "../core/interceptor.js";
 import { callKernel } from "../core/kernel-call.js";
 import { broadcastShapes, Layout, parseAxis, range, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -20,18 +21,21 @@ const rule = (g: NdArray, { position, values }: { position: number; values: read
   return position === 0 ? ofTriples(b, g, g.type) : ofTriples(g, a, g.type);
 };
 
+function crossed([a, b]: NdArray[], type: Type): NdArray[] {
+  const layout = Layout.of(broadcastShapes(a.layout.shape, b.layout.shape));
+  const working = isInexact(type) ? workingType(type) : INT64;
+  const [x, y] = [a, b].map((array) =>
+    contiguous(array.size === 3 || array.size === layout.size ? array : broadcast(array, layout.shape), working),
+  );
+  const [leftSize, rightSize] = [x.size, y.size];
+  const kernel = (left: number, right: number, out: number): number =>
+    wasm.cross(left, right, out, working, leftSize, rightSize, layout.size);
+  const results = callKernel("cross", [x, y], [[layout, working]], kernel);
+  return working === type ? results : [copy(results[0], type)];
+}
+
 function ofTriples(a: NdArray, b: NdArray, type: Type): NdArray {
-  return withRule(rule, [a, b], () => {
-    const layout = Layout.of(broadcastShapes(a.layout.shape, b.layout.shape));
-    const working = isInexact(type) ? workingType(type) : INT64;
-    const [x, y] = [a, b].map((array) =>
-      contiguous(array.size === 3 || array.size === layout.size ? array : broadcast(array, layout.shape), working),
-    );
-    const kernel = (left: number, right: number, out: number): number =>
-      wasm.cross(left, right, out, working, x.size, y.size, layout.size);
-    const [result] = callKernel("cross", [x, y], [[layout, working]], kernel);
-    return working === type ? result : copy(result, type);
-  });
+  return withRule(rule, [a, b], () => overSamples([a, b], (arrays) => crossed(arrays, type))[0]);
 }
 
 /** The cross products of vectors along the last axis, or the axes named. For two of length 2, just the third element. */

@@ -5,12 +5,14 @@ import { binary, unary } from "../api/ufunc.js";
 import { asArray, asOperand } from "../core/convert.js";
 import { deviceOf } from "../core/device.js";
 import { apply } from "../core/elementwise.js";
+import { allSamples } from "../core/interceptor.js";
 import { sameShape } from "../core/layout.js";
 import type { ArrayLike, NdArray, Operand } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { holds, onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { Op } from "../core/signature.js";
 import { copy } from "../core/step.js";
+import { checkHasValues } from "../core/tracing.js";
 import { expect, flag, real } from "../core/values.js";
 
 /** `x1 == x2`. */
@@ -57,6 +59,7 @@ export const rightShift = binary("rightShift");
 const IS_CLOSE = new Op("isclose");
 
 function everywhere(mask: NdArray): boolean {
+  checkHasValues(mask.buffer);
   return onlyItem(reduce("all", mask)) as boolean;
 }
 
@@ -96,9 +99,9 @@ export const checkNumerics = define("checkNumerics", ["a", "message?"], (a: Arra
   const result = copy(array);
   const device = deviceOf([result]);
   device?.requireFinite(result);
-  if (device || everywhere(isfinite(array))) return result;
+  if (device || holds(isfinite(array))) return result;
   const found = [isnan, isinf].flatMap((test, i) =>
-    onlyItem(reduce("any", test(array))) ? [["NaN", "Infinity"][i]] : [],
+    onlyItem(reduce("any", allSamples(test(array)))) ? [["NaN", "Infinity"][i]] : [],
   );
   throw new RangeError(`${message ? `${message}: ` : ""}the array holds ${found.join(" and ")}`);
 });

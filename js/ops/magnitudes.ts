@@ -5,15 +5,16 @@ import type { Rule } from "../autodiff/rule.js";
 import { FLOAT32, strong } from "../core/dtype.js";
 import { axisBits } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
-import { borrow } from "../core/read.js";
+import { borrow, holds } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { filledBeside } from "../core/step.js";
 import { withRule } from "../core/tape.js";
+import { isTraced } from "../core/tracing.js";
 import { reshaped } from "../core/views.js";
 import { absolute, divide, multiply, power, sign, sqrt } from "./arithmetic.js";
 import { squaredMagnitude } from "./floats.js";
 import { extremes } from "./indices.js";
-import { equal, isfinite, isinf, less, logicalAnd, logicalOr, notEqual } from "./logic.js";
+import { equal, greaterEqual, isfinite, isinf, less, logicalAnd, logicalOr, notEqual } from "./logic.js";
 
 /** A sum of powers below the reciprocal of this may have lost terms. Scaling by it brings any squares into range. */
 const RESCALING = { float32: 2 ** 100, float64: 2 ** 600 };
@@ -27,6 +28,7 @@ function areInRange(sums: NdArray): boolean {
   if (sums.device === "gpu") return false;
   const least = 1 / rescalingOf(sums);
   const isInRange = (sum: number): boolean => sum >= least && sum < Number.POSITIVE_INFINITY;
+  if (isTraced(sums.buffer)) return holds(logicalAnd(greaterEqual(sums, least), isfinite(sums)));
   if (sums.size > QUICK_TO_READ) return extremes(sums).every(isInRange);
   const values = borrow(sums) as Float64Array;
   for (let i = 0; i < values.length; i++) if (!isInRange(values[i])) return false;

@@ -2,13 +2,14 @@
 
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
+import { areOrdinary } from "../core/bind.js";
 import { asArray } from "../core/convert.js";
 import type { Reduction } from "../core/device.js";
 import { type DType, isInexact, realType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { axisBits } from "../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { holds, onlyItem } from "../core/read.js";
 import { DROP_NAN, isFew, reduce, reduceFew } from "../core/reduce.js";
 import { WHERE } from "../core/signature.js";
 import { convert } from "../core/step.js";
@@ -16,7 +17,7 @@ import { flag, real } from "../core/values.js";
 import { view } from "../core/views.js";
 import { divide, sqrt, subtract } from "./arithmetic.js";
 import { asFloats, inDType, withoutNan } from "./floats.js";
-import { equal, greater, isnan } from "./logic.js";
+import { equal, greater, isnan, logicalNot } from "./logic.js";
 import { argmax, argmin, cumprod, cumsum, prod, sum } from "./reductions.js";
 import { varianceOf } from "./variance.js";
 
@@ -108,7 +109,7 @@ export const nanstd = spread("std", sqrt);
 
 /** Spares a second pass over the array where the result shows that it is not needed. */
 function mayHold(result: NdArray, value: number): boolean {
-  if (result.device === "gpu" || result.node) return true;
+  if (!areOrdinary([result])) return true;
   return result.size === 1
     ? typeof onlyItem(result) !== "number" || onlyItem(result) === value
     : (onlyItem(reduce("any", equal(result, value))) as boolean);
@@ -133,7 +134,7 @@ function position(name: string, plain: typeof argmax, neutral: number) {
   return define(name, ["a", "axis?", "keepdims?", "*out"], (a: ArrayLike, axis?: number | null, keepdims?: boolean) => {
     const array = asArray(a);
     const result = plain(withoutNan(array, neutral), axis, keepdims);
-    if (isInexact(array.type) && mayHold(result, 0) && onlyItem(reduce("any", reduce("all", isnan(array), axis)))) {
+    if (isInexact(array.type) && mayHold(result, 0) && !holds(logicalNot(reduce("all", isnan(array), axis)))) {
       throw new RangeError("every element along the axis is NaN");
     }
     return result;

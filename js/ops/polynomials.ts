@@ -2,6 +2,7 @@
 
 import { define } from "../api/define.js";
 import { join } from "../core/assemble.js";
+import { areOrdinary } from "../core/bind.js";
 import { asArray } from "../core/convert.js";
 import { FLOAT64, INT64, isComplex, isInexact, WEAK } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
@@ -19,8 +20,7 @@ import { promoted } from "./floats.js";
 
 function horner(terms: NdArray, x: NdArray): NdArray {
   // Numbers take no input of the fused loop.
-  const areNumbers =
-    terms.ndim === 1 && isInexact(x.type) && !isComplex(x.type) && !terms.node && terms.device === "cpu";
+  const areNumbers = terms.ndim === 1 && isInexact(x.type) && !isComplex(x.type) && areOrdinary([terms]);
   const list: Operand[] = areNumbers
     ? [...(borrow(terms) as Float64Array)]
     : pieces(terms.length).map((i) => sliceAt(terms, 0, i));

@@ -20,7 +20,7 @@ import { sequence } from "../core/kernels.js";
 import { Layout, product } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { takenFrom } from "../core/ndarray.js";
-import { borrow, onlyItem } from "../core/read.js";
+import { borrow, holds } from "../core/read.js";
 import { reduce, scan } from "../core/reduce.js";
 import { contiguous, convert } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
@@ -33,7 +33,7 @@ import { divide, maximum, minimum } from "./arithmetic.js";
 import { forReducing } from "./axes.js";
 import { requireReal } from "./floats.js";
 import { valuesAt } from "./interpolation.js";
-import { greater, isfinite, isnan, less, logicalAnd, logicalOr } from "./logic.js";
+import { greater, isfinite, isnan, less, logicalAnd, logicalNot, logicalOr } from "./logic.js";
 import { searchsorted } from "./searching.js";
 import { takeAlongAxis, where } from "./selection.js";
 import { argsort, sort } from "./sorting.js";
@@ -103,7 +103,7 @@ function byWeight(rows: NdArray, weights: NdArray, { levels, skipsNan }: Request
   const length = rows.shape[1];
   const total = sliced(running, 1, length - 1, 1);
   const usable = logicalAnd(isfinite(total), logicalOr(greater(total, 0), isnan(sliced(sorted, 1, 0, 1))));
-  if (onlyItem(reduce("any", less(weights, 0))) || !onlyItem(reduce("all", usable))) {
+  if (!holds(logicalNot(less(weights, 0))) || !holds(usable)) {
     throw new RangeError("weights must be finite, not negative, and not all zero");
   }
   const shares = divide(running, total);

@@ -23,8 +23,7 @@ import {
 import { sequence } from "../core/kernels.js";
 import { broadcastShapes, Layout, parseAxis, range, replaced } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
-import { reduce } from "../core/reduce.js";
+import { holds } from "../core/read.js";
 import { checkFit, commonType } from "../core/signature.js";
 import { convert, filled } from "../core/step.js";
 import { flag, integer, real } from "../core/values.js";
@@ -155,8 +154,7 @@ export const geomspace = define(
   (start: ArrayLike, stop: ArrayLike, num?: number, endpoint?: boolean, dtype?: DType, axis?: number) => {
     const [count, closed] = [integer(num ?? 50, "num", 0), flag(endpoint, "endpoint", true)];
     const given = [asArray(start), asArray(stop)];
-    if (given.some((end) => !onlyItem(reduce("all", end))))
-      throw new RangeError("a geometric sequence cannot hold zero");
+    if (given.some((end) => !holds(end))) throw new RangeError("a geometric sequence cannot hold zero");
     const type = inexactType(commonType([...given.map((end) => end.type), typeOr(dtype, BOOL)]));
     const [from, to] = given.map((end) => convert(end, doubled(type)));
     // Turning the start onto the positive axis keeps the logarithms off their branch cut.

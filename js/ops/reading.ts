@@ -12,6 +12,7 @@ import { materialize } from "../core/materialize.js";
 import { live, type NdArray, type Scalar } from "../core/ndarray.js";
 import { borrow, format, onlyItem, scalarReader } from "../core/read.js";
 import { copy } from "../core/step.js";
+import { checkHasValues, isTraced } from "../core/tracing.js";
 import { expect, flag, integer, isPlainObject } from "../core/values.js";
 import { retyped, view } from "../core/views.js";
 import { prepareTarget, write } from "../core/write.js";
@@ -26,6 +27,11 @@ export function checkListable(array: NdArray): void {
   if (count > MOST_LISTED) {
     throw new RangeError(`shape ${showShape(array.shape)} is too large for JavaScript lists; use toTypedArray`);
   }
+}
+
+function readable(array: NdArray): NdArray {
+  checkHasValues(live(array).buffer);
+  return array;
 }
 
 const bigintOption = define("item", ["bigint?"], (bigint?: boolean) => flag(bigint, "bigint"));
@@ -52,7 +58,7 @@ function elementAt(array: NdArray, index: unknown[]): NdArray {
 
 const item = defineVariadic("item", ([array, ...index]: [NdArray, ...unknown[]]) => {
   const bigint = isPlainObject(index[index.length - 1]) && bigintOption(index.pop() as { bigint?: boolean });
-  return onlyItem(elementAt(live(array), index), bigint);
+  return onlyItem(elementAt(readable(array), index), bigint);
 });
 
 /** Loops call this more than anything else, so an element that is at hand is read with no more ado. */
@@ -62,7 +68,7 @@ export function itemMethod(this: NdArray, ...index: unknown[]): unknown {
 }
 
 export const toArray = define("toArray", ["a", "*bigint"], (a: NdArray, bigint?: boolean) => {
-  checkListable(live(a));
+  checkListable(readable(a));
   const { shape } = a.layout;
   const read = scalarReader(a, flag(bigint, "bigint"));
   let position = 0;
@@ -76,20 +82,20 @@ export const toArray = define("toArray", ["a", "*bigint"], (a: NdArray, bigint?:
 });
 
 /** A flat copy in C order: `bool` as bytes, 16-bit floats as `Float32Array`, complex numbers interleaved. */
-export const toTypedArray = define("toTypedArray", ["a"], (a: NdArray) => borrow(live(a)).slice());
+export const toTypedArray = define("toTypedArray", ["a"], (a: NdArray) => borrow(readable(a)).slice());
 
-export const toText = define("toString", ["a"], (a: NdArray) =>
-  a.scope.closed || a.device === "gpu"
-    ? `[${a.scope.closed ? "freed" : "GPU"} ${a.dtype} array of shape ${showShape(a.shape)}]`
-    : format(a),
-);
+export const toText = define("toString", ["a"], (a: NdArray) => {
+  const state = a.scope.closed ? "freed" : a.device === "gpu" ? "GPU" : isTraced(a.buffer) ? "traced" : undefined;
+  return state ? `[${state} ${a.dtype} array of shape ${showShape(a.shape)}]` : format(a);
+});
 
 /** Finishes any deferred work on the array, and returns it. */
 export const compute = define("compute", ["a"], (a: NdArray) => materialize(live(a)));
 
 const ownData = define("withData", ["a", "fn"], (a: NdArray, fn: unknown) => {
   expect(typeof fn === "function", "fn", "a function", fn);
-  if (!live(a).layout.isContiguous) throw new RangeError("the array is not contiguous; lend np.ascontiguousarray(a)");
+  if (!readable(a).layout.isContiguous)
+    throw new RangeError("the array is not contiguous; lend np.ascontiguousarray(a)");
   prepareTarget(a);
   begin();
   const address = addressOfArray(a);
@@ -110,7 +116,7 @@ export function withData<T>(array: NdArray, fn: (data: TypedArray) => T): T {
 
 export const toPrimitive = define("NdArray", ["a", "hint"], (a: NdArray, hint: string) => {
   if (hint === "string") return toText(a);
-  const value = live(a).size === 1 ? onlyItem(a) : undefined;
+  const value = readable(a).size === 1 ? onlyItem(a) : undefined;
   if (typeof value === "number" || typeof value === "boolean") return value;
   const what = value ? "a complex array" : `shape ${showShape(a.shape)}`;
   throw new TypeError(`${what} is not one number; use methods such as add, mul and gt, or String(a) for text`);

@@ -15,6 +15,7 @@ import { withoutWrapping } from "../core/numbers.js";
 import { onlyItem } from "../core/read.js";
 import { reduce, reductionType, scan } from "../core/reduce.js";
 import { filledBeside } from "../core/step.js";
+import { checkHasValues } from "../core/tracing.js";
 import { flag, real } from "../core/values.js";
 import { asType, raveled } from "../core/views.js";
 import { inDType } from "./floats.js";
@@ -96,7 +97,9 @@ function truth(name: Reduction): Truth {
     ["a", "axis?", "keepdims?", "*out"],
     (a: ArrayLike, axis?: Axes, keepdims?: boolean, out?: NdArray) => {
       const result = reduce(name, asArray(a), axis, flag(keepdims, "keepdims"));
-      return (axis ?? out ?? null) === null && !keepdims ? onlyItem(result) : result;
+      if ((axis ?? out ?? null) !== null || keepdims) return result;
+      checkHasValues(result.buffer);
+      return onlyItem(result);
     },
   ) as unknown as Truth;
 }

@@ -9,7 +9,7 @@ import { inexactType, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { parseAxes, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { onlyItem } from "../core/read.js";
+import { holds } from "../core/read.js";
 import { isFew, reduce, reduceFew, SQUARE } from "../core/reduce.js";
 import { commonType, WHERE } from "../core/signature.js";
 import { convert, filledBeside } from "../core/step.js";
@@ -52,7 +52,7 @@ export const average = define(
       const type = inexactType(commonType([array.type, given.type]));
       const factors = convert(alignWeights(given, array, axis), workingType(type));
       weight = reduce("sum", factors, axis, keeps);
-      if (weight.device === "cpu" && !onlyItem(reduce("all", weight))) throw new RangeError("the weights sum to zero");
+      if (weight.device === "cpu" && !holds(weight)) throw new RangeError("the weights sum to zero");
       const mean = divide(reduce("sum", multiply(array, factors), axis, keeps), weight);
       result = view(convert(mean, type), mean.layout, 0, type);
     }

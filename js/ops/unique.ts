@@ -3,7 +3,7 @@
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { INT32, INT64, isInexact, itemSize, strong, UINT32, workingType } from "../core/dtype.js";
-import { callKernel } from "../core/kernel-call.js";
+import { callKernel, requireValues } from "../core/kernel-call.js";
 import { repeatPositions, sorted } from "../core/kernels.js";
 import { Layout, parseAxis, product, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -41,6 +41,7 @@ function placed(values: NdArray, positions: NdArray, length: number): NdArray {
 
 /** Without `keepsOrder`, which is slower, only the values and counts can be asked for. */
 function bySorting(list: NdArray, equalNan: boolean, keepsOrder: boolean): Groups {
+  requireValues(list);
   const order = keepsOrder || isTracked(list) ? sorted(detached(list), 0, true) : undefined;
   const ordered = order ? pick(list, order) : sorted(list, 0, false);
   const working = workingType(list.type);

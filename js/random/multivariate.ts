@@ -2,7 +2,7 @@
 
 import { define } from "../api/define.js";
 import { FLOAT64, strong, workingType } from "../core/dtype.js";
-import { callKernel } from "../core/kernel-call.js";
+import { callKernel, requireValues } from "../core/kernel-call.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, parseShape, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -19,6 +19,7 @@ const METHODS = ["cholesky", "svd", "eigh"] as const;
 
 function squareRoot(cov: NdArray, tolerance: number): NdArray {
   let invalid = 0;
+  requireValues(cov);
   const [root] = callKernel(
     "multivariateNormal",
     [contiguous(cov, FLOAT64)],

@@ -5,10 +5,13 @@ import { bind } from "../core/bind.js";
 import { addressOfArray, addressToFill } from "../core/call.js";
 import { fromValues } from "../core/convert.js";
 import { type Type, UINT32 } from "../core/dtype.js";
-import { callKernel, linkWithoutRule } from "../core/kernel-call.js";
+import type { Recorder } from "../core/interceptor.js";
+import { recorder, samplesOf } from "../core/interceptor.js";
+import { callKernel, linkWithoutRule, requireValues } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
 import { materializeAll } from "../core/materialize.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
+import { epoch, mappingSince } from "../core/tracing.js";
 import { text } from "../generated/random-bytes.js";
 import { begin, reserve } from "../runtime/message.js";
 import { SideModule } from "../runtime/side-module.js";
@@ -91,6 +94,7 @@ const DRAW: Primitive<Draw> = {
 /** A call draws from a draft of the state, which counts only once the call has succeeded. */
 export class Stream {
   private draft: readonly number[];
+  private readonly epoch = epoch;
 
   private constructor(private state: readonly number[]) {
     this.draft = state;
@@ -119,7 +123,30 @@ export class Stream {
     return result;
   }
 
-  draw({ kernel, layout, type, parameters = [], settings = [], explain }: Request): NdArray {
+  /** Leaves the draw to each replay of a recording. */
+  private drawLater(request: Request, recorder: Recorder): NdArray {
+    const make = (parameters: readonly Operand[]): NdArray =>
+      this.commit(this.rewound().draw({ ...request, parameters }));
+    const rewind = (): (() => void) => {
+      const { state } = this;
+      return () => {
+        this.state = state;
+      };
+    };
+    return recorder.fresh(request.parameters ?? [], [request.layout, request.type], make, rewind);
+  }
+
+  draw(request: Request): NdArray {
+    const { kernel, layout, type, parameters = [], settings = [], explain } = request;
+    if (this.epoch < mappingSince || samplesOf(parameters))
+      throw new TypeError("a draw inside vmap would be the same for every sample; draw outside it, and map over that");
+    if (recorder && this.epoch < recorder.epoch) {
+      const result = this.drawLater(request, recorder);
+      linkWithoutRule(kernel, parameters, [result]);
+      return result;
+    }
+    // The state after the draw is needed at once.
+    for (const parameter of parameters) if (typeof parameter !== "number") requireValues(parameter);
     const draw: Draw = { kernel, state: this.draft, settings, fault: 0, after: this.draft };
     const result = bind(DRAW, parameters, draw, layout, type);
     if (draw.fault > 0) throw new RangeError(explain?.(draw.fault - 1));

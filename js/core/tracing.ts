@@ -1,0 +1,61 @@
+// What `vmap` and `compile` put in place of an array's elements. It imports nothing, so that everything can ask.
+
+/** Counts the calls of `vmap` and the recordings of `compile`. A buffer notes it, which tells what was made inside one. */
+export let epoch = 0;
+/** The epoch at which the function that is being recorded began, or 0. Every buffer from before is one of its inputs. */
+export let recordingSince = 0;
+
+export function nextEpoch(): number {
+  return ++epoch;
+}
+
+export function setRecordingSince(start: number): void {
+  recordingSince = start;
+}
+
+/** The epoch at which the innermost `vmap` in progress began, or 0. */
+export let mappingSince = 0;
+
+export function withinVmap<T>(body: () => T): T {
+  const before = mappingSince;
+  mappingSince = epoch;
+  try {
+    return body();
+  } finally {
+    mappingSince = before;
+  }
+}
+
+/** Stands for elements that a buffer does not hold. interceptor.ts has the rest. */
+export interface Tracer {
+  readonly isOnGpu: boolean;
+  /** Why the elements cannot be read, and what to do. */
+  readonly advice: string;
+  release(): void;
+}
+
+interface Traceable {
+  readonly tracer: Tracer | undefined;
+  readonly epoch: number;
+}
+
+/** Whether a buffer's values are unknown, or may be others when a recording is replayed. */
+export function isTraced(buffer: Traceable): boolean {
+  return buffer.tracer !== undefined || buffer.epoch < recordingSince;
+}
+
+export const RECORDED_ADVICE =
+  "an array cannot be read inside compile, where it has no values yet; return it, or choose with np.where";
+
+/** Counts the times that one of numlane's own functions needed such values. `compile` then calls its function as it is. */
+export let valuesNeeded = 0;
+
+export function needsValues({ tracer }: Traceable): TypeError {
+  valuesNeeded++;
+  return new TypeError(tracer?.advice ?? RECORDED_ADVICE);
+}
+
+/** For a function that hands values to the user, where calling `compile`'s function as it is would hide a slow path. */
+export function checkHasValues(buffer: Traceable): void {
+  if (isTraced(buffer)) throw new TypeError(buffer.tracer?.advice ?? RECORDED_ADVICE);
+}
