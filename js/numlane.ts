@@ -6,6 +6,7 @@ export type { Axes, Shape } from "./api/signature-types.js";
 export type { ElementwiseOptions } from "./api/ufunc.js";
 export { type GradOptions, grad, valueAndGrad } from "./autodiff/grad.js";
 export { type AxisTree, type VmapOptions, vmap } from "./batching/vmap.js";
+export { compile } from "./compile/compile.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
 export type { DType, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";

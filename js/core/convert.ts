@@ -24,6 +24,7 @@ import {
   WEAK,
   WHOLE,
 } from "./dtype.js";
+import { recorder } from "./interceptor.js";
 import { checkDimensions, Layout, showShape } from "./layout.js";
 import { checkCount, MOST_LISTED } from "./list-limits.js";
 import type { Operand } from "./ndarray.js";
@@ -50,11 +51,19 @@ export function fromValues(values: TypedArray | readonly unknown[], layout: Layo
 const lengthOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), "length")
   ?.get as () => number;
 
+/** Gives a test of whether a typed array still holds what it does now. */
+function isUnchanged(values: ArrayBufferView): () => boolean {
+  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  const before = bytes.slice();
+  return () => values.byteLength === before.length && before.every((byte, i) => byte === bytes[i]);
+}
+
 function fromTypedArray(values: ArrayBufferView): NdArray {
   const type = typeOfTypedArray(values);
   if (type === undefined) throw unconvertible(values);
   const length = lengthOf.call(values);
   const bits = type === FLOAT16 ? typedView(type, values.buffer, values.byteOffset, length) : (values as TypedArray);
+  recorder?.requires(isUnchanged(values));
   return fromValues(bits, Layout.of([length]), type);
 }
 

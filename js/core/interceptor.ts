@@ -40,13 +40,12 @@ export interface Recorder extends Interceptor {
   assume(mask: NdArray): void;
   /** The same, unless every value fits the integer dtype `type`. */
   assumeFit(array: NdArray, type: Type, truncate: boolean): void;
-  /** An array that `make` gives anew for each replay. `rewind` gives a function that undoes what `make` then changes. */
-  fresh(
-    operands: readonly Operand[],
-    output: Output,
-    make: (operands: readonly Operand[]) => NdArray,
-    rewind?: () => () => void,
-  ): NdArray;
+  /** Has a replay give up, before it starts, unless `condition` is true. */
+  requires(condition: () => boolean): void;
+  /** An array that `make` gives anew for each replay. */
+  fresh(operands: readonly Operand[], output: Output, make: (operands: readonly Operand[]) => NdArray): NdArray;
+  /** Notes that a replay changes `owner`. `rewind` notes its state, and gives a function that restores that. */
+  changes(owner: object, rewind: () => () => void): void;
 }
 
 /** Set while `compile` runs its function. */

@@ -4,7 +4,7 @@ import { begin } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import type { Primitive } from "./bind.js";
 import { bind } from "./bind.js";
-import { putArray, putOutput } from "./call.js";
+import { addressOfArray, addressOfOutput, putArray, putOutput } from "./call.js";
 import { INT32, isInexact, strong, type Type, workingType } from "./dtype.js";
 import type { Input, Snapshot } from "./graph.js";
 import { broadcastShapes, Layout, showShape } from "./layout.js";
@@ -52,6 +52,21 @@ export const MATMUL: Primitive<undefined> = {
   cost: ([a]) => ((a as Snapshot).layout.shape.at(-1) as number) / 2,
   prepare: (slot) => wasm.prepareMatmul(slot),
   trace: () => ({ rule: "matmul" }),
+};
+
+/** Up to this length a dot product is one pass, which needs no planning. */
+export const SHORT = 2048;
+
+export const SHORT_DOT: Primitive<undefined> = {
+  run(vectors, _, out) {
+    const a = vectors[0] as Snapshot;
+    const b = vectors[1] as Snapshot;
+    materializeAll(vectors);
+    begin();
+    check(wasm.dot(addressOfArray(a), addressOfArray(b), addressOfOutput(out), out.type, a.layout.size));
+  },
+  cost: () => SHORT,
+  prepare: (slot, [a]) => wasm.prepareDot(slot, strong((a as Snapshot).type), (a as Snapshot).layout.size),
 };
 
 function asFactor(array: NdArray, type: Type): NdArray {

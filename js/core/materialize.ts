@@ -96,11 +96,14 @@ export function materializeAll(inputs: readonly Input[]): void {
   }
 }
 
-/** Makes sure that an array has its elements, unless it is the input of a recording, and returns it. */
-export function materialize<T extends Snapshot>(array: T): T {
-  const { buffer } = array;
-  if (!buffer.isMissing || buffer.epoch < recordingSince) return array;
+export function materializeBuffer(buffer: Buffer): void {
+  if (!buffer.isMissing || buffer.epoch < recordingSince) return;
   if ((buffer.node as Node).hasRun) replay([buffer]);
   else compute(buffer);
+}
+
+/** Makes sure that an array has its elements, unless it is the input of a recording, and returns it. */
+export function materialize<T extends Snapshot>(array: T): T {
+  materializeBuffer(array.buffer);
   return array;
 }

@@ -11,11 +11,22 @@ import { check, wasm } from "../runtime/wasm.js";
 import { addressOf, addressToFill, putView } from "./call.js";
 import { deviceOf } from "./device.js";
 import { dtypeName, itemSize, strong, type Type, typeName } from "./dtype.js";
-import { Buffer, captureAll, endOf, type Input, isWhole, type Kernel, Node, type Snapshot, startOf } from "./graph.js";
+import {
+  Buffer,
+  captureAll,
+  endOf,
+  type Input,
+  isWhole,
+  type Kernel,
+  Node,
+  type Snapshot,
+  type Storage,
+  startOf,
+} from "./graph.js";
 import { interceptorOf } from "./interceptor.js";
 import { checkBroadcastsTo, Layout } from "./layout.js";
 import { free } from "./lifetime.js";
-import { compute, materialize } from "./materialize.js";
+import { compute, materialize, materializeBuffer } from "./materialize.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import type { Operation } from "./operation.js";
 import { castTo } from "./operation.js";
@@ -75,11 +86,15 @@ export function checkWritable(target: NdArray): void {
   checkNotTracked(target);
 }
 
-/** Readies `target` to be written in place, by moving its storage to a copy if anything else reads it. */
 export function prepareTarget(target: NdArray): void {
   checkWritable(target);
-  const { storage } = materialize(target);
+  prepareStorage(target.storage);
+}
+
+/** Readies a storage to be written in place, by moving it to a copy if anything else reads it. */
+export function prepareStorage(storage: Storage): void {
   const old = storage.buffer;
+  materializeBuffer(old);
   if (old.readers === 0) {
     old.bounds = undefined;
     old.forgetRecipe();

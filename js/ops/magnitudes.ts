@@ -17,7 +17,7 @@ import { extremes } from "./indices.js";
 import { equal, greaterEqual, isfinite, isinf, less, logicalAnd, logicalOr, notEqual } from "./logic.js";
 
 /** A sum of powers below the reciprocal of this may have lost terms. Scaling by it brings any squares into range. */
-const RESCALING = { float32: 2 ** 100, float64: 2 ** 600 };
+export const RESCALING = { float32: 2 ** 100, float64: 2 ** 600 };
 const rescalingOf = ({ type }: NdArray): number => RESCALING[strong(type) === FLOAT32 ? "float32" : "float64"];
 
 /** Up to this many, a loop is quicker than two reductions. */

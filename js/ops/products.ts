@@ -1,15 +1,12 @@
 // Products of vectors and matrices.
 
 import { define } from "../api/define.js";
-import type { Primitive } from "../core/bind.js";
 import { bind } from "../core/bind.js";
-import { addressOfArray, addressOfOutput } from "../core/call.js";
 import { asArray } from "../core/convert.js";
-import { type DType, isComplex, isInexact, parseDType, strong } from "../core/dtype.js";
-import type { Snapshot } from "../core/graph.js";
-import { multiplyMatrices } from "../core/kernels.js";
+import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
+import { multiplyMatrices, SHORT, SHORT_DOT } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
-import { materialize, materializeAll } from "../core/materialize.js";
+import { materialize } from "../core/materialize.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { withoutWrapping } from "../core/numbers.js";
 import { isPlainFloat } from "../core/reduce.js";
@@ -26,8 +23,6 @@ import {
   view,
   withAxisAt,
 } from "../core/views.js";
-import { begin } from "../runtime/message.js";
-import { check, wasm } from "../runtime/wasm.js";
 import { multiply } from "./arithmetic.js";
 import { conjugate } from "./complex.js";
 
@@ -37,21 +32,6 @@ function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArra
   if (isInexact(type)) return multiplyMatrices(left, right, type);
   return withoutWrapping([a, b], type, (working) => multiplyMatrices(left, right, working));
 }
-
-/** Up to this length a dot product is one pass, which needs no planning. */
-const SHORT = 2048;
-
-const SHORT_DOT: Primitive<undefined> = {
-  run(vectors, _, out) {
-    const a = vectors[0] as Snapshot;
-    const b = vectors[1] as Snapshot;
-    materializeAll(vectors);
-    begin();
-    check(wasm.dot(addressOfArray(a), addressOfArray(b), addressOfOutput(out), out.type, a.layout.size));
-  },
-  cost: () => SHORT,
-  prepare: (slot, [a]) => wasm.prepareDot(slot, strong((a as Snapshot).type), (a as Snapshot).layout.size),
-};
 
 function isShortPair(a: NdArray, b: NdArray): boolean {
   const areVectors = a.ndim === 1 && b.ndim === 1 && a.size === b.size && a.size <= SHORT;

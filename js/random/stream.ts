@@ -133,7 +133,8 @@ export class Stream {
         this.state = state;
       };
     };
-    return recorder.fresh(request.parameters ?? [], [request.layout, request.type], make, rewind);
+    recorder.changes(this, rewind);
+    return recorder.fresh(request.parameters ?? [], [request.layout, request.type], make);
   }
 
   draw(request: Request): NdArray {

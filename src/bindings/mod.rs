@@ -25,6 +25,7 @@ cfg_select! {
         mod compute;
         mod contiguous;
         mod host;
+        mod scalars;
         mod shapes;
         mod shortcuts;
         mod side;

@@ -14,21 +14,21 @@ use wasm_encoder::BlockType;
 const GENERAL_PASSES: i32 = 16;
 
 /// An input or the output.
-struct Stream {
-    pointer: Local,
+pub(super) struct Stream {
+    pub pointer: Local,
     /// Bytes to the next element: zero for an input that repeats one.
-    step: usize,
+    pub step: usize,
 }
 
-struct Loop<'a> {
-    assembler: Assembler,
-    graph: &'a Graph,
-    schedule: &'a Schedule,
-    streams: Vec<Stream>,
+pub(super) struct Loop<'a> {
+    pub assembler: Assembler,
+    pub graph: &'a Graph,
+    pub schedule: &'a Schedule,
+    pub streams: Vec<Stream>,
     /// Elements in one pass: as many as fit in a vector at the widest type.
-    lanes: usize,
+    pub lanes: usize,
     /// For each unrolled copy of the body, each node's local.
-    locals: Vec<Vec<Local>>,
+    pub locals: Vec<Vec<Local>>,
 }
 
 /// `steps` gives the bytes from one element to the next for each input, and last for the output.
@@ -69,7 +69,7 @@ fn shuffle(lane: Lane, pick: impl Fn(usize) -> usize) -> [u8; 16] {
 }
 
 impl Loop<'_> {
-    fn prologue(&mut self) {
+    pub fn prologue(&mut self) {
         for &id in &self.schedule.prologue {
             self.node(id, 0, 1);
             // These fill only low lanes, and the loop may use them all.
@@ -169,7 +169,7 @@ impl Loop<'_> {
         let (width, imaginary) = (usize::from(lane.bytes), usize::from(part == Part::Imaginary));
         let bytes = step * self.lanes;
         if let Part::Entry(entry) = part {
-            self.assembler.load(pointer, usize::from(entry) * width, width);
+            self.assembler.load(pointer, entry as usize * width, width);
         } else if step == 0 {
             self.assembler.load(pointer, imaginary * width, width);
         } else if part == Part::Whole {

@@ -39,6 +39,11 @@ impl Step {
         Ok(Self { operation, arguments, result: DType::from_code(operation as usize >> 12 & 15)? })
     }
 
+    /// Gives `None` if the row has no body for these arguments.
+    pub(super) fn record(self, arguments: &[Element]) -> Option<Element> {
+        Some(TABLE.get(self.operation as u8 as usize)?.record(arguments, self.compute().ok()?)?.cast(self.result))
+    }
+
     pub fn compute(self) -> Decoded<DType> {
         DType::from_code(self.operation as usize >> 8 & 15)
     }
@@ -120,13 +125,12 @@ impl<'a> Program<'a> {
         let mut results: Vec<Element> = Vec::new();
         for step in &self.steps {
             let element = |&value: &Value| match value {
-                FIRST_LITERAL.. => Some(Element::literal(0, value - FIRST_LITERAL)),
+                FIRST_LITERAL.. => Some(Element::entry(0, DType::F64, (value - FIRST_LITERAL).into())),
                 FIRST_STEP.. => results.get(usize::from(value - FIRST_STEP)).copied(),
                 _ => inputs.get(usize::from(value).checked_sub(1)?).copied(),
             };
             let arguments: Vec<Element> = step.arguments.iter().map_while(element).collect();
-            let compute = step.compute().ok()?;
-            results.push(TABLE.get(step.operation as u8 as usize)?.record(&arguments, compute)?.cast(step.result));
+            results.push(step.record(&arguments)?);
         }
         results.last().or(inputs.first()).copied()
     }

@@ -30,18 +30,30 @@ impl Element {
         Self { dtype, parts }
     }
 
-    pub fn load(input: usize, dtype: DType) -> Self {
-        let load = |part| Node::Load { input, part }.record(stored_lane(dtype));
+    /// The element whose parts, as they lie in memory, are the nodes that `node` gives.
+    fn of(dtype: DType, node: &dyn Fn(Part) -> Node) -> Self {
+        let part = |part| node(part).record(stored_lane(dtype));
         match dtype.family() {
-            Family::Complex => Self::complex(dtype, C::new(load(Part::Real), load(Part::Imaginary))),
-            Family::Bool => Self::new(dtype, load(Part::Whole).ne(0)),
-            _ => Self::new(dtype, load(Part::Whole)),
+            Family::Complex => Self::complex(dtype, C::new(part(Part::Real), part(Part::Imaginary))),
+            Family::Bool => Self::new(dtype, part(Part::Whole).ne(0)),
+            _ => Self::new(dtype, part(Part::Whole)),
         }
     }
 
-    /// A `float64` from a table of them.
-    pub fn literal(input: usize, entry: u8) -> Self {
-        Self::new(F64, Node::Load { input, part: Part::Entry(entry) }.record(Lane::F64))
+    pub fn load(input: usize, dtype: DType) -> Self {
+        Self::of(dtype, &|part| Node::Load { input, part })
+    }
+
+    /// The element at `index` in a table of them.
+    pub fn entry(input: usize, dtype: DType, index: u32) -> Self {
+        let entry = |part| if part == Part::Whole { index } else { 2 * index + u32::from(part == Part::Imaginary) };
+        Self::of(dtype, &|part| Node::Load { input, part: Part::Entry(entry(part)) })
+    }
+
+    /// The element whose bytes are the first of `bits`.
+    pub fn constant(dtype: DType, bits: u128) -> Self {
+        let width = stored_lane(dtype).bits();
+        Self::of(dtype, &|part| Node::Constant((if part == Part::Imaginary { bits >> width } else { bits }) as u64))
     }
 
     /// What to write to memory.

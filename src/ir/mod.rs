@@ -123,8 +123,8 @@ pub enum Part {
     Whole,
     Real,
     Imaginary,
-    /// One entry of an input that is a table of constants.
-    Entry(u8),
+    /// One entry of an input that is a table, whatever element the loop is at.
+    Entry(u32),
 }
 
 /// The values that a node reads.

@@ -44,7 +44,7 @@ fn value(graph: &Graph, id: usize) -> Result<String> {
     let operands: Vec<String> = node.operands().into_iter().map(name).collect();
     let [a, b, c] = [0, 1, 2].map(|i| operands.get(i).map_or("", String::as_str));
     Ok(match *node {
-        Node::Load { part: Part::Entry(entry), .. } => parameter(literal_slot(entry.into())),
+        Node::Load { part: Part::Entry(entry), .. } => parameter(literal_slot(entry as usize)),
         Node::Load { input, .. } => format!("x{input}"),
         Node::Constant(bits) => constant(bits, lane),
         Node::Unary(op, _) => unary(op, lane.class, a),
@@ -56,7 +56,7 @@ fn value(graph: &Graph, id: usize) -> Result<String> {
         Node::Select { .. } | Node::Seldom { .. } => format!("select({c}, {b}, {a})"),
         Node::Convert(from) => match graph.nodes[from.id()].0 {
             Node::Load { part: Part::Entry(entry), .. } if lane.class != Class::Float => {
-                parameter(literal_slot(entry.into()) + 1)
+                parameter(literal_slot(entry as usize) + 1)
             }
             _ => convert(from.lane(), lane, a),
         },

@@ -1,0 +1,155 @@
+// `np.compile`.
+
+import { define, defineVariadic } from "../api/define.js";
+import { checkNotLending } from "../api/lending.js";
+import { recorder, setRecorder } from "../core/interceptor.js";
+import { enterCall, leaveCall } from "../core/lifetime.js";
+import { live, type NdArray } from "../core/ndarray.js";
+import { isTracked } from "../core/tape.js";
+import { mappingSince, valuesNeeded } from "../core/tracing.js";
+import { expect } from "../core/values.js";
+import { settings } from "../runtime/settings.js";
+import { type Pattern, patternOf } from "./patterns.js";
+import type { Plan, Replay, Slot } from "./plan.js";
+import { Recording } from "./recording.js";
+import { stepwise } from "./stepwise.js";
+import { unrolled } from "./unrolled.js";
+
+type Fn = (...args: unknown[]) => unknown;
+
+/** A function may make this many recordings that are never used again, and earns one more every so many calls. */
+const [FIRST_RECORDINGS, CALLS_FOR_RECORDING] = [8, 4096];
+const MOST_VERSIONS = 64;
+/** A version is no longer tried once its replays have given up this many times more than they have succeeded. */
+const MOST_FAILURES = 8;
+
+/** Whether a replay may use the plan's closures beside `args`: none is freed, and what it writes is under no other name. */
+function checkerOf({ slots, conditions, arguments: { length: count } }: Plan): (args: readonly NdArray[]) => boolean {
+  const closures = slots.filter((slot) => slot.origin === "closure");
+  const counted = closures.filter((slot) => slot.storage.counted).map((slot) => slot.storage);
+  const isWritten = (slot: Slot): boolean => slot.isWritten;
+  const byStorage = new Map(closures.map((slot) => [slot.storage, slot]));
+  const writes = closures.some(isWritten) || slots.slice(0, count).some(isWritten);
+  return (args) => {
+    for (let i = 0; i < conditions.length; i++) if (!conditions[i]()) return false;
+    for (let i = 0; i < counted.length; i++) if (counted[i].handles === 0) return false;
+    for (let i = 0; writes && i < count; i++) {
+      const twin = byStorage.get(args[i].storage);
+      if (twin && (twin.isWritten || slots[i].isWritten)) return false;
+      for (let k = 0; slots[i].isWritten && k < count; k++)
+        if (k !== i && args[k].storage === args[i].storage) return false;
+    }
+    return true;
+  };
+}
+
+/** A recording, ready to run. */
+class Version {
+  isReused = false;
+  private failures = 0;
+  private readonly accepts: (args: readonly NdArray[]) => boolean;
+  private readonly rewinds: Plan["rewinds"];
+
+  constructor(
+    plan: Plan,
+    private readonly replay: Replay,
+    readonly result: Pattern,
+  ) {
+    this.accepts = checkerOf(plan);
+    this.rewinds = plan.rewinds;
+  }
+
+  /** Gives nothing, having changed nothing, if the function itself must be called. */
+  run(args: readonly NdArray[]): NdArray[] | undefined {
+    if (this.failures > MOST_FAILURES || !this.accepts(args)) return undefined;
+    const restores = this.rewinds.length === 0 ? undefined : this.rewinds.map((rewind) => rewind());
+    const mark = enterCall();
+    let outputs: NdArray[] | undefined;
+    try {
+      outputs = this.replay(args);
+    } finally {
+      leaveCall(mark, outputs?.length === 1 ? outputs[0] : outputs);
+    }
+    this.failures = outputs ? Math.max(this.failures - 1, 0) : this.failures + 1;
+    if (!outputs) for (const restore of restores ?? []) restore();
+    return outputs;
+  }
+}
+
+/** Kept out of `record`, as a public call, so that its temporaries are freed. */
+const prepare = defineVariadic("compile", ([plan]: [Plan]) => unrolled(plan) ?? stepwise(plan));
+
+/** Gives nothing if the function cannot be replayed. It has then changed no array. */
+function record(fn: Fn, self: unknown, pattern: Pattern, args: readonly NdArray[]): Version | undefined {
+  const [recording, needed, results] = [new Recording(), valuesNeeded, [] as NdArray[]];
+  let plan: Plan;
+  let result: Pattern | undefined;
+  setRecorder(recording);
+  try {
+    const value = fn.apply(self, pattern.fill(args.map((arg) => recording.argument(arg))) as unknown[]);
+    if (value instanceof Promise) throw new TypeError("compile: fn cannot be async; await outside it");
+    result = patternOf(value, results, true);
+    // A gradient could not flow back through a replay.
+    if (!result || results.some(isTracked)) return undefined;
+    plan = recording.finish(results.map(live));
+  } catch (error) {
+    if (valuesNeeded === needed) throw error;
+    return undefined;
+  } finally {
+    setRecorder(undefined);
+  }
+  const replay = valuesNeeded === needed ? prepare(plan) : undefined;
+  return replay && new Version(plan, replay, result);
+}
+
+interface Entry {
+  readonly pattern: Pattern;
+  readonly self: unknown;
+  readonly promotion: string;
+  readonly version: Version | undefined;
+}
+
+function compiled(fn: Fn): Fn {
+  const entries: Entry[] = [];
+  let recordings = FIRST_RECORDINGS;
+
+  const add = (self: unknown, args: unknown[], found: NdArray[]): Entry | undefined => {
+    recordings += 1 / CALLS_FOR_RECORDING;
+    const pattern = recordings >= 1 ? patternOf(args, found, false) : undefined;
+    if (!pattern) return undefined;
+    const entry = { pattern, self, promotion: settings.promotion, version: record(fn, self, pattern, found) };
+    recordings--;
+    if (entries.unshift(entry) > MOST_VERSIONS) entries.pop();
+    return entry;
+  };
+
+  return function (this: unknown, ...args: unknown[]): unknown {
+    checkNotLending("compile");
+    // Inside another transformation, that one sees the primitives.
+    if (recorder !== undefined || mappingSince > 0) return fn.apply(this, args);
+    let found: NdArray[] = [];
+    let entry: Entry | undefined;
+    for (let i = 0; i < entries.length && entry === undefined; i++) {
+      const each = entries[i];
+      if (each.self === this && each.promotion === settings.promotion && each.pattern.matches(args, found))
+        entry = each;
+      else found = [];
+    }
+    if (entry?.version?.isReused === false) {
+      entry.version.isReused = true;
+      recordings++;
+    }
+    const version = (entry ?? add(this, args, found))?.version;
+    const outputs = version?.run(found);
+    return version && outputs ? version.result.fill(outputs) : fn.apply(this, args);
+  };
+}
+
+/**
+ * A function with the results of `fn`, which is recorded once for each combination of shapes, dtypes and other arguments,
+ * and then replayed. Arrays that `fn` closes over are read at each call, its writes happen, and its generators advance.
+ */
+export const compile = define("compile", ["fn"], (fn: Fn) => {
+  expect(typeof fn === "function", "fn", "a function", fn);
+  return compiled(fn);
+}) as unknown as <F extends (...args: never[]) => unknown>(fn: F) => F;

@@ -1,0 +1,162 @@
+// The form of a call's arguments or result, with its arrays left out.
+
+import { defineVariadic } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { type Layout, sameShape } from "../core/layout.js";
+import { NdArray } from "../core/ndarray.js";
+import { nodeOf } from "../core/tape.js";
+import { MOST_DEPTH } from "../core/trees.js";
+import { isPlainObject, isWrapper, mapList, rewrap, toNdArray, type Wrapper } from "../core/values.js";
+
+export interface Pattern {
+  /** Whether `value` has this form. Its arrays are added to `found`. */
+  matches(value: unknown, found: NdArray[]): boolean;
+  /** A value of this form, from the arrays that were found when the pattern was made, or others in their place. */
+  fill(arrays: readonly NdArray[]): unknown;
+}
+
+/** Anything that is not taken apart must be the very same value. */
+class Fixed implements Pattern {
+  constructor(private readonly value: unknown) {}
+
+  matches(value: unknown): boolean {
+    return Object.is(value, this.value);
+  }
+
+  fill(): unknown {
+    return this.value;
+  }
+}
+
+/** Whether an array can be an argument of a plan. Any other is followed by its identity, as one from outside is. */
+function isPlain(array: NdArray): boolean {
+  const { buffer } = array.storage;
+  return (
+    !array.scope.closed && nodeOf(array) === undefined && buffer.device === undefined && buffer.tracer === undefined
+  );
+}
+
+class Hole implements Pattern {
+  private readonly layout: Layout;
+  private readonly argument: number;
+  private readonly readOnly: boolean;
+
+  constructor(
+    array: NdArray,
+    private readonly position: number,
+  ) {
+    ({ layout: this.layout, argument: this.argument, readOnly: this.readOnly } = array);
+  }
+
+  matches(value: unknown, found: NdArray[]): boolean {
+    const array = value instanceof NdArray ? value : ArrayBuffer.isView(value) ? typedArgument(value) : undefined;
+    if (array === undefined || array.argument !== this.argument || array.readOnly !== this.readOnly || !isPlain(array))
+      return false;
+    const { layout } = array;
+    found.push(array);
+    return (
+      layout === this.layout ||
+      (sameShape(layout.shape, this.layout.shape) && sameShape(layout.strides, this.layout.strides))
+    );
+  }
+
+  fill(arrays: readonly NdArray[]): unknown {
+    return arrays[this.position];
+  }
+}
+
+const typedArgument = defineVariadic("compile", ([values]: [ArrayBufferView]) => asArray(values));
+
+/** A tensor. */
+class Wrapped implements Pattern {
+  private readonly prototype: Wrapper;
+
+  constructor(
+    wrapper: Wrapper,
+    private readonly inner: Pattern,
+  ) {
+    this.prototype = Object.getPrototypeOf(wrapper);
+  }
+
+  matches(value: unknown, found: NdArray[]): boolean {
+    return (
+      isWrapper(value) &&
+      Object.getPrototypeOf(value) === this.prototype &&
+      this.inner.matches(value[toNdArray](), found)
+    );
+  }
+
+  fill(arrays: readonly NdArray[]): unknown {
+    return this.prototype[rewrap](this.inner.fill(arrays) as never);
+  }
+}
+
+class List implements Pattern {
+  constructor(private readonly items: readonly Pattern[]) {}
+
+  matches(value: unknown, found: NdArray[]): boolean {
+    const { items } = this;
+    if (!Array.isArray(value) || value.length !== items.length) return false;
+    for (let i = 0; i < items.length; i++) if (!items[i].matches(value[i], found)) return false;
+    return true;
+  }
+
+  fill(arrays: readonly NdArray[]): unknown {
+    return this.items.map((item) => item.fill(arrays));
+  }
+}
+
+class Fields implements Pattern {
+  /** Copying an object is much quicker than adding its keys, and takes `__proto__` for a key like any other. */
+  private readonly template: Record<string, unknown>;
+
+  constructor(
+    private readonly keys: readonly string[],
+    private readonly items: readonly Pattern[],
+  ) {
+    this.template = Object.fromEntries(keys.map((key) => [key, undefined]));
+  }
+
+  matches(value: unknown, found: NdArray[]): boolean {
+    if (!isPlainObject(value)) return false;
+    let i = 0;
+    for (const key in value) if (key !== this.keys[i] || !this.items[i++].matches(value[key], found)) return false;
+    return i === this.keys.length;
+  }
+
+  fill(arrays: readonly NdArray[]): unknown {
+    const result = { ...this.template };
+    for (let i = 0; i < this.keys.length; i++) result[this.keys[i]] = this.items[i].fill(arrays);
+    return result;
+  }
+}
+
+/** A call with more lists, objects and values than this is not recorded. */
+const MOST_PARTS = 2 ** 16;
+
+/**
+ * The pattern of `root`, whose arrays are added to `found`. There is none if it is too large, or for a result, if it holds
+ * an object of a kind that cannot be made again.
+ */
+export function patternOf(root: unknown, found: NdArray[], isResult: boolean): Pattern | undefined {
+  let parts = 0;
+  const visit = (value: unknown, depth: number): Pattern => {
+    if (++parts > MOST_PARTS || depth > MOST_DEPTH) parts = Number.POSITIVE_INFINITY;
+    if (parts > MOST_PARTS) return new Fixed(value);
+    const each = (items: readonly unknown[]): Pattern[] => mapList(items, (item) => visit(item, depth + 1));
+    const array =
+      value instanceof NdArray ? value : !isResult && ArrayBuffer.isView(value) ? typedArgument(value) : undefined;
+    if (array && (isResult || isPlain(array))) return new Hole(array, found.push(array) - 1);
+    if (isWrapper(value)) {
+      const inner = visit(value[toNdArray](), depth + 1);
+      // A leaf is given as the tensor that it is, with its gradient.
+      return inner instanceof Fixed ? new Fixed(value) : new Wrapped(value, inner);
+    }
+    if (Array.isArray(value) && value.length <= MOST_PARTS) return new List(each(value));
+    if (isPlainObject(value)) return new Fields(Object.keys(value), each(Object.values(value)));
+    if (Array.isArray(value) || (isResult && Object(value) === value)) parts = Number.POSITIVE_INFINITY;
+    return new Fixed(value);
+  };
+  const pattern = visit(root, 0);
+  return parts > MOST_PARTS ? undefined : pattern;
+}

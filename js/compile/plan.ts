@@ -1,0 +1,95 @@
+// What a recording of a function comes to: its primitives in order, over views of numbered buffers.
+
+import { itemSize, type Type } from "../core/dtype.js";
+import type { Kernel, Storage } from "../core/graph.js";
+import type { Layout } from "../core/layout.js";
+import { NdArray, type Operand } from "../core/ndarray.js";
+import { RECORDED_ADVICE, type Tracer } from "../core/tracing.js";
+
+/** Where a slot's elements come from. A result is made by an instruction. */
+export type Origin = "argument" | "closure" | "constant" | "result";
+
+/** One storage of the recorded function. It is also the tracer of an array that has no values yet. */
+export class Slot implements Tracer {
+  readonly isOnGpu = false;
+  readonly advice = RECORDED_ADVICE;
+  isWritten = false;
+  /** Whether it was written while the gradient tape held its old values. */
+  isOverwritten = false;
+
+  /** The storage of a closure is read at each replay, and that of a constant holds its values. */
+  constructor(
+    readonly id: number,
+    readonly origin: Origin,
+    readonly storage: Storage,
+  ) {}
+
+  get isOutside(): boolean {
+    return this.origin === "argument" || this.origin === "closure";
+  }
+
+  release(): void {}
+}
+
+/** A view of a slot. For an argument, `offset` counts from the lowest element that the argument reaches. */
+export interface Value {
+  readonly slot: Slot;
+  readonly offset: number;
+  readonly layout: Layout;
+  readonly type: Type;
+  readonly argument: number;
+  readonly readOnly: boolean;
+}
+
+export type Term = Value | number;
+
+/** What an instruction does, for a back end that does not simply `run` it. */
+export type Meaning =
+  | { readonly kind: "primitive"; readonly primitive: Kernel; readonly parameters: unknown }
+  | { readonly kind: "kernel"; readonly name: string }
+  | { readonly kind: "exact"; readonly operation: number }
+  | { readonly kind: "fit"; readonly type: Type; readonly truncate: boolean }
+  | { readonly kind: "fresh" | "write" | "scatter" | "assume" };
+
+export interface Instruction {
+  readonly meaning: Meaning;
+  /** A write changes the first. */
+  readonly inputs: readonly Term[];
+  readonly outputs: readonly Value[];
+  /** Gives the outputs, or nothing if the values are not what the recording assumed. */
+  run(operands: readonly Operand[]): readonly NdArray[] | undefined;
+}
+
+export interface Plan {
+  readonly slots: readonly Slot[];
+  /** The first slots are those of these. */
+  readonly arguments: readonly Value[];
+  readonly instructions: readonly Instruction[];
+  readonly outputs: readonly Value[];
+  /** What must hold outside the arrays for a replay to be right. */
+  readonly conditions: readonly (() => boolean)[];
+  /** Each notes the state of a generator, and gives a function that restores it. */
+  readonly rewinds: readonly (() => () => void)[];
+}
+
+/** Gives a plan's outputs, or gives up, having changed nothing, so that the function itself must be called. */
+export type Replay = (args: readonly NdArray[]) => NdArray[] | undefined;
+
+export const isWrite = ({ meaning }: Instruction): boolean => meaning.kind === "write" || meaning.kind === "scatter";
+
+export function isAssumption({ meaning }: Instruction): boolean {
+  return meaning.kind === "assume" || meaning.kind === "fit" || meaning.kind === "exact";
+}
+
+export function slotsOf(terms: readonly Term[]): Slot[] {
+  return terms.flatMap((term) => (typeof term === "number" ? [] : [term.slot]));
+}
+
+/** A new handle on what `value` describes, in `storage` and `shift` bytes further on. */
+export function handleOf(value: Value, storage: Storage, shift = 0): NdArray {
+  const { offset, layout, type } = value;
+  const array = new NdArray(storage, layout.size === 0 ? 0 : (offset + shift / itemSize(type)) | 0, layout, type);
+  array.argument = value.argument;
+  array.readOnly = value.readOnly;
+  return array;
+}
