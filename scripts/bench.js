@@ -7,6 +7,7 @@ const PROGRAMS = {
   "--programs": "bench/programs/main.ts",
   "--scaling": "bench/scaling/main.ts",
   "--startup": "bench/startup.ts",
+  "--transforms": "bench/transforms/main.ts",
   "--tables": "bench/tables/main.ts",
 };
 

@@ -46,21 +46,25 @@ async function pyodide(open: Opener): Promise<Timer> {
     );
 }
 
-/** Each program gets a fresh page, so its first run meets cold code and an empty heap. */
+/** Times the `main` that `source` declares. Each gets a fresh page, so its first run meets cold code and an empty heap. */
+export async function timeInPage(open: Opener, source: string, runs: number): Promise<Runs> {
+  const { page, exported } = await open<() => Promise<Runs>>(`${source}
+    import { timeRuns } from "./programs/timing.ts";
+    export default () => timeRuns(main, ${runs});`);
+  try {
+    await sleep(SETTLING_MS);
+    return await exported.evaluate((time) => time());
+  } finally {
+    await page.close();
+  }
+}
+
 function numlane(open: Opener, isScoped: boolean): Timer {
-  return async (name, runs) => {
-    const { page, exported } = await open<() => Promise<Runs>>(`
-      import { main } from "./programs/${name}.ts";
-      import { withScopes } from "./programs/loops.ts";
-      import { timeRuns } from "./programs/timing.ts";
-      export default () => timeRuns(${isScoped ? "() => withScopes(main)" : "main"}, ${runs});`);
-    try {
-      await sleep(SETTLING_MS);
-      return await exported.evaluate((time) => time());
-    } finally {
-      await page.close();
-    }
-  };
+  const source = (name: string) => `
+    import { main as port } from "./programs/${name}.ts";
+    import { withScopes } from "./programs/loops.ts";
+    const main = ${isScoped ? "() => withScopes(port)" : "port"};`;
+  return (name, runs) => timeInPage(open, source(name), runs);
 }
 
 export async function startSide(side: Side, open: Opener): Promise<Timer> {

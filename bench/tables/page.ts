@@ -2,6 +2,7 @@
 import { autoType, csvParse } from "d3-dsv";
 import * as np from "numlane";
 import Papa from "papaparse";
+import { medianTime } from "../page/median.js";
 import { textOf } from "./texts.js";
 
 type Row = Record<string, unknown>;
@@ -30,21 +31,12 @@ const READERS = {
 
 export type ReaderName = keyof typeof READERS;
 
-const SAMPLES = 9;
-const SAMPLE_MS = 40;
-
 /** Gives the median milliseconds, and the rows and the sum of the numbers, which the readers must agree on. */
 export default async function time(reader: ReaderName, table: string, rows: number): Promise<[number, string]> {
-  const [read, text, times] = [READERS[reader], textOf(table, rows), [] as number[]];
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    let calls = 0;
-    const start = performance.now();
-    for (; performance.now() - start < SAMPLE_MS; calls++) read(text);
-    times.push((performance.now() - start) / calls);
-    await new Promise((resolve) => setTimeout(resolve));
-  }
+  const [read, text] = [READERS[reader], textOf(table, rows)];
+  const median = await medianTime(() => read(text));
   const [column, names] = [read(text), text.slice(0, text.indexOf("\n")).split(",")];
   const numbers = names.filter((name) => name[0] === "n").flatMap(column);
   const sum = numbers.reduce<number>((total, value) => total + (Number(value) || 0), 0);
-  return [times.sort((a, b) => a - b)[SAMPLES >> 1] ?? Number.NaN, `${column(names[0] ?? "").length} rows, ${sum}`];
+  return [median, `${column(names[0] ?? "").length} rows, ${sum}`];
 }

@@ -9,9 +9,11 @@ import { isTracked } from "../core/tape.js";
 import { mappingSince, valuesNeeded } from "../core/tracing.js";
 import { expect } from "../core/values.js";
 import { settings } from "../runtime/settings.js";
+import { direct } from "./direct.js";
 import { type Pattern, patternOf } from "./patterns.js";
 import type { Plan, Replay, Slot } from "./plan.js";
 import { Recording } from "./recording.js";
+import { scripted } from "./scripted.js";
 import { stepwise } from "./stepwise.js";
 import { unrolled } from "./unrolled.js";
 
@@ -77,7 +79,7 @@ class Version {
 }
 
 /** Kept out of `record`, as a public call, so that its temporaries are freed. */
-const prepare = defineVariadic("compile", ([plan]: [Plan]) => unrolled(plan) ?? stepwise(plan));
+const prepare = defineVariadic("compile", ([plan]: [Plan]) => direct(plan, [unrolled, scripted]) ?? stepwise(plan));
 
 /** Gives nothing if the function cannot be replayed. It has then changed no array. */
 function record(fn: Fn, self: unknown, pattern: Pattern, args: readonly NdArray[]): Version | undefined {

@@ -2,6 +2,7 @@
 
 import { itemSize, type Type } from "../core/dtype.js";
 import type { Kernel, Storage } from "../core/graph.js";
+import type { Call } from "../core/interceptor.js";
 import type { Layout } from "../core/layout.js";
 import { NdArray, type Operand } from "../core/ndarray.js";
 import { RECORDED_ADVICE, type Tracer } from "../core/tracing.js";
@@ -23,6 +24,11 @@ export class Slot implements Tracer {
     readonly origin: Origin,
     readonly storage: Storage,
   ) {}
+
+  /** For a result, all of it. */
+  get bytes(): number {
+    return this.storage.buffer.bytes;
+  }
 
   get isOutside(): boolean {
     return this.origin === "argument" || this.origin === "closure";
@@ -46,7 +52,7 @@ export type Term = Value | number;
 /** What an instruction does, for a back end that does not simply `run` it. */
 export type Meaning =
   | { readonly kind: "primitive"; readonly primitive: Kernel; readonly parameters: unknown }
-  | { readonly kind: "kernel"; readonly name: string }
+  | { readonly kind: "kernel"; readonly name: string; readonly call: Call }
   | { readonly kind: "exact"; readonly operation: number }
   | { readonly kind: "fit"; readonly type: Type; readonly truncate: boolean }
   | { readonly kind: "fresh" | "write" | "scatter" | "assume" };

@@ -10,11 +10,11 @@ import { Buffer, capture, type Kernel, Storage } from "../core/graph.js";
 import type { Call, Output, Recorder } from "../core/interceptor.js";
 import { callKernel } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
-import { keepHandle } from "../core/lifetime.js";
+import { kept } from "../core/lifetime.js";
 import { asNumbers, NdArray, type Operand } from "../core/ndarray.js";
 import { castTo } from "../core/operation.js";
 import { Picking } from "../core/picking.js";
-import { holds } from "../core/read.js";
+import { onlyItem } from "../core/read.js";
 import { Shortcuts } from "../core/shortcuts.js";
 import { checkFit, operationIn, resultTypeOf } from "../core/signature.js";
 import { STEP } from "../core/step.js";
@@ -77,8 +77,7 @@ export class Recording implements Recorder {
     if (slot) return slot;
     if (buffer.epoch < this.epoch) return this.addSlot("closure", storage);
     // In a storage of its own, a constant is safe from later writes. Its handle keeps it for good.
-    const own = new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type);
-    keepHandle(own);
+    const own = kept(new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type));
     return this.addSlot("constant", own.storage);
   }
 
@@ -121,7 +120,7 @@ export class Recording implements Recorder {
   }
 
   callKernel(name: string, inputs: readonly NdArray[], outputs: readonly Output[], kernel: Call): NdArray[] {
-    return this.add({ kind: "kernel", name }, inputs, outputs, (given) =>
+    return this.add({ kind: "kernel", name, call: kernel }, inputs, outputs, (given) =>
       callKernel(name, given as NdArray[], outputs, kernel),
     );
   }
@@ -138,8 +137,8 @@ export class Recording implements Recorder {
     this.conditions.push(condition);
   }
 
-  assume(mask: NdArray): void {
-    this.add({ kind: "assume" }, [mask], [], ([given]) => (holds(given as NdArray) ? NOTHING : undefined));
+  assume(condition: NdArray): void {
+    this.add({ kind: "assume" }, [condition], [], ([given]) => (onlyItem(given as NdArray) ? NOTHING : undefined));
   }
 
   assumeFit(array: NdArray, type: Type, truncate: boolean): void {

@@ -273,7 +273,7 @@ export function unroll(memory: Memory, { meaning, inputs, outputs: [out] }: Inst
   } else if (meaning.kind === "write") {
     put(memory, values[0], read(memory, values[1], values[0].layout.shape));
   } else if (meaning.kind === "assume") {
-    for (const element of read(memory, values[0])) scalars.require(element);
+    scalars.require(read(memory, values[0])[0]);
   } else if (meaning.kind === "fit") {
     for (const element of read(memory, values[0])) {
       const whole = meaning.truncate ? scalars.apply("trunc", FLOAT64, element) : element;

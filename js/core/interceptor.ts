@@ -36,8 +36,8 @@ export interface Samples extends Tracer {
 
 export interface Recorder extends Interceptor {
   readonly epoch: number;
-  /** Has a replay give up unless all of `mask` is true. */
-  assume(mask: NdArray): void;
+  /** Has a replay give up unless `condition`, which is one `bool`, is true. */
+  assume(condition: NdArray): void;
   /** The same, unless every value fits the integer dtype `type`. */
   assumeFit(array: NdArray, type: Type, truncate: boolean): void;
   /** Has a replay give up, before it starts, unless `condition` is true. */

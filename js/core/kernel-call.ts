@@ -65,6 +65,7 @@ export function bindKernel(
   cost: number,
   kernel: Call,
 ): NdArray {
+  if (interceptorOf(inputs)) return callKernel(name, inputs, [output], kernel)[0];
   const result = bind(CALL, inputs, [kernel, cost], output[0], output[1]);
   linkWithoutRule(name, inputs, [result]);
   return result;

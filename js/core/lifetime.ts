@@ -115,6 +115,11 @@ export function keepHandle(handle: Handle): void {
   move(handle, KEPT);
 }
 
+export function kept<T extends Handle>(handle: T): T {
+  keepHandle(handle);
+  return handle;
+}
+
 /** Starts a public call, and gives the mark that `leaveCall` takes. */
 export function enterCall(): number {
   changeDepth(1);

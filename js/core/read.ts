@@ -59,8 +59,8 @@ export function onlyItem(array: NdArray, bigint = false): Scalar {
  * takes it for granted, to be checked at each replay.
  */
 export function holds(mask: NdArray): boolean {
-  const all = allSamples(mask);
-  if (!recorder || !isTraced(all.buffer)) return onlyItem(reduce("all", all)) as boolean;
+  const all = reduce("all", allSamples(mask));
+  if (!recorder || !isTraced(all.buffer)) return onlyItem(all) as boolean;
   recorder.assume(all);
   return true;
 }

@@ -53,6 +53,11 @@ export function reserve(bytes: number): number {
   return address;
 }
 
+/** The words of the message so far, and those on the stage. */
+export function currentMessage(): [message: Int32Array, stage: Int32Array] {
+  return [words.subarray(messageStart, cursor), words.subarray(stageStart >>> 2, stageEnd >>> 2)];
+}
+
 export function replyWord(position: number): number {
   return words[messageStart + position];
 }

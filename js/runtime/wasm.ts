@@ -60,6 +60,17 @@ export function allocate(bytes: number, avoid: number): number {
   return address;
 }
 
+/** Runs `body` with some of the instance's functions replaced. */
+export function withStandIn(functions: object, body: () => void): void {
+  const real = wasm;
+  wasm = { ...real, ...functions };
+  try {
+    body();
+  } finally {
+    wasm = real;
+  }
+}
+
 const forgetters: (() => void)[] = [];
 
 /** Has `forget` called whenever the instance is replaced. */

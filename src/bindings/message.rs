@@ -16,6 +16,10 @@ impl<'a> Message<'a> {
         Self { words }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
     fn take(&mut self, count: usize) -> &'a [usize] {
         self.words.split_off(..count).unwrap_or_default()
     }

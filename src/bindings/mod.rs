@@ -26,6 +26,7 @@ cfg_select! {
         mod contiguous;
         mod host;
         mod scalars;
+        mod script;
         mod shapes;
         mod shortcuts;
         mod side;

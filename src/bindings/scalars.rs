@@ -6,9 +6,6 @@ use crate::codegen::{self, Entry};
 use crate::fusion;
 use wasm_bindgen::prelude::*;
 
-/// What `run_scalars` gives for a function that may have left the cache.
-const STALE: u32 = 2;
-
 /// Gives the entry of the function that `count` words describe. It lasts as long as [`kernel_evictions`] stays the same.
 #[wasm_bindgen(js_name = compileScalars)]
 pub unsafe fn compile_scalars(words: *const u32, count: usize) -> i32 {
@@ -23,11 +20,8 @@ pub fn kernel_evictions() -> usize {
 
 /// The message is a zero and the function's addresses. Gives 1 if its requirements were met, and 0 if not.
 #[wasm_bindgen(js_name = runScalars)]
-pub unsafe fn run_scalars(entry: usize, evictions: usize) -> u32 {
-    if evictions != codegen::evictions() {
-        return STALE;
-    }
-    // SAFETY: the entry came from `compile_scalars` and is still in the cache, and the addresses are of the arrays that
+pub unsafe fn run_scalars(entry: usize) -> u32 {
+    // SAFETY: the entry came from `compile_scalars` and no kernel has been evicted since, and the addresses are of the arrays that
     // its words describe (invariant A).
     unsafe {
         std::mem::transmute::<usize, Entry>(entry)(message_address() as _, 0);

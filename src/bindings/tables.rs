@@ -1,5 +1,6 @@
 //! Rust's tables as TypeScript. The build writes them to js/generated/tables.ts.
 
+use super::script::CALLS;
 use crate::dtype::DType;
 use crate::fusion::{FIRST_LITERAL, FIRST_STEP, MAX_INPUTS, MAX_STEPS};
 use crate::kernels::reduce::Reduction;
@@ -25,6 +26,7 @@ pub fn tables() -> String {
         list("OPERATIONS", &mut TABLE.iter().map(|op| format!("[\"{}\", {}]", op.name, op.cost()))),
         list("REDUCTIONS", &mut Reduction::NAMED.iter().map(|(name, _)| format!("\"{name}\""))),
         list("QUANTILE_METHODS", &mut quantile::METHODS.iter().map(|name| format!("\"{name}\""))),
+        list("SCRIPT_CALLS", &mut CALLS.iter().map(|(name, _)| format!("\"{name}\""))),
     ];
     let codes = DType::ALL.map(|dtype| number((&dtype.name().to_ascii_uppercase(), dtype as usize)));
     let limits = [

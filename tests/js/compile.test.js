@@ -5,7 +5,7 @@ import fc from "fast-check";
 import * as np from "numlane";
 import { assertThrows, LONG } from "./support/arrays.js";
 import { forAll } from "./support/properties.js";
-import { assertSameTree, FUNCTIONS, SMOOTH, sample } from "./support/transformed.js";
+import { assertSameTree, FUNCTIONS, SMOOTH, sample, zip } from "./support/transformed.js";
 
 /** `fn` compiled, and a function that says how often `fn` itself has run. */
 function counted(fn) {
@@ -34,6 +34,11 @@ for (const [name, fn] of Object.entries(FUNCTIONS)) {
       sample([9], seed).get(`${seed}::2`).get(":3"),
     ]);
     for (const count of [2, 400]) assertReplays(np.vmap(fn), (seed) => pair(seed, count));
+    // Small results from middling temporaries go through an arena.
+    assertReplays(
+      (...args) => zip([np.vmap(fn)(...args)], ([result]) => result.get("::37").copy()),
+      (seed) => pair(seed, 150),
+    );
     assertSameTree(np.vmap(np.compile(fn))(...pair(1, 4)), np.vmap(fn)(...pair(1, 4)));
   });
 }
@@ -57,7 +62,7 @@ for (const name of SMOOTH) {
   });
 }
 
-for (const size of [3, LONG]) {
+for (const size of [3, 250, LONG, 9000]) {
   test(`a training step on ${size} weights compiles, with its gradient and its update in place`, () => {
     const train = (compile) => {
       const [w, rng] = [{ a: np.zeros(size), b: np.array(0.5), none: null }, np.random.defaultRng(1)];

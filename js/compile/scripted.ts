@@ -1,0 +1,147 @@
+// Runs a plan on small arrays in one crossing: a script of the usual kernels' calls, with its temporaries in an arena.
+
+import { ASSEMBLE } from "../core/assemble.js";
+import { addressOf, addressOfArray, addressToFill } from "../core/call.js";
+import { fromValues } from "../core/convert.js";
+import { INT32, itemSize } from "../core/dtype.js";
+import { Buffer, Node, Storage } from "../core/graph.js";
+import type { Call } from "../core/interceptor.js";
+import { MATMUL, SHORT_DOT, SORT } from "../core/kernels.js";
+import { Layout } from "../core/layout.js";
+import { kept } from "../core/lifetime.js";
+import type { NdArray, Operand } from "../core/ndarray.js";
+import { GATHER } from "../core/picking.js";
+import { REDUCE, REDUCE_FEW, SCAN } from "../core/reduce.js";
+import { STEP } from "../core/step.js";
+import { Slab, SMALL_BYTES } from "../runtime/slabs.js";
+import { check, linked, stageStart, wasm, words } from "../runtime/wasm.js";
+import { fuseSteps, type Group, isSafeBeside, placeTemporaries } from "./arena.js";
+import type { Body, Outline } from "./direct.js";
+import { handleOf, type Instruction, isWrite, type Slot, slotsOf, type Term, type Value } from "./plan.js";
+import { type Script, scriptOf } from "./script.js";
+
+/** Those whose every call a script can hold. */
+const PRIMITIVES = new Set<unknown>([STEP, REDUCE, REDUCE_FEW, SCAN, MATMUL, SHORT_DOT, ASSEMBLE, GATHER, SORT]);
+/** Beside the work on a larger array, going through the graph costs little, and that can also read a join where it lies. */
+const MOST_BYTES = 2 ** 16;
+/** Recording and capturing a longer plan would take a time that shows. */
+const MOST_INSTRUCTIONS = 2 ** 12;
+
+function canScript({ meaning, inputs, outputs }: Instruction, hasWritten: boolean): boolean {
+  if (outputs.some(({ slot }) => slot.bytes > MOST_BYTES)) return false;
+  const [target, ...others] = inputs as Value[];
+  if (meaning.kind === "write") return isSafeBeside(others[0], target);
+  if (meaning.kind === "scatter") return !slotsOf(others).includes(target.slot);
+  if (meaning.kind === "assume") return !hasWritten;
+  return meaning.kind === "kernel" || (meaning.kind === "primitive" && PRIMITIVES.has(meaning.primitive));
+}
+
+/** Where a slot lies: the number of its base, and its distance from that. The arena is the base after the pointers. */
+type Locate = (slot: Slot) => [base: number, start: number];
+
+/** Makes a group's calls, on arrays that have nothing but an address. */
+function call({ instruction, fused }: Group, addressOf: (slot: Slot) => number): void {
+  const storages = new Map<Slot, Storage>();
+  const arrayOf = (value: Value): NdArray => {
+    const storage = storages.get(value.slot) ?? new Storage(new Buffer(0));
+    [storage.buffer.slab, storage.buffer.address] = [new Slab(0, 0), addressOf(value.slot)];
+    storages.set(value.slot, storage);
+    return handleOf(value, storage);
+  };
+  const operandsOf = (terms: readonly Term[]): Operand[] =>
+    terms.map((term) => (typeof term === "number" ? term : arrayOf(term)));
+  for (const {
+    meaning,
+    inputs,
+    outputs: [out],
+  } of fused) {
+    if (meaning.kind === "primitive")
+      arrayOf(out).buffer.node = new Node(
+        meaning.primitive,
+        operandsOf(inputs),
+        meaning.parameters,
+        out.layout,
+        out.type,
+      );
+  }
+  const { meaning, inputs, outputs, run } = instruction;
+  if (meaning.kind === "primitive") meaning.primitive.run(operandsOf(inputs), meaning.parameters, arrayOf(outputs[0]));
+  else if (meaning.kind === "assume") wasm.requireTrue(addressOfArray(arrayOf(inputs[0] as Value)));
+  else run(operandsOf(inputs));
+}
+
+/** Runs a stretch of a plan, given the address of each base, and says whether its assumptions held. */
+type Stage = (bases: readonly number[]) => boolean;
+
+function scriptStage(groups: readonly Group[], locate: Locate): Stage {
+  const script: Script = scriptOf((addressOfBase) => {
+    for (const group of groups) call(group, (slot) => addressOfBase(locate(slot)[0]) + locate(slot)[1]);
+  });
+  const [{ addresses }, { length }] = [script, script.words];
+  const { buffer } = kept(fromValues(script.words, Layout.of([length]), INT32));
+  return (bases) => {
+    const start = addressOf(buffer);
+    const [heap, first] = [words, start >>> 2];
+    for (let i = 0; i < addresses.length; i += 3)
+      heap[first + addresses[i]] = bases[addresses[i + 1]] + addresses[i + 2];
+    return check(wasm.runScript(start, length, stageStart)) === 1;
+  };
+}
+
+/** A kernel of a side module is called from JavaScript, between two scripts. */
+function kernelStage(kernel: Call, { inputs, outputs }: Instruction, locate: Locate): Stage {
+  const places = [...(inputs as Value[]), ...outputs].map(({ slot, offset, type }) => [
+    locate(slot)[0],
+    locate(slot)[1] + offset * itemSize(type),
+  ]);
+  return (bases) => check(kernel(...places.map(([base, start]) => bases[base] + start))) >= 0;
+}
+
+function stagesOf(groups: readonly Group[], locate: Locate): Stage[] {
+  const stages: Stage[] = [];
+  let start = 0;
+  for (let end = 0; end <= groups.length; end++) {
+    const instruction = groups[end]?.instruction;
+    if (instruction && instruction.meaning.kind !== "kernel") continue;
+    if (end > start) stages.push(scriptStage(groups.slice(start, end), locate));
+    if (instruction?.meaning.kind === "kernel") stages.push(kernelStage(instruction.meaning.call, instruction, locate));
+    start = end + 1;
+  }
+  return stages;
+}
+
+/** Gives nothing for a plan with large arrays. A result in a block of its own could not be dropped, so those must be small. */
+export function scripted({ instructions, made, written, exists }: Outline): Body | undefined {
+  const firstWrite = instructions.findIndex(
+    (each) => isWrite(each) && written.includes((each.inputs[0] as Value).slot),
+  );
+  const suits = instructions.every((each, i) => canScript(each, firstWrite >= 0 && i > firstWrite));
+  if (!suits || instructions.length > MOST_INSTRUCTIONS || made.some((slot) => slot.bytes > SMALL_BYTES))
+    return undefined;
+  const groups = fuseSteps(instructions, made);
+  const pointers = [...new Set([...made, ...instructions.flatMap(({ inputs }) => slotsOf(inputs)).filter(exists)])];
+  const numbers = new Map(pointers.map((slot, i) => [slot, i]));
+  const [bytes, places] = placeTemporaries(groups, (slot) => !numbers.has(slot));
+  const locate: Locate = (slot) => [numbers.get(slot) ?? pointers.length, places.get(slot) ?? 0];
+  let [instance, stages]: [unknown, Stage[]] = [undefined, []];
+  return {
+    pointers,
+    refresh(): void {
+      // A script holds addresses in the stage, which each instance has at a place of its own.
+      if (instance !== linked) [stages, instance] = [stagesOf(groups, locate), linked];
+    },
+    run(addresses): boolean {
+      // A block can be freed at once, where room in a slab would have to be saved.
+      const arena = new Buffer(Math.max(bytes, SMALL_BYTES + 1));
+      const bases = [...addresses, addressToFill(arena)];
+      try {
+        return stages.every((stage) => stage(bases));
+      } catch (error) {
+        if (firstWrite >= 0) throw error;
+        return false;
+      } finally {
+        arena.release();
+      }
+    },
+  };
+}
