@@ -2,7 +2,7 @@
 
 import type { Level } from "../batching/batch.js";
 import { BOUNDARY, leave, sharedLevels, sumOver } from "../batching/boundary.js";
-import { isComplex, isInexact } from "../core/dtype.js";
+import { isInexact } from "../core/dtype.js";
 import { Storage } from "../core/graph.js";
 import { range } from "../core/layout.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
@@ -27,7 +27,7 @@ RULES.set("own", (gradient, context) => (context.node.detail as Rule)(gradient, 
 
 /** A handle on the elements of `array` that `recording` tracks. An outer recording of it carries on through. */
 export function tracked(array: NdArray, recording: Recording, detail?: unknown): NdArray {
-  if (!isInexact(array.type) || isComplex(array.type)) {
+  if (!isInexact(array.type)) {
     throw new TypeError(`there is no gradient with respect to ${array.dtype}; convert it to a float with astype`);
   }
   // Each element needs a place of its own for its gradient.

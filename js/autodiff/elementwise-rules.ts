@@ -1,9 +1,11 @@
 // The derivative of each row of the elementwise table.
 
+import { isComplex } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { boxed, Op } from "../core/signature.js";
-import { filledBeside } from "../core/step.js";
+import { convert, filledBeside } from "../core/step.js";
+import { complexPart } from "../core/views.js";
 import {
   absolute,
   add,
@@ -21,6 +23,7 @@ import {
   square,
   subtract,
 } from "../ops/arithmetic.js";
+import { conjugated, fromParts, timesI } from "../ops/complex-parts.js";
 import { equal, greater, greaterEqual, isfinite, isinf, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
 import { sigmoid } from "../ops/nn.js";
 import { rint } from "../ops/rounding.js";
@@ -28,7 +31,7 @@ import { where } from "../ops/selection.js";
 import * as special from "../ops/special.js";
 import { cos, cosh, exp, log, sin, sinc, sinh } from "../ops/transcendental.js";
 import { direction, gap, piecewise, series } from "./limits.js";
-import type { Rule } from "./rule.js";
+import { holomorphic, type Rule } from "./rule.js";
 
 const { LN2, LN10, PI, SQRT1_2 } = Math;
 const ROOT_PI = Math.sqrt(PI);
@@ -91,11 +94,10 @@ function overX(bessel: (x: NdArray) => NdArray, x: NdArray, turn: 1 | -1, scale?
 
 const decay = (x: NdArray): NdArray => exp(negative(absolute(x)));
 
-/** The slope of a function of one argument `x`, whose value is `y`. */
+/** The slope of a function of one argument `x`, whose value is `y`. If only `x` is complex, its direction of ascent. */
 const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   absolute: (x) => sign(x),
   fabs: (x) => sign(x),
-  conjugate: () => 1,
   square: (x) => multiply(x, 2),
   squaredMagnitude: (x) => multiply(x, 2),
   reciprocal: (_, y) => negative(square(y)),
@@ -176,6 +178,7 @@ const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
 type Derivative = (g: NdArray, ...values: Operand[]) => NdArray;
 
 const same: Derivative = (g) => g;
+const whereFinite: Derivative = (g, x) => where(isfinite(x), g, 0);
 const zero: Derivative = (g) => filledBeside(g, g.layout.contiguous, 0, g.type);
 /** An operand that is the result gets its gradient, and half of it in a tie. */
 const share = (g: NdArray, own: Operand, other: Operand, y: Operand): NdArray =>
@@ -199,7 +202,10 @@ function baseSlope(a: Operand, b: Operand): NdArray {
 
 /** `y * log(a)`. As in PyTorch, a zero base is flat unless the exponent is negative. */
 function exponentSlope(a: Operand, b: Operand, y: Operand): NdArray {
-  return multiplyNoNan(log(where(logicalAnd(equal(a, 0), greaterEqual(b, 0)), 1, a)), y);
+  const base = where(logicalAnd(equal(a, 0), greaterEqual(b, 0)), 1, a);
+  const { type } = y as NdArray;
+  // A negative base has a logarithm if the exponent is complex.
+  return multiplyNoNan(log(isComplex(type) ? convert(base, type) : base), y);
 }
 
 /** The shares of `a` and of `b` in the sum of their exponentials, to a base whose logarithm is `rate`. */
@@ -212,6 +218,7 @@ function exponentialShares(rate: number): Derivative[] {
 const DERIVATIVES: Record<string, Derivative[]> = {
   astype: [same],
   positive: [same],
+  conjugate: [conjugated],
   negative: [(g) => negative(g)],
   where: [zero, (g, mask) => where(mask, g, 0), (g, mask) => where(mask, 0, g)],
   add: [same, same],
@@ -237,7 +244,7 @@ const DERIVATIVES: Record<string, Derivative[]> = {
   ldexp: [(g, _, n) => apply(LDEXP, g, n), zero],
   mantissa: [(g, x) => apply(LDEXP, g, negative(apply(EXPONENT, x)))],
   fraction: [same],
-  nanToNum: [(g, x) => where(isfinite(x), g, 0)],
+  nanToNum: [whereFinite],
   replaceNan: [(g, x) => where(isnan(x), 0, g)],
   relu: [(g, _, y) => where(greater(y, 0), g, 0)],
   relu6: [(g, _, y) => where(logicalAnd(greater(y, 0), less(y, 6)), g, 0)],
@@ -259,9 +266,24 @@ for (const name of ["floor", "ceil", "trunc", "rint", "sign", "angle", "exponent
 for (const [name, slope] of Object.entries(SLOPES))
   DERIVATIVES[name] = [(g, x, y) => multiply(g, slope(boxed(x), boxed(y)))];
 
+/** The gradients by a complex `z`, whose result is `y`, of the functions that have no complex derivative. */
+const NOT_HOLOMORPHIC: Record<string, (g: NdArray, z: NdArray, y: NdArray) => NdArray> = {
+  angle: (g, z) => divideNoNan(timesI(g), conjugated(z)),
+  sign: (g, z, y) => divideNoNan(subtract(g, multiply(square(y), conjugated(g))), multiply(absolute(z), 2)),
+  nanToNum: (g, z) => fromParts((part) => whereFinite(complexPart(g, part), complexPart(z, part))),
+};
+
+function ruleOf(name: string, derivatives: Derivative[]): Rule {
+  const real: Rule = (g, { position, values }) => derivatives[position](g, ...values);
+  const [general, own] = [holomorphic(real), NOT_HOLOMORPHIC[name]];
+  return (g, context) => {
+    const { values, input } = context;
+    if (own && isComplex(input.type)) return own(g, values[0] as NdArray, values[1] as NdArray);
+    // A rule that saved no values has nothing to conjugate.
+    return (values.length > 0 ? general : real)(g, context);
+  };
+}
+
 export const ELEMENTWISE_RULES: Record<string, Rule> = Object.fromEntries(
-  Object.entries(DERIVATIVES).map(([name, derivatives]): [string, Rule] => [
-    name,
-    (g, { position, values }) => derivatives[position](g, ...values),
-  ]),
+  Object.entries(DERIVATIVES).map(([name, derivatives]): [string, Rule] => [name, ruleOf(name, derivatives)]),
 );

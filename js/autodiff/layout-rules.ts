@@ -9,6 +9,7 @@ import { convert, filledBeside } from "../core/step.js";
 import { view } from "../core/views.js";
 import { At, get, type IndexItem, mapIndex } from "../ops/access.js";
 import { divide, multiply } from "../ops/arithmetic.js";
+import { timesI } from "../ops/complex-parts.js";
 import { equal } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { scatterRule } from "./patches.js";
@@ -47,6 +48,8 @@ function updateRule(how: Update): Rule {
 
 export const LAYOUT_RULES: Record<string, Rule> = {
   identity: (g) => g,
+  real: (g) => g,
+  imag: timesI,
   scatter: scatterRule,
   assemble: assembleRule,
   "at.set": updateRule("set"),

@@ -10,7 +10,7 @@ import { arranged, broadcast, reshaped, sliced } from "../core/views.js";
 import { add, divide, divideNoNan, multiply, subtract } from "../ops/arithmetic.js";
 import { equal, isnan, logicalOr } from "../ops/logic.js";
 import { flip, matrixTranspose } from "../ops/shape.js";
-import type { Context, Rule } from "./rule.js";
+import { type Context, holomorphic, type Rule } from "./rule.js";
 
 /** The parts of a reduction's context. `spread` gives the reduced axes back, at length 1. */
 function parts({ input, node, values }: Context) {
@@ -90,13 +90,13 @@ export const REDUCTION_RULES: Record<string, Rule> = {
     const { shape, spread, count } = parts(context);
     return broadcast(spread(divide(g, count)), shape);
   },
-  prod: product,
+  prod: holomorphic(product),
   max: extreme,
   min: extreme,
   var: variance,
   std: (g, context) => variance(divideNoNan(g, multiply(context.values[1], 2)), context),
   cumsum: (g, { node }) =>
     flip(scan("sum", flip(g, node.detail as number), node.detail as number), node.detail as number),
-  cumprod: runningProduct,
-  matmul,
+  cumprod: holomorphic(runningProduct),
+  matmul: holomorphic(matmul),
 };

@@ -1,12 +1,14 @@
+import { isComplex } from "../core/dtype.js";
 import { type Layout, range, sameShape } from "../core/layout.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { reshaped } from "../core/views.js";
+import { conjugated } from "../ops/complex-parts.js";
 
 /** What a rule is given, besides the gradient of the result. Rules use public primitives, so they can be recorded too. */
 export interface Context {
-  /** Which operand's gradient is wanted. It may be returned at the result's shape, and in any float dtype. */
+  /** Which operand's gradient is wanted. It may be returned at the result's shape, and in any inexact dtype. */
   position: number;
   input: TapeNode;
   node: TapeNode;
@@ -14,7 +16,16 @@ export interface Context {
   values: readonly Operand[];
 }
 
+/**
+ * As in PyTorch, the gradient by `x + iy` is that by `x` plus `i` times that by `y`. A real operand takes the real part of
+ * what the rule returns.
+ */
 export type Rule = (gradient: NdArray, context: Context) => NdArray;
+
+/** Extends a rule that multiplies by the derivative to complex numbers, whose gradient takes its conjugate instead. */
+export function holomorphic(rule: Rule): Rule {
+  return (g, context) => (isComplex(g.type) ? conjugated(rule(conjugated(g), context)) : rule(g, context));
+}
 
 /** Sums over the axes that broadcasting `layout` added or stretched. */
 export function unbroadcast(gradient: NdArray, { shape }: Layout): NdArray {

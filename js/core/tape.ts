@@ -1,6 +1,6 @@
 // Records the primitives that tracked arrays pass through. The rules that read the record are in js/autodiff.
 
-import { isComplex, isInexact } from "./dtype.js";
+import { isInexact } from "./dtype.js";
 import { capture } from "./graph.js";
 import type { NdArray } from "./ndarray.js";
 import { type Saved, TapeNode } from "./tape-node.js";
@@ -54,7 +54,6 @@ export function traced(
   saved = operands,
 ): NdArray {
   const result = withRecording(false, run);
-  if (isComplex(result.type)) throw new TypeError("there are no gradients for complex numbers; use stopGradient first");
   if (!isInexact(result.type)) return result;
   const node = link(result, rule, operands.map(nodeOf), detail);
   if (!LINEAR.has(rule)) node.saved = [...saved, result].map(save);
@@ -64,6 +63,15 @@ export function traced(
 /** As `traced`, for a function that brings its own rule, and whether or not any operand is tracked. */
 export function withRule(rule: unknown, operands: readonly NdArray[], run: () => NdArray): NdArray {
   return anyTracked(operands) ? traced("own", operands, run, rule) : run();
+}
+
+/** As `withRule`, for several results. Each that has a rule gets a node, which saves the operands and all the results. */
+export function withRules(rules: readonly unknown[], operands: readonly NdArray[], run: () => NdArray[]): NdArray[] {
+  if (!anyTracked(operands)) return run();
+  const results = withRecording(false, run);
+  const nodes = rules.map((rule, i) => (rule ? link(results[i], "own", operands.map(nodeOf), rule) : undefined));
+  for (const node of nodes) if (node) node.saved = [...operands, ...results].map(save);
+  return results;
 }
 
 function isInsideGrad(array: NdArray): boolean {

@@ -115,6 +115,13 @@ export function broadcast(array: NdArray, shape: readonly number[]): NdArray {
 /** The real parts for 0 and the imaginary parts for 1. */
 export function complexPart(array: NdArray, part: 0 | 1): NdArray {
   if (!isComplex(array.type)) return view(array);
+  if (isTracked(array)) {
+    // The part is the base of its own views, so its elements must not overlap, as those of a read-only view may.
+    const source = array.readOnly ? copy(array) : array;
+    const result = complexPart(detached(source), part);
+    link(result, part === 0 ? "real" : "imag", [source.node]);
+    return result;
+  }
   const { shape, strides } = array.layout;
   const layout = new Layout(
     shape,

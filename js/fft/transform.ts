@@ -1,13 +1,19 @@
 // One transform along one axis.
 
-import { COMPLEX64, complexType, inexactType, isComplex, realType, workingType } from "../core/dtype.js";
-import { overSamples, samplesOf } from "../core/interceptor.js";
-import { bindKernel, linkWithoutRule } from "../core/kernel-call.js";
+import type { Rule } from "../autodiff/rule.js";
+import { fromValues } from "../core/convert.js";
+import { COMPLEX64, complexType, FLOAT32, inexactType, isComplex, realType, workingType } from "../core/dtype.js";
+import { overSamples } from "../core/interceptor.js";
+import { bindKernel } from "../core/kernel-call.js";
 import { Layout, product, replaced } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { contiguous } from "../core/step.js";
+import { isTracked, link } from "../core/tape.js";
 import { choice, integer } from "../core/values.js";
+import { detached } from "../core/views.js";
 import { text } from "../generated/fft-bytes.js";
+import { multiply } from "../ops/arithmetic.js";
+import { onAxis, resized } from "../ops/axes.js";
 import { SideModule } from "../runtime/side-module.js";
 
 const kernels = new SideModule<{ transform(...args: number[]): number }>(text);
@@ -25,21 +31,44 @@ const NORMS = ["backward", "ortho", "forward"] as const;
 /** Which direction is divided by the length: the inverse, both by its root, or the forward one. */
 export type Norm = (typeof NORMS)[number];
 
+/** In the half of a transform that the other half mirrors, multiplies each value that has a mirror image by `factor`. */
+function weighed(half: NdArray, factor: number, length: number, axis: number): NdArray {
+  const weights = new Float32Array(half.layout.shape[axis]).fill(factor);
+  weights[0] = 1;
+  if (length % 2 === 0) weights[length / 2] = 1;
+  return multiply(half, onAxis(fromValues(weights, Layout.of([weights.length]), FLOAT32), axis, half.ndim));
+}
+
+/** The adjoint of a transform is the one in the other direction, with the same scale. */
+function ruleOf(kind: number, length: number, axis: number, scaling: number): Rule {
+  const back = (g: NdArray, form: number): NdArray =>
+    transform(g, (~kind & INVERSE) | form, length, axis, NORMS[2 - scaling]);
+  const adjoint = (g: NdArray): NdArray => {
+    if (kind & HALF) return back(weighed(g, 0.5, length, axis), REAL_OUTPUT);
+    return kind & REAL_OUTPUT ? weighed(back(g, HALF), 2, length, axis) : back(g, 0);
+  };
+  return (g, { input }) => resized(adjoint(g), axis, input.layout.shape[axis]);
+}
+
 /** Transforms lines of length `n`, by default all that there is. `kind` is a sum of the bits above. */
 export function transform(array: NdArray, kind: number, n: unknown, axis: number, norm: unknown): NdArray {
-  if (samplesOf([array])) {
-    const [result] = overSamples([array], ([all]) => [transform(all, kind, n, axis + all.ndim - array.ndim, norm)]);
-    linkWithoutRule("fft", [array], [result]);
-    return result;
-  }
-  const { shape } = array.layout;
-  const given = shape[axis];
+  const given = array.layout.shape[axis];
   const length = integer(n ?? (kind & REAL_OUTPUT ? 2 * (given - 1) : given), "the transform's length", 1);
   const scaling = choice(norm ?? undefined, "norm", NORMS);
   const scale = length ** -(kind & INVERSE ? 1 - scaling / 2 : scaling / 2);
   if (kind & HALF && isComplex(array.type))
     throw new TypeError(`${array.dtype} is not real; use fft or take the real part`);
+  const run = ([all]: NdArray[]): NdArray[] => [callTransform(all, kind, length, axis + all.ndim - array.ndim, scale)];
+  if (!isTracked(array)) return overSamples([array], run)[0];
+  // The rule needs no values, so none are saved.
+  const [result] = overSamples([detached(array)], run);
+  link(result, "own", [array.node], ruleOf(kind, length, axis, scaling));
+  return result;
+}
 
+function callTransform(array: NdArray, kind: number, length: number, axis: number, scale: number): NdArray {
+  const { shape } = array.layout;
+  const given = shape[axis];
   const own = workingType(inexactType(array.type));
   const complex = complexType(own);
   const fromReal = !isComplex(own) && !(kind & REAL_OUTPUT);

@@ -1,37 +1,18 @@
 // Matrices as products of simpler ones.
 
 import { define } from "../api/define.js";
-import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { complexType, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
-import { multiplyMatrices } from "../core/kernels.js";
+import { linkWithoutRule } from "../core/kernel-call.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { copy } from "../core/step.js";
-import { withRule } from "../core/tape.js";
+import { isTracked, withRule, withRules } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
 import { complexPart, detached } from "../core/views.js";
-import { add, multiply } from "../ops/arithmetic.js";
-import { tril } from "../ops/matrices.js";
-import { matrixTranspose } from "../ops/shape.js";
-import { factor, orIdentity, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
-import { inverse } from "./solving.js";
-
-/** The lower triangle, with half of the diagonal. */
-const halved = (m: NdArray): NdArray => multiply(add(tril(m), tril(m, -1)), 0.5);
-
-/** The gradient with respect to the triangle that is read. */
-function choleskyRule(upper: boolean): Rule {
-  const lower = (m: NdArray): NdArray => (upper ? matrixTranspose(m) : m);
-  return (g, { values }) => {
-    const own = lower(values[1] as NdArray);
-    const undone = inverse(own);
-    const inner = halved(multiplyMatrices(matrixTranspose(own), lower(g)));
-    const whole = multiplyMatrices(multiplyMatrices(matrixTranspose(undone), inner), undone);
-    return lower(halved(add(whole, matrixTranspose(whole))));
-  };
-}
+import { choleskyRule, EIGH_RULES, QR_RULES, SVD_RULES } from "./decomposition-rules.js";
+import { factor, orIdentity, type Result, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
 
 /** The lower-triangular `L` with `L @ Lᴴ = a`, or its `upper` transpose. Only that triangle of `a` is read. */
 export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper?: boolean) => {
@@ -56,8 +37,9 @@ export const qr = define("qr", ["a", "mode?"], (a: ArrayLike, mode?: QrMode) => 
   const [array, chosen] = [asArray(a), QR_MODES[choice(mode, "mode", QR_MODES)]];
   const [[m, n], type] = [sidesOf(array), inexactType(array.type)];
   const rows = chosen === "complete" ? m : Math.min(m, n);
-  const columns = chosen === "r" ? 0 : rows;
-  const [q, r] = triangulate(array, columns, rows, type);
+  const columns = chosen === "r" && !isTracked(array) ? 0 : rows;
+  const [q, r] = withRules(QR_RULES, [array], () => triangulate(array, columns, rows, type));
+  if (rows > n) linkWithoutRule('the "complete" qr of a tall matrix', [array], [q, r]);
   return chosen === "r" ? r : [orIdentity(q, array), r];
 }) as unknown as Qr;
 
@@ -74,6 +56,12 @@ export interface Svd {
   (a: ArrayLike, fullMatrices: boolean, computeUv: true, hermitian?: boolean): [U: NdArray, S: NdArray, Vh: NdArray];
 }
 
+/** As `singular`, with gradients. Those need the vectors, so a tracked matrix always gets some. */
+export function decomposed(array: NdArray, vectors: "none" | "thin" | "full"): NdArray[] {
+  const needed = vectors === "none" && isTracked(array) ? "thin" : vectors;
+  return withRules(SVD_RULES, [array], () => singular(array, needed));
+}
+
 /** `U`, the singular values from the largest down, and `Vh`; or the values alone if not `computeUv`. */
 export const svd = define(
   "svd",
@@ -81,12 +69,12 @@ export const svd = define(
   (a: ArrayLike, fullMatrices?: boolean, computeUv?: boolean, hermitian?: boolean) => {
     const full = flag(fullMatrices, "fullMatrices", true);
     if (flag(hermitian, "hermitian")) sideOfSquare(asArray(a));
-    return flag(computeUv, "computeUv", true) ? singular(asArray(a), full ? "full" : "thin") : svdvals(a);
+    return flag(computeUv, "computeUv", true) ? decomposed(asArray(a), full ? "full" : "thin") : svdvals(a);
   },
 ) as unknown as Svd;
 
 /** The singular values, from the largest down. */
-export const svdvals = define("svdvals", ["x"], (x: ArrayLike) => singular(asArray(x), "none")[1]);
+export const svdvals = define("svdvals", ["x"], (x: ArrayLike) => decomposed(asArray(x), "none")[1]);
 
 /** Which triangle is read: the lower or the upper. */
 type Triangle = "L" | "U" | "l" | "u";
@@ -94,17 +82,12 @@ type Triangle = "L" | "U" | "l" | "u";
 function hermitian(a: unknown, triangle: unknown, vectors: boolean): NdArray[] {
   const [array, upper] = [asArray(a), choice(triangle, "UPLO", ["L", "U", "l", "u"]) % 2];
   const [n, type] = [sideOfSquare(array), inexactType(array.type)];
-  const columns = vectors ? n : 0;
-  return factor(
-    "eigh",
-    type,
-    [array],
-    [n, columns, upper],
-    [
-      [[n], realType(type)],
-      [[n, columns], type],
-    ],
-  );
+  const columns = vectors || isTracked(array) ? n : 0;
+  const results: Result[] = [
+    [[n], realType(type)],
+    [[n, columns], type],
+  ];
+  return withRules(EIGH_RULES, [array], () => factor("eigh", type, [array], [n, columns, upper], results));
 }
 
 /** The eigenvalues of a symmetric or Hermitian matrix in rising order, and its eigenvectors as columns. */

@@ -1,27 +1,30 @@
 // What the singular values say of matrices that may have no inverse.
 
 import { define } from "../api/define.js";
+import type { Rule } from "../autodiff/rule.js";
 import { join } from "../core/assemble.js";
 import { asArray } from "../core/convert.js";
-import { doubled, epsilon, INT32, inexactType, isComplex, realType } from "../core/dtype.js";
+import { doubled, epsilon, INT32, inexactType, realType, type Type } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray, Operand } from "../core/ndarray.js";
 import { asNumbers } from "../core/ndarray.js";
-import { borrow, onlyItem } from "../core/read.js";
+import { borrow, holds } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { convert, copy, filled } from "../core/step.js";
+import { withRule, withRules } from "../core/tape.js";
+import { isTraced } from "../core/tracing.js";
 import { flag, real } from "../core/values.js";
 import { arranged, detached, raveled, requireDimensions, sliced, withAxisAt } from "../core/views.js";
-import { divide, multiply, subtract } from "../ops/arithmetic.js";
-import { conjugate } from "../ops/complex.js";
+import { add, divide, multiply, negative, subtract } from "../ops/arithmetic.js";
 import { squaredMagnitude } from "../ops/floats.js";
 import { index } from "../ops/indices.js";
-import { greater, isfinite } from "../ops/logic.js";
+import { equal, greater, isfinite } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
-import { matrixTranspose } from "../ops/shape.js";
-import { qr } from "./decompositions.js";
+import { adjoint, chain } from "./adjoints.js";
+import { throughSingularValues } from "./decomposition-rules.js";
+import { decomposed, qr } from "./decompositions.js";
 import { sidesOf, singular } from "./kernels.js";
 import { solveMatrices } from "./solving.js";
 
@@ -37,18 +40,37 @@ function significant(s: NdArray, ratio: ArrayLike): NdArray {
   return greater(s, multiply(sliced(s, s.ndim - 1, 0, Math.min(1, s.shape[s.ndim - 1])), perMatrix(ratio)));
 }
 
-/** The count of `significant` for one matrix. The values fall, so it is where they cross the threshold. */
-function rankOf(s: NdArray, ratio: number): number {
-  const values = borrow(detached(s)) as Float64Array;
+const countOf = (mask: NdArray): NdArray => asNumbers(convert(reduce("sum", mask, -1), INT32));
+
+/** The count of `significant`. */
+function rankOf(s: NdArray, ratio: ArrayLike): NdArray {
+  if (s.ndim > 1 || typeof ratio !== "number" || isTraced(s.buffer)) return countOf(significant(s, ratio));
+  // The values fall, so it is where they cross the threshold.
+  const values = borrow(s) as Float64Array;
   const first = values.findIndex((value) => value <= ratio * values[0]);
-  return first < 0 ? values.length : first;
+  return index(first < 0 ? values.length : first);
 }
 
+/** The gradient of `a`, given that of its pseudoinverse `p`, while the rank stays as it is. */
+function throughPseudoinverse(g: NdArray, a: NdArray, p: NdArray): NdArray {
+  const [m, n] = sidesOf(a);
+  // For a tall matrix, no product here is larger than the matrix.
+  if (m < n) return adjoint(throughPseudoinverse(adjoint(g), adjoint(a), adjoint(p)));
+  const [turned, inner] = [adjoint(p), chain(p, adjoint(g))];
+  const left = chain(adjoint(g), chain(p, turned));
+  const right = subtract(subtract(inner, chain(inner, chain(p, a))), adjoint(inner));
+  return add(subtract(left, chain(a, chain(p, left))), chain(turned, right));
+}
+
+const pseudoinverseRule: Rule = (g, { values }) => throughPseudoinverse(g, values[0] as NdArray, values[1] as NdArray);
+
+/** In double precision. */
 function pseudoinverse(array: NdArray, ratio: ArrayLike): NdArray {
-  const [u, s, vh] = singular(array, "thin", doubled(inexactType(array.type)));
-  const weights = where(significant(s, ratio), divide(1, s), 0);
-  const adjoint = multiplyMatrices(multiply(u, withAxisAt(weights, s.ndim - 1)), vh);
-  return matrixTranspose(isComplex(array.type) ? conjugate(adjoint) : adjoint);
+  return withRule(pseudoinverseRule, [array], () => {
+    const [u, s, vh] = singular(array, "thin", doubled(inexactType(array.type)));
+    const weights = where(significant(s, ratio), divide(1, s), 0);
+    return adjoint(chain(multiply(u, withAxisAt(weights, s.ndim - 1)), vh));
+  });
 }
 
 /** The pseudoinverse. Singular values up to `rcond` times the largest count as zero; `rtol` is another name for it. */
@@ -75,12 +97,55 @@ export const matrixRank = define(
     if ((tol ?? null) !== null && (rtol ?? null) !== null) throw new TypeError("give tol or rtol, not both");
     if (array.ndim < 2) return asNumbers(convert(reduce("any", array), INT32));
     const [, s] = singular(array, "none");
-    const ratio = rtol ?? Math.max(...sidesOf(array)) * epsilon(s.type);
-    if (s.ndim === 1 && (tol ?? null) === null && typeof ratio === "number") return index(rankOf(s, ratio));
-    const counted = tol === undefined || tol === null ? significant(s, ratio) : greater(s, perMatrix(tol));
-    return asNumbers(convert(reduce("sum", counted, -1), INT32));
+    if (tol !== undefined && tol !== null) return countOf(greater(s, perMatrix(tol)));
+    return rankOf(s, rtol ?? Math.max(...sidesOf(array)) * epsilon(s.type));
   },
 );
+
+/** `[x, residuals, rank, s]` in `double`, the double-precision type, for a matrix `b`. */
+function leastSquares(a: NdArray, b: NdArray, ratio: number, double: Type): NdArray[] {
+  const [[m, n], k] = [sidesOf(a), b.shape[1]];
+  let [left, right] = [a, b];
+  let excess: NdArray | undefined;
+  if (m > n && k <= n && holds(isfinite(right))) {
+    // Orthogonal steps keep every residual's length, so the triangle of `a` beside `b` is the same problem, smaller.
+    const r = qr(join([left, right], 1, double), "r");
+    const sides = sliced(r, 1, n, k);
+    left = sliced(sliced(r, 1, 0, n), 0, 0, n);
+    [right, excess] = [sliced(sides, 0, 0, n), sliced(sides, 0, n, r.length - n)];
+  }
+  const [, s] = singular(left, "none", double);
+  const rank = rankOf(s, ratio);
+  const isFull = m >= n && holds(equal(rank, n));
+  const x =
+    isFull && left.length === n
+      ? solveMatrices(left, right, double)
+      : multiplyMatrices(pseudoinverse(convert(left, double), ratio), right, double);
+  const residuals =
+    isFull && m > n
+      ? reduce("sum", squaredMagnitude(excess ?? subtract(multiplyMatrices(left, x, double), right)), 0)
+      : filled(Layout.of([0]), 0, realType(double));
+  return [x, residuals, rank, s];
+}
+
+/** The solution is the pseudoinverse times `b`. */
+function solutionRule(ratio: number): Rule {
+  return (g, { position, values }) => {
+    const [a, b] = values as NdArray[];
+    const p = pseudoinverse(a, ratio);
+    return position === 1 ? chain(adjoint(p), g) : throughPseudoinverse(chain(g, adjoint(b)), a, p);
+  };
+}
+
+/** The residuals are least at the solution, so its own movement does not change them. */
+const residualsRule: Rule = (g, { position, values }) => {
+  const [a, b, x] = values as NdArray[];
+  const forSides = multiply(subtract(b, chain(a, x)), g.size === 0 ? 0 : multiply(g, 2));
+  return position === 1 ? forSides : negative(chain(forSides, adjoint(x)));
+};
+
+/** Few losses use these, so their vectors are not found until then. */
+const singularValuesRule: Rule = (g, { values }) => throughSingularValues(g, decomposed(values[0] as NdArray, "thin"));
 
 export type LeastSquares = [x: NdArray, residuals: NdArray, rank: NdArray, s: NdArray];
 
@@ -98,27 +163,12 @@ export const lstsq = define(
     const asked = real(rcond ?? epsilon(double) * Math.max(m, n), "rcond");
     const ratio = asked < 0 ? epsilon(double) / 2 : asked;
 
-    let [left, right] = [matrix, given.ndim === 1 ? arranged(given, [0, -1]) : given];
-    const k = right.shape[1];
-    let excess: NdArray | undefined;
-    if (m > n && k <= n && onlyItem(reduce("all", isfinite(right)))) {
-      // Orthogonal steps keep every residual's length, so the triangle of `a` beside `b` is the same problem, smaller.
-      const r = qr(join([left, right], 1, double), "r");
-      const sides = sliced(r, 1, n, k);
-      left = sliced(sliced(r, 1, 0, n), 0, 0, n);
-      [right, excess] = [sliced(sides, 0, 0, n), sliced(sides, 0, n, r.length - n)];
-    }
-    const [, s] = singular(left, "none", double);
-    const rank = rankOf(s, ratio);
-    const isRegular = rank === n && left.length === n;
-    const x = isRegular
-      ? solveMatrices(left, right, double)
-      : multiplyMatrices(pseudoinverse(convert(left, double), ratio), right, double);
-    const residuals =
-      rank === n && m > n
-        ? reduce("sum", squaredMagnitude(excess ?? subtract(multiplyMatrices(left, x, double), right)), 0)
-        : filled(Layout.of([0]), 0, realType(double));
+    const sides = given.ndim === 1 ? arranged(given, [0, -1]) : given;
+    const [x, residuals, rank, values] = withRules([solutionRule(ratio), residualsRule], [matrix, sides], () =>
+      leastSquares(matrix, sides, ratio, double),
+    );
+    const s = withRule(singularValuesRule, [matrix], () => values);
     const solution = convert(given.ndim === 1 ? raveled(x) : x, type);
-    return [solution, convert(residuals, realType(type)), index(rank), convert(s, realType(type))];
+    return [solution, convert(residuals, realType(type)), rank, convert(s, realType(type))];
   },
 );

@@ -3,8 +3,9 @@
 import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
-import { inexactType, realType, type Type } from "../core/dtype.js";
+import { inexactType, isComplex, realType, type Type } from "../core/dtype.js";
 import { overSamples } from "../core/interceptor.js";
+import { linkWithoutRule } from "../core/kernel-call.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { broadcastShapes, Layout, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -12,18 +13,19 @@ import { holds } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { commonType } from "../core/signature.js";
 import { filled } from "../core/step.js";
-import { withRule } from "../core/tape.js";
-import { arranged, broadcast, view, withAxisAt } from "../core/views.js";
+import { withRule, withRules } from "../core/tape.js";
+import { arranged, broadcast, complexPart, view, withAxisAt } from "../core/views.js";
 import { multiply, negative } from "../ops/arithmetic.js";
+import { conjugated, timesI } from "../ops/complex-parts.js";
 import { eye } from "../ops/matrices.js";
 import { where } from "../ops/selection.js";
-import { matrixTranspose } from "../ops/shape.js";
-import { factor, sideOfSquare, sidesOf, singular, stackOf } from "./kernels.js";
+import { adjoint, chain } from "./adjoints.js";
+import { factor, type Result, sideOfSquare, sidesOf, singular, stackOf } from "./kernels.js";
 
 const solveRule: Rule = (g, { position, values }) => {
   const [a, , x] = values as NdArray[];
-  const forSides = solveMatrices(matrixTranspose(a), g, x.type);
-  return position === 1 ? forSides : negative(multiplyMatrices(forSides, matrixTranspose(x)));
+  const forSides = solveMatrices(adjoint(a), g, x.type);
+  return position === 1 ? forSides : negative(multiplyMatrices(forSides, adjoint(x)));
 };
 
 export function solveMatrices(a: NdArray, b: NdArray, type: Type): NdArray {
@@ -55,8 +57,8 @@ export const solve = define("solve", ["a", "b"], (a: ArrayLike, b: ArrayLike) =>
 });
 
 const inverseRule: Rule = (g, { values }) => {
-  const turned = matrixTranspose(values[1]);
-  return negative(multiplyMatrices(multiplyMatrices(turned, g), turned));
+  const turned = adjoint(values[1] as NdArray);
+  return negative(chain(turned, g, turned));
 };
 
 /** If `lenient`, a singular matrix gives infinities. */
@@ -69,15 +71,16 @@ export function inverse(a: NdArray, lenient = false): NdArray {
 export const inv = define("inv", ["a"], (a: ArrayLike) => inverse(asArray(a)));
 
 const logarithmRule: Rule = (g, { values }) =>
-  multiply(withAxisAt(withAxisAt(g, g.ndim), g.ndim), matrixTranspose(inverse(values[0] as NdArray)));
+  multiply(withAxisAt(withAxisAt(g, g.ndim), g.ndim), adjoint(inverse(values[0] as NdArray)));
 
 /** The cofactors. A singular matrix has no inverse to give them, so there they come from the singular values. */
 const determinantRule: Rule = (g, context) => {
   const [a, value] = context.values as NdArray[];
-  if (holds(value)) return logarithmRule(multiply(g, value), context);
+  if (holds(value)) return logarithmRule(multiply(g, conjugated(value)), context);
   const [u, s, vh] = singular(a, "full");
+  linkWithoutRule("the slope of det at a singular matrix", [a], [u, s, vh]);
   const others = reduce("prod", where(eye(sideOfSquare(a)), 1, withAxisAt(s, g.ndim)), -1);
-  const factors = multiply(others, withAxisAt(multiply(g, multiply(det(u), det(vh))), g.ndim));
+  const factors = multiply(others, withAxisAt(multiply(g, conjugated(multiply(det(u), det(vh)))), g.ndim));
   return multiplyMatrices(multiply(u, withAxisAt(factors, g.ndim)), vh);
 };
 
@@ -89,24 +92,21 @@ export const det = define("det", ["a"], (a: ArrayLike): NdArray => {
   return withRule(determinantRule, [array], () => factor("determinant", type, [array], [n], [[[], type]])[0]);
 });
 
+/** A complex determinant's sign turns with the imaginary part of its logarithm. */
+const signRule: Rule = (g, context) =>
+  logarithmRule(timesI(complexPart(multiply(g, conjugated(context.values[1] as NdArray)), 1)), context);
+
 /** The determinant's sign and the logarithm of its magnitude, which does not overflow. */
 export const slogdet = define("slogdet", ["a"], (a: ArrayLike): [sign: NdArray, logabsdet: NdArray] => {
   const array = asArray(a);
   const [n, type] = [sideOfSquare(array), inexactType(array.type)];
   if (n === 0) return [det(array), filled(Layout.of(stackOf(array)), 0, realType(type))];
-  let results: NdArray[] = [];
-  const logarithm = withRule(logarithmRule, [array], () => {
-    results = factor(
-      "log_determinant",
-      type,
-      [array],
-      [n],
-      [
-        [[], type],
-        [[], realType(type)],
-      ],
-    );
-    return results[1];
-  });
-  return [results[0], logarithm];
+  const results: Result[] = [
+    [[], type],
+    [[], realType(type)],
+  ];
+  const [sign, logarithm] = withRules([isComplex(type) && signRule, logarithmRule], [array], () =>
+    factor("log_determinant", type, [array], [n], results),
+  );
+  return [sign, logarithm];
 });

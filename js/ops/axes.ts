@@ -1,13 +1,14 @@
 // What `axis` parameters do to an array.
 
+import { join } from "../core/assemble.js";
 import { asArray } from "../core/convert.js";
 import { INT32 } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
-import { parseAxes, parseAxis, range, replaced, SCALAR } from "../core/layout.js";
+import { Layout, parseAxes, parseAxis, range, replaced, SCALAR } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { Picking } from "../core/picking.js";
-import { copy } from "../core/step.js";
-import { arranged, raveled, requireDimensions, swapped } from "../core/views.js";
+import { copy, filled } from "../core/step.js";
+import { arranged, raveled, requireDimensions, sliced, swapped } from "../core/views.js";
 
 /** The array flattened if there is no axis, and the axis to work along. */
 export function alongAxis(a: unknown, axis: unknown): [NdArray, number] {
@@ -50,4 +51,11 @@ export function pickLines(array: NdArray, axis: number, indices: NdArray): Picki
     stride: strides[i],
   }));
   return new Picking(array, SCALAR, 0, picks);
+}
+
+/** Cuts an axis short, or pads it with zeros. */
+export function resized(array: NdArray, axis: number, length: number): NdArray {
+  const { shape } = array.layout;
+  if (length <= shape[axis]) return sliced(array, axis, 0, length);
+  return join([array, filled(Layout.of(replaced(shape, axis, length - shape[axis])), 0, array.type)], axis);
 }

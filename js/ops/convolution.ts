@@ -12,11 +12,10 @@ import { checkPromotion, commonType } from "../core/signature.js";
 import { contiguous, convert, filled } from "../core/step.js";
 import { anyTracked } from "../core/tape.js";
 import { choice } from "../core/values.js";
-import { complexPart, padded, requireDimensions } from "../core/views.js";
-import { write } from "../core/write.js";
+import { complexPart, padded, requireDimensions, retyped } from "../core/views.js";
 import { wasm } from "../runtime/wasm.js";
 import { add, subtract } from "./arithmetic.js";
-import { conjugate } from "./complex.js";
+import { conjugated, fromParts } from "./complex-parts.js";
 import { tensordot } from "./contraction.js";
 import { requireReal } from "./floats.js";
 import { type PadMode, pad } from "./padding.js";
@@ -34,15 +33,16 @@ const needsWindows = (arrays: NdArray[]): boolean => anyTracked(arrays) || devic
 function slide(signal: NdArray, weights: NdArray, before: number, after: number, type: Type): NdArray {
   if (needsWindows([signal, weights]))
     return byWindows(pad(convert(signal, type), [before, after]), convert(weights, type));
-  const layout = Layout.of([before + signal.size - weights.size + 1 + after]);
   if (isComplex(type)) {
-    const [x, w, result] = [convert(signal, type), convert(weights, type), filled(layout, 0, type)];
+    const [x, w] = [convert(signal, type), convert(weights, type)];
     const part = (i: 0 | 1, j: 0 | 1): NdArray =>
       slide(complexPart(x, i), complexPart(w, j), before, after, realType(type));
-    write(complexPart(result, 0), subtract(part(0, 0), part(1, 1)));
-    write(complexPart(result, 1), add(part(0, 1), part(1, 0)));
-    return result;
+    return retyped(
+      fromParts((i) => (i === 0 ? subtract(part(0, 0), part(1, 1)) : add(part(0, 1), part(1, 0)))),
+      type,
+    );
   }
+  const layout = Layout.of([before + signal.size - weights.size + 1 + after]);
   // Narrow integers wrap the same when summed wider, and bools count their true pairs.
   const working = !isInexact(type) && itemSize(type) < 4 ? INT32 : workingType(type);
   const kernel = (from: number, factors: number, out: number): number =>
@@ -70,7 +70,7 @@ function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {
     if (given.some((array) => requireDimensions(array, 0, 1).size === 0))
       throw new RangeError("the arrays cannot be empty");
     const [x, own] = given.map((array) => (array.ndim === 0 ? padded(array, 1) : array));
-    const y = !reverses && isComplex(own.type) ? conjugate(own) : own;
+    const y = reverses ? own : conjugated(own);
     const [long, short] = y.size > x.size ? [y, x] : [x, y];
     const most = short.size - 1;
     const [before, after] = [

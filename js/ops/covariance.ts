@@ -32,9 +32,8 @@ import {
   swapped,
   withAxisAt,
 } from "../core/views.js";
-import { write } from "../core/write.js";
 import { clip, divide, maximum, multiply, sqrt, subtract } from "./arithmetic.js";
-import { conjugate } from "./complex.js";
+import { conjugated, fromParts } from "./complex-parts.js";
 import { requireReal } from "./floats.js";
 import { equal, less, logicalNot } from "./logic.js";
 import { diagonal } from "./matrices.js";
@@ -72,7 +71,7 @@ function scatter(data: NdArray, weights?: NdArray): NdArray {
   const lies = (array: NdArray): NdArray => (data.layout.isContiguous ? array : swapped(array, 0, 1));
   const deviations = lies(subtract(lies(data), lies(mean)));
   const weighed = weights ? multiply(deviations, weights) : deviations;
-  return multiplyMatrices(deviations, swapped(isComplex(data.type) ? conjugate(weighed) : weighed, 0, 1));
+  return multiplyMatrices(deviations, swapped(conjugated(weighed), 0, 1));
 }
 
 function finished(matrix: NdArray, type: Type): NdArray {
@@ -118,8 +117,7 @@ export const corrcoef = define(
     const products = scatter(data);
     const spreads = sqrt(complexPart(diagonal(products), 0));
     const ratios = divide(divide(products, withAxisAt(spreads, 1)), spreads);
-    if (!isComplex(type)) return finished(clip(ratios, -1, 1), type);
-    for (const part of [0, 1] as const) write(complexPart(ratios, part), clip(complexPart(ratios, part), -1, 1));
-    return finished(ratios, type);
+    const clipped = (part: 0 | 1): NdArray => clip(complexPart(ratios, part), -1, 1);
+    return finished(isComplex(type) ? fromParts(clipped) : clipped(0), type);
   },
 );

@@ -1,6 +1,7 @@
 // Cross products.
 
 import { define } from "../api/define.js";
+import { holomorphic } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { BOOL, INT64, isInexact, type Type, workingType } from "../core/dtype.js";
 import { overSamples } from "../core/interceptor.js";
@@ -16,10 +17,10 @@ import { wasm } from "../runtime/wasm.js";
 import { pad } from "./padding.js";
 import { moveaxis } from "./shape.js";
 
-const rule = (g: NdArray, { position, values }: { position: number; values: readonly unknown[] }): NdArray => {
+const rule = holomorphic((g, { position, values }) => {
   const [a, b] = values as NdArray[];
   return position === 0 ? ofTriples(b, g, g.type) : ofTriples(g, a, g.type);
-};
+});
 
 function crossed([a, b]: NdArray[], type: Type): NdArray[] {
   const layout = Layout.of(broadcastShapes(a.layout.shape, b.layout.shape));

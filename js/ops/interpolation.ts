@@ -7,16 +7,16 @@ import { COMPLEX128, FLOAT64, INT32, isComplex, isInexact, realType, strong, typ
 import { callKernel } from "../core/kernel-call.js";
 import { sequence } from "../core/kernels.js";
 import { showShape } from "../core/layout.js";
-import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { contiguous, convert } from "../core/step.js";
-import { isTracked } from "../core/tape.js";
+import { anyTracked, traced } from "../core/tape.js";
 import { type Complex, real } from "../core/values.js";
 import { asType, raveled, requireDimensions, retyped, sliced, view } from "../core/views.js";
 import { wasm } from "../runtime/wasm.js";
-import { add, clip, mod, multiply, subtract } from "./arithmetic.js";
+import { add, clip, divideNoNan, maximum, mod, multiply, subtract } from "./arithmetic.js";
 import { requireReal } from "./floats.js";
 import { counting, index } from "./indices.js";
-import { equal, greater, less } from "./logic.js";
+import { equal, greater, greaterEqual, less, logicalOr } from "./logic.js";
 import { ceil, floor } from "./rounding.js";
 import { isWorthSampling, searchsorted } from "./searching.js";
 import { take, takeAlongAxis, where } from "./selection.js";
@@ -51,6 +51,31 @@ function lines(x: NdArray, xp: NdArray, fp: NdArray, type: Type, left?: number, 
   )[0];
 }
 
+/**
+ * The lines as a composition, which is only for its gradient. At a point of `xp` the slope is that on its right, and at
+ * the last that on its left.
+ */
+function segments(x: NdArray, xp: NdArray, fp: NdArray): NdArray {
+  const above = clip(searchsorted(xp, x, "right"), index(1), index(xp.size - 1));
+  const ends = [maximum(subtract(above, index(1)), index(0)), above];
+  const [[from, to], [first, last]] = [xp, fp].map((points) => ends.map((end) => take(points, end)));
+  const isFlat = logicalOr(logicalOr(less(x, from), greater(x, to)), equal(from, to));
+  const ratio = divideNoNan(where(isFlat, 0, subtract(x, from)), subtract(to, from));
+  return add(first, multiply(where(isFlat, greaterEqual(x, to), ratio), subtract(last, first)));
+}
+
+/** The lines through the points, level beyond the ends. */
+function interpolated(x: NdArray, xp: NdArray, fp: NdArray, type: Type): NdArray {
+  if (anyTracked([x, xp, fp])) {
+    const composed = segments(convert(x, FLOAT64), convert(xp, FLOAT64), convert(fp, type));
+    // The kernel gives the value, so that it is the same to the bit as outside `grad`.
+    return traced("positive", [composed], () => interpolated(x, xp, fp, type));
+  }
+  if (!isComplex(type)) return lines(x, xp, fp, type);
+  const places = lines(x, xp, sequence(0, 1, xp.size, FLOAT64), FLOAT64);
+  return view(valuesAt(convert(fp, type), raveled(places)), x.layout.contiguous);
+}
+
 /** One period in order, with a point from the periods on either side. */
 function periodic(xp: NdArray, fp: NdArray, period: number): NdArray[] {
   const wrapped = mod(convert(xp, FLOAT64), period);
@@ -82,7 +107,7 @@ export const interp = define(
       if (!(length > 0)) throw new RangeError(`period cannot be ${length}`);
       [at, [from, values], ends] = [mod(convert(at, FLOAT64), length), periodic(from, values, length), []];
     }
-    if (!isComplex(type) && !isTracked(values)) {
+    if (!isComplex(type) && !anyTracked([at, from, values, ...ends.filter((end) => end instanceof NdArray)])) {
       [from, values] = pointsNear(at, from, values);
       return lines(
         at,
@@ -92,8 +117,7 @@ export const interp = define(
         ...ends.map((end) => (end === undefined ? end : real(end, "left or right"))),
       );
     }
-    const places = lines(at, from, sequence(0, 1, from.size, FLOAT64), FLOAT64);
-    let result = view(valuesAt(convert(values, type), raveled(places)), at.layout.contiguous);
+    let result = interpolated(at, from, values, type);
     for (const [i, end] of ends.entries()) {
       if (end !== undefined)
         result = where([less, greater][i](at, take(from, -i)), requireDimensions(asArray(end), 0, 0), result);

@@ -5,7 +5,7 @@ import type { Primitive } from "../core/bind.js";
 import { bind } from "../core/bind.js";
 import { addressOfArray, addressOfOutput } from "../core/call.js";
 import { asArray } from "../core/convert.js";
-import { type DType, isComplex, isInexact, parseDType, strong } from "../core/dtype.js";
+import { type DType, isInexact, parseDType, strong } from "../core/dtype.js";
 import type { Snapshot } from "../core/graph.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
@@ -29,7 +29,7 @@ import {
 import { begin } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import { multiply } from "./arithmetic.js";
-import { conjugate } from "./complex.js";
+import { conjugated } from "./complex-parts.js";
 
 /** `left` and `right` are `a` and `b` with two or more dimensions. */
 function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArray {
@@ -117,8 +117,6 @@ export const outer = define("outer", ["a", "b", "*out"], (a: ArrayLike, b: Array
   const [left, right] = [asArray(a), asArray(b)];
   return multiply(alike(left, withAxisAt(raveled(left), 1)), right.ndim === 1 ? right : alike(right, raveled(right)));
 });
-
-const conjugated = (array: NdArray): NdArray => (isComplex(array.type) ? conjugate(array) : array);
 
 /** The dot product of the flattened arrays, with `a` conjugated. */
 export const vdot = define("vdot", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {

@@ -10,8 +10,8 @@ import { inTypeIfItFits } from "../core/numbers.js";
 import { convert, copy } from "../core/step.js";
 import { integer } from "../core/values.js";
 import { complexPart } from "../core/views.js";
-import { write } from "../core/write.js";
 import { divide, multiply } from "./arithmetic.js";
+import { fromParts } from "./complex-parts.js";
 
 /** The largest whole number not above `x`. */
 export const floor = unary("floor");
@@ -31,11 +31,7 @@ function rounded(array: NdArray, places: number): NdArray {
     return holdsNumbers(array) ? inTypeIfItFits(exact, array.type) : copy(exact, array.type);
   }
   if (places === 0) return rint(array);
-  if (isComplex(array.type)) {
-    const result = copy(array);
-    for (const part of [0, 1] as const) write(complexPart(result, part), rounded(complexPart(array, part), places));
-    return result;
-  }
+  if (isComplex(array.type)) return fromParts((part) => rounded(complexPart(array, part), places));
   const scale = Number(`1e${Math.abs(places)}`);
   return places > 0 ? divide(rint(multiply(array, scale)), scale) : multiply(rint(divide(array, scale)), scale);
 }

@@ -3,7 +3,7 @@
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { gap } from "../autodiff/limits.js";
-import type { Rule } from "../autodiff/rule.js";
+import { holomorphic, type Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { inexactType, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
@@ -69,11 +69,11 @@ function safeShift(values: NdArray, axis: unknown): NdArray | number {
 
 /** The gradient of `logsumexp` is a softmax, in which the largest elements share everything if they are infinite. */
 function softmaxRule(axis: unknown): Rule {
-  return (g, { values }) => {
+  return holomorphic((g, { values }) => {
     const x = values[0] as NdArray;
     const weights = exp(x.size === 0 ? x : gap(x, reduce("max", detached(x), axis, true)));
     return multiply(weights, divide(g, reduce("sum", weights, axis, true)));
-  };
+  });
 }
 
 /** `log(sum(exp(a)))`, without overflow. */

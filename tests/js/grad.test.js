@@ -179,7 +179,6 @@ const REFUSALS = [
   [() => np.grad(() => "text")(f32(1)), TypeError],
   [() => np.grad(async (x) => x)(f32(1)), TypeError],
   [() => np.grad((x) => x.mul(np.complex(0, 1)))(f32(1)), TypeError, /complex/],
-  [() => np.grad((x) => x.mul(np.complex(0, 1)).abs())(f32(1)), TypeError, /complex/],
   [() => np.grad(np.grad(np.special.digamma))(f32(1)), TypeError, /gradient/],
   [() => np.grad(3), TypeError, /grad/],
   [() => np.grad(dot, { argnum: 1 }), TypeError, /argnums/],

@@ -5,7 +5,8 @@ import * as np from "numlane";
 import { assertClose, assertThrows, typeOf } from "./support/arrays.js";
 import { EXPORTS } from "./support/exports.js";
 import { GRADIENT_CASES } from "./support/gradients/cases.js";
-import { differences, gradientsOf, scalarOf } from "./support/gradients/differences.js";
+import { differences, gradientsOf, scalarOf, spread } from "./support/gradients/differences.js";
+import { complexOf } from "./support/gradients/phases.js";
 import { CASES_WITHOUT_RULE } from "./support/gradients/scientific.js";
 
 const NOT_DIFFERENTIABLE = [
@@ -58,6 +59,46 @@ for (const [name, cases] of GRADIENT_CASES) {
       const second = (...arrays) => scalarOf(gradientsOf(first)(...arrays));
       assertMatchesDifferences(first, inputs, label);
       if (!DIFFERENTIABLE_ONCE.includes(name)) assertMatchesDifferences(second, inputs, `${label}, twice`);
+    }
+  });
+}
+
+function accepts(fn, inputs) {
+  try {
+    fn(...inputs);
+    return true;
+  } catch (error) {
+    if (error instanceof TypeError) return false;
+    throw error;
+  }
+}
+
+/** The call with every input complex, or else its last, as a function of the real and the imaginary parts. */
+function overParts({ fn, inputs, label }) {
+  const count = inputs.length;
+  const imaginary = inputs.map((input, k) =>
+    spread(input.shape, [-0.7, 0.9], 3.3 + k)
+      .mul(5)
+      .sin()
+      .mul(0.8),
+  );
+  const calls = [0, count - 1].map((from) => {
+    const joined = (parts) =>
+      inputs.map((_, k) => (k < from ? parts[k] : complexOf(parts[k], parts[count + k - from])));
+    return { fn: (...parts) => fn(...joined(parts)), inputs: [...inputs, ...imaginary.slice(from)], label };
+  });
+  return calls.slice(0, count).filter((call) => accepts(call.fn, call.inputs));
+}
+
+for (const [name, cases] of GRADIENT_CASES) {
+  const calls = cases.flatMap(overParts);
+  if (calls.length === 0) continue;
+  test(`the derivatives of ${name} by complex numbers match finite differences`, () => {
+    for (const [i, { fn, inputs, label }] of calls.entries()) {
+      const first = (...arrays) => scalarOf(fn(...arrays));
+      const second = (...arrays) => scalarOf(gradientsOf(first)(...arrays));
+      assertGradients(first, inputs, differences(first, inputs), 1e-7, label);
+      if (i === 0) assertGradients(second, inputs, differences(second, inputs), 1e-6, `${label}, twice`);
     }
   });
 }

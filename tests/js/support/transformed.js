@@ -40,6 +40,33 @@ const DIFFERENTIABLE = {
       .mul(y)
       .add(np.linalg.cholesky(regular(x))),
   convolution: (x, y) => np.convolve(x.ravel(), y),
+  "complex numbers": (x, y) => {
+    const z = np.exp(x.mul(np.complex(0, 1))).mul(y);
+    return np
+      .round(z, 1)
+      .real.add(z.matmul(z).imag)
+      .add(np.angle(z))
+      .add(np.linalg.inv(z.add(regular(x))).abs());
+  },
+  spectra: (x, y) => np.fft.irfft(np.fft.rfft(x, 4).mul(np.fft.fft(y)), 5),
+  eigenvectors: (x, y) =>
+    np.linalg
+      .eigh(regular(x))[1]
+      .square()
+      .mul(np.linalg.eigvalsh(regular(x.mul(y)))),
+  "singular vectors": (x, y) => {
+    const [u, s, vh] = np.linalg.svd(x.get(":2").add(y));
+    return u.mul(s.sqrt()).matmul(vh.get(":2"));
+  },
+  qr: (x, y) => np.linalg.qr(x.get(":2").add(y))[1].add(np.linalg.qr(x)[0].get(0)),
+  "least squares": (x, y) => {
+    const [solution, residuals, , s] = np.linalg.lstsq(x.get(":, :2"), y);
+    return solution
+      .mul(s)
+      .add(residuals)
+      .add(np.linalg.pinv(x.get(":2")).mul(0.1));
+  },
+  interpolation: (x, y) => np.interp(x, np.sort(y), y.square()),
 };
 
 export const SMOOTH = Object.keys(DIFFERENTIABLE);
@@ -65,6 +92,7 @@ export const FUNCTIONS = {
     return { result, copy };
   },
   decompositions: (x, y) => [np.linalg.eigvalsh(regular(x)), np.linalg.svdvals(x.mul(y)), np.linalg.pinv(x)],
+  ranks: (x, y) => [np.linalg.matrixRank(x.mul(y.gt(0))), np.linalg.lstsq(x.mul(y.gt(0)), y)],
   fft: (x, y) => [np.fft.rfft(x.mul(y)), np.fft.ifft(x, { axis: 0 })],
   statistics: (x, y) => [np.median(x, 0), np.nanmax(y), np.average(x, { axis: 0, weights: np.exp(y) }), np.cov(x)],
   searching: (x, y) => [np.searchsorted(np.sort(y), x), np.interp(x, np.sort(y), y), np.polyval(y, x)],

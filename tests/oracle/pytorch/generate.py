@@ -1,10 +1,11 @@
-"""Writes the expected values of `Tensor`, and of gradients at singular points, from PyTorch to `generated/`."""
+"""Writes the expected values of `Tensor` and of gradients from PyTorch to `generated/`."""
 
 import json
 import re
 import warnings
 from pathlib import Path
 
+import gradients
 import slopes
 import tensors
 import torch
@@ -15,7 +16,7 @@ FOLDER = Path(__file__).parent / "generated"
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in (slopes, tensors):
+    for family in (gradients, slopes, tensors):
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))

@@ -1,6 +1,7 @@
 // Derivatives by finite differences in float64, which owe nothing to the gradient rules.
 import * as np from "numlane";
 import { listOf } from "../arrays.js";
+import { partsOf } from "./phases.js";
 
 const STEP = 1e-4;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
@@ -17,10 +18,13 @@ export function spread(shape, [low, high] = [-2, 2], salt = 0) {
  * derivative has to go through the gradient rule of a linear function too.
  */
 export function scalarOf(result) {
-  const terms = [result].flat().map((y, k) => {
-    const weights = spread(y.shape, [0.5, 1.5], 7 + k).astype(y.dtype);
-    return y.mul(weights).add(y.square().mul(0.1)).sum();
-  });
+  const terms = [result]
+    .flat()
+    .flatMap(partsOf)
+    .map((y, k) => {
+      const weights = spread(y.shape, [0.5, 1.5], 7 + k).astype(y.dtype);
+      return y.mul(weights).add(y.square().mul(0.1)).sum();
+    });
   return terms.reduce((total, term) => total.add(term));
 }
 

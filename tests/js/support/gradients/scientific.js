@@ -15,6 +15,7 @@ import {
   V,
   withArguments,
 } from "./calls.js";
+import { WITHOUT_PHASES } from "./phases.js";
 
 const LINE = of([7]);
 const STACK = of([2, 3, 3]);
@@ -38,9 +39,11 @@ const withGaps = (...lists) =>
   ]);
 
 const regular = (x) => x.add(np.eye(3, { dtype: x.dtype }).mul(5));
-const definite = (x) => regular(x.add(x.mT).mul(0.3));
+const definite = (x) => regular(x.add(np.conj(x.mT)).mul(0.3));
 const onMatrices = (prepare, ...lists) =>
   [SQUARE, STACK].flatMap((input) => lists.map((rest) => [[input], (f, x) => f(prepare(x), ...rest)]));
+
+const inNamespace = (namespace, names) => names.replace(/\S+/g, `${namespace}.$&`);
 
 const einsum = (subscripts, ...inputs) => [inputs, (f, ...arrays) => f(subscripts, ...arrays)];
 const KNOTS = [-1.5, -0.2, 0.1, 1.7];
@@ -89,11 +92,18 @@ const SIGNALS = [
     ...["constant", "reflect"].map((mode) => [[of([3, 4, 2]), SQUARE], (f, a, kernel) => f(a, kernel, { mode })]),
   ],
   ["interp", [[of([4])], (f, fp) => f([-2, -1, 0, 0.1, 1, 3], KNOTS, fp)]],
+  ["interp", [[M, of([4], [-0.1, 0.1]), of([4])], (f, x, moves, fp) => f(x, moves.add(KNOTS), fp)]],
+  ["interp", [[M, S, S], (f, x, left, right) => f(x.mul(2), KNOTS, [3, 1, 4, 2], left, right)]],
+  ["interp", [[M, V, V], (f, x, xp, fp) => f(x, xp, fp, { period: 1.7 })], [[V, of([1]), of([1])]]],
   ["gradient", [[LINE]], [[M]], ...withArguments(of([4]), [KNOTS], [0.5, { edgeOrder: 2 }])],
   ["trapezoid", [[M]], [[M, V]], ...withArguments(M, [{ dx: 0.5, axis: 0 }])],
   ["unwrap", [[of([6], [-3, 3])]]],
   ["polyval", [[of([4]), M]]],
   ["polyder polyint", ...withArguments(of([4]), [], [2])],
+  [inNamespace("fft", "fft ifft rfft irfft hfft ihfft"), ...withArguments(M, [], [2], [5, 0, "ortho"])],
+  [inNamespace("fft", "fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn"), ...withArguments(CUBE, [], [[2, 3]])],
+  ["polyfit", [[LINE, LINE], (f, x, y) => f(x, y.mul(3).sin(), 2)]],
+  ["polyfit", [[LINE, of([7], [1, 2])], (f, x, w) => f(x, x.sin(), 1, { w, cov: true })]],
   ["fft.fftshift fft.ifftshift", [[M]]],
 ];
 
@@ -118,6 +128,38 @@ const PRODUCTS = [
   ["linalg.vectorNorm linalg.matrixNorm", ...withArguments(CUBE, [], [{ ord: 1 }])],
 ];
 
+/** The rows of `spread` are nearly dependent. */
+const mixed = (x) => x.add(np.arange(x.size).square().sin().reshape(x.shape).mul(4).astype(x.dtype));
+const SHAPES = [SQUARE, M, of([3, 2]), CUBE];
+const decomposing = (name, prepare, inputs, ...lists) => {
+  const observed = WITHOUT_PHASES[name] ?? ((results) => results);
+  return [name, ...inputs.flatMap((x) => lists.map((rest) => [[x], (f, a) => observed(f(prepare(a), ...rest))]))];
+};
+/** The projection onto the columns that complete a basis. */
+const complement = (basis) => basis.get(":, 2:").matmul(np.conj(basis.get(":, 2:").T));
+
+const DECOMPOSITIONS = [
+  ...["eigh", "eigvalsh"].map((name) => decomposing(`linalg.${name}`, definite, [SQUARE, STACK], [], ["U"])),
+  ...["svdvals", "pinv", "cond"].map((name) => decomposing(`linalg.${name}`, mixed, SHAPES, [])),
+  decomposing("linalg.svd", mixed, SHAPES, [], [false]),
+  ["linalg.svd", [[of([4, 2])], (f, a) => complement(f(mixed(a))[0])]],
+  ["linalg.svd", [[of([2, 4])], (f, a) => complement(f(mixed(a))[2].T)]],
+  decomposing("linalg.qr", mixed, SHAPES, [], ["r"]),
+  decomposing("linalg.qr", mixed, [M], ["complete"]),
+  decomposing("linalg.matrixNorm", mixed, [CUBE], [{ ord: 2 }], [{ ord: "nuc" }]),
+  ["linalg.pinv", [[of([3, 1]), of([2])], (f, a, b) => f(a.mul(b), 1e-5)]],
+  [
+    "linalg.lstsq",
+    ...[
+      [SQUARE, V],
+      [of([3, 2]), V],
+      [of([3, 1]), of([3, 2])],
+      [M, of([2, 2])],
+    ].map((inputs) => [inputs, (f, a, b) => WITHOUT_PHASES["linalg.lstsq"](f(mixed(a), b))]),
+    [[of([3, 1]), of([2]), V], (f, a, row, b) => f(a.mul(row), b, 1e-5).slice(0, 2)],
+  ],
+];
+
 const STRUCTURAL = [
   ["append", [[M, V]], [[M, M], (f, a, b) => f(a, b, 1)]],
   ["delete", ...withArguments(M, [1], [[0, 2], 1])],
@@ -140,17 +182,12 @@ const STRUCTURAL = [
   ["fromfunction", [[S], (f, x) => f((i, j) => x.mul(i).add(j), [2, 2], { dtype: x.dtype })]],
 ];
 
-export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...STRUCTURAL];
-
-const inNamespace = (namespace, names) => names.replace(/\S+/g, `${namespace}.$&`);
+export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...DECOMPOSITIONS, ...STRUCTURAL];
 
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
-  [inNamespace("linalg", "eig eigh eigvals eigvalsh svd svdvals qr pinv cond"), [[SQUARE]]],
-  ["linalg.lstsq", [[SQUARE, V]]],
-  [inNamespace("fft", "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn"), [[M]]],
+  ["linalg.eig linalg.eigvals", [[SQUARE]]],
   ["roots", [[V]]],
-  ["polyfit", [[LINE, LINE], (f, x, y) => f(x, y, 2)]],
   ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],
   ["histogram histogramdd", [[V], (f, weights) => f([0, 1, 0], { weights })]],
   ["histogram2d", [[V], (f, weights) => f([0, 1, 0], [1, 2, 3], { weights })]],
