@@ -1,6 +1,7 @@
 // The gradients of the decompositions, one rule for each result. A rule's values are the matrix and then the results.
 //
 // Eigenvectors and singular vectors are fixed only up to a phase, so their rules hold for a loss that ignores it.
+// phases.ts checks that.
 
 import type { Rule } from "../autodiff/rule.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
@@ -68,12 +69,6 @@ export const EIGH_RULES: Rule[] = [
   },
 ];
 
-/** The gradient of a matrix, given that of its singular values. */
-export function throughSingularValues(g: NdArray, [u, , vh]: readonly NdArray[]): NdArray {
-  const count = g.layout.shape[g.ndim - 1];
-  return chain(multiply(columns(u, 0, count), asRow(g)), sliced(vh, vh.ndim - 2, 0, count));
-}
-
 /** The gradient of a matrix, given that of its left singular vectors `whole`, which may be thin or full. */
 function throughSingularVectors(g: NdArray, whole: NdArray, s: NdArray, vh: NdArray): NdArray {
   const [[rows, width], count, row] = [sidesOf(whole), s.layout.shape[s.ndim - 1], asRow(s)];
@@ -96,7 +91,10 @@ export const SVD_RULES: Rule[] = [
     const [, u, s, vh] = values as NdArray[];
     return throughSingularVectors(g, u, s, vh);
   },
-  (g, { values }) => throughSingularValues(g, values.slice(1) as NdArray[]),
+  (g, { values }) => {
+    const [[, u, , vh], count] = [values as NdArray[], g.layout.shape[g.ndim - 1]];
+    return chain(multiply(columns(u, 0, count), asRow(g)), sliced(vh, vh.ndim - 2, 0, count));
+  },
   (g, { values }) => {
     const [, u, s, vh] = values as NdArray[];
     return adjoint(throughSingularVectors(adjoint(g), adjoint(vh), s, adjoint(u)));

@@ -1,6 +1,7 @@
 // Matrices as products of simpler ones.
 
 import { define } from "../api/define.js";
+import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { complexType, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
 import { linkWithoutRule } from "../core/kernel-call.js";
@@ -12,7 +13,8 @@ import { isTracked, withRule, withRules } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
 import { complexPart, detached } from "../core/views.js";
 import { choleskyRule, EIGH_RULES, QR_RULES, SVD_RULES } from "./decomposition-rules.js";
-import { factor, orIdentity, type Result, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
+import { factor, orIdentity, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
+import { checkingPairs, checkingPhases } from "./phases.js";
 
 /** The lower-triangular `L` with `L @ Lᴴ = a`, or its `upper` transpose. Only that triangle of `a` is read. */
 export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper?: boolean) => {
@@ -21,6 +23,26 @@ export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper
   const run = (): NdArray => factor("cholesky", type, [array], [n, +isUpper], [[[n, n], type]])[0];
   return withRule(choleskyRule(isUpper), [array], run);
 });
+
+/**
+ * One result of a decomposition, which `run` gives cheaply unless asked for `all`. Its gradient needs the others, but
+ * they stay off the tape, where no backward pass would free them. A second derivative finds them again.
+ */
+function oneResult(
+  place: number,
+  rules: readonly Rule[],
+  array: NdArray,
+  run: (matrix: NdArray, all: boolean) => NdArray[],
+): NdArray {
+  if (!isTracked(array)) return run(array, false)[place];
+  const rule: Rule = (g, context) => {
+    const a = context.values[0] as NdArray;
+    const values = isTracked(a) ? [a, ...withRules(rules, [a], () => run(a, true))] : context.values;
+    return rules[place](g, { ...context, values });
+  };
+  const only = rules.map((_, i) => i === place && rule);
+  return withRules(only, [array], () => run(array, true))[place];
+}
 
 const QR_MODES = ["reduced", "complete", "r"] as const;
 
@@ -37,10 +59,11 @@ export const qr = define("qr", ["a", "mode?"], (a: ArrayLike, mode?: QrMode) => 
   const [array, chosen] = [asArray(a), QR_MODES[choice(mode, "mode", QR_MODES)]];
   const [[m, n], type] = [sidesOf(array), inexactType(array.type)];
   const rows = chosen === "complete" ? m : Math.min(m, n);
-  const columns = chosen === "r" && !isTracked(array) ? 0 : rows;
-  const [q, r] = withRules(QR_RULES, [array], () => triangulate(array, columns, rows, type));
+  const run = (matrix: NdArray, withQ = true): NdArray[] => triangulate(matrix, withQ ? rows : 0, rows, type);
+  if (chosen === "r") return oneResult(1, QR_RULES, array, run);
+  const [q, r] = withRules(QR_RULES, [array], () => run(array));
   if (rows > n) linkWithoutRule('the "complete" qr of a tall matrix', [array], [q, r]);
-  return chosen === "r" ? r : [orIdentity(q, array), r];
+  return [orIdentity(q, array), r];
 }) as unknown as Qr;
 
 /** What `svd` takes by name. */
@@ -56,12 +79,6 @@ export interface Svd {
   (a: ArrayLike, fullMatrices: boolean, computeUv: true, hermitian?: boolean): [U: NdArray, S: NdArray, Vh: NdArray];
 }
 
-/** As `singular`, with gradients. Those need the vectors, so a tracked matrix always gets some. */
-export function decomposed(array: NdArray, vectors: "none" | "thin" | "full"): NdArray[] {
-  const needed = vectors === "none" && isTracked(array) ? "thin" : vectors;
-  return withRules(SVD_RULES, [array], () => singular(array, needed));
-}
-
 /** `U`, the singular values from the largest down, and `Vh`; or the values alone if not `computeUv`. */
 export const svd = define(
   "svd",
@@ -69,39 +86,50 @@ export const svd = define(
   (a: ArrayLike, fullMatrices?: boolean, computeUv?: boolean, hermitian?: boolean) => {
     const full = flag(fullMatrices, "fullMatrices", true);
     if (flag(hermitian, "hermitian")) sideOfSquare(asArray(a));
-    return flag(computeUv, "computeUv", true) ? decomposed(asArray(a), full ? "full" : "thin") : svdvals(a);
+    if (!flag(computeUv, "computeUv", true)) return svdvals(a);
+    const array = asArray(a);
+    return checkingPairs(withRules(SVD_RULES, [array], () => singular(array, full ? "full" : "thin")));
   },
 ) as unknown as Svd;
 
 /** The singular values, from the largest down. */
-export const svdvals = define("svdvals", ["x"], (x: ArrayLike) => decomposed(asArray(x), "none")[1]);
+export const svdvals = define("svdvals", ["x"], (x: ArrayLike) =>
+  oneResult(1, SVD_RULES, asArray(x), (matrix, all) => singular(matrix, all ? "thin" : "none")),
+);
 
 /** Which triangle is read: the lower or the upper. */
 type Triangle = "L" | "U" | "l" | "u";
 
-function hermitian(a: unknown, triangle: unknown, vectors: boolean): NdArray[] {
-  const [array, upper] = [asArray(a), choice(triangle, "UPLO", ["L", "U", "l", "u"]) % 2];
+function hermitian(array: NdArray, triangle: unknown, vectors: boolean): NdArray[] {
+  const upper = choice(triangle, "UPLO", ["L", "U", "l", "u"]) % 2;
   const [n, type] = [sideOfSquare(array), inexactType(array.type)];
-  const columns = vectors || isTracked(array) ? n : 0;
-  const results: Result[] = [
-    [[n], realType(type)],
-    [[n, columns], type],
-  ];
-  return withRules(EIGH_RULES, [array], () => factor("eigh", type, [array], [n, columns, upper], results));
+  const columns = vectors ? n : 0;
+  return factor(
+    "eigh",
+    type,
+    [array],
+    [n, columns, upper],
+    [
+      [[n], realType(type)],
+      [[n, columns], type],
+    ],
+  );
 }
 
 /** The eigenvalues of a symmetric or Hermitian matrix in rising order, and its eigenvectors as columns. */
 export const eigh = define(
   "eigh",
   ["a", "UPLO?"],
-  (a: ArrayLike, UPLO?: Triangle) => hermitian(a, UPLO, true) as [eigenvalues: NdArray, eigenvectors: NdArray],
+  (a: ArrayLike, UPLO?: Triangle): [eigenvalues: NdArray, eigenvectors: NdArray] => {
+    const array = asArray(a);
+    const [values, vectors] = withRules(EIGH_RULES, [array], () => hermitian(array, UPLO, true));
+    return [values, checkingPhases(vectors)];
+  },
 );
 
 /** The eigenvalues of a symmetric or Hermitian matrix, in rising order. */
-export const eigvalsh = define(
-  "eigvalsh",
-  ["a", "UPLO?"],
-  (a: ArrayLike, UPLO?: Triangle) => hermitian(a, UPLO, false)[0],
+export const eigvalsh = define("eigvalsh", ["a", "UPLO?"], (a: ArrayLike, UPLO?: Triangle) =>
+  oneResult(0, EIGH_RULES, asArray(a), (matrix, all) => hermitian(matrix, UPLO, all)),
 );
 
 function general(a: unknown, vectors: boolean): NdArray[] {

@@ -23,8 +23,8 @@ import { index } from "../ops/indices.js";
 import { equal, greater, isfinite } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { adjoint, chain } from "./adjoints.js";
-import { throughSingularValues } from "./decomposition-rules.js";
-import { decomposed, qr } from "./decompositions.js";
+import { SVD_RULES } from "./decomposition-rules.js";
+import { qr } from "./decompositions.js";
 import { sidesOf, singular } from "./kernels.js";
 import { solveMatrices } from "./solving.js";
 
@@ -145,7 +145,10 @@ const residualsRule: Rule = (g, { position, values }) => {
 };
 
 /** Few losses use these, so their vectors are not found until then. */
-const singularValuesRule: Rule = (g, { values }) => throughSingularValues(g, decomposed(values[0] as NdArray, "thin"));
+const singularValuesRule: Rule = (g, context) => {
+  const a = context.values[0] as NdArray;
+  return SVD_RULES[1](g, { ...context, values: [a, ...withRules(SVD_RULES, [a], () => singular(a, "thin"))] });
+};
 
 export type LeastSquares = [x: NdArray, residuals: NdArray, rank: NdArray, s: NdArray];
 
