@@ -4,34 +4,17 @@ import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
 import { complexType, inexactType, isComplex, realType, type Type } from "../core/dtype.js";
-import { multiplyMatrices } from "../core/kernels.js";
+import { linkWithoutRule } from "../core/kernel-call.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { copy } from "../core/step.js";
-import { withRule } from "../core/tape.js";
+import { isTracked, withRule, withRules } from "../core/tape.js";
 import { choice, flag } from "../core/values.js";
 import { complexPart, detached } from "../core/views.js";
-import { add, multiply } from "../ops/arithmetic.js";
-import { tril } from "../ops/matrices.js";
-import { matrixTranspose } from "../ops/shape.js";
+import { choleskyRule, EIGH_RULES, QR_RULES, SVD_RULES } from "./decomposition-rules.js";
 import { factor, orIdentity, sideOfSquare, sidesOf, singular, triangulate } from "./kernels.js";
-import { inverse } from "./solving.js";
-
-/** The lower triangle, with half of the diagonal. */
-const halved = (m: NdArray): NdArray => multiply(add(tril(m), tril(m, -1)), 0.5);
-
-/** The gradient with respect to the triangle that is read. */
-function choleskyRule(upper: boolean): Rule {
-  const lower = (m: NdArray): NdArray => (upper ? matrixTranspose(m) : m);
-  return (g, { values }) => {
-    const own = lower(values[1] as NdArray);
-    const undone = inverse(own);
-    const inner = halved(multiplyMatrices(matrixTranspose(own), lower(g)));
-    const whole = multiplyMatrices(multiplyMatrices(matrixTranspose(undone), inner), undone);
-    return lower(halved(add(whole, matrixTranspose(whole))));
-  };
-}
+import { checkingPairs, checkingPhases } from "./phases.js";
 
 /** The lower-triangular `L` with `L @ Lᴴ = a`, or its `upper` transpose. Only that triangle of `a` is read. */
 export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper?: boolean) => {
@@ -40,6 +23,26 @@ export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper
   const run = (): NdArray => factor("cholesky", type, [array], [n, +isUpper], [[[n, n], type]])[0];
   return withRule(choleskyRule(isUpper), [array], run);
 });
+
+/**
+ * One result of a decomposition, which `run` gives cheaply unless asked for `all`. Its gradient needs the others, but
+ * they stay off the tape, where no backward pass would free them. A second derivative finds them again.
+ */
+function oneResult(
+  place: number,
+  rules: readonly Rule[],
+  array: NdArray,
+  run: (matrix: NdArray, all: boolean) => NdArray[],
+): NdArray {
+  if (!isTracked(array)) return run(array, false)[place];
+  const rule: Rule = (g, context) => {
+    const a = context.values[0] as NdArray;
+    const values = isTracked(a) ? [a, ...withRules(rules, [a], () => run(a, true))] : context.values;
+    return rules[place](g, { ...context, values });
+  };
+  const only = rules.map((_, i) => i === place && rule);
+  return withRules(only, [array], () => run(array, true))[place];
+}
 
 const QR_MODES = ["reduced", "complete", "r"] as const;
 
@@ -56,9 +59,11 @@ export const qr = define("qr", ["a", "mode?"], (a: ArrayLike, mode?: QrMode) => 
   const [array, chosen] = [asArray(a), QR_MODES[choice(mode, "mode", QR_MODES)]];
   const [[m, n], type] = [sidesOf(array), inexactType(array.type)];
   const rows = chosen === "complete" ? m : Math.min(m, n);
-  const columns = chosen === "r" ? 0 : rows;
-  const [q, r] = triangulate(array, columns, rows, type);
-  return chosen === "r" ? r : [orIdentity(q, array), r];
+  const run = (matrix: NdArray, withQ = true): NdArray[] => triangulate(matrix, withQ ? rows : 0, rows, type);
+  if (chosen === "r") return oneResult(1, QR_RULES, array, run);
+  const [q, r] = withRules(QR_RULES, [array], () => run(array));
+  if (rows > n) linkWithoutRule('the "complete" qr of a tall matrix', [array], [q, r]);
+  return [orIdentity(q, array), r];
 }) as unknown as Qr;
 
 /** What `svd` takes by name. */
@@ -81,18 +86,22 @@ export const svd = define(
   (a: ArrayLike, fullMatrices?: boolean, computeUv?: boolean, hermitian?: boolean) => {
     const full = flag(fullMatrices, "fullMatrices", true);
     if (flag(hermitian, "hermitian")) sideOfSquare(asArray(a));
-    return flag(computeUv, "computeUv", true) ? singular(asArray(a), full ? "full" : "thin") : svdvals(a);
+    if (!flag(computeUv, "computeUv", true)) return svdvals(a);
+    const array = asArray(a);
+    return checkingPairs(withRules(SVD_RULES, [array], () => singular(array, full ? "full" : "thin")));
   },
 ) as unknown as Svd;
 
 /** The singular values, from the largest down. */
-export const svdvals = define("svdvals", ["x"], (x: ArrayLike) => singular(asArray(x), "none")[1]);
+export const svdvals = define("svdvals", ["x"], (x: ArrayLike) =>
+  oneResult(1, SVD_RULES, asArray(x), (matrix, all) => singular(matrix, all ? "thin" : "none")),
+);
 
 /** Which triangle is read: the lower or the upper. */
 type Triangle = "L" | "U" | "l" | "u";
 
-function hermitian(a: unknown, triangle: unknown, vectors: boolean): NdArray[] {
-  const [array, upper] = [asArray(a), choice(triangle, "UPLO", ["L", "U", "l", "u"]) % 2];
+function hermitian(array: NdArray, triangle: unknown, vectors: boolean): NdArray[] {
+  const upper = choice(triangle, "UPLO", ["L", "U", "l", "u"]) % 2;
   const [n, type] = [sideOfSquare(array), inexactType(array.type)];
   const columns = vectors ? n : 0;
   return factor(
@@ -111,14 +120,16 @@ function hermitian(a: unknown, triangle: unknown, vectors: boolean): NdArray[] {
 export const eigh = define(
   "eigh",
   ["a", "UPLO?"],
-  (a: ArrayLike, UPLO?: Triangle) => hermitian(a, UPLO, true) as [eigenvalues: NdArray, eigenvectors: NdArray],
+  (a: ArrayLike, UPLO?: Triangle): [eigenvalues: NdArray, eigenvectors: NdArray] => {
+    const array = asArray(a);
+    const [values, vectors] = withRules(EIGH_RULES, [array], () => hermitian(array, UPLO, true));
+    return [values, checkingPhases(vectors)];
+  },
 );
 
 /** The eigenvalues of a symmetric or Hermitian matrix, in rising order. */
-export const eigvalsh = define(
-  "eigvalsh",
-  ["a", "UPLO?"],
-  (a: ArrayLike, UPLO?: Triangle) => hermitian(a, UPLO, false)[0],
+export const eigvalsh = define("eigvalsh", ["a", "UPLO?"], (a: ArrayLike, UPLO?: Triangle) =>
+  oneResult(0, EIGH_RULES, asArray(a), (matrix, all) => hermitian(matrix, UPLO, all)),
 );
 
 function general(a: unknown, vectors: boolean): NdArray[] {

@@ -3,7 +3,7 @@
 import { define } from "../api/define.js";
 import { bind } from "../core/bind.js";
 import { asArray } from "../core/convert.js";
-import { type DType, isComplex, isInexact, parseDType } from "../core/dtype.js";
+import { type DType, isInexact, parseDType } from "../core/dtype.js";
 import { multiplyMatrices, SHORT, SHORT_DOT } from "../core/kernels.js";
 import { Layout, parseAxis, range, SCALAR } from "../core/layout.js";
 import { materialize } from "../core/materialize.js";
@@ -24,7 +24,7 @@ import {
   withAxisAt,
 } from "../core/views.js";
 import { multiply } from "./arithmetic.js";
-import { conjugate } from "./complex.js";
+import { conjugated } from "./complex-parts.js";
 
 /** `left` and `right` are `a` and `b` with two or more dimensions. */
 function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArray {
@@ -97,8 +97,6 @@ export const outer = define("outer", ["a", "b", "*out"], (a: ArrayLike, b: Array
   const [left, right] = [asArray(a), asArray(b)];
   return multiply(alike(left, withAxisAt(raveled(left), 1)), right.ndim === 1 ? right : alike(right, raveled(right)));
 });
-
-const conjugated = (array: NdArray): NdArray => (isComplex(array.type) ? conjugate(array) : array);
 
 /** The dot product of the flattened arrays, with `a` conjugated. */
 export const vdot = define("vdot", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
