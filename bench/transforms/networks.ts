@@ -22,7 +22,7 @@ const computed = (arrays: Array[]) => arrays.map((array) => array.compute())[0];
 function inJax(fn: (...args: never[]) => unknown): Way {
   return (weights, x, y) => {
     const [compiled, args] = [
-      jax.jit(fn as never) as (...args: unknown[]) => jax.numpy.Array[],
+      jax.jit(fn as never) as unknown as (...args: unknown[]) => jax.numpy.Array[],
       [weights.map(toJax), toJax(x), toJax(y)],
     ];
     return () => {

@@ -21,7 +21,7 @@ export interface Group {
 const isStep = ({ meaning }: Instruction): boolean => meaning.kind === "primitive" && meaning.primitive === STEP;
 
 /** Whether a loop that writes `target` can read `input` as it goes. */
-export function isSafeBeside(input: Term, target: Value): boolean {
+function isSafeBeside(input: Term, target: Value): boolean {
   if (typeof input === "number" || input.slot !== target.slot) return true;
   const [a, b] = [input.layout, target.layout];
   return (

@@ -1,6 +1,6 @@
 // Replays a plan in wasm alone, given the addresses of what it reads and writes. No temporary becomes an array.
 
-import { addressOf, addressToFill } from "../core/call.js";
+import { addressToFill } from "../core/call.js";
 import { Buffer, Storage, startOf } from "../core/graph.js";
 import { kept } from "../core/lifetime.js";
 import { materializeBuffer } from "../core/materialize.js";
@@ -29,6 +29,24 @@ export interface Body {
   run(addresses: readonly number[]): boolean;
 }
 
+/** Where one replay finds a slot: among its arguments, among the storages that it has made, or always in one place. */
+class Source {
+  constructor(
+    private readonly argument: number,
+    private readonly position: number,
+    private readonly storage: Storage,
+  ) {}
+
+  storageIn(args: readonly NdArray[], own: readonly Storage[]): Storage {
+    return this.argument >= 0 ? args[this.argument].storage : this.position >= 0 ? own[this.position] : this.storage;
+  }
+
+  /** The byte that the slot's offsets count from. */
+  shiftIn(args: readonly NdArray[]): number {
+    return this.argument >= 0 ? startOf(args[this.argument]) : 0;
+  }
+}
+
 /** Random numbers that depend on nothing that the plan computes are drawn before it runs. */
 function isEarly({ meaning, inputs }: Instruction): boolean {
   return meaning.kind === "fresh" && slotsOf(inputs).every((slot) => slot.origin === "constant");
@@ -45,55 +63,42 @@ export function direct(plan: Plan, builders: readonly ((outline: Outline) => Bod
   const body = builders.reduce<Body | undefined>((found, build) => found ?? build(outline), undefined);
   if (!body) return undefined;
 
-  const { pointers } = body;
+  const fresh = [...drawn, ...made];
+  const sourceOf = (slot: Slot): Source =>
+    new Source(slot.origin === "argument" ? slot.id : -1, fresh.indexOf(slot), slot.storage);
+  const [pointers, targets] = [body.pointers.map(sourceOf), written.map(sourceOf)];
+  const inputs = body.pointers.filter(exists).map(sourceOf);
   const { outputs } = plan;
-  const inputs = pointers.filter(exists);
-  const isMade = pointers.map((slot) => !exists(slot));
+  const results = outputs.map(({ slot }) => sourceOf(slot));
+  const sizes = made.map((slot) => slot.bytes);
   const draws = early.map(({ inputs, run }) => {
     const operands = inputs.map(
       (term): Operand => (typeof term === "number" ? term : kept(handleOf(term, term.slot.storage))),
     );
-    return () => (run(operands) as NdArray[])[0];
+    return (): Storage => (run(operands) as NdArray[])[0].storage;
   });
-  // For each slot during one replay: its storage, and the byte that its offsets count from.
-  const storages = plan.slots.map((slot) => slot.storage);
-  const shifts = plan.slots.map(() => 0);
   const addresses = pointers.map(() => 0);
-  const borrowed = [...slotsOf(plan.arguments), ...drawn, ...made];
 
-  const replay: Replay = (args) => {
-    for (let i = 0; i < args.length; i++) {
-      storages[i] = args[i].storage;
-      shifts[i] = startOf(args[i]);
-    }
+  return (args) => {
+    const own = new Array<Storage>(fresh.length);
     try {
-      for (let i = 0; i < draws.length; i++) storages[drawn[i].id] = draws[i]().storage;
+      for (let i = 0; i < draws.length; i++) own[i] = draws[i]();
     } catch {
       // Calling the function itself gives the error its usual words.
       return undefined;
     }
-    for (let i = 0; i < inputs.length; i++) materializeBuffer(storages[inputs[i].id].buffer);
-    for (let i = 0; i < written.length; i++) prepareStorage(storages[written[i].id]);
-    for (let i = 0; i < made.length; i++) storages[made[i].id] = new Storage(new Buffer(made[i].bytes));
+    for (let i = 0; i < inputs.length; i++) materializeBuffer(inputs[i].storageIn(args, own).buffer);
+    for (let i = 0; i < targets.length; i++) prepareStorage(targets[i].storageIn(args, own));
+    for (let i = 0; i < sizes.length; i++) own[draws.length + i] = new Storage(new Buffer(sizes[i]));
     body.refresh();
     begin();
-    for (let i = 0; i < pointers.length; i++) {
-      const { id } = pointers[i];
-      addresses[i] = isMade[i] ? addressToFill(storages[id].buffer) : addressOf(storages[id].buffer) + shifts[id];
-    }
+    // That gives a new buffer its room, and brings any other into wasm.
+    for (let i = 0; i < pointers.length; i++)
+      addresses[i] = addressToFill(pointers[i].storageIn(args, own).buffer) + pointers[i].shiftIn(args);
     if (!body.run(addresses)) return undefined;
-    const results = new Array<NdArray>(outputs.length);
+    const arrays = new Array<NdArray>(outputs.length);
     for (let i = 0; i < outputs.length; i++)
-      results[i] = handleOf(outputs[i], storages[outputs[i].slot.id], shifts[outputs[i].slot.id]);
-    return results;
-  };
-
-  return (args) => {
-    try {
-      return replay(args);
-    } finally {
-      // The caller's arrays must not be kept alive.
-      for (let i = 0; i < borrowed.length; i++) storages[borrowed[i].id] = borrowed[i].storage;
-    }
+      arrays[i] = handleOf(outputs[i], results[i].storageIn(args, own), results[i].shiftIn(args));
+    return arrays;
   };
 }

@@ -94,7 +94,12 @@ export function slotsOf(terms: readonly Term[]): Slot[] {
 /** A new handle on what `value` describes, in `storage` and `shift` bytes further on. */
 export function handleOf(value: Value, storage: Storage, shift = 0): NdArray {
   const { offset, layout, type } = value;
-  const array = new NdArray(storage, layout.size === 0 ? 0 : (offset + shift / itemSize(type)) | 0, layout, type);
+  const array = new NdArray(
+    storage,
+    layout.size === 0 ? 0 : shift === 0 ? offset : (offset + shift / itemSize(type)) | 0,
+    layout,
+    type,
+  );
   array.argument = value.argument;
   array.readOnly = value.readOnly;
   return array;

@@ -17,10 +17,10 @@ import { Picking } from "../core/picking.js";
 import { onlyItem } from "../core/read.js";
 import { Shortcuts } from "../core/shortcuts.js";
 import { checkFit, operationIn, resultTypeOf } from "../core/signature.js";
-import { STEP } from "../core/step.js";
+import { copy, STEP } from "../core/step.js";
 import { isTraced, needsValues, nextEpoch } from "../core/tracing.js";
 import { alike } from "../core/views.js";
-import { checkWritable, write } from "../core/write.js";
+import { checkWritable, clashes, write } from "../core/write.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
 import {
   type Instruction,
@@ -172,10 +172,15 @@ export class Recording implements Recorder {
 
   write(target: NdArray, value: NdArray): void {
     this.noteWrite(target);
-    this.add({ kind: "write" }, [target, value], [], ([given, values]) => {
-      write(given as NdArray, values as NdArray);
-      return NOTHING;
-    });
+    this.add(
+      { kind: "write" },
+      [target, clashes(value, target, false) ? copy(value) : value],
+      [],
+      ([given, values]) => {
+        write(given as NdArray, values as NdArray);
+        return NOTHING;
+      },
+    );
   }
 
   scatter({ base, landing, picks }: Picked, bounds: number, update: Update, values: NdArray): void {

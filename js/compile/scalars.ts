@@ -13,9 +13,6 @@ export interface Scalar {
 /** The kinds of record beside steps, above any operation. Each has a dtype in its low bits. */
 const [LOAD, CONSTANT, STORE, REQUIRE] = [1 << 16, 2 << 16, 3 << 16, 4 << 16];
 const RECORD_WORDS = 5;
-/** In additions. A longer function takes the engine too long to optimize, and loops run it as quickly. */
-const MOST_COST = 4096;
-
 /** Thrown where a plan has no form as one function of scalars. */
 export class NotScalar extends Error {}
 
@@ -23,11 +20,13 @@ const bits = new DataView(new ArrayBuffer(8));
 
 export class Scalars {
   readonly words: number[] = [];
-  private cost = 0;
+
+  /** `budget` is the most work that the steps may come to, in additions. */
+  constructor(private budget: number) {}
 
   private record(type: Type, cost: number, ...words: number[]): Scalar {
-    this.cost += cost;
-    if (this.cost > MOST_COST) throw new NotScalar();
+    this.budget -= cost;
+    if (this.budget < 0) throw new NotScalar();
     for (let i = 0; i < RECORD_WORDS; i++) this.words.push(words[i] ?? 0);
     return { id: this.words.length / RECORD_WORDS, type: strong(type) };
   }

@@ -14,8 +14,8 @@ import { GATHER } from "../core/picking.js";
 import { REDUCE, REDUCE_FEW, SCAN } from "../core/reduce.js";
 import { STEP } from "../core/step.js";
 import { Slab, SMALL_BYTES } from "../runtime/slabs.js";
-import { check, linked, stageStart, wasm, words } from "../runtime/wasm.js";
-import { fuseSteps, type Group, isSafeBeside, placeTemporaries } from "./arena.js";
+import { check, linked, STAGE_BYTES, stageStart, wasm, words } from "../runtime/wasm.js";
+import { fuseSteps, type Group, placeTemporaries } from "./arena.js";
 import type { Body, Outline } from "./direct.js";
 import { handleOf, type Instruction, isWrite, type Slot, slotsOf, type Term, type Value } from "./plan.js";
 import { type Script, scriptOf } from "./script.js";
@@ -26,14 +26,19 @@ const PRIMITIVES = new Set<unknown>([STEP, REDUCE, REDUCE_FEW, SCAN, MATMUL, SHO
 const MOST_BYTES = 2 ** 16;
 /** Recording and capturing a longer plan would take a time that shows. */
 const MOST_INSTRUCTIONS = 2 ** 12;
+/** An arena up to this size is the upper half of the stage, which calls do not reach. */
+const ON_STAGE = STAGE_BYTES / 2;
 
 function canScript({ meaning, inputs, outputs }: Instruction, hasWritten: boolean): boolean {
   if (outputs.some(({ slot }) => slot.bytes > MOST_BYTES)) return false;
   const [target, ...others] = inputs as Value[];
-  if (meaning.kind === "write") return isSafeBeside(others[0], target);
   if (meaning.kind === "scatter") return !slotsOf(others).includes(target.slot);
   if (meaning.kind === "assume") return !hasWritten;
-  return meaning.kind === "kernel" || (meaning.kind === "primitive" && PRIMITIVES.has(meaning.primitive));
+  return (
+    meaning.kind === "write" ||
+    meaning.kind === "kernel" ||
+    (meaning.kind === "primitive" && PRIMITIVES.has(meaning.primitive))
+  );
 }
 
 /** Where a slot lies: the number of its base, and its distance from that. The arena is the base after the pointers. */
@@ -123,6 +128,7 @@ export function scripted({ instructions, made, written, exists }: Outline): Body
   const numbers = new Map(pointers.map((slot, i) => [slot, i]));
   const [bytes, places] = placeTemporaries(groups, (slot) => !numbers.has(slot));
   const locate: Locate = (slot) => [numbers.get(slot) ?? pointers.length, places.get(slot) ?? 0];
+  const bases: number[] = [];
   let [instance, stages]: [unknown, Stage[]] = [undefined, []];
   return {
     pointers,
@@ -131,16 +137,17 @@ export function scripted({ instructions, made, written, exists }: Outline): Body
       if (instance !== linked) [stages, instance] = [stagesOf(groups, locate), linked];
     },
     run(addresses): boolean {
-      // A block can be freed at once, where room in a slab would have to be saved.
-      const arena = new Buffer(Math.max(bytes, SMALL_BYTES + 1));
-      const bases = [...addresses, addressToFill(arena)];
+      const block = bytes > ON_STAGE ? new Buffer(bytes) : undefined;
+      for (let i = 0; i < addresses.length; i++) bases[i] = addresses[i];
+      bases[addresses.length] = block ? addressToFill(block) : stageStart + STAGE_BYTES - ON_STAGE;
       try {
-        return stages.every((stage) => stage(bases));
+        for (let i = 0; i < stages.length; i++) if (!stages[i](bases)) return false;
+        return true;
       } catch (error) {
         if (firstWrite >= 0) throw error;
         return false;
       } finally {
-        arena.release();
+        block?.release();
       }
     },
   };

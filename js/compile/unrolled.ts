@@ -15,6 +15,8 @@ import { handleOf, type Slot, type Value } from "./plan.js";
 import { type Memory, offsetsOf, unroll } from "./scalar-rules.js";
 import { NotScalar, type Scalar, Scalars } from "./scalars.js";
 
+/** In additions: what calling the usual kernel would cost, and the most that an engine optimizes in good time. */
+const [COST_OF_CALL, MOST_COST] = [160, 4096];
 /** The message area holds an address for each. */
 const MOST_POINTERS = 1024;
 
@@ -26,10 +28,11 @@ interface Cells {
 }
 
 class SlotMemory implements Memory {
-  readonly scalars = new Scalars();
   /** The slots whose addresses the function takes. The first word of its arguments is for its answer. */
   readonly pointers: Slot[] = [];
   private readonly cells = new Map<Slot, Cells>();
+
+  constructor(readonly scalars: Scalars) {}
 
   private cellsOf({ slot, type }: Value): Cells {
     const cells = this.cells.get(slot) ?? { type: strong(type), elements: new Map(), written: new Set() };
@@ -116,7 +119,7 @@ class Generated implements Body {
 
 /** Gives nothing unless the plan is small, and made of steps that have a form on single elements. */
 export function unrolled({ instructions, made, written }: Outline): Body | undefined {
-  const memory = new SlotMemory();
+  const memory = new SlotMemory(new Scalars(Math.min(COST_OF_CALL * instructions.length, MOST_COST)));
   try {
     for (const instruction of instructions) unroll(memory, instruction);
     for (const slot of [...made, ...written]) memory.flush(slot);

@@ -151,7 +151,7 @@ function wholeOf(buffer: Buffer, type: Type): Snapshot {
 }
 
 /** Whether writing `target` could change an element of `input` before it is read. */
-function clashes(input: Input, target: Snapshot, anywhere: boolean): boolean {
+export function clashes(input: Input, target: Snapshot, anywhere: boolean): boolean {
   if (typeof input === "number" || input.buffer !== target.buffer) return false;
   return anywhere || (startOf(input) < endOf(target) && startOf(target) < endOf(input) && !coincide(input, target));
 }

@@ -13,7 +13,7 @@ function notLoaded<T extends object>(): T {
 }
 
 /** Room for one call's numbers and short texts. */
-const STAGE_BYTES = 2 ** 16;
+export const STAGE_BYTES = 2 ** 16;
 
 export let wasm: Exports = notLoaded();
 export let memory: WebAssembly.Memory | undefined;

@@ -26,7 +26,15 @@ function assertReplays(fn, argsFor) {
 
 const pair = (seed, ...stack) => [sample([...stack, 3, 3], seed), sample([...stack, 3], seed + 10)];
 
-for (const [name, fn] of Object.entries(FUNCTIONS)) {
+// Its matrices often lack full rank, which a recording of `lstsq` assumes.
+const { ranks, ...REPLAYED } = FUNCTIONS;
+
+test("a function that often breaks its assumptions is the same", () => {
+  const compiled = np.compile(ranks);
+  for (let seed = 0; seed < 30; seed++) assertSameTree(compiled(...pair(seed)), ranks(...pair(seed)));
+});
+
+for (const [name, fn] of Object.entries(REPLAYED)) {
   test(`compiled ${name} is the same, alone and around vmap`, () => {
     assertReplays(fn, pair);
     assertReplays(fn, (seed) => [
