@@ -38,6 +38,7 @@ const checks = {
   "Types of the examples": () => checkTypes("examples"),
   "Types of the demo": () => checkTypes("www"),
   "Types of the benchmarks": () => checkTypes("bench"),
+  "Types of the benchmarks of compile": () => checkTypes("bench/transforms"),
 };
 
 await runSteps(values.fix ? fixes : checks, values.only);

@@ -3,20 +3,20 @@ import * as jax from "@jax-js/jax";
 import * as np from "numlane";
 import { medianTime } from "../page/median.js";
 import { functions, toJax, unwrapped, wrapped } from "./jax-js.js";
-import type { Array, Functions } from "./program.js";
+import type { Functions, NdArray } from "./program.js";
 
 export type Sizes = [samples: number, inputs: number, hidden: number, outputs: number];
 /** Gives a function that does the work once, and gives one of the arrays that it made. */
-type Way = (weights: Array[], x: Array, y: Array) => () => Array | jax.numpy.Array;
+type Way = (weights: NdArray[], x: NdArray, y: NdArray) => () => NdArray | jax.numpy.Array;
 
 const lossIn =
   (np: Functions) =>
-  ([w1, b1, w2, b2]: Array[], x: Array, y: Array) =>
+  ([w1, b1, w2, b2]: NdArray[], x: NdArray, y: NdArray) =>
     np.tanh(x.matmul(w1).add(b1)).matmul(w2).add(b2).sub(y).pow(2).sum();
 const loss = lossIn(np);
 const jaxLoss = (weights: jax.numpy.Array[], x: jax.numpy.Array, y: jax.numpy.Array) =>
   unwrapped(lossIn(functions)(weights.map(wrapped), wrapped(x), wrapped(y))) as jax.numpy.Array;
-const computed = (arrays: Array[]) => arrays.map((array) => array.compute())[0];
+const computed = (arrays: NdArray[]) => arrays.map((array) => array.compute())[0];
 
 /** `fn` takes the weights, `x` and `y`, and gives a list of arrays. */
 function inJax(fn: (...args: never[]) => unknown): Way {
@@ -34,8 +34,8 @@ function inJax(fn: (...args: never[]) => unknown): Way {
   };
 }
 
-function eachByHand([w1, b1, w2, b2]: Array[], x: Array, y: Array): Array[] {
-  const outer = (a: Array, b: Array) => a.get(":, :, None").mul(b.get(":, None, :"));
+function eachByHand([w1, b1, w2, b2]: NdArray[], x: NdArray, y: NdArray): NdArray[] {
+  const outer = (a: NdArray, b: NdArray) => a.get(":, :, None").mul(b.get(":, None, :"));
   const hidden = np.tanh(x.matmul(w1).add(b1));
   const late = hidden.matmul(w2).add(b2).sub(y).mul(2);
   const early = late.matmul(w2.T).mul(np.subtract(1, hidden.square()));
@@ -50,7 +50,7 @@ const calling =
     computed(fn(weights, x, y));
 
 /** The rate is 0, so that every call does the same work on the same values. */
-function train(weights: Array[], x: Array, y: Array): Array[] {
+function train(weights: NdArray[], x: NdArray, y: NdArray): NdArray[] {
   return np
     .grad(loss)(weights, x, y)
     .map((gradient, i) => weights[i].assignSub(gradient.mul(0)));

@@ -10,7 +10,7 @@ import { mappingSince, valuesNeeded } from "../core/tracing.js";
 import { expect } from "../core/values.js";
 import { settings } from "../runtime/settings.js";
 import { direct } from "./direct.js";
-import { type Pattern, patternOf } from "./patterns.js";
+import { type Pattern, patternOf, watched } from "./patterns.js";
 import type { Plan, Replay, Slot } from "./plan.js";
 import { Recording } from "./recording.js";
 import { scripted } from "./scripted.js";
@@ -88,11 +88,13 @@ function record(fn: Fn, self: unknown, pattern: Pattern, args: readonly NdArray[
   let result: Pattern | undefined;
   setRecorder(recording);
   try {
-    const value = fn.apply(self, pattern.fill(args.map((arg) => recording.argument(arg))) as unknown[]);
+    const given = pattern.fill(args.map((arg) => recording.argument(arg))) as unknown[];
+    const isIntact = watched(given);
+    const value = fn.apply(self, given);
     if (value instanceof Promise) throw new TypeError("compile: fn cannot be async; await outside it");
     result = patternOf(value, results, true);
-    // A gradient could not flow back through a replay.
-    if (!result || results.some(isTracked)) return undefined;
+    // A replay could neither pass a gradient back, nor change the caller's lists and objects.
+    if (!result || results.some(isTracked) || !isIntact()) return undefined;
     plan = recording.finish(results.map(live));
   } catch (error) {
     if (valuesNeeded === needed) throw error;

@@ -160,3 +160,16 @@ export function patternOf(root: unknown, found: NdArray[], isResult: boolean): P
   const pattern = visit(root, 0);
   return parts > MOST_PARTS ? undefined : pattern;
 }
+
+/** Gives a test of whether the lists and plain objects in `value`, which a pattern has made, are still as they are now. */
+export function watched(value: unknown): () => boolean {
+  if (!Array.isArray(value) && !isPlainObject(value)) return () => true;
+  const before = Object.entries(value);
+  const inner = before.map(([, item]) => watched(item));
+  return () => {
+    const now = Object.entries(value);
+    const isSame = ([key, item]: [string, unknown], i: number): boolean =>
+      key === before[i][0] && Object.is(item, before[i][1]) && inner[i]();
+    return now.length === before.length && now.every(isSame);
+  };
+}

@@ -84,8 +84,13 @@ for (const size of [3, 250, LONG, 9000]) {
       return [[1, 2, 3, 4].map((seed) => step(sample([4, size], seed))), w, rng.random()];
     };
     let calls;
+    const counting = (fn) => {
+      const [compiled, count] = counted(fn);
+      calls = count;
+      return compiled;
+    };
     assertSameTree(
-      train((fn) => ([fn, calls] = counted(fn))[0]),
+      train(counting),
       train((fn) => fn),
     );
     assert.equal(calls(), 1);
@@ -204,8 +209,9 @@ test("reading a recorded value throws and names the fix", () => {
       .item(0),
     3,
   );
-  let escaped;
-  np.compile((x) => (escaped = x.add(1)))(outer);
+  const leaked = [];
+  np.compile((x) => leaked.push(x.add(1)))(outer);
+  const [escaped] = leaked;
   for (const use of [() => escaped.add(1), () => escaped.item(0), () => escaped.fill(0)])
     assertThrows(use, TypeError, /inside compile/);
 });
@@ -214,6 +220,15 @@ test("a function whose shapes depend on values is called as it is", () => {
   const compiled = np.compile((x) => [x.get(x.gt(0)), np.unique(x)]);
   for (const x of [np.array([1, -1, 1]), np.array([1, 2, 3])])
     assertSameTree(compiled(x), [x.get(x.gt(0)), np.unique(x)]);
+});
+
+test("a function that changes a list or an object among its arguments is called as it is", () => {
+  const step = np.compile((state) => {
+    state.x = state.x.mul(2);
+  });
+  const state = { x: np.ones(2) };
+  for (let i = 0; i < 3; i++) step(state);
+  assert.deepEqual(state.x.toArray(), [8, 8]);
 });
 
 test("a replay leaves only its results, and notices an array that has been freed", () => {

@@ -11,6 +11,7 @@ function throughEveryFormat(a) {
     np.load(np.savezCompressed({ a })).a,
     np.loadSafetensors(np.saveSafetensors({ a })).a,
     np.loadtxt(np.savetxt(a)),
+    np.loadTable(np.savetxt(a, { fmt: "%s,é", header: "a,b", comments: "" })).a,
     np.loadtxt(np.savetxt(a, { header: "größe" }), { converters: Number }),
   ];
 }

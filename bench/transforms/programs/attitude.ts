@@ -1,18 +1,18 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats } from "../program.js";
+import { type Functions, floats, type NdArray } from "../program.js";
 
 const dt = 0.01;
 export const calls = 600;
 export const example = () => [np.array([0.8, 0.6, 0, 0]), np.array([0.1, 0.2, 0.3]), np.array([0.2, 0.1, 9.8])];
 
-function sensors(): Array[] {
+function sensors(): NdArray[] {
   const rng = np.random.defaultRng(21);
   const gyro = np.sin(np.outer(np.arange(calls).mul(dt), [1, 0.7, 0.3])).add(rng.normal(0, 0.05, [calls, 3]));
   return [gyro, rng.normal([0, 0, 9.81], 0.4, [calls, 3])];
 }
 
 export function body(np: Functions) {
-  return (q: Array, gyro: Array, gravity: Array): [Array, Array] => {
+  return (q: NdArray, gyro: NdArray, gravity: NdArray): [NdArray, NdArray] => {
     const [w, x, y, z] = [0, 1, 2, 3].map((i) => q.get(i));
     const zero = np.array(0);
     const K = np.stack([np.stack([zero, z.neg(), y]), np.stack([z, zero, x.neg()]), np.stack([y.neg(), x, zero])]);

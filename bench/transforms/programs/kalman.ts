@@ -1,11 +1,11 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats, total } from "../program.js";
+import { type Functions, floats, type NdArray, total } from "../program.js";
 
 export const calls = 2000;
 export const example = () => [np.zeros(4), np.eye(4), np.array([0.5, 1])];
 const measure = () => np.cumsum(np.random.defaultRng(1).normal(0.1, 0.5, [calls, 2]), 0);
 
-function model(np: Functions): Array[] {
+function model(np: Functions): NdArray[] {
   return [
     np.eye(4).add(
       np.array([
@@ -23,7 +23,7 @@ function model(np: Functions): Array[] {
 
 export function body(np: Functions) {
   const [F, H, Q, R] = model(np);
-  return (x: Array, P: Array, z: Array): [Array, Array] => {
+  return (x: NdArray, P: NdArray, z: NdArray): [NdArray, NdArray] => {
     x = F.matmul(x);
     P = F.matmul(P).matmul(F.T).add(Q);
     const K = P.matmul(H.T).matmul(np.linalg.inv(H.matmul(P).matmul(H.T).add(R)));

@@ -1,5 +1,5 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats } from "../program.js";
+import { type Functions, floats, type NdArray } from "../program.js";
 
 export const calls = 5000;
 export const example = () => [np.zeros(3), np.array(-90), np.array([1, -1, 0.5]), np.array(0.5)];
@@ -10,7 +10,7 @@ function problem() {
   return { rng, design, observed: design.matmul(np.array([1, -2, 0.5])).add(rng.normal(0, 0.3, 12)) };
 }
 
-function densityIn(np: Functions): (w: Array) => Array {
+function densityIn(np: Functions): (w: NdArray) => NdArray {
   const given = problem();
   const [design, observed] = [given.design, given.observed].map((array) => np.array(array.toArray()));
   return (w) => observed.sub(design.matmul(w)).pow(2).sum().div(-0.18).sub(np.dot(w, w).div(20));
@@ -18,7 +18,7 @@ function densityIn(np: Functions): (w: Array) => Array {
 
 export function body(np: Functions) {
   const logDensity = densityIn(np);
-  return (w: Array, current: Array, jump: Array, chance: Array): [Array, Array, Array] => {
+  return (w: NdArray, current: NdArray, jump: NdArray, chance: NdArray): [NdArray, NdArray, NdArray] => {
     const proposal = w.add(jump.mul(0.15));
     const proposed = logDensity(proposal);
     const accepts = np.log(chance).lt(proposed.sub(current));
@@ -26,7 +26,7 @@ export function body(np: Functions) {
   };
 }
 
-const summary = (accepted: number, samples: Array) => [accepted, samples.mean().item(), samples.std(0).sum().item()];
+const summary = (accepted: number, samples: NdArray) => [accepted, samples.mean().item(), samples.std(0).sum().item()];
 
 export function compiled(): number[] {
   const [next, { rng }, samples, w, accepted] = [body(np), problem(), np.zeros([calls, 3]), np.zeros(3), np.zeros([])];

@@ -1,11 +1,11 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats, total } from "../program.js";
+import { type Functions, floats, type NdArray, total } from "../program.js";
 
 const dt = 0.002;
 const MASSES = [1, 1e-4, 3e-4, 1e-3, 2e-4];
 export const calls = 3000;
 
-export function example(): Array[] {
+export function example(): NdArray[] {
   const [radius, position, velocity] = [np.array([1, 1.7, 3, 5]), np.zeros([5, 3]), np.zeros([5, 3])];
   position.set("1:, 0", radius).set("1:, 2", radius.mul(0.05));
   velocity.set("1:, 1", np.divide(1, np.sqrt(radius)));
@@ -14,7 +14,7 @@ export function example(): Array[] {
 
 export function body(np: Functions) {
   const mass = np.array(MASSES);
-  return (position: Array, velocity: Array): [Array, Array] => {
+  return (position: NdArray, velocity: NdArray): [NdArray, NdArray] => {
     const offset = position.get("None, :, :").sub(position.get(":, None, :"));
     const distance = np.where(np.eye(5).gt(0), Infinity, np.sqrt(offset.pow(2).sum(2)));
     const next = velocity.add(

@@ -1,20 +1,20 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats } from "../program.js";
+import { type Functions, floats, type NdArray } from "../program.js";
 
 const LENGTHS = [1, 0.9, 0.7, 0.5, 0.4, 0.2];
 /** The iterations, and the 200 calls that find the target reached. */
 export const calls = 1000;
 export const example = () => [np.full(6, 0.3), np.array([2.8, 1.2])];
 
-function loop(): Array {
+function loop(): NdArray {
   const phase = np.linspace(0, 2 * Math.PI, 200);
   return np.columnStack([np.cos(phase).mul(0.8).add(2), np.sin(phase.mul(2)).mul(0.6).add(1.2)]);
 }
 
 export function body(np: Functions) {
   const lengths = np.array(LENGTHS);
-  const outward = (parts: Array) => np.flip(np.cumsum(np.flip(parts)));
-  return (joints: Array, target: Array): [Array, Array] => {
+  const outward = (parts: NdArray) => np.flip(np.cumsum(np.flip(parts)));
+  return (joints: NdArray, target: NdArray): [NdArray, NdArray] => {
     const angles = np.cumsum(joints);
     const [dx, dy] = [lengths.mul(np.cos(angles)), lengths.mul(np.sin(angles))];
     const error = target.sub(np.stack([dx.sum(), dy.sum()]));
@@ -24,7 +24,7 @@ export function body(np: Functions) {
   };
 }
 
-function summary(iterations: number, poses: Array): number[] {
+function summary(iterations: number, poses: NdArray): number[] {
   return [
     iterations,
     np

@@ -1,16 +1,16 @@
 import * as np from "numlane";
-import type { Array, Functions } from "../program.js";
+import type { Functions, NdArray } from "../program.js";
 
 const h = 0.01;
 export const calls = 4000;
 export const example = () => [np.array([2, 0]), np.array(0)];
 
 export function body(np: Functions) {
-  const slope = (t: Array, y: Array) => {
+  const slope = (t: NdArray, y: NdArray) => {
     const [x, v] = [y.get(0), y.get(1)];
     return np.stack([v, x.mul(x).neg().add(1).mul(1.5).mul(v).sub(x).add(np.cos(t).mul(0.3))]);
   };
-  return (y: Array, t: Array): [Array, Array] => {
+  return (y: NdArray, t: NdArray): [NdArray, NdArray] => {
     const k1 = slope(t, y);
     const k2 = slope(t.add(h / 2), y.add(k1.mul(h / 2)));
     const k3 = slope(t.add(h / 2), y.add(k2.mul(h / 2)));

@@ -1,5 +1,5 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats } from "../program.js";
+import { type Functions, floats, type NdArray } from "../program.js";
 
 export const calls = 1500;
 const mesh = () => np.random.defaultRng(2).random([calls, 3, 3]);
@@ -7,7 +7,7 @@ export const example = () => [mesh().get(0)];
 
 export function body(np: Functions) {
   const light = np.array([1, 2, 2]).div(3);
-  return (corners: Array): [Array, Array, Array] => {
+  return (corners: NdArray): [NdArray, NdArray, NdArray] => {
     const normal = np.cross(corners.get(1).sub(corners.get(0)), corners.get(2).sub(corners.get(0)));
     const length = np.linalg.norm(normal);
     return [length.div(2), np.maximum(np.dot(normal.div(length), light), 0), corners.mean(0).mul(length.div(2))];
@@ -16,7 +16,7 @@ export function body(np: Functions) {
 
 export function compiled(): number[] {
   const [measure, triangles, sums] = [body(np), mesh(), [np.zeros([]), np.zeros([]), np.zeros(3)]];
-  const step = np.compile((corners: Array) => {
+  const step = np.compile((corners: NdArray) => {
     for (const [i, term] of measure(corners).entries()) sums[i].assignAdd(term);
   });
   for (let i = 0; i < calls; i++) step(triangles.get(i));

@@ -1,5 +1,5 @@
 import * as np from "numlane";
-import { type Array, type Functions, floats } from "../program.js";
+import { type Functions, floats, type NdArray } from "../program.js";
 
 const steps = 4000;
 export const calls = steps - 1;
@@ -16,20 +16,20 @@ export const example = () => [model().start, model().logB.get(":", 3)];
 
 export function body(np: Functions) {
   const logA = np.array(model().logA.toArray());
-  return (best: Array, emitted: Array): [Array, Array] => {
+  return (best: NdArray, emitted: NdArray): [NdArray, NdArray] => {
     const scores = best.get(":, None").add(logA);
     return [scores.max(0).add(emitted), scores.argmax(0)];
   };
 }
 
-function summary({ logB, observed }: ReturnType<typeof model>, best: Array, path: Array): number[] {
+function summary({ logB, observed }: ReturnType<typeof model>, best: NdArray, path: NdArray): number[] {
   return [best.max().item(), logB.get(path, observed).sum().item(), np.countNonzero(np.diff(path)).item()];
 }
 
 export function compiled(): number[] {
   const [next, given, back, path] = [body(np), model(), np.zeros([steps, 8], "int64"), np.zeros(steps, "int64")];
   const { logB, observed, start: best } = given;
-  const step = np.compile((emitted: Array, row: Array) => {
+  const step = np.compile((emitted: NdArray, row: NdArray) => {
     const [scores, choices] = next(best, emitted);
     best.assign(scores);
     row.assign(choices);
