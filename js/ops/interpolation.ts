@@ -2,6 +2,7 @@
 
 import { define } from "../api/define.js";
 import { join } from "../core/assemble.js";
+import { areOrdinary } from "../core/bind.js";
 import { asArray } from "../core/convert.js";
 import { COMPLEX128, FLOAT64, INT32, isComplex, isInexact, realType, strong, type Type, WEAK } from "../core/dtype.js";
 import { callKernel } from "../core/kernel-call.js";
@@ -107,7 +108,11 @@ export const interp = define(
       if (!(length > 0)) throw new RangeError(`period cannot be ${length}`);
       [at, [from, values], ends] = [mod(convert(at, FLOAT64), length), periodic(from, values, length), []];
     }
-    if (!isComplex(type) && !anyTracked([at, from, values, ...ends.filter((end) => end instanceof NdArray)])) {
+    if (
+      !isComplex(type) &&
+      !anyTracked([at, from, values]) &&
+      areOrdinary(ends.filter((end) => end instanceof NdArray))
+    ) {
       [from, values] = pointsNear(at, from, values);
       return lines(
         at,
