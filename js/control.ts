@@ -7,7 +7,7 @@ import { freeForUser, keepHandle, runInScope } from "./core/lifetime.js";
 import { live, NdArray } from "./core/ndarray.js";
 import { forgetShortcuts } from "./core/shortcuts.js";
 import { pinsMoreThan } from "./core/step.js";
-import { findArrays } from "./core/trees.js";
+import { findArrays, isHolder } from "./core/trees.js";
 import { choice, expect, flag, integer, isPlainObject, isWrapper } from "./core/values.js";
 import { isReady, session } from "./gpu/session.js";
 import { compute } from "./ops/reading.js";
@@ -54,7 +54,7 @@ export const keep = define(
   ["value"],
   (value: unknown) => {
     expect(
-      value instanceof NdArray || isWrapper(value) || Array.isArray(value) || isPlainObject(value),
+      value instanceof NdArray || isWrapper(value) || isHolder(value) || Array.isArray(value) || isPlainObject(value),
       "value",
       "arrays",
       value,

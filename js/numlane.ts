@@ -4,7 +4,11 @@ import "./methods.js";
 
 export type { Axes, Shape } from "./api/signature-types.js";
 export type { ElementwiseOptions } from "./api/ufunc.js";
+export { customVjp } from "./autodiff/custom.js";
 export { type GradOptions, grad, valueAndGrad } from "./autodiff/grad.js";
+export { hessian, jacfwd, jacrev } from "./autodiff/jacobians.js";
+export { jvp } from "./autodiff/jvp.js";
+export { type Pullback, vjp } from "./autodiff/vjp.js";
 export { type AxisTree, type VmapOptions, vmap } from "./batching/vmap.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
 export type { DType, TypedArray, TypeName } from "./core/dtype.js";

@@ -9,7 +9,7 @@ import { enterCall, free, leaveCall } from "../core/lifetime.js";
 import type { Operand } from "../core/ndarray.js";
 import { NdArray } from "../core/ndarray.js";
 import { contiguous, copy } from "../core/step.js";
-import { nodeOf } from "../core/tape.js";
+import { baseOf, nodeOf } from "../core/tape.js";
 import type { Recording, Saved } from "../core/tape-node.js";
 import { TapeNode } from "../core/tape-node.js";
 import { arranged, view } from "../core/views.js";
@@ -38,7 +38,7 @@ export function tracked(array: NdArray, recording: Recording, detail?: unknown):
   return result;
 }
 
-function restore(saved: Saved | number): Operand {
+export function restore(saved: Saved | number): Operand {
   if (typeof saved === "number") return saved;
   saved.buffer.references++;
   const array = new NdArray(new Storage(saved.buffer), saved.offset, saved.layout, saved.type);
@@ -46,16 +46,42 @@ function restore(saved: Saved | number): Operand {
   return array;
 }
 
-/** An empty sum for each node between `output` and those that are `wanted`. None is older than `earliest`. */
-function pathsFrom(output: TapeNode, { wanted, earliest }: Pass): Map<TapeNode, GradientSum> {
-  const reached = new Set([output]);
-  for (const node of reached) for (const input of node.inputs) if (input && input.order >= earliest) reached.add(input);
-  const sums = new Map<TapeNode, GradientSum>();
-  const isOnPath = (input: TapeNode | undefined): boolean => input !== undefined && sums.has(input);
-  for (const node of [...reached].sort((a, b) => a.order - b.order)) {
-    if (wanted(node) || node.inputs.some(isOnPath)) sums.set(node, new GradientSum(node));
-  }
-  return sums;
+/**
+ * The rule of a node that gives all its inputs' gradients at once. Each of its results has a node of its own, whose rule
+ * is `RESULT`, whose one input is the joint node, and whose detail is its position.
+ */
+export const JOINT = "joint";
+export const RESULT = "result";
+/** The detail of a joint node. `undefined` stands for no gradient, on either side. */
+export type JointRule = (
+  gradients: readonly (NdArray | undefined)[],
+  values: readonly Operand[],
+  areWanted: readonly boolean[],
+) => readonly (NdArray | undefined)[];
+
+/** The detail of an identity node over a view, which later views count from, so that its gradient can be asked for. */
+export const NAMED_VIEW = "named view";
+
+/** A patch goes past the named views that are not wanted, and straight to their base. */
+function inputsOf(node: TapeNode, { wanted }: Pass): readonly (TapeNode | undefined)[] {
+  let [input] = node.inputs;
+  if (input?.detail !== NAMED_VIEW || !PATCH_RULES[node.rule]) return node.inputs;
+  while (input.detail === NAMED_VIEW && !wanted(input)) input = baseOf(input.inputs[0] as TapeNode);
+  if (input.detail === NAMED_VIEW && overlaps(input.layout))
+    throw new TypeError("there is no gradient by an expanded tensor that has views; clone it before it is used");
+  return [input];
+}
+
+/** The nodes between `ends` and those that are wanted, oldest first. */
+export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Set<TapeNode> {
+  const reached = new Set(ends);
+  for (const node of reached)
+    for (const input of inputsOf(node, pass)) if (input && input.order >= pass.earliest) reached.add(input);
+  const onPaths = new Set<TapeNode>();
+  const isOnPath = (input: TapeNode | undefined): boolean => input !== undefined && onPaths.has(input);
+  for (const node of [...reached].sort((a, b) => a.order - b.order))
+    if (pass.wanted(node) || inputsOf(node, pass).some(isOnPath)) onPaths.add(node);
+  return onPaths;
 }
 
 /** One patch for all the samples of a gather, whose indices gain an axis for them. */
@@ -73,18 +99,27 @@ function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
   };
 }
 
-/** Adds a node's gradient to those of its inputs that have `sums`, and gives the handles that those now hold. */
-function passOn(node: TapeNode, total: NdArray, sums: Map<TapeNode, GradientSum>): NdArray[] {
+type Sums = Map<TapeNode | undefined, GradientSum>;
+
+/** Adds the gradients of a node's results to the sums of its inputs, and gives the handles that those now hold. */
+function passOn(node: TapeNode, totals: readonly NdArray[], sums: Sums, pass: Pass): NdArray[] {
+  const inputs = inputsOf(node, pass);
+  if (!inputs.some((input) => sums.has(input))) return [];
   const rule = RULES.get(node.rule);
   const patchRule: PatchRule | undefined = rule ? undefined : PATCH_RULES[node.rule];
-  if (!rule && !patchRule) throw new TypeError(`${node.rule} has no gradient; use stopGradient on its argument`);
-  if (!node.saved) throw new TypeError("backward has already been through these tensors, and freed what it needed");
-  const values = node.saved.map(restore);
-  const gradient = NEED_CONTIGUOUS.has(node.rule) ? contiguous(total) : total;
+  if (!rule && !patchRule && node.rule !== JOINT)
+    throw new TypeError(`${node.rule} has no gradient; use stopGradient on its argument`);
+  const saved = pass.kept?.get(node) ?? node.saved;
+  if (!saved)
+    throw new TypeError("backward has already been through these tensors, and freed what it needed; use retainGraph");
+  const values = saved.map(restore);
+  const gradient = NEED_CONTIGUOUS.has(node.rule) ? contiguous(totals[0]) : totals[0];
+  const areWanted = inputs.map((input) => sums.has(input));
+  const joint = node.rule === JOINT ? (node.detail as JointRule)(totals, values, areWanted) : undefined;
   const held: NdArray[] = [];
-  for (let position = 0; position < node.inputs.length; position++) {
-    const input = node.inputs[position];
-    const sum = input && sums.get(input);
+  for (let position = 0; position < inputs.length; position++) {
+    const input = inputs[position] as TapeNode;
+    const sum = sums.get(input);
     if (!sum) continue;
     if (input.onGpu !== node.onGpu) {
       throw new TypeError(
@@ -93,9 +128,11 @@ function passOn(node: TapeNode, total: NdArray, sums: Map<TapeNode, GradientSum>
     }
     const context = { position, input, node, values };
     const shared = sharedLevels(node, input);
-    if (rule) held.push(...sum.add(shared.reduce(sumOver, unbroadcast(rule(gradient, context), input.layout))));
+    const whole = rule ? rule(gradient, context) : joint?.[position];
+    if (whole) held.push(...sum.add(shared.reduce(sumOver, unbroadcast(whole, input.layout))));
     else if (patchRule) held.push(...sum.addPatch(shared.reduce(patchOfAll, patchRule(gradient, context))));
   }
+  if (pass.isDone?.(node)) node.release();
   return held;
 }
 
@@ -104,28 +141,50 @@ export interface Pass {
   /** No wanted node is older than this. */
   earliest: number;
   /** Whether a node's saved values will not be needed again. */
-  isDone: (node: TapeNode) => boolean;
+  isDone?: (node: TapeNode) => boolean;
+  /** Saved values that outlive their nodes' own. */
+  kept?: ReadonlyMap<TapeNode, readonly Operand[]>;
 }
 
-/** The gradient of each wanted node that `output` depends on, given the output's own. Must run within a call. */
-export function backpropagate(output: TapeNode, seed: NdArray, pass: Pass): Map<TapeNode, NdArray> {
-  const sums = pathsFrom(output, pass);
-  sums.get(output)?.add(seed);
+/** A pass that wants the gradients of `nodes`. */
+export function passTo(nodes: readonly TapeNode[]): Pass {
+  const wanted = new Set(nodes);
+  const earliest = nodes.reduce((least, { order }) => Math.min(least, order), Number.POSITIVE_INFINITY);
+  return { wanted: (node) => wanted.has(node), earliest };
+}
+
+/** A node that a pass starts from, and its gradient. */
+export type Seed = readonly [end: TapeNode, gradient: NdArray];
+
+/** The gradient of each wanted node that a gradient reaches from `seeds`. Must run within a call. */
+export function backpropagate(seeds: readonly Seed[], pass: Pass): Map<TapeNode, NdArray> {
+  const ends = seeds.map(([end]) => end);
+  const nodes = [...pathsFrom(ends, pass)];
+  const sums: Sums = new Map(nodes.map((node) => [node, new GradientSum(node)]));
+  for (const [end, gradient] of seeds) sums.get(end)?.add(gradient);
   const gradients = new Map<TapeNode, NdArray>();
-  for (const [node, sum] of [...sums].reverse()) {
+  /** For each joint node, the gradients that its results have had so far. */
+  const waiting = new Map<TapeNode | undefined, NdArray[]>();
+  for (const node of nodes.reverse()) {
     // A call of its own frees each rule's temporaries as soon as it is done.
     const mark = enterCall();
     let held: NdArray[] = [];
     try {
-      const total = sum.finish();
-      if (pass.wanted(node)) {
-        gradients.set(node, total);
-        held = [total];
-      } else {
-        held = passOn(node, total, sums);
-        free(total);
-        if (pass.isDone(node)) node.release();
+      // A rule of the user's own may have given no gradient.
+      const total: NdArray | undefined = sums.get(node)?.finish();
+      if (total && node.rule === RESULT) {
+        const totals = waiting.get(node.inputs[0]) ?? [];
+        totals[node.detail as number] = view(total);
+        waiting.set(node.inputs[0], totals);
+        held = [totals[node.detail as number]];
+      } else if (total || waiting.has(node)) {
+        held = passOn(node, waiting.get(node) ?? [total as NdArray], sums, pass);
+        waiting.get(node)?.forEach(free);
       }
+      if (total && pass.wanted(node)) {
+        gradients.set(node, total);
+        held.push(total);
+      } else if (total) free(total);
     } finally {
       leaveCall(mark, held);
     }

@@ -4,13 +4,14 @@ import { showShape } from "../core/layout.js";
 import { materialize } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import { convert, copy, filledBeside } from "../core/step.js";
-import { nodeOf, withRecording } from "../core/tape.js";
+import { anyTracked, isTracked, link, nodeOf, withRecording } from "../core/tape.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { Recording } from "../core/tape-node.js";
+import { flag } from "../core/values.js";
 import { broadcast, view } from "../core/views.js";
 import { write } from "../core/write.js";
 import { add } from "../ops/arithmetic.js";
-import { backpropagate, tracked } from "./backward.js";
+import { backpropagate, NAMED_VIEW, type Seed, tracked } from "./backward.js";
 import { LeafGradient } from "./leaf-gradient.js";
 
 const FOR_GOOD = new Recording();
@@ -31,7 +32,9 @@ export class Leaf {
 
   collect(gradient: NdArray): void {
     const total = this.gradient?.array;
-    if (total) write(total, add(total, gradient), true);
+    // A sum that is itself recorded, as under `createGraph`, cannot be made in place.
+    if (total && anyTracked([total, gradient])) this.replaceGradient(materialize(add(total, gradient)));
+    else if (total) write(total, add(total, gradient), true);
     // A pending gradient would keep its operands alive, and make the update of a parameter among them copy it.
     else this.replaceGradient(materialize(copy(gradient)));
   }
@@ -48,20 +51,46 @@ export function requireGradient(array: NdArray): void {
   array.node = leaf.node;
 }
 
-/** Adds to the gradient of every leaf that `output` depends on, and frees what the tape saved on the way. */
-export function backward(output: NdArray, seed: NdArray | undefined): void {
-  const end = nodeOf(output);
-  if (!end) throw new TypeError("the tensor does not require a gradient; call requiresGrad_ on what it is made from");
-  if (!seed && output.size !== 1)
-    throw new RangeError(`shape ${showShape(output.shape)} is not one number; pass a gradient, or sum it`);
-  withRecording(false, () => {
-    const start = filledBeside(
-      output,
-      output.layout.contiguous,
-      seed ? broadcast(convert(seed, output.type), output.shape) : 1,
-      output.type,
-    );
-    const pass = { wanted: (node: TapeNode) => leafOf(node) !== undefined, earliest: 0, isDone: () => true };
-    for (const [node, gradient] of backpropagate(end, start, pass)) leafOf(node)?.collect(gradient);
+/** Lets the gradient by `array` be asked for later, if it is a view. Views of it would otherwise skip it on the tape. */
+export function named(array: NdArray): NdArray {
+  if (array.node?.rule === "view" && isTracked(array)) link(array, "identity", [array.node], NAMED_VIEW);
+  return array;
+}
+
+/** What `backward` and `autograd.grad` take by name. */
+export interface GraphOptions {
+  /** Whether to keep the graph for another pass. The default is `createGraph`. */
+  retainGraph?: boolean;
+  /** Whether to record the pass, so that the gradients can be differentiated. */
+  createGraph?: boolean;
+}
+
+export function requiredNode(array: NdArray): TapeNode {
+  const node = nodeOf(array);
+  if (!node) throw new TypeError("the tensor does not require a gradient; call requiresGrad_ on what it is made from");
+  return node;
+}
+
+/** Where a pass starts. The gradient of one number may be left out. */
+export function seedOf(output: NdArray, gradient: NdArray | undefined): Seed {
+  const [end, { layout, type }] = [requiredNode(output), output];
+  if (!gradient && layout.size !== 1)
+    throw new RangeError(`shape ${showShape(layout.shape)} is not one number; pass a gradient, or sum it`);
+  const value = gradient ? broadcast(convert(gradient, type), layout.shape) : 1;
+  return [end, filledBeside(output, layout.contiguous, value, type)];
+}
+
+/** Runs `body`, which is given the `isDone` of its pass, recorded or not as `options` say. */
+export function withGraph<T>(options: GraphOptions, body: (isDone: () => boolean) => T): T {
+  const creates = flag(options.createGraph, "createGraph");
+  const retains = flag(options.retainGraph, "retainGraph", creates);
+  return withRecording(creates, () => body(() => !retains));
+}
+
+/** Adds to the gradient of every leaf that `output` depends on. */
+export function backward(output: NdArray, gradient: NdArray | undefined, options: GraphOptions = {}): void {
+  withGraph(options, (isDone) => {
+    const pass = { wanted: (node: TapeNode) => leafOf(node) !== undefined, earliest: 0, isDone };
+    for (const [node, total] of backpropagate([seedOf(output, gradient)], pass)) leafOf(node)?.collect(total);
   });
 }

@@ -47,3 +47,20 @@ export function sharedLevels(node: TapeNode, input: TapeNode): Level[] {
 export function sumOver(gradient: NdArray, level: Level): NdArray {
   return reduce("sum", leave(gradient, 0, level), 0);
 }
+
+/** An array with a value for each sample of `levels`, the same one if it had none. */
+export function spreadOver(array: NdArray, levels: readonly Level[]): NdArray {
+  const own = levelsOf([array]);
+  return levels.reduce((each, level) => (own.includes(level) ? each : enter(leave(each, 0, level), 0, level)), array);
+}
+
+/** Runs `body` as if inside the `vmap`s of `levels` again, so that a gradient taken there is each sample's own. */
+export function reopened<T>(levels: readonly Level[], body: () => T): T {
+  const closed = levels.filter((level) => !level.isOpen);
+  for (const level of closed) level.isOpen = true;
+  try {
+    return body();
+  } finally {
+    for (const level of closed) level.isOpen = false;
+  }
+}

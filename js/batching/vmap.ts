@@ -1,12 +1,14 @@
 // `np.vmap`.
 
-import { define, defineVariadic } from "../api/define.js";
+import { caller } from "../api/caller.js";
+import { define } from "../api/define.js";
+import { asUser } from "../core/call-depth.js";
 import { asArray } from "../core/convert.js";
 import { parseAxis } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { withinVmap } from "../core/tracing.js";
-import { mapArrays } from "../core/trees.js";
-import { describe, expect, integer, isPlainObject, isWrapper, rewrap, toNdArray } from "../core/values.js";
+import { isNothing, mapArrays, mapLeaves, pathTo, treeLeaf } from "../core/trees.js";
+import { describe, expect, integer, isPlainObject, rewrap } from "../core/values.js";
 import { Level, levelsOf } from "./batch.js";
 import { enter, leave } from "./boundary.js";
 import { BATCHING } from "./rules.js";
@@ -26,79 +28,79 @@ export interface VmapOptions {
 function mapByAxes(
   value: unknown,
   axes: unknown,
-  name: string,
-  change: (array: unknown, axis: number) => unknown,
-  keep: (part: unknown) => unknown,
+  [name, path]: [ofAxes: string, ofValue: string],
+  change: (array: unknown, path: string, axis: number) => unknown,
+  keep: (part: unknown, path: string) => unknown,
 ): unknown {
-  if (axes === null) return keep(value);
-  if (Array.isArray(axes) && Array.isArray(value) && axes.length === value.length)
-    return value.map((item, i) => mapByAxes(item, axes[i], `${name}[${i}]`, change, keep));
-  if (isPlainObject(axes) && isPlainObject(value) && Object.keys(value).every((key) => Object.hasOwn(axes, key)))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, mapByAxes(item, axes[key], `${name}.${key}`, change, keep)]),
-    );
+  if (axes === null || isNothing(value)) return keep(value, path);
+  const inner = (item: unknown, key: number | string): unknown => {
+    const parts = axes as Record<string, unknown>;
+    return mapByAxes(item, parts[key], [pathTo(name, parts, key), pathTo(path, parts, key)], change, keep);
+  };
+  if (Array.isArray(axes) && Array.isArray(value) && axes.length === value.length) return value.map(inner);
+  if (isPlainObject(axes) && isPlainObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
   if (typeof axes !== "number")
-    throw new TypeError(`vmap: ${name} is ${describe(axes)}, which does not match ${describe(value)}`);
+    throw new TypeError(`vmap: ${name} is ${describe(axes)}, which does not match ${path}, ${describe(value)}`);
   const axis = integer(axes, `vmap: ${name}`);
-  return mapArrays(value, (leaf) => (leaf === null || leaf === undefined ? leaf : change(leaf, axis)));
+  return mapArrays(value, (leaf, at) => change(leaf, at, axis), path);
 }
+
+const within = /* @__PURE__ */ caller("vmap");
 
 /** `change` on an array, or on the one inside a tensor. */
-function through(value: unknown, change: (array: unknown) => NdArray): unknown {
-  return isWrapper(value) ? value[rewrap](change(value[toNdArray]()) as never) : change(value);
+function through(value: unknown, path: string, change: (array: NdArray) => NdArray): unknown {
+  const leaf = treeLeaf(value, path);
+  const [result] = within(() => mapLeaves([leaf], (each) => change(asArray(each))));
+  return leaf.wrapper ? leaf.wrapper[rewrap](result as never) : result;
 }
 
-const takeIn = defineVariadic("vmap", ([value, axis, call]: [unknown, number, { level?: Level }]) => {
-  const array = asArray(value);
-  const along = parseAxis(axis, array.ndim);
-  const length = array.layout.shape[along];
-  call.level ??= new Level(length, BATCHING);
-  if (length !== call.level.size) throw new RangeError(`the mapped axes have lengths ${call.level.size} and ${length}`);
-  return enter(array, along, call.level);
-});
+/** Gives the arguments as one sample sees them, and the level that those vary with. */
+function takeIn(args: unknown[], inAxes: AxisTree): [unknown[], Level] {
+  const axes = Array.isArray(inAxes) ? inAxes : args.map(() => inAxes);
+  if (axes.length !== args.length || isPlainObject(inAxes))
+    throw new TypeError(`vmap: inAxes is ${describe(inAxes)}, but must be one axis or a list of ${args.length}`);
+  let level: Level | undefined;
+  const takeEach = (value: unknown, path: string, axis: number): unknown =>
+    through(value, path, (array) => {
+      const along = parseAxis(axis, array.ndim);
+      const length = array.layout.shape[along];
+      level ??= new Level(length, BATCHING);
+      if (length !== level.size) throw new RangeError(`the mapped axes have lengths ${level.size} and ${length}`);
+      return enter(array, along, level);
+    });
+  const inputs = args.map((arg, i) =>
+    mapByAxes(arg, axes[i], [axes === inAxes ? `inAxes[${i}]` : "inAxes", `argument ${i}`], takeEach, (part) => part),
+  );
+  if (!level) throw new RangeError("vmap: no argument is mapped; give one an axis in inAxes");
+  return [inputs, level];
+}
 
-const giveOut = defineVariadic("vmap", ([value, axis, level]: [unknown, number | null, Level]) => {
-  const array = asArray(value);
-  if (axis !== null) return leave(array, parseAxis(axis, array.ndim + 1), level);
-  if (levelsOf([array]).includes(level))
-    throw new RangeError("outAxes is null for a result that differs between samples");
-  return array;
-});
+function giveOut(result: unknown, outAxes: AxisTree, level: Level): unknown {
+  const stack = (value: unknown, path: string, axis: number): unknown =>
+    through(value, path, (array) => leave(array, parseAxis(axis, array.ndim + 1), level));
+  const shared = (value: unknown, path: string): unknown =>
+    through(value, path, (array) => {
+      if (levelsOf([array]).includes(level)) throw new RangeError("it differs between samples, but outAxes is null");
+      return array;
+    });
+  return mapByAxes(result, outAxes, ["outAxes", "result"], stack, (part, path) => mapArrays(part, shared, path));
+}
 
 /**
  * The function that applies `fn` to each sample along an axis of its arguments and stacks the results, without a loop.
  * Arguments and results may be arrays, or lists and plain objects of them.
  */
-export const vmap = define(
+export const vmap = /* @__PURE__ */ define(
   "vmap",
   ["fn", "inAxes?", "outAxes?"],
   (fn: (...args: unknown[]) => unknown, inAxes: AxisTree = 0, outAxes: AxisTree = 0) => {
     expect(typeof fn === "function", "fn", "a function", fn);
     return (...args: unknown[]): unknown => {
-      const call: { level?: Level } = {};
-      const takeEach = (value: unknown, axis: number): unknown => through(value, (array) => takeIn(array, axis, call));
-      const axes = typeof inAxes === "number" ? args.map(() => inAxes) : inAxes;
-      const inputs = mapByAxes(args, axes, "inAxes", takeEach, (part) => part) as unknown[];
-      const { level } = call;
-      if (!level) throw new RangeError("vmap: no argument is mapped; give one an axis in inAxes");
+      const [inputs, level] = takeIn(args, inAxes);
       try {
-        const giveEach = (value: unknown, axis: number | null): unknown =>
-          through(value, (array) => giveOut(array, axis, level));
-        const checkShared = (part: unknown): unknown =>
-          mapByAxes(
-            part,
-            0,
-            "outAxes",
-            (leaf) => giveEach(leaf, null),
-            (same) => same,
-          );
-        return mapByAxes(
-          withinVmap(() => fn(...inputs)),
-          outAxes,
-          "outAxes",
-          giveEach,
-          checkShared,
-        );
+        const result = withinVmap(() => asUser(() => fn(...inputs)));
+        return giveOut(result, outAxes, level);
       } finally {
         level.isOpen = false;
       }

@@ -14,6 +14,12 @@ export class Recording {
 
   /** `nodes` lists what to release on closing, for a recording that will close. */
   constructor(readonly nodes?: TapeNode[]) {}
+
+  /** Closes it, and lets go of what its nodes saved. */
+  release(): void {
+    this.closed = true;
+    for (const node of this.nodes?.splice(0) ?? []) node.release();
+  }
 }
 
 /** An array as it was when recorded. Holding its buffer makes a later write go to a copy. */

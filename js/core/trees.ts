@@ -4,7 +4,7 @@ import { asUser } from "./call-depth.js";
 import { readableKeys } from "./faults.js";
 import { checkCount } from "./list-limits.js";
 import { NdArray } from "./ndarray.js";
-import { isPlainObject, isWrapper, toNdArray } from "./values.js";
+import { expect, isPlainObject, isWrapper, rewrap, toNdArray, type Wrapper } from "./values.js";
 
 type Container = unknown[] | Record<string, unknown>;
 type Entry = [key: number | string, item: object];
@@ -19,11 +19,18 @@ function isDense(list: readonly unknown[]): boolean {
   return true;
 }
 
+/** The property under which a function lists the arrays that it holds, so that a scope can spare or free them. */
+export const heldArrays: unique symbol = Symbol("numlane.heldArrays");
+
+export function isHolder(value: unknown): value is { [heldArrays]: readonly NdArray[] } {
+  return typeof value === "function" && heldArrays in value;
+}
+
 /** Calls `visit` for each object that `container` holds directly. */
 function eachObject(container: Container, visit: (...entry: Entry) => void): void {
   const read = (key: number | string): void => {
     const item = (container as Record<string, unknown>)[key];
-    if (typeof item === "object" && item !== null) visit(key, item);
+    if ((typeof item === "object" && item !== null) || isHolder(item)) visit(key, item);
   };
   if (Array.isArray(container) && isDense(container)) for (let i = 0; i < container.length; i++) read(i);
   else for (const key of readableKeys(container)) read(key);
@@ -33,7 +40,8 @@ const SHORT_ROW = 16;
 
 /** Such a list is quicker to look at again than to remember, and a table may have millions. */
 function isShortRow(value: unknown): boolean {
-  return Array.isArray(value) && value.length <= SHORT_ROW && value.every((item) => typeof item !== "object");
+  const isPlain = (item: unknown): boolean => typeof item !== "object" && typeof item !== "function";
+  return Array.isArray(value) && value.length <= SHORT_ROW && value.every(isPlain);
 }
 
 function shallowCopy(container: Container): Container {
@@ -108,16 +116,112 @@ function countParts(value: unknown, counts: Map<unknown, number>, depth: number)
   return isNumbers ? 0 : count;
 }
 
-/** Copies lists and plain objects with `change` applied to each array in them. A nested list of numbers is one array. */
-export function mapArrays(value: unknown, change: (array: unknown) => unknown): unknown {
-  if (!isContainer(value)) return change(value);
+/** The path to an item of the container at `path`. */
+export function pathTo(path: string, container: Container, key: number | string): string {
+  return Array.isArray(container) ? `${path}[${key}]` : `${path}.${key}`;
+}
+
+/** Runs `body`, and has its refusal name the leaf at `path`. */
+export function atPath<T>(path: string, body: () => T): T {
+  try {
+    return body();
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
+    throw new (error instanceof TypeError ? TypeError : RangeError)(`${path}: ${error.message}`, { cause: error });
+  }
+}
+
+export const isNothing = (value: unknown): value is null | undefined => value === null || value === undefined;
+
+/**
+ * Copies lists and plain objects with `change` applied to each array in them. A nested list of numbers is one array,
+ * and `null` and `undefined` stay as they are. Paths start with `root`.
+ */
+export function mapArrays(value: unknown, change: (array: unknown, path: string) => unknown, root = ""): unknown {
+  if (!isContainer(value)) return isNothing(value) ? value : change(value, root);
   const counts = new Map<unknown, number>();
-  const map = (part: unknown, depth: number): unknown => {
-    if (!isContainer(part) || countParts(part, counts, depth) === 0) return change(part);
-    if (Array.isArray(part)) return part.map((item) => map(item, depth + 1));
-    return Object.fromEntries(Object.entries(part).map(([key, item]) => [key, map(item, depth + 1)]));
+  const map = (part: unknown, depth: number, path: string): unknown => {
+    if (isNothing(part)) return part;
+    if (!isContainer(part) || countParts(part, counts, depth) === 0) return change(part, path);
+    const inner = (item: unknown, key: number | string): unknown => map(item, depth + 1, pathTo(path, part, key));
+    if (Array.isArray(part)) return part.map(inner);
+    return Object.fromEntries(Object.entries(part).map(([key, item]) => [key, inner(item, key)]));
   };
-  return map(value, 0);
+  return map(value, 0, root);
+}
+
+/** What stands where a tree has an array. */
+export interface TreeLeaf {
+  /** For a tensor, the array inside it. */
+  readonly value: unknown;
+  readonly path: string;
+  readonly wrapper?: Wrapper;
+}
+
+/** Some values, such as a call's arguments, taken apart. */
+export interface Tree {
+  readonly leaves: readonly TreeLeaf[];
+  /** The values, with `true` for each leaf. */
+  readonly outlines: readonly unknown[];
+}
+
+export function treeLeaf(value: unknown, path: string): TreeLeaf {
+  return isWrapper(value) ? { value: value[toNdArray](), path, wrapper: value } : { value, path };
+}
+
+/** `nameOf` gives the start of the paths within each value. */
+export function flatten(values: readonly unknown[], nameOf: (position: number) => string): Tree {
+  const leaves: TreeLeaf[] = [];
+  const take = (value: unknown, path: string): boolean => leaves.push(treeLeaf(value, path)) > 0;
+  return { leaves, outlines: asUser(() => values.map((value, i) => mapArrays(value, take, nameOf(i)))) };
+}
+
+/** The inverse of `flatten`, with `items` for the leaves. An array becomes a tensor where the leaf was one. */
+export function unflatten({ leaves, outlines }: Tree, items: readonly unknown[]): unknown[] {
+  let count = 0;
+  const next = (): unknown => {
+    const [{ wrapper }, item] = [leaves[count], items[count++]];
+    return wrapper && item instanceof NdArray ? wrapper[rewrap](item as never) : item;
+  };
+  return outlines.map((outline) => mapArrays(outline, next));
+}
+
+function checkLike(outline: Container, part: unknown, path: string): void {
+  if (Array.isArray(outline)) {
+    expect(Array.isArray(part) && part.length === outline.length, path, `a list of ${outline.length}`, part);
+    return;
+  }
+  const keys = Object.keys(outline);
+  expect(isPlainObject(part), path, `an object of { ${keys.join(", ")} }`, part);
+  const extra = Object.keys(part).find((key) => !Object.hasOwn(outline, key));
+  if (extra !== undefined) throw new TypeError(`${path}.${extra} is not among { ${keys.join(", ")} }`);
+  const missing = keys.find((key) => outline[key] && !Object.hasOwn(part, key));
+  if (missing !== undefined) throw new TypeError(`${path}.${missing} is missing`);
+}
+
+/** What `values` have where `tree` has its leaves. A `null` may stand for any part, and then for each leaf of it. */
+export function leavesLike(tree: Tree, values: readonly unknown[], nameOf: (position: number) => string): TreeLeaf[] {
+  const leaves: TreeLeaf[] = [];
+  const visit = (outline: unknown, part: unknown, path: string): void => {
+    if (outline === true) leaves.push(treeLeaf(part, path));
+    if (!isContainer(outline)) return;
+    if (!isNothing(part)) checkLike(outline, part, path);
+    for (const [key, inner] of Object.entries(outline))
+      visit(inner, (part as Record<string, unknown> | undefined)?.[key], pathTo(path, outline, key));
+  };
+  asUser(() => {
+    for (const [i, outline] of tree.outlines.entries()) visit(outline, values[i], nameOf(i));
+  });
+  return leaves;
+}
+
+/** `change` on the value of each leaf, with errors that name its path. An object converts itself first, if it can. */
+export function mapLeaves<T>(leaves: readonly TreeLeaf[], change: (value: unknown, position: number) => T): T[] {
+  const converted = (value: unknown): unknown => {
+    const method: unknown = (value as Partial<Wrapper> | undefined)?.[toNdArray];
+    return typeof method === "function" ? method.call(value) : value;
+  };
+  return leaves.map(({ value, path }, i) => atPath(path, () => change(asUser(converted, value), i)));
 }
 
 /** Reports once each object in `value` that is not a list or a plain object, searching those. */
@@ -134,5 +238,6 @@ export function findWithin(value: unknown, found: (item: unknown) => void): void
 export function findArrays(value: unknown, found: (array: NdArray) => void): void {
   if (value instanceof NdArray) found(value);
   else if (isWrapper(value)) findArrays(value[toNdArray](), found);
+  else if (isHolder(value)) findArrays(value[heldArrays], found);
   else if (isContainer(value)) findWithin(value, (item) => findArrays(item, found));
 }

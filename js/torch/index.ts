@@ -14,6 +14,8 @@ import { flatNumbers, type Numbers, type Other, Tensor, unwrap } from "./tensor.
 
 expectWrappers();
 
+export type { GraphOptions } from "../autodiff/leaves.js";
+export * as autograd from "./autograd.js";
 export type { ClampOptions, ReduceOptions, SortOptions } from "./meanings.js";
 export { type Other, Tensor };
 

@@ -25,6 +25,7 @@ import { Picking } from "../core/picking.js";
 import { checkFit } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { nodeOf } from "../core/tape.js";
+import { isNothing } from "../core/trees.js";
 import { describe, expect, flag, integer, isPlainObject, isWrapper, real, toNdArray } from "../core/values.js";
 import { asType, requireDimensions } from "../core/views.js";
 import { write } from "../core/write.js";
@@ -94,8 +95,11 @@ export const setGrad = method("grad", ["gradient?"], (array, gradient: ArrayLike
   leaf?.replaceGradient(given && asType(given, array.type));
 });
 
-export const backward = method("backward", ["gradient?"], (array, gradient: ArrayLike | undefined) =>
-  backwardFrom(array, gradient === undefined ? undefined : asArray(gradient)),
+export const backward = method(
+  "backward",
+  ["gradient?", "*retainGraph", "*createGraph"],
+  (array, gradient?: ArrayLike | null, retainGraph?: boolean, createGraph?: boolean) =>
+    backwardFrom(array, isNothing(gradient) ? undefined : asArray(gradient), { retainGraph, createGraph }),
 );
 
 export const numpy = method("numpy", [], (array) => {

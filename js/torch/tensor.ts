@@ -2,7 +2,7 @@
 
 import { checkNotLending } from "../api/lending.js";
 import { LeafGradient } from "../autodiff/leaf-gradient.js";
-import { leafOf } from "../autodiff/leaves.js";
+import { type GraphOptions, leafOf, named } from "../autodiff/leaves.js";
 import { asUser } from "../core/call-depth.js";
 import type { DType } from "../core/dtype.js";
 import { checkDimensions } from "../core/layout.js";
@@ -31,7 +31,7 @@ export function flatNumbers(numbers: Numbers): number[] {
 
 /** A call with a tensor among its options has wrapped its result already. */
 function wrap(result: NdArray | Tensor): Tensor {
-  return result instanceof Tensor ? result : new Tensor(meaning.asTorchType(result));
+  return result instanceof Tensor ? result : new Tensor(named(meaning.asTorchType(result)));
 }
 
 /** An array whose methods mean what they do in PyTorch. Make one with `torch.tensor` or `torch.fromNumpy`. */
@@ -106,8 +106,8 @@ export class Tensor {
   }
 
   /** Adds this tensor's gradient to the `grad` of every leaf it was made from. More than one element needs `gradient`. */
-  backward(gradient?: Other): void {
-    meaning.backward(this.array, unwrap(gradient));
+  backward(gradient?: Other | null | GraphOptions, options?: GraphOptions): void {
+    meaning.backward(this.array, unwrap(gradient), options);
   }
 
   /** A view that no gradient flows through. */

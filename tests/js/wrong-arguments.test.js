@@ -112,14 +112,38 @@ test("gradient functions refuse wrong arguments and options cleanly", () => {
   assertOnlyRefuses([
     ["a gradient", np.grad((x) => np.sum(x))],
     ["a result", (result) => np.grad(() => result)(matrix())],
+    ["a primal", (...primals) => np.vjp(() => 1, ...primals)],
+    ["a cotangent", np.vjp((x) => ({ x: [x] }), matrix())[1]],
+    ["tangents", (...rest) => np.jvp(np.sin, [matrix()], ...rest)],
+    ["a tangent", (tangent) => np.jvp(np.sin, [matrix()], [tangent])],
+    ["a Hessian's result", (result) => np.hessian(() => result)(matrix())],
+    ["a mapped result", (result) => np.vmap(() => result)(matrix())],
+    ["inAxes", (inAxes) => np.vmap(np.sin, { inAxes })(matrix())],
+    [
+      "a custom result",
+      (result) =>
+        np.vjp(
+          np.customVjp(
+            () => result,
+            (g) => [g],
+          ),
+          matrix(),
+        )[1](null),
+    ],
+    ["a custom gradient", (gradient) => np.grad(np.customVjp(np.sum, () => [gradient]))(matrix())],
     ["argnums", (argnums) => np.valueAndGrad(np.sum, { argnums })(matrix())],
   ]);
 });
 
 test("numlane/torch refuses wrong arguments cleanly", () => {
-  const { Tensor, ...functions } = torch;
+  const { Tensor, autograd, ...functions } = torch;
+  const leaf = () => torch.fromNumpy(matrix()).requiresGrad_();
+  const options = ["gradOutputs", "retainGraph", "createGraph", "allowUnused"];
   assertOnlyRefuses([
     ...Object.entries(functions).map(([name, fn]) => [name, fn, ["dtype", "requiresGrad"]]),
+    ["autograd.grad", (...args) => autograd.grad(leaf(), ...args)],
+    ["its options", (_, named) => ((x) => autograd.grad(x.sum(), x, named))(leaf()), options],
+    ["backward", (...args) => leaf().backward(...args), options],
     ...methodsOf(Tensor).map((name) => [name, (...args) => torch.fromNumpy(matrix())[name](...args)]),
   ]);
 });

@@ -2,6 +2,8 @@
 export const TESTED_ELSEWHERE = {
   "array-spec.test.js": ["ArraySpec"],
   "calls.test.js": ["NdArray"],
+  "custom-gradients.test.js": ["customVjp"],
+  "derivatives.test.js": ["vjp", "jvp", "jacfwd", "jacrev", "hessian"],
   "dispatch.test.js": ["dispatch.register", "dispatch.registerGlobal", "dispatch.forTypes", "dispatch.extensible"],
   "files.test.js": [
     "load",
@@ -23,5 +25,6 @@ export const TESTED_ELSEWHERE = {
   "tables.test.js": ["loadTable"],
   "text-files.test.js": ["loadtxt", "savetxt"],
   "threads.test.js": ["enableThreads", "runtime"],
+  "vmap.test.js": ["vmap"],
   "without-gpu.test.js": ["gpu.init", "gpu.idle", "offload"],
 };
