@@ -64,7 +64,7 @@ export const NAMED_VIEW = "named view";
 
 /** A patch goes past the named views that are not wanted, and straight to their base. */
 function inputsOf(node: TapeNode, { wanted }: Pass): readonly (TapeNode | undefined)[] {
-  let [input] = node.inputs;
+  let input = node.inputs[0];
   if (input?.detail !== NAMED_VIEW || !PATCH_RULES[node.rule]) return node.inputs;
   while (input.detail === NAMED_VIEW && !wanted(input)) input = baseOf(input.inputs[0] as TapeNode);
   if (input.detail === NAMED_VIEW && overlaps(input.layout))
@@ -72,16 +72,19 @@ function inputsOf(node: TapeNode, { wanted }: Pass): readonly (TapeNode | undefi
   return [input];
 }
 
-/** The nodes between `ends` and those that are wanted, oldest first. */
-export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Set<TapeNode> {
+type Sums = Map<TapeNode | undefined, GradientSum>;
+
+/** An empty sum for each node between `ends` and those that are wanted, oldest first. */
+export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Map<TapeNode, GradientSum> {
   const reached = new Set(ends);
   for (const node of reached)
     for (const input of inputsOf(node, pass)) if (input && input.order >= pass.earliest) reached.add(input);
-  const onPaths = new Set<TapeNode>();
-  const isOnPath = (input: TapeNode | undefined): boolean => input !== undefined && onPaths.has(input);
-  for (const node of [...reached].sort((a, b) => a.order - b.order))
-    if (pass.wanted(node) || inputsOf(node, pass).some(isOnPath)) onPaths.add(node);
-  return onPaths;
+  const sums = new Map<TapeNode, GradientSum>();
+  const isOnPath = (input: TapeNode | undefined): boolean => input !== undefined && sums.has(input);
+  for (const node of [...reached].sort((a, b) => a.order - b.order)) {
+    if (pass.wanted(node) || inputsOf(node, pass).some(isOnPath)) sums.set(node, new GradientSum(node));
+  }
+  return sums;
 }
 
 /** One patch for all the samples of a gather, whose indices gain an axis for them. */
@@ -99,12 +102,10 @@ function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
   };
 }
 
-type Sums = Map<TapeNode | undefined, GradientSum>;
-
 /** Adds the gradients of a node's results to the sums of its inputs, and gives the handles that those now hold. */
 function passOn(node: TapeNode, totals: readonly NdArray[], sums: Sums, pass: Pass): NdArray[] {
   const inputs = inputsOf(node, pass);
-  if (!inputs.some((input) => sums.has(input))) return [];
+  if (pass.wanted(node) && !inputs.some((input) => sums.has(input))) return [];
   const rule = RULES.get(node.rule);
   const patchRule: PatchRule | undefined = rule ? undefined : PATCH_RULES[node.rule];
   if (!rule && !patchRule && node.rule !== JOINT)
@@ -114,8 +115,8 @@ function passOn(node: TapeNode, totals: readonly NdArray[], sums: Sums, pass: Pa
     throw new TypeError("backward has already been through these tensors, and freed what it needed; use retainGraph");
   const values = saved.map(restore);
   const gradient = NEED_CONTIGUOUS.has(node.rule) ? contiguous(totals[0]) : totals[0];
-  const areWanted = inputs.map((input) => sums.has(input));
-  const joint = node.rule === JOINT ? (node.detail as JointRule)(totals, values, areWanted) : undefined;
+  const areWanted = node.rule === JOINT && inputs.map((input) => sums.has(input));
+  const joint = areWanted ? (node.detail as JointRule)(totals, values, areWanted) : undefined;
   const held: NdArray[] = [];
   for (let position = 0; position < inputs.length; position++) {
     const input = inputs[position] as TapeNode;
@@ -147,10 +148,10 @@ export interface Pass {
 }
 
 /** A pass that wants the gradients of `nodes`. */
-export function passTo(nodes: readonly TapeNode[]): Pass {
+export function passTo(nodes: readonly TapeNode[], isDone?: Pass["isDone"], kept?: Pass["kept"]): Pass {
   const wanted = new Set(nodes);
   const earliest = nodes.reduce((least, { order }) => Math.min(least, order), Number.POSITIVE_INFINITY);
-  return { wanted: (node) => wanted.has(node), earliest };
+  return { wanted: (node) => wanted.has(node), earliest, isDone, kept };
 }
 
 /** A node that a pass starts from, and its gradient. */
@@ -159,27 +160,29 @@ export type Seed = readonly [end: TapeNode, gradient: NdArray];
 /** The gradient of each wanted node that a gradient reaches from `seeds`. Must run within a call. */
 export function backpropagate(seeds: readonly Seed[], pass: Pass): Map<TapeNode, NdArray> {
   const ends = seeds.map(([end]) => end);
-  const nodes = [...pathsFrom(ends, pass)];
-  const sums: Sums = new Map(nodes.map((node) => [node, new GradientSum(node)]));
+  const sums = pathsFrom(ends, pass);
   for (const [end, gradient] of seeds) sums.get(end)?.add(gradient);
   const gradients = new Map<TapeNode, NdArray>();
   /** For each joint node, the gradients that its results have had so far. */
   const waiting = new Map<TapeNode | undefined, NdArray[]>();
-  for (const node of nodes.reverse()) {
+  for (const [node, sum] of [...sums].reverse()) {
     // A call of its own frees each rule's temporaries as soon as it is done.
     const mark = enterCall();
     let held: NdArray[] = [];
     try {
       // A rule of the user's own may have given no gradient.
-      const total: NdArray | undefined = sums.get(node)?.finish();
+      const total: NdArray | undefined = sum.finish();
       if (total && node.rule === RESULT) {
         const totals = waiting.get(node.inputs[0]) ?? [];
         totals[node.detail as number] = view(total);
         waiting.set(node.inputs[0], totals);
         held = [totals[node.detail as number]];
-      } else if (total || waiting.has(node)) {
-        held = passOn(node, waiting.get(node) ?? [total as NdArray], sums, pass);
-        waiting.get(node)?.forEach(free);
+      } else if (total) {
+        held = passOn(node, [total], sums, pass);
+      } else if (waiting.has(node)) {
+        const totals = waiting.get(node) as NdArray[];
+        held = passOn(node, totals, sums, pass);
+        totals.forEach(free);
       }
       if (total && pass.wanted(node)) {
         gradients.set(node, total);

@@ -39,14 +39,16 @@ export interface Differentiate<WithValue extends boolean> {
 const asOneArray = (result: unknown): Tree => ({ leaves: [treeLeaf(result, "result")], outlines: [true] });
 
 /** Gives the output's value, and then a gradient for each source. */
-function valueAndGradients({ outputs: [output], sources, ends, pass, recording }: Recorded): NdArray[] {
+function valueAndGradients(recorded: Recorded): NdArray[] {
+  const { outputs, sources, recording } = recorded;
+  const output = outputs[0];
   if (output.size !== 1)
     throw new RangeError(`fn must return one number, not shape ${showShape(output.shape)}; sum it`);
   if (isComplex(output.type))
     throw new TypeError(`fn must return a real number, not ${output.dtype}; take its real part or abs, or use vjp`);
   const isDone = (node: TapeNode): boolean => node.recording === recording;
   const seed = filledBeside(output, output.layout.contiguous, 1, output.type);
-  return [view(output), ...dense(pullBack({ sources, ends, pass: { ...pass, isDone } }, [seed]), sources)];
+  return [view(output), ...dense(pullBack(recorded, [seed], isDone), sources)];
 }
 
 function differentiator(name: string, withValue: boolean): unknown {

@@ -4,7 +4,7 @@
 import { caller } from "../api/caller.js";
 import { takeOptions } from "../api/define.js";
 import { Level, levelsOf } from "../batching/batch.js";
-import { enter } from "../batching/boundary.js";
+import { enter, levelsAt } from "../batching/boundary.js";
 import { BATCHING } from "../batching/rules.js";
 import { Layout, range } from "../core/layout.js";
 import { checkCount } from "../core/list-limits.js";
@@ -14,11 +14,11 @@ import { withRecording } from "../core/tape.js";
 import { Recording } from "../core/tape-node.js";
 import { leavesLike, unflatten } from "../core/trees.js";
 import { expect } from "../core/values.js";
-import { tracked } from "./backward.js";
+import { type Pass, tracked } from "./backward.js";
 import {
   dense,
   directionsFor,
-  graphOf,
+  endsOf,
   pullBack,
   type Recorded,
   record,
@@ -29,13 +29,18 @@ import {
 import type { Directions, Given, Gradient } from "./tree-types.js";
 import { resultOf } from "./vjp.js";
 
-function transposed(recorded: Recorded, tangents: Sparse, dummyFor: (output: NdArray) => NdArray): Sparse {
+function transposed(
+  recorded: Recorded,
+  tangents: Sparse,
+  dummyFor: (output: NdArray) => NdArray,
+  isDone?: Pass["isDone"],
+): Sparse {
   const recording = new Recording([]);
   try {
     const dummies = recorded.outputs.map((output, i) => recorded.ends[i] && tracked(dummyFor(output), recording));
     const gradients = withRecording(true, () => pullBack(recorded, dummies));
     const sources = dummies.filter((dummy) => dummy !== undefined);
-    const found = pullBack(graphOf(sources, gradients, recording), tangents).values();
+    const found = pullBack({ sources, ends: endsOf(gradients, recording) }, tangents, isDone).values();
     return dummies.map((dummy) => dummy && found.next().value);
   } finally {
     recording.release();
@@ -54,7 +59,8 @@ export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
     output.buffer.isOnGpu
       ? zerosLike(output)
       : enter(filled(Layout.of([0, ...output.shape]), 0, output.type), 0, level);
-  const found = transposed(recorded, tangents, empty);
+  // An outer recording may own the steps on the dummies, but never goes through them.
+  const found = transposed(recorded, tangents, empty, (node) => levelsAt(node).includes(level));
   const isLinear = !found.some((tangent) => tangent && levelsOf([tangent]).includes(level));
   return isLinear ? found : transposed(recorded, tangents, zerosLike);
 }

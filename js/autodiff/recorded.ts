@@ -41,19 +41,16 @@ export interface Graph {
   readonly sources: readonly NdArray[];
   /** For each output, its node, if it has one. */
   readonly ends: readonly (TapeNode | undefined)[];
-  readonly pass: Pass;
 }
 
 /** Closes `recording`. From here on only an outer one sees the work, which is what makes derivatives nest. */
-export function graphOf(
-  sources: readonly NdArray[],
-  outputs: readonly (NdArray | undefined)[],
-  recording: Recording,
-): Graph {
+export function endsOf(outputs: Sparse, recording: Recording): Graph["ends"] {
   const ends = outputs.map((output) => output && nodeOf(output));
   recording.closed = true;
-  return { sources, ends, pass: passTo(sources.map((source) => source.node as TapeNode)) };
+  return ends;
 }
+
+export const nodesOf = (sources: readonly NdArray[]): TapeNode[] => sources.map((source) => source.node as TapeNode);
 
 export interface Recorded extends Graph {
   readonly recording: Recording;
@@ -94,7 +91,7 @@ export function record<T>(
       results = treeOf(result);
       return withRecording(true, () => mapLeaves(results.leaves, (value) => asArray(value)));
     });
-    return use({ ...graphOf(sources, outputs, recording), recording, inputs, results, outputs, aux });
+    return use({ sources, ends: endsOf(outputs, recording), recording, inputs, results, outputs, aux });
   } finally {
     recording.release();
   }
@@ -108,10 +105,12 @@ export function zerosLike(model: NdArray): NdArray {
 }
 
 /** The gradient of each source that `cotangents` reach. Must run within a call. */
-export function pullBack({ sources, ends, pass }: Graph, cotangents: Sparse): Sparse {
-  const seeds = ends.flatMap((end, i): Seed[] => (end && cotangents[i] ? [[end, cotangents[i]]] : []));
-  const found = backpropagate(seeds, pass);
-  return sources.map((source) => found.get(source.node as TapeNode));
+export function pullBack(graph: Graph, cotangents: Sparse, isDone?: Pass["isDone"], kept?: Pass["kept"]): Sparse {
+  const seeds: Seed[] = [];
+  for (const [i, end] of graph.ends.entries()) if (end && cotangents[i]) seeds.push([end, cotangents[i]]);
+  const nodes = nodesOf(graph.sources);
+  const found = backpropagate(seeds, passTo(nodes, isDone, kept));
+  return nodes.map((node) => found.get(node));
 }
 
 /** Arrays for the user. A copy, which costs nothing until it is computed, keeps them from being views of each other. */
@@ -129,5 +128,5 @@ export function directionFor(model: NdArray, array: NdArray): NdArray {
     throw new RangeError(`the shape must be ${showShape(model.shape)}, not ${showShape(array.shape)}`);
   if (isComplex(array.type) && !isComplex(model.type))
     throw new TypeError(`it is ${array.dtype}, but belongs to a real array; take its real part`);
-  return array.device === model.device ? array : filledBeside(model, array.layout.contiguous, array, array.type);
+  return array.device === model.device ? array : filledBeside(model, array.layout.contiguous, array, model.type);
 }

@@ -7,8 +7,8 @@ import type { TapeNode } from "../core/tape-node.js";
 import { heldArrays, leavesLike, unflatten } from "../core/trees.js";
 import { isPlainObject } from "../core/values.js";
 import { view } from "../core/views.js";
-import { pathsFrom, restore } from "./backward.js";
-import { dense, directionsFor, pullBack, type Recorded, record, requestOf } from "./recorded.js";
+import { passTo, pathsFrom, restore } from "./backward.js";
+import { dense, directionsFor, nodesOf, pullBack, type Recorded, record, requestOf } from "./recorded.js";
 import type { Direction, Given, Gradient, Gradients } from "./tree-types.js";
 
 /** Takes a cotangent with the structure of a function's result, and gives a gradient for each of its arguments. */
@@ -21,11 +21,12 @@ const withinPullback = /* @__PURE__ */ caller("pullback");
  * The tape's saved values last only as long as its outermost recording, or a tensor's graph. So a pullback has handles
  * of its own on them, which a scope or the collector frees as it does any others.
  */
-function pullbackOf({ sources, ends, pass, inputs, results, outputs }: Recorded): (cotangent: unknown) => unknown[] {
+function pullbackOf({ sources, ends, inputs, results, outputs }: Recorded): (cotangent: unknown) => unknown[] {
   const kept = new Map<TapeNode, Operand[]>();
   const held = within(() => {
     const starts = ends.filter((end) => end !== undefined);
-    for (const node of pathsFrom(starts, pass)) if (node.saved?.length) kept.set(node, node.saved.map(restore));
+    for (const node of pathsFrom(starts, passTo(nodesOf(sources))).keys())
+      if (node.saved?.length) kept.set(node, node.saved.map(restore));
     const saved = [...kept.values()].flat().filter((value): value is NdArray => typeof value !== "number");
     return [...sources.map((source) => view(source)), ...saved];
   });
@@ -34,8 +35,11 @@ function pullbackOf({ sources, ends, pass, inputs, results, outputs }: Recorded)
       if (held[0]?.scope.closed)
         throw new TypeError("it was freed at the end of a scope; return it from the scope or np.keep it");
       if (args.length !== 1) throw new TypeError("it takes one cotangent, with the structure of the result");
-      const leaves = leavesLike(results, args, () => "cotangent");
-      return dense(pullBack({ sources, ends, pass: { ...pass, kept } }, directionsFor(outputs, leaves)), sources);
+      const cotangents = directionsFor(
+        outputs,
+        leavesLike(results, args, () => "cotangent"),
+      );
+      return dense(pullBack({ sources, ends }, cotangents, undefined, kept), sources);
     });
     return unflatten(inputs, found);
   };

@@ -33,7 +33,7 @@ export function leave(array: NdArray, axis: number, level: Level): NdArray {
   return crossing(array, fromSamples(array, axis, level), (gradient) => enter(gradient, axis, level));
 }
 
-const levelsAt = ({ tracer }: TapeNode): readonly Level[] => (tracer instanceof Batch ? tracer.levels : []);
+export const levelsAt = ({ tracer }: TapeNode): readonly Level[] => (tracer instanceof Batch ? tracer.levels : []);
 
 /**
  * The levels over which a gradient is summed on its way from `node` to `input`: those that all the samples shared the

@@ -28,46 +28,39 @@ type Rule<P> = (
   levels: readonly Level[],
 ) => NdArray;
 
-const RULES = new Map<unknown, Rule<never>>();
-
-function define<P>(primitive: Kernel<P>, rule: Rule<P>): void {
-  RULES.set(primitive, rule);
-}
+type RuleFor<Primitive> = Primitive extends Kernel<infer P> ? Rule<P> : never;
 
 /** Operands that do not vary broadcast as they are. */
 function aligned(operands: readonly Operand[], levels: readonly Level[], ndim: number): Operand[] {
   return operands.map((each) => (typeof each === "number" || !batchOf(each) ? each : lifted(each, levels, ndim)));
 }
 
-define(STEP, (operands, operation, layout, type, levels) =>
-  bind(STEP, aligned(operands, levels, layout.shape.length - levels.length), operation, layout, type),
-);
+const stepRule: RuleFor<typeof STEP> = (operands, operation, layout, type, levels) =>
+  bind(STEP, aligned(operands, levels, layout.shape.length - levels.length), operation, layout, type);
 
-define(REDUCE, ([input], { reduction, axes, ddof }, layout, type, levels) => {
+const reduceRule: RuleFor<typeof REDUCE> = ([input], { reduction, axes, ddof }, layout, type, levels) => {
   const array = lifted(input as NdArray, levels);
   return bind(REDUCE, [array], { reduction, axes: axes << levels.length, ddof }, layout, type);
-});
+};
 
-define(SCAN, ([input], { reduction, axis }, layout, type, levels) =>
-  bind(SCAN, [lifted(input as NdArray, levels)], { reduction, axis: axis + levels.length }, layout, type),
-);
+const scanRule: RuleFor<typeof SCAN> = ([input], { reduction, axis }, layout, type, levels) =>
+  bind(SCAN, [lifted(input as NdArray, levels)], { reduction, axis: axis + levels.length }, layout, type);
 
-define(SORT, ([rows], order, layout, type, levels) =>
-  bind(SORT, [contiguous(lifted(rows as NdArray, levels))], order, layout, type),
-);
+const sortRule: RuleFor<typeof SORT> = ([rows], order, layout, type, levels) =>
+  bind(SORT, [contiguous(lifted(rows as NdArray, levels))], order, layout, type);
 
-define(ASSEMBLE, (values, places, layout, type, levels) => {
+const assembleRule: RuleFor<typeof ASSEMBLE> = (values, places, layout, type, levels) => {
   const [sizes, strides] = [sizesOf(levels), layout.strides.slice(0, levels.length)];
   const widened = places.map(
     ([part, offset]): Place => [new Layout([...sizes, ...part.shape], [...strides, ...part.strides]), offset],
   );
   const pieces = values.map((value, i) => aligned([value], levels, places[i][0].shape.length)[0]);
   return bind(ASSEMBLE, pieces, widened, layout, type);
-});
+};
 
-const MULTIPLY = rowNamed("multiply");
+const MULTIPLY = /* @__PURE__ */ rowNamed("multiply");
 
-define(MATMUL, (factors, _, layout, type, levels) => {
+const matmulRule: RuleFor<typeof MATMUL> = (factors, _, layout, type, levels) => {
   const [a, b] = aligned(factors, levels, layout.shape.length - levels.length) as NdArray[];
   const [inner, columns] = b.layout.shape.slice(-2);
   // An outer product, as in the gradient of one sample, is a step and so can be fused.
@@ -87,7 +80,7 @@ define(MATMUL, (factors, _, layout, type, levels) => {
   if (b.ndim === 2) return asRows(a, b);
   if (a.ndim === 2 && columns === 1) return asRows(swapped(b, b.ndim - 2, b.ndim - 1), swapped(a, 0, 1));
   return bind(MATMUL, [a, b], undefined, layout, type);
-});
+};
 
 /** A picking of all the samples, and the order of axes that takes what it picks to samples first. */
 function pickingOf({ base, landing, picks, shape }: Picked, levels: readonly Level[]): [Picking, number[]] {
@@ -113,11 +106,11 @@ function pickingOf({ base, landing, picks, shape }: Picked, levels: readonly Lev
   return [new Picking(whole, base.layout, landing, [...given, ...own]), [...axes.splice(landing, count), ...axes]];
 }
 
-define(GATHER, (operands, selecting, _, __, levels) => {
+const gatherRule: RuleFor<typeof GATHER> = (operands, selecting, _, __, levels) => {
   const [picking, order] = pickingOf(pickedBy(operands as NdArray[], selecting), levels);
   const result = arranged(picking.gather(selecting.bounds), order);
   return result.layout.isContiguous ? result : copy(result);
-});
+};
 
 /** Gives the storage of `target` a value for each sample of `levels`, which nothing else reads. */
 function prepare(target: NdArray, levels: readonly Level[]): void {
@@ -154,6 +147,16 @@ function callForEach(name: string, inputs: readonly NdArray[], outputs: readonly
   };
   return callKernel(`${name} of samples`, all, widened, each).map((result) => batched(result, levels));
 }
+
+const RULES = /* @__PURE__ */ new Map<unknown, Rule<never>>([
+  [STEP, stepRule],
+  [REDUCE, reduceRule],
+  [SCAN, scanRule],
+  [SORT, sortRule],
+  [ASSEMBLE, assembleRule],
+  [MATMUL, matmulRule],
+  [GATHER, gatherRule],
+]);
 
 export const BATCHING: Interceptor = {
   bind(primitive, operands, parameters, { shape }, type) {

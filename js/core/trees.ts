@@ -183,7 +183,12 @@ export function unflatten({ leaves, outlines }: Tree, items: readonly unknown[])
     const [{ wrapper }, item] = [leaves[count], items[count++]];
     return wrapper && item instanceof NdArray ? wrapper[rewrap](item as never) : item;
   };
-  return outlines.map((outline) => mapArrays(outline, next));
+  const fill = (outline: unknown): unknown => {
+    if (!isContainer(outline)) return outline && next();
+    if (Array.isArray(outline)) return outline.map(fill);
+    return Object.fromEntries(Object.entries(outline).map(([key, inner]) => [key, fill(inner)]));
+  };
+  return outlines.map(fill);
 }
 
 function checkLike(outline: Container, part: unknown, path: string): void {

@@ -45,7 +45,7 @@ function gradientsOf(outputs: NdArray[], inputs: NdArray[], options: AutogradOpt
       const gradient = isNothing(given[i]) ? undefined : atPath(`gradOutputs[${i}]`, fitted);
       return atPath(`outputs[${i}]`, () => seedOf(output, gradient));
     });
-    const found = backpropagate(seeds, { ...passTo(nodes), isDone });
+    const found = backpropagate(seeds, passTo(nodes, isDone));
     return nodes.map((node, i) => {
       const gradient = found.get(node);
       if (!gradient && !allowUnused)

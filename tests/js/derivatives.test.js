@@ -140,7 +140,8 @@ test("a pullback is freed with its scope, unless it is returned or kept", () => 
   }
 });
 
-const smooth = (a) => a.cumsum().tanh().mul(a);
+const smooth = (a) => np.cumsum(a).tanh().mul(a);
+const LEAF = leaf(ramp(LONG));
 const IN_SCOPES = [
   (x) => np.vjp(smooth, x)[1](x),
   (x) => np.jvp(smooth, [x], [x]),
@@ -153,6 +154,11 @@ const IN_SCOPES = [
         .customVjp(smooth, (g, y, b) => [g.mul(y).mul(b)])(a.mul(2))
         .sum(),
     )(x),
+  (x) =>
+    np
+      .add(...np.jvp(smooth, [LEAF], [x]))
+      .sum()
+      .backward(),
   (x) => np.vmap(np.grad((a) => smooth(a).sum()))(np.stack([x, x])),
 ];
 

@@ -36,6 +36,46 @@ export const both: [np.NdArray, { w: np.NdArray }] = np.valueAndGrad(loss)({ w: 
 // @ts-expect-error A gradient takes its function's arguments.
 np.grad(loss)(total);
 
+const model = ({ w }: { w: np.NdArray; b?: null }, x: np.NdArray) => ({ y: w.mul(x) });
+type ByW = { w: np.NdArray };
+const withAux = (x: np.NdArray) => [x.sum(), "label"] as const;
+export const labelled: [np.NdArray, string] = np.grad(withAux, { hasAux: true })(1);
+export const valued: [[np.NdArray, number], [np.NdArray]] = np.valueAndGrad((x: np.NdArray) => [x, 1], {
+  argnums: [0],
+  hasAux: true,
+})(1);
+export const pulled: [ByW, np.NdArray] = np.vjp(model, { w: total }, 2)[1]({ y: [1, 2] });
+export const pulledAux: string = np.vjp(withAux, total, { hasAux: true })[2];
+export const pushed: { y: np.NdArray } = np.jvp(model, [{ w: total, b: null }, 2], [{ w: 1 }, null])[1];
+export const pushedAux: string = np.jvp(withAux, [total], [total], { hasAux: true })[2];
+export const jacobian: { y: [np.NdArray, ByW] } = np.jacfwd(model, { argnums: [1, 0] })({ w: total }, 2);
+export const curvature: { w: ByW } = np.hessian(loss)({ w: total }, 2);
+export const ruled: np.NdArray = np.customVjp(loss, (g, _, { w }, x) => [{ w: g.mul(x) }, g.mul(w)])(
+  { w: total },
+  total,
+);
+
+// @ts-expect-error A cotangent has the structure of the result.
+np.vjp(model, { w: total }, 2)[1]({ z: total });
+// @ts-expect-error A rule gives a gradient for each argument.
+np.customVjp(loss, (g) => [{ w: g }]);
+
+class Square extends torch.autograd.Function {
+  static forward(ctx: torch.autograd.FunctionContext, x: torch.Tensor): torch.Tensor {
+    ctx.saveForBackward(x);
+    return x.mul(x);
+  }
+
+  static backward(ctx: torch.autograd.FunctionContext, g: torch.Tensor): torch.Tensor {
+    return g.mul(2).mul(ctx.savedTensors[0] as torch.Tensor);
+  }
+}
+const weight = torch.ones(1, { requiresGrad: true });
+export const slopes: torch.Tensor[] = torch.autograd.grad(Square.apply(weight), weight, { createGraph: true });
+
+// @ts-expect-error An unused input gives null.
+export const unused: torch.Tensor[] = torch.autograd.grad(weight, weight, { allowUnused: true });
+
 export const [values, indices]: torch.Tensor[] = torch.ones(2, 3).transpose(0, 1).max(1);
 export const largest: torch.Tensor = torch.tensor([1, 2], { requiresGrad: true }).max();
 
