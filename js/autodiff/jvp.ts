@@ -51,7 +51,7 @@ function transposed(
  * The tangent of each output that `tangents` reach. Must run within a call.
  *
  * The dummies are the samples of a `vmap` of length 0. So nothing that depends on them is computed, and the first pass
- * works out only the slopes. A rule that is not linear needs their values, and then it is linearized at zero.
+ * works out only the slopes. A rule that needs their values gets zeros, which is where it is then linearized.
  */
 export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
   const level = new Level(0, BATCHING);
@@ -59,10 +59,15 @@ export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
     output.buffer.isOnGpu
       ? zerosLike(output)
       : enter(filled(Layout.of([0, ...output.shape]), 0, output.type), 0, level);
-  // An outer recording may own the steps on the dummies, but never goes through them.
-  const found = transposed(recorded, tangents, empty, (node) => levelsAt(node).includes(level));
-  const isLinear = !found.some((tangent) => tangent && levelsOf([tangent]).includes(level));
-  return isLinear ? found : transposed(recorded, tangents, zerosLike);
+  try {
+    // An outer recording may own the steps on the dummies, but never goes through them.
+    const found = transposed(recorded, tangents, empty, (node) => levelsAt(node).includes(level));
+    if (!found.some((tangent) => tangent && levelsOf([tangent]).includes(level))) return found;
+  } catch (error) {
+    // A rule may do what `vmap` refuses. Any other refusal comes again below.
+    if (!(error instanceof TypeError)) throw error;
+  }
+  return transposed(recorded, tangents, zerosLike);
 }
 
 const within = /* @__PURE__ */ caller("jvp");

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import * as np from "numlane";
 import { assertClose } from "./support/arrays.js";
-import { spread } from "./support/gradients/differences.js";
+import { GRADIENT_CASES } from "./support/gradients/cases.js";
+import { gradientsOf, scalarOf, spread } from "./support/gradients/differences.js";
 import { FUNCTIONS, looped, SMOOTH, sample } from "./support/transformed.js";
 
 const STEP = 1e-5;
@@ -90,3 +91,17 @@ test("every pair of transformations composes, on arrays large enough to be defer
     }
   }
 });
+
+for (const [name, cases] of GRADIENT_CASES) {
+  test(`the rule for ${name} gives the same when it is batched or transposed`, () => {
+    for (const { fn, inputs, label } of cases) {
+      const loss = (...arrays) => scalarOf(fn(...arrays));
+      const both = (...arrays) => loss(...arrays).mul([1, -2]);
+      const expected = gradientsOf(loss)(...inputs).map((gradient) => np.stack([gradient, gradient.mul(-2)]));
+      for (const jacobian of [np.jacrev, np.jacfwd]) {
+        const found = jacobian(both, { argnums: inputs.map((_, k) => k) })(...inputs);
+        for (const [k, each] of found.entries()) assertClose(each, expected[k], 1e-10, `${jacobian.name} of ${label}`);
+      }
+    }
+  });
+}

@@ -80,6 +80,14 @@ test("a rule that is not linear is applied as it is backward, and linearized at 
   assertSameTree(np.jacfwd(clipped)(f64([0, 0])), np.eye(2).mul(2));
 });
 
+test("jvp goes through a rule that is itself a custom function, and reads its argument", () => {
+  const reversed = np.customVjp(
+    (x) => f64(x.toArray().reverse()),
+    (g) => [reversed(g)],
+  );
+  assertArray(np.jvp(reversed, [f64([1, 2])], [[3, 4]])[1], "float64", [4, 3]);
+});
+
 test("inside vmap, the rule sees one sample, even if it takes a gradient itself", () => {
   const plain = (x, w) => [np.tanh(x.mul(w)), w.square()];
   const recomputed = np.customVjp(plain, (g, _, x, w) => np.vjp(plain, x, w)[1](g));

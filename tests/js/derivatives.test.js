@@ -141,7 +141,14 @@ test("a pullback is freed with its scope, unless it is returned or kept", () => 
 });
 
 const smooth = (a) => np.cumsum(a).tanh().mul(a);
-const LEAF = leaf(ramp(LONG));
+
+function throughTangent(x) {
+  const w = leaf(x);
+  const [value, tangent] = np.jvp(smooth, [w], [x]);
+  value.add(tangent).sum().backward();
+  w.grad.dispose();
+}
+
 const IN_SCOPES = [
   (x) => np.vjp(smooth, x)[1](x),
   (x) => np.jvp(smooth, [x], [x]),
@@ -154,16 +161,12 @@ const IN_SCOPES = [
         .customVjp(smooth, (g, y, b) => [g.mul(y).mul(b)])(a.mul(2))
         .sum(),
     )(x),
-  (x) =>
-    np
-      .add(...np.jvp(smooth, [LEAF], [x]))
-      .sum()
-      .backward(),
+  throughTangent,
   (x) => np.vmap(np.grad((a) => smooth(a).sum()))(np.stack([x, x])),
 ];
 
 for (const call of IN_SCOPES) {
-  test(`${nameOf(call)} leaves no block behind in a scope`, () => {
+  test(`${call.name || nameOf(call)} leaves no block behind in a scope`, () => {
     const x = ramp(LONG).compute();
     const step = () => np.scope(() => void call(x));
     step();
