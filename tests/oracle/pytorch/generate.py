@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 import gradients
+import graphs
 import slopes
 import tensors
 import torch
@@ -16,7 +17,7 @@ FOLDER = Path(__file__).parent / "generated"
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in (gradients, slopes, tensors):
+    for family in (gradients, graphs, slopes, tensors):
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))
