@@ -6,6 +6,7 @@ import type { NdArray, Operand } from "../core/ndarray.js";
 import { boxed, Op } from "../core/signature.js";
 import { convert, filledBeside } from "../core/step.js";
 import { complexPart } from "../core/views.js";
+import { sigmoid } from "../nn/activations.js";
 import {
   absolute,
   add,
@@ -25,7 +26,6 @@ import {
 } from "../ops/arithmetic.js";
 import { conjugated, fromParts, timesI } from "../ops/complex-parts.js";
 import { equal, greater, greaterEqual, isfinite, isinf, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
-import { sigmoid } from "../ops/nn.js";
 import { rint } from "../ops/rounding.js";
 import { where } from "../ops/selection.js";
 import * as special from "../ops/special.js";

@@ -1,4 +1,4 @@
-// `np.nn`: activations, with TensorFlow's meanings.
+// Activations, with TensorFlow's meanings.
 
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
@@ -12,9 +12,9 @@ import { reduce } from "../core/reduce.js";
 import { Op } from "../core/signature.js";
 import { flag } from "../core/values.js";
 import { detached } from "../core/views.js";
-import { divide, subtract } from "./arithmetic.js";
-import { asFloats, requireReal } from "./floats.js";
-import { exp, log } from "./transcendental.js";
+import { divide, subtract } from "../ops/arithmetic.js";
+import { asFloats, requireReal } from "../ops/floats.js";
+import { exp, log } from "../ops/transcendental.js";
 
 /** `1 / (1 + exp(-x))`. */
 export const sigmoid = unary("sigmoid");

@@ -1,0 +1,3 @@
+// `np.nn`: the layers of neural networks.
+
+export * from "./activations.js";
