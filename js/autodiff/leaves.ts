@@ -1,5 +1,7 @@
 // PyTorch's way onto the same tape: leaves that stay tracked, and collect their gradients.
 
+import { isComplex } from "../core/dtype.js";
+import { recorder, type Variable } from "../core/interceptor.js";
 import { showShape } from "../core/layout.js";
 import { materialize } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
@@ -7,6 +9,8 @@ import { convert, copy, filledBeside } from "../core/step.js";
 import { anyTracked, isTracked, link, nodeOf, withRecording } from "../core/tape.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { Recording } from "../core/tape-node.js";
+import { epoch, recordingSince } from "../core/tracing.js";
+import { noteTrackingChange } from "../core/tracking.js";
 import { flag } from "../core/values.js";
 import { broadcast, view } from "../core/views.js";
 import { write } from "../core/write.js";
@@ -17,26 +21,48 @@ import { LeafGradient } from "./leaf-gradient.js";
 const FOR_GOOD = new Recording();
 
 /** Where a leaf's gradient collects. */
-export class Leaf {
+export class Leaf implements Variable {
   private total: LeafGradient | undefined = undefined;
+  private readonly epoch = epoch;
+  /** The gradient from before a function that `compile` is recording replaced it. */
+  private before: [LeafGradient | undefined] | undefined = undefined;
 
   /** There is none once the user has disposed of it. */
-  get gradient(): LeafGradient | undefined {
+  private get current(): LeafGradient | undefined {
     return this.total?.isDisposed ? undefined : this.total;
   }
 
-  replaceGradient(array: NdArray | undefined): void {
-    this.gradient?.retire();
+  private get isUntouchedByRecording(): boolean {
+    return this.epoch < recordingSince && !this.before;
+  }
+
+  get gradient(): LeafGradient | undefined {
+    const { current } = this;
+    if (this.isUntouchedByRecording) recorder?.requires(() => this.current === current);
+    return current;
+  }
+
+  assign(array: NdArray | undefined): void {
+    if (this.isUntouchedByRecording) {
+      this.before = [this.total];
+      recorder?.assigns(this);
+    } else this.current?.retire();
     this.total = array && new LeafGradient(view(array));
+  }
+
+  undo(): NdArray | undefined {
+    const left = this.current?.array;
+    [this.total, this.before] = [this.before?.[0], undefined];
+    return left;
   }
 
   collect(gradient: NdArray): void {
     const total = this.gradient?.array;
     // A sum that is itself recorded, as under `createGraph`, cannot be made in place.
-    if (total && anyTracked([total, gradient])) this.replaceGradient(materialize(add(total, gradient)));
+    if (total && anyTracked([total, gradient])) this.assign(materialize(add(total, gradient)));
     else if (total) write(total, add(total, gradient), true);
     // A pending gradient would keep its operands alive, and make the update of a parameter among them copy it.
-    else this.replaceGradient(materialize(copy(gradient)));
+    else this.assign(materialize(copy(gradient)));
   }
 }
 
@@ -44,8 +70,19 @@ export function leafOf(node: TapeNode | undefined): Leaf | undefined {
   return node?.detail instanceof Leaf ? node.detail : undefined;
 }
 
+function beforeTrackingChange(array: NdArray): void {
+  recorder?.checkOwn(array);
+  noteTrackingChange(array.storage);
+}
+
+export function stopRequiringGradient(array: NdArray): void {
+  beforeTrackingChange(array);
+  array.node = undefined;
+}
+
 /** Makes `array` itself a leaf. */
 export function requireGradient(array: NdArray): void {
+  beforeTrackingChange(array);
   const leaf = tracked(array, FOR_GOOD, new Leaf());
   if (leaf.storage !== array.storage) throw new TypeError("an expanded tensor cannot be a leaf; clone it first");
   array.node = leaf.node;
@@ -76,6 +113,8 @@ export function seedOf(output: NdArray, gradient: NdArray | undefined): Seed {
   const [end, { layout, type }] = [requiredNode(output), output];
   if (!gradient && layout.size !== 1)
     throw new RangeError(`shape ${showShape(layout.shape)} is not one number; pass a gradient, or sum it`);
+  if (!gradient && isComplex(type))
+    throw new TypeError("the result is complex; pass a gradient, or take its real part");
   const value = gradient ? broadcast(convert(gradient, type), layout.shape) : 1;
   return [end, filledBeside(output, layout.contiguous, value, type)];
 }

@@ -2,11 +2,12 @@
 
 import { define, defineVariadic } from "../api/define.js";
 import { checkNotLending } from "../api/lending.js";
-import { recorder, setRecorder } from "../core/interceptor.js";
+import { recorder, setRecorder, type Variable } from "../core/interceptor.js";
 import { enterCall, leaveCall } from "../core/lifetime.js";
 import { live, type NdArray } from "../core/ndarray.js";
-import { isTracked } from "../core/tape.js";
+import { canPassGradient } from "../core/tape.js";
 import { mappingSince, valuesNeeded } from "../core/tracing.js";
+import { closureChanges, isRecording } from "../core/tracking.js";
 import { expect } from "../core/values.js";
 import { settings } from "../runtime/settings.js";
 import { direct } from "./direct.js";
@@ -26,14 +27,13 @@ const MOST_VERSIONS = 64;
 const MOST_FAILURES = 8;
 
 /** Whether a replay may use the plan's closures beside `args`: none is freed, and what it writes is under no other name. */
-function checkerOf({ slots, conditions, arguments: { length: count } }: Plan): (args: readonly NdArray[]) => boolean {
+function checkerOf({ slots, arguments: { length: count } }: Plan): (args: readonly NdArray[]) => boolean {
   const closures = slots.filter((slot) => slot.origin === "closure");
   const counted = closures.filter((slot) => slot.storage.counted).map((slot) => slot.storage);
   const isWritten = (slot: Slot): boolean => slot.isWritten;
   const byStorage = new Map(closures.map((slot) => [slot.storage, slot]));
   const writes = closures.some(isWritten) || slots.slice(0, count).some(isWritten);
   return (args) => {
-    for (let i = 0; i < conditions.length; i++) if (!conditions[i]()) return false;
     for (let i = 0; i < counted.length; i++) if (counted[i].handles === 0) return false;
     for (let i = 0; writes && i < count; i++) {
       const twin = byStorage.get(args[i].storage);
@@ -43,6 +43,19 @@ function checkerOf({ slots, conditions, arguments: { length: count } }: Plan): (
     }
     return true;
   };
+}
+
+/** What a replay leaves in a variable: the output at this position, or nothing. */
+type Assignment = readonly [variable: Variable, position: number | undefined];
+
+/** Gives the outputs that are left, which are the function's own. */
+function assigned(assignments: readonly Assignment[], outputs: NdArray[]): NdArray[] {
+  let count = outputs.length;
+  for (const [variable, position] of assignments) {
+    variable.assign(position === undefined ? undefined : outputs[position]);
+    count = Math.min(count, position ?? count);
+  }
+  return outputs.slice(0, count);
 }
 
 /** A recording, ready to run. */
@@ -56,6 +69,7 @@ class Version {
     plan: Plan,
     private readonly replay: Replay,
     readonly result: Pattern,
+    private readonly assignments: readonly Assignment[],
   ) {
     this.accepts = checkerOf(plan);
     this.rewinds = plan.rewinds;
@@ -69,6 +83,7 @@ class Version {
     let outputs: NdArray[] | undefined;
     try {
       outputs = this.replay(args);
+      if (outputs && this.assignments.length > 0) outputs = assigned(this.assignments, outputs);
     } finally {
       leaveCall(mark, outputs?.length === 1 ? outputs[0] : outputs);
     }
@@ -82,19 +97,33 @@ class Version {
 const prepare = defineVariadic("compile", ([plan]: [Plan]) => direct(plan, [unrolled, scripted]) ?? stepwise(plan));
 
 /** Gives nothing if the function cannot be replayed. It has then changed no array. */
-function record(fn: Fn, self: unknown, pattern: Pattern, args: readonly NdArray[]): Version | undefined {
-  const [recording, needed, results] = [new Recording(), valuesNeeded, [] as NdArray[]];
+function record(
+  recording: Recording,
+  call: (given: unknown[]) => unknown,
+  pattern: Pattern,
+  args: readonly NdArray[],
+): Version | undefined {
+  const [needed, results] = [valuesNeeded, [] as NdArray[]];
+  const undo = (variable: Variable): Assignment => {
+    const left = variable.undo();
+    return [variable, left && results.push(left) - 1];
+  };
   let plan: Plan;
   let result: Pattern | undefined;
+  let assignments: Assignment[];
   setRecorder(recording);
   try {
     const given = pattern.fill(args.map((arg) => recording.argument(arg))) as unknown[];
     const isIntact = watched(given);
-    const value = fn.apply(self, given);
-    if (value instanceof Promise) throw new TypeError("compile: fn cannot be async; await outside it");
-    result = patternOf(value, results, true);
+    try {
+      const value = call(given);
+      if (value instanceof Promise) throw new TypeError("compile: fn cannot be async; await outside it");
+      result = patternOf(value, results, true);
+    } finally {
+      assignments = recording.variables.map(undo);
+    }
     // A replay could neither pass a gradient back, nor change the caller's lists and objects.
-    if (!result || results.some(isTracked) || !isIntact()) return undefined;
+    if (!result || results.some(canPassGradient) || !isIntact()) return undefined;
     plan = recording.finish(results.map(live));
   } catch (error) {
     if (valuesNeeded === needed) throw error;
@@ -103,14 +132,36 @@ function record(fn: Fn, self: unknown, pattern: Pattern, args: readonly NdArray[
     setRecorder(undefined);
   }
   const replay = valuesNeeded === needed ? prepare(plan) : undefined;
-  return replay && new Version(plan, replay, result);
+  return replay && new Version(plan, replay, result, assignments);
 }
 
-interface Entry {
-  readonly pattern: Pattern;
-  readonly self: unknown;
-  readonly promotion: string;
+/** What came of one recording, and the calls that it is for. */
+class Entry {
   readonly version: Version | undefined;
+  private readonly promotion = settings.promotion;
+  private readonly isRecording = isRecording();
+  private readonly closureChanges = closureChanges;
+  private readonly conditions: readonly (() => boolean)[];
+
+  constructor(
+    fn: Fn,
+    private readonly self: unknown,
+    private readonly pattern: Pattern,
+    args: readonly NdArray[],
+  ) {
+    const recording = new Recording();
+    this.version = record(recording, (given) => fn.apply(self, given), pattern, args);
+    this.conditions = recording.conditions;
+  }
+
+  /** The arrays among `args` are added to `found`. */
+  suits(self: unknown, args: unknown[], found: NdArray[]): boolean {
+    const { conditions } = this;
+    if (self !== this.self || settings.promotion !== this.promotion) return false;
+    if (isRecording() !== this.isRecording || closureChanges !== this.closureChanges) return false;
+    for (let i = 0; i < conditions.length; i++) if (!conditions[i]()) return false;
+    return this.pattern.matches(args, found);
+  }
 }
 
 function compiled(fn: Fn): Fn {
@@ -121,7 +172,7 @@ function compiled(fn: Fn): Fn {
     recordings += 1 / CALLS_FOR_RECORDING;
     const pattern = recordings >= 1 ? patternOf(args, found, false) : undefined;
     if (!pattern) return undefined;
-    const entry = { pattern, self, promotion: settings.promotion, version: record(fn, self, pattern, found) };
+    const entry = new Entry(fn, self, pattern, found);
     recordings--;
     if (entries.unshift(entry) > MOST_VERSIONS) entries.pop();
     return entry;
@@ -134,9 +185,7 @@ function compiled(fn: Fn): Fn {
     let found: NdArray[] = [];
     let entry: Entry | undefined;
     for (let i = 0; i < entries.length && entry === undefined; i++) {
-      const each = entries[i];
-      if (each.self === this && each.promotion === settings.promotion && each.pattern.matches(args, found))
-        entry = each;
+      if (entries[i].suits(this, args, found)) entry = entries[i];
       else found = [];
     }
     if (entry?.version?.isReused === false) {

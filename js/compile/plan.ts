@@ -72,8 +72,6 @@ export interface Plan {
   readonly arguments: readonly Value[];
   readonly instructions: readonly Instruction[];
   readonly outputs: readonly Value[];
-  /** What must hold outside the arrays for a replay to be right. */
-  readonly conditions: readonly (() => boolean)[];
   /** Each notes the state of a generator, and gives a function that restores it. */
   readonly rewinds: readonly (() => () => void)[];
 }

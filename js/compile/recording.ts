@@ -7,7 +7,7 @@ import { checkedBytes } from "../core/call.js";
 import type { Picked, Update } from "../core/device.js";
 import { itemSize, type Type } from "../core/dtype.js";
 import { Buffer, capture, type Kernel, Storage } from "../core/graph.js";
-import type { Call, Output, Recorder } from "../core/interceptor.js";
+import type { Call, Output, Recorder, Variable } from "../core/interceptor.js";
 import { callKernel } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
 import { kept } from "../core/lifetime.js";
@@ -19,6 +19,7 @@ import { Shortcuts } from "../core/shortcuts.js";
 import { checkFit, operationIn, resultTypeOf } from "../core/signature.js";
 import { copy, STEP } from "../core/step.js";
 import { isTraced, needsValues, nextEpoch } from "../core/tracing.js";
+import { closedOver } from "../core/tracking.js";
 import { alike } from "../core/views.js";
 import { checkWritable, clashes, write } from "../core/write.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
@@ -43,7 +44,8 @@ export class Recording implements Recorder {
   private readonly known = new Map<Buffer, Slot>();
   private readonly arguments: Value[] = [];
   private readonly instructions: Instruction[] = [];
-  private readonly conditions: (() => boolean)[] = [];
+  readonly conditions: (() => boolean)[] = [];
+  readonly variables: Variable[] = [];
   private readonly rewinds = new Map<object, () => () => void>();
 
   private addSlot(origin: Origin, storage: Storage): Slot {
@@ -75,7 +77,10 @@ export class Recording implements Recorder {
     if (buffer.device || (slot ? slot.isOverwritten && slot.storage !== storage : buffer.tracer))
       throw needsValues(buffer);
     if (slot) return slot;
-    if (buffer.epoch < this.epoch) return this.addSlot("closure", storage);
+    if (buffer.epoch < this.epoch) {
+      closedOver.add(storage);
+      return this.addSlot("closure", storage);
+    }
     // In a storage of its own, a constant is safe from later writes. Its handle keeps it for good.
     const own = kept(new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type));
     return this.addSlot("constant", own.storage);
@@ -135,6 +140,14 @@ export class Recording implements Recorder {
 
   requires(condition: () => boolean): void {
     this.conditions.push(condition);
+  }
+
+  assigns(variable: Variable): void {
+    this.variables.push(variable);
+  }
+
+  checkOwn({ buffer }: NdArray): void {
+    if (buffer.epoch < this.epoch || this.known.get(buffer)?.isOutside) throw needsValues(buffer);
   }
 
   assume(condition: NdArray): void {
@@ -219,7 +232,6 @@ export class Recording implements Recorder {
       arguments: this.arguments,
       instructions,
       outputs,
-      conditions: this.conditions,
       rewinds: [...this.rewinds.values()],
     };
   }

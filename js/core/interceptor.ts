@@ -34,18 +34,28 @@ export interface Samples extends Tracer {
   all(array: NdArray): NdArray;
 }
 
+/** A reference from outside that a recorded function points at another array, as `backward` does a leaf's gradient. */
+export interface Variable {
+  /** Puts back what it held before the recording, and gives what the function left in it. */
+  undo(): NdArray | undefined;
+  assign(array: NdArray | undefined): void;
+}
+
 export interface Recorder extends Interceptor {
   readonly epoch: number;
   /** Has a replay give up unless `condition`, which is one `bool`, is true. */
   assume(condition: NdArray): void;
   /** The same, unless every value fits the integer dtype `type`. */
   assumeFit(array: NdArray, type: Type, truncate: boolean): void;
-  /** Has a replay give up, before it starts, unless `condition` is true. */
+  /** Has the function recorded again whenever `condition` is false before a call. */
   requires(condition: () => boolean): void;
   /** An array that `make` gives anew for each replay. */
   fresh(operands: readonly Operand[], output: Output, make: (operands: readonly Operand[]) => NdArray): NdArray;
   /** Notes that a replay changes `owner`. `rewind` notes its state, and gives a function that restores that. */
   changes(owner: object, rewind: () => () => void): void;
+  assigns(variable: Variable): void;
+  /** Has `compile` call its function as it is, unless that made `array`. */
+  checkOwn(array: NdArray): void;
 }
 
 /** Set while `compile` runs its function. */

@@ -38,6 +38,7 @@ export class TapeNode {
   readonly tracer: Tracer | undefined;
   /** The operands and then the result, for a rule that needs values. `undefined` once released. */
   saved: (Saved | number)[] | undefined = [];
+  isReleased = false;
   /** The outermost call of `grad` whose argument this depends on. Beside a tensor's leaf, that is not `recording`. */
   grad: Recording | undefined = undefined;
 
@@ -63,6 +64,7 @@ export class TapeNode {
   }
 
   release(): void {
+    this.isReleased = true;
     for (const saved of this.saved ?? []) if (typeof saved !== "number") saved.buffer.release();
     if (this.saved?.length) this.saved = undefined;
   }

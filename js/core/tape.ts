@@ -74,6 +74,17 @@ export function withRules(rules: readonly unknown[], operands: readonly NdArray[
   return results;
 }
 
+/** Whether a gradient could still flow from `array` to a leaf. None passes where `backward` has freed the graph. */
+export function canPassGradient(array: NdArray): boolean {
+  const reached = new Set(isTracked(array) ? [array.node as TapeNode] : []);
+  for (const { isReleased, inputs } of reached) {
+    if (isReleased) continue;
+    if (inputs.length === 0) return true;
+    for (const input of inputs) if (input) reached.add(input);
+  }
+  return false;
+}
+
 function isInsideGrad(array: NdArray): boolean {
   return array.node?.grad?.closed === false;
 }

@@ -6,6 +6,16 @@ interface Trackable<Node = { readonly recording: { readonly closed: boolean } }>
 
 let recording = true;
 
+export const isRecording = (): boolean => recording;
+
+/** The storages that compiled functions close over, and how often one began or ceased to require a gradient. */
+export const closedOver = new WeakSet<object>();
+export let closureChanges = 0;
+
+export function noteTrackingChange(storage: object): void {
+  if (closedOver.has(storage)) closureChanges++;
+}
+
 export function withRecording<T>(on: boolean, body: () => T): T {
   const before = recording;
   recording = on;

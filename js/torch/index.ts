@@ -15,6 +15,7 @@ import { flatNumbers, type Numbers, type Other, Tensor, unwrap } from "./tensor.
 expectWrappers();
 
 export type { GraphOptions } from "../autodiff/leaves.js";
+export { compile } from "../compile/compile.js";
 export * as autograd from "./autograd.js";
 export type { ClampOptions, ReduceOptions, SortOptions } from "./meanings.js";
 export { type Other, Tensor };

@@ -1,7 +1,7 @@
 // PyTorch's meaning of each method that differs from NumPy's, on plain arrays.
 
 import { define, defineVariadic } from "../api/define.js";
-import { backward as backwardFrom, leafOf, requireGradient } from "../autodiff/leaves.js";
+import { backward as backwardFrom, leafOf, requireGradient, stopRequiringGradient } from "../autodiff/leaves.js";
 import { asArray } from "../core/convert.js";
 import {
   BOOL,
@@ -80,8 +80,8 @@ export const requiresGrad_ = method("requiresGrad_", ["on"], (array, on: boolean
     if (!node) requireGradient(array);
   } else if (node && !leafOf(node)) {
     throw new TypeError("only a leaf can stop requiring a gradient; use detach");
-  } else {
-    array.node = undefined;
+  } else if (node) {
+    stopRequiringGradient(array);
   }
 });
 
@@ -92,7 +92,7 @@ export const setGrad = method("grad", ["gradient?"], (array, gradient: ArrayLike
   if (given && !sameShape(given.shape, array.shape)) {
     throw new RangeError(`a gradient of shape ${showShape(given.shape)} does not match ${showShape(array.shape)}`);
   }
-  leaf?.replaceGradient(given && asType(given, array.type));
+  leaf?.assign(given && asType(given, array.type));
 });
 
 export const backward = method(

@@ -16,6 +16,7 @@ impl<'a> Message<'a> {
         Self { words }
     }
 
+    #[cfg(not(feature = "gpu"))]
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }

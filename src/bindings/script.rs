@@ -14,6 +14,7 @@ type Call = unsafe fn([usize; 5], f64) -> i32;
 const UNMET: i32 = 1;
 
 /// The exports that a script can call, by their names in JavaScript.
+#[allow(clippy::undocumented_unsafe_blocks, reason = "each is a `Call`, whose caller keeps invariant A")]
 pub const CALLS: [(&str, Call); 11] = [
     ("evaluate", |_, _| unsafe { compute::evaluate() }),
     ("step", |[a, b, c, ..], _| unsafe { compute::step(a as u32, b as u32, c) }),

@@ -255,3 +255,29 @@ test("a generated function outlasts the cache of kernels", () => {
     );
   assert.equal(compiled(np.array(3)).item(), 10);
 });
+
+const cube = np.customVjp(
+  (x) => x.pow(3),
+  (cotangent, _, x) => [cotangent.mul(x.square()).mul(3)],
+);
+const curved = (x) => cube(x).sin().mul(x.sum());
+const DERIVATIVES = {
+  jvp: (x) => np.jvp(curved, [x], [x.cos()]),
+  vjp: (x) => np.vjp(curved, x)[1](x.cos()),
+  jacfwd: np.jacfwd(curved),
+  jacrev: np.jacrev(curved),
+  hessian: np.hessian((x) => curved(x).sum()),
+};
+
+for (const [name, fn] of Object.entries(DERIVATIVES)) {
+  test(`${name} is replayed`, () => {
+    for (const length of [3, 40]) {
+      const [compiled, calls] = counted(fn);
+      for (const end of [1, 2, 3]) {
+        const x = np.linspace(0.1, end, length).div(3);
+        assertSameTree(compiled(x), fn(x), name);
+      }
+      assert.equal(calls(), 1);
+    }
+  });
+}
