@@ -68,7 +68,7 @@ export function levelsOf(operands: readonly Operand[]): readonly Level[] {
   let levels: readonly Level[] = [];
   for (const operand of operands) {
     const own = typeof operand === "number" ? undefined : batchOf(operand)?.levels;
-    if (own === undefined || own.every((level) => levels.includes(level))) continue;
+    if (own === undefined || own === levels || own.every((level) => levels.includes(level))) continue;
     levels = levels.length === 0 ? own : [...new Set([...levels, ...own])].sort((a, b) => a.epoch - b.epoch);
   }
   return levels;
@@ -77,10 +77,7 @@ export function levelsOf(operands: readonly Operand[]): readonly Level[] {
 export const sizesOf = (levels: readonly Level[]): number[] => levels.map((level) => level.size);
 
 /** A layout in C order is the one that others of its shape share, which lets steps on it be fused. */
-function layoutOf(shape: readonly number[], strides: readonly number[]): Layout {
-  const layout = new Layout(shape, strides);
-  return layout.isContiguous ? layout.contiguous : layout;
-}
+const shared = (layout: Layout): Layout => (layout.isContiguous ? layout.contiguous : layout);
 
 function handleOn(storage: Storage, model: NdArray, layout: Layout): NdArray {
   const result = alike(model, new NdArray(storage, layout.size === 0 ? 0 : model.offset, layout, model.type));
@@ -93,15 +90,14 @@ function handleOn(storage: Storage, model: NdArray, layout: Layout): NdArray {
  * vary, and then its own axes, after as many of length 1 as make `ndim`.
  */
 export function lifted(array: NdArray, levels: readonly Level[], ndim = array.ndim): NdArray {
-  const [batch, { shape, strides }] = [batchOf(array), array.layout];
-  const places = [...levels.map((level) => batch?.levels.indexOf(level) ?? -1), ...range(ndim - array.ndim).fill(-1)];
-  const lengths = places.map((place, i) => (place < 0 ? 1 : levels[i].size));
-  const steps = places.map((place) => (batch && place >= 0 ? batch.strides[place] / itemSize(array.type) : 0));
-  return handleOn(
-    batch?.source.storage ?? array.storage,
-    array,
-    layoutOf([...lengths, ...shape], [...steps, ...strides]),
-  );
+  const batch = batchOf(array);
+  let { layout } = array;
+  for (let count = array.ndim; count < ndim; count++) layout = layout.stacked(1, 0);
+  for (let i = levels.length - 1; i >= 0; i--) {
+    const stride = batch?.strides[batch.levels.indexOf(levels[i])];
+    layout = stride === undefined ? layout.stacked(1, 0) : layout.stacked(levels[i].size, stride / itemSize(array.type));
+  }
+  return handleOn(batch?.source.storage ?? array.storage, array, shared(layout));
 }
 
 /** The buffer of an array whose samples are the leading axes of `source`, which it takes over. */
@@ -115,9 +111,10 @@ export function bufferOver(source: NdArray, levels: readonly Level[]): Buffer {
 /** The inverse of `lifted`. Without levels it is the array itself. */
 export function batched(array: NdArray, levels: readonly Level[]): NdArray {
   if (levels.length === 0) return array;
-  const { shape, strides } = array.layout;
+  let { layout } = array;
+  for (let i = 0; i < levels.length; i++) layout = layout.withoutAxis(0);
   const buffer = bufferOver(handleOn(array.storage, array, array.layout), levels);
-  return handleOn(new Storage(buffer), array, layoutOf(shape.slice(levels.length), strides.slice(levels.length)));
+  return handleOn(new Storage(buffer), array, shared(layout));
 }
 
 /** The same elements in a storage of their own, so that a write to either side leaves the other as it is. */

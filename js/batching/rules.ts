@@ -159,13 +159,12 @@ const RULES = /* @__PURE__ */ new Map<unknown, Rule<never>>([
 ]);
 
 export const BATCHING: Interceptor = {
-  bind(primitive, operands, parameters, { shape }, type) {
-    const [rule, levels] = [RULES.get(primitive), levelsOf(operands)];
+  bind(primitive, operands, parameters, layout, type) {
+    const rule = RULES.get(primitive);
+    const levels = levelsOf(operands);
     if (!rule) throw new TypeError("the result's length may differ between the samples of vmap; choose with np.where");
-    return batched(
-      rule(operands, parameters as never, Layout.of([...sizesOf(levels), ...shape]), type, levels),
-      levels,
-    );
+    const all = levels.reduceRight((inner, { size }) => inner.stacked(size, inner.size).contiguous, layout);
+    return batched(rule(operands, parameters as never, all, type, levels), levels);
   },
   checkedStep(_, operands, { shape }, apply) {
     const levels = levelsOf(operands);

@@ -34,6 +34,7 @@ class Memo<Key> {
 const arrangements = new Memo<number>();
 const reductions = [new Memo<number>(), new Memo<number>()];
 const slices = new Memo<number>();
+const stacks = new Memo<number>();
 const diagonals = new Memo<number>();
 const broadcasts = new Memo<Layout>();
 /** A list of this many axes, each under 32 or new, fits a small integer. */
@@ -126,6 +127,13 @@ export class Layout {
       known ??
       arrangements.set(this, ~axis, axis, this.arranged(range(this.shape.length).filter((each) => each !== axis)))
     );
+  }
+
+  /** With a new first axis. */
+  stacked(length: number, stride: number): Layout {
+    const known = stacks.get(this, stride, length + stride);
+    if (known?.shape[0] === length) return known;
+    return stacks.set(this, stride, length + stride, new Layout([length, ...this.shape], [stride, ...this.strides]));
   }
 
   /** With one axis cut to `length`, in steps of `step`. */

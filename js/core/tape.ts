@@ -3,7 +3,7 @@
 import { isInexact } from "./dtype.js";
 import { capture } from "./graph.js";
 import type { NdArray } from "./ndarray.js";
-import { type Saved, TapeNode } from "./tape-node.js";
+import { type Recording, type Saved, TapeNode } from "./tape-node.js";
 import { isTracked, nodeOf, withRecording } from "./tracking.js";
 
 export { isTracked, nodeOf, withRecording };
@@ -25,14 +25,12 @@ export function link(
   inputs: readonly (TapeNode | undefined)[],
   detail?: unknown,
 ): TapeNode {
-  const recordings = inputs.flatMap((input) => input?.recording ?? []);
-  result.node = new TapeNode(
-    result,
-    recordings.reduce((a, b) => (b.order < a.order ? b : a)),
-    rule,
-    inputs,
-    detail,
-  );
+  let oldest: Recording | undefined;
+  for (let i = 0; i < inputs.length; i++) {
+    const recording = inputs[i]?.recording;
+    if (recording && (!oldest || recording.order < oldest.order)) oldest = recording;
+  }
+  result.node = new TapeNode(result, oldest as Recording, rule, inputs, detail);
   return result.node;
 }
 
