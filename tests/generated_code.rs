@@ -1,7 +1,7 @@
 //! Every loop that can be generated is a valid module, and holds relaxed SIMD only when asked to.
 #![cfg(not(target_arch = "wasm32"))]
 
-use numlane::codegen::{Target, TileShape, elementwise_loop, matmul_tile, relaxed_probe};
+use numlane::codegen::{Form, Narrow, Target, TileShape, elementwise_loop, matmul_tile, relaxed_probe};
 use numlane::dtype::{DType, Mode, Type};
 use numlane::fusion::{Program, Step};
 use numlane::ir::{Class, Lane};
@@ -57,8 +57,13 @@ fn every_cast_generates() {
 fn every_tile_generates() {
     let lanes = [Lane::F32, Lane::F64, Lane::I32, Lane::U64.with(Class::Signed)];
     for (lane, rows, columns) in lanes.into_iter().flat_map(|lane| (1..=8).map(move |n| (lane, n, 9 - n))) {
-        let shape = TileShape { lane, rows, columns, a_pitch: (rows > 4).then_some(1088) };
-        assert!(is_valid(&matmul_tile(shape, Target::default()), false));
+        let narrows = [Narrow::Float16, Narrow::BFloat16, Narrow::Int8, Narrow::Uint8].map(Some);
+        for narrow in narrows.into_iter().filter(|_| lane == Lane::F32).chain([None]) {
+            for form in [Form::Outer, Form::Indirect, Form::Dot { is_split: rows == 1 }] {
+                let shape = TileShape { form, lane, rows, columns, a_pitch: (rows > 4).then_some(1088), narrow };
+                assert!(is_valid(&matmul_tile(shape, Target::default()), false));
+            }
+        }
     }
 }
 

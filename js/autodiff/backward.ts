@@ -4,7 +4,7 @@ import type { Level } from "../batching/batch.js";
 import { BOUNDARY, leave, sharedLevels, sumOver } from "../batching/boundary.js";
 import { isInexact } from "../core/dtype.js";
 import { Storage } from "../core/graph.js";
-import { range } from "../core/layout.js";
+import { overlaps, range } from "../core/layout.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
 import type { Operand } from "../core/ndarray.js";
 import { NdArray } from "../core/ndarray.js";
@@ -17,7 +17,6 @@ import { ELEMENTWISE_RULES } from "./elementwise-rules.js";
 import { GradientSum } from "./gradient-sum.js";
 import { LAYOUT_RULES, NEED_CONTIGUOUS } from "./layout-rules.js";
 import { PATCH_RULES, type Patch, type PatchRule } from "./patches.js";
-import { overlaps } from "./places.js";
 import { REDUCTION_RULES } from "./reduction-rules.js";
 import { type Rule, unbroadcast } from "./rule.js";
 

@@ -8,6 +8,7 @@ import { asUser } from "../core/call-depth.js";
 import { asArray } from "../core/convert.js";
 import { isInexact } from "../core/dtype.js";
 import { capture } from "../core/graph.js";
+import { overlaps } from "../core/layout.js";
 import { live, NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
 import { isTracked, link, nodeOf } from "../core/tape.js";
@@ -15,7 +16,6 @@ import { flatten, isNothing, leavesLike, mapLeaves, type Tree, unflatten } from 
 import { expect } from "../core/values.js";
 import { detached, view } from "../core/views.js";
 import { JOINT, type JointRule, RESULT } from "./backward.js";
-import { overlaps } from "./places.js";
 import { directionFor, type UserFunction, zerosLike } from "./recorded.js";
 import type { Directions } from "./tree-types.js";
 

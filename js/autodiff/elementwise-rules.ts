@@ -6,7 +6,6 @@ import type { NdArray, Operand } from "../core/ndarray.js";
 import { boxed, Op } from "../core/signature.js";
 import { convert, filledBeside } from "../core/step.js";
 import { complexPart } from "../core/views.js";
-import { sigmoid } from "../nn/activations.js";
 import {
   absolute,
   add,
@@ -35,7 +34,8 @@ import { holomorphic, type Rule } from "./rule.js";
 
 const { LN2, LN10, PI, SQRT1_2 } = Math;
 const ROOT_PI = Math.sqrt(PI);
-const [TRIGAMMA, LDEXP, EXPONENT] = ["trigamma", "ldexp", "exponent"].map((name) => new Op(name));
+const [TRIGAMMA, LDEXP, EXPONENT, SIGMOID] = ["trigamma", "ldexp", "exponent", "sigmoid"].map((name) => new Op(name));
+const sigmoid = (x: NdArray): NdArray => apply(SIGMOID, x);
 const SELU_SCALE = 1.0507009873554805;
 const SELU_ALPHA = 1.6732632423543772;
 const GELU_SLOPE = 2 * Math.sqrt(2 / PI);

@@ -5,7 +5,7 @@ import { assemble } from "../core/assemble.js";
 import type { Pick } from "../core/device.js";
 import { INT32, workingType } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
-import { Layout, range, SCALAR } from "../core/layout.js";
+import { byStride, Layout, overlaps, range, SCALAR } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { Picking } from "../core/picking.js";
 import { reduce } from "../core/reduce.js";
@@ -18,7 +18,7 @@ import { write } from "../core/write.js";
 import { add } from "../ops/arithmetic.js";
 import { onAxis } from "../ops/axes.js";
 import { flip } from "../ops/shape.js";
-import { byStride, type Frame, overlaps, type Place, placeOfView } from "./places.js";
+import { type Frame, type Place, placeOfView } from "./places.js";
 import type { Context, Rule } from "./rule.js";
 
 /** A gradient that is zero except at one place, where it has `values`. */

@@ -3,7 +3,7 @@
 // An image is a vector with a position for each element of the source, in the order of the source's storage. Views and
 // gathers are recorded as positions within that storage, so one description serves every kind.
 
-import { Layout, range } from "../core/layout.js";
+import { byStride, Layout } from "../core/layout.js";
 import type { PickingDetail } from "../core/picking.js";
 import type { TapeNode } from "../core/tape-node.js";
 
@@ -12,23 +12,6 @@ export type Place = PickingDetail;
 
 export function placeOfView(layout: Layout, offset: number): Place {
   return { rest: layout, offset, landing: 0, picks: [], bounds: 0 };
-}
-
-/** The axes from the largest stride to the smallest. */
-export function byStride({ strides }: Layout): number[] {
-  return range(strides.length).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
-}
-
-/** Whether two indices may name one element. */
-export function overlaps(layout: Layout): boolean {
-  if (layout.isContiguous) return false;
-  let reach = 0;
-  for (const axis of byStride(layout).reverse()) {
-    const stride = Math.abs(layout.strides[axis]);
-    if (layout.shape[axis] > 1 && stride <= reach) return true;
-    reach += (layout.shape[axis] - 1) * stride;
-  }
-  return false;
 }
 
 /** Evenly spaced axes of the source, taken as one. */

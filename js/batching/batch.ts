@@ -6,7 +6,7 @@
 import { itemSize } from "../core/dtype.js";
 import { Buffer, capture, Storage } from "../core/graph.js";
 import type { Interceptor, Samples } from "../core/interceptor.js";
-import { Layout, range } from "../core/layout.js";
+import { type Layout, range } from "../core/layout.js";
 import { free, keepHandle } from "../core/lifetime.js";
 import { NdArray, type Operand } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
@@ -95,7 +95,8 @@ export function lifted(array: NdArray, levels: readonly Level[], ndim = array.nd
   for (let count = array.ndim; count < ndim; count++) layout = layout.stacked(1, 0);
   for (let i = levels.length - 1; i >= 0; i--) {
     const stride = batch?.strides[batch.levels.indexOf(levels[i])];
-    layout = stride === undefined ? layout.stacked(1, 0) : layout.stacked(levels[i].size, stride / itemSize(array.type));
+    layout =
+      stride === undefined ? layout.stacked(1, 0) : layout.stacked(levels[i].size, stride / itemSize(array.type));
   }
   return handleOn(batch?.source.storage ?? array.storage, array, shared(layout));
 }

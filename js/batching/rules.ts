@@ -15,9 +15,11 @@ import { GATHER, Picking, pickedBy } from "../core/picking.js";
 import { REDUCE, SCAN } from "../core/reduce.js";
 import { contiguous, copy, filled, STEP } from "../core/step.js";
 import { arranged, broadcast, reshaped, swapped, view } from "../core/views.js";
+import { CONVOLVE, MAX_POOL, WEIGHT_GRADIENT } from "../core/windows.js";
 import { write } from "../core/write.js";
 import { check } from "../runtime/wasm.js";
 import { batched, batchOf, bufferOver, type Level, levelsOf, lifted, sizesOf } from "./batch.js";
+import { convolveRule, poolRule, weightGradientRule } from "./window-rules.js";
 
 /** Gives all the samples of a result, in C order. `layout` is that of them all, and `ndim` that of one. */
 type Rule<P> = (
@@ -156,6 +158,9 @@ const RULES = /* @__PURE__ */ new Map<unknown, Rule<never>>([
   [ASSEMBLE, assembleRule],
   [MATMUL, matmulRule],
   [GATHER, gatherRule],
+  [CONVOLVE, convolveRule],
+  [WEIGHT_GRADIENT, weightGradientRule],
+  [MAX_POOL, poolRule],
 ]);
 
 export const BATCHING: Interceptor = {

@@ -156,7 +156,7 @@ export class Buffer {
   device: Placement | undefined = undefined;
   /** What the device keeps for them. */
   remote: unknown = undefined;
-  /** If known, for integers: no element lies outside these. A write clears them. */
+  /** If known, for integers and `float16` weights: no element lies outside these. A write clears them. */
   bounds: Bounds | undefined = undefined;
   /** Its usage, if anything has been noted. */
   known: Usage | undefined = undefined;

@@ -6,8 +6,8 @@ import type { Primitive } from "./bind.js";
 import { bind } from "./bind.js";
 import { addressOfArray, addressOfOutput, putArray, putOutput } from "./call.js";
 import { INT32, isInexact, strong, type Type, workingType } from "./dtype.js";
-import type { Input, Snapshot } from "./graph.js";
-import { broadcastShapes, Layout, showShape } from "./layout.js";
+import type { Bounds, Input, Snapshot } from "./graph.js";
+import { broadcastShapes, Layout, overlaps, showShape } from "./layout.js";
 import { materializeAll } from "./materialize.js";
 import type { NdArray } from "./ndarray.js";
 import { asNumbers, takenFrom } from "./ndarray.js";
@@ -44,10 +44,15 @@ function callWith(inputs: readonly Input[], out: Snapshot): void {
   putOutput(out);
 }
 
+/** Finite `float16` weights have a quicker kernel. */
+const FINITE_HALVES: Bounds = [-65504, 65504];
+
 export const MATMUL: Primitive<undefined> = {
   run(factors, _, out) {
+    const { buffer, layout } = factors[1] as Snapshot;
     callWith(factors, out);
-    check(wasm.matmul());
+    const areFinite = check(wasm.matmul(buffer.bounds === FINITE_HALVES)) === 1;
+    if (areFinite && 2 * layout.size === buffer.bytes && !overlaps(layout)) buffer.bounds = FINITE_HALVES;
   },
   cost: ([a]) => ((a as Snapshot).layout.shape.at(-1) as number) / 2,
   prepare: (slot) => wasm.prepareMatmul(slot),

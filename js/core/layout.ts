@@ -198,6 +198,23 @@ export function sameShape(a: readonly number[], b: readonly number[]): boolean {
   return true;
 }
 
+/** The axes from the largest stride to the smallest. */
+export function byStride({ strides }: Layout): number[] {
+  return range(strides.length).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
+}
+
+/** Whether two indices may name one element. */
+export function overlaps(layout: Layout): boolean {
+  if (layout.isContiguous) return false;
+  let reach = 0;
+  for (const axis of byStride(layout).reverse()) {
+    const stride = Math.abs(layout.strides[axis]);
+    if (layout.shape[axis] > 1 && stride <= reach) return true;
+    reach += (layout.shape[axis] - 1) * stride;
+  }
+  return false;
+}
+
 export function parseShape(value: unknown, least = 0): number[] {
   const shape = integers(value, "a length", least);
   checkDimensions(shape.length);

@@ -4,7 +4,7 @@ import { asArray } from "../core/convert.js";
 import { inexactType, isComplex, isHalf, isInexact, parseDType, type Type, workingType } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import type { NdArray } from "../core/ndarray.js";
-import { checkPromotion, Op } from "../core/signature.js";
+import { checkPromotion, commonTypeOf, Op } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { asType } from "../core/views.js";
 
@@ -20,6 +20,13 @@ export function inDType(a: unknown, dtype: unknown, body: (array: NdArray) => Nd
 export function asFloats(array: NdArray, body: (floats: NdArray) => NdArray): NdArray {
   const result = body(convert(array, workingType(inexactType(array.type))));
   return isHalf(array.type) ? convert(result, array.type) : result;
+}
+
+/** As `asFloats`, for real arrays that are promoted together. `body` is given the dtype to work in. */
+export function inCommonFloats(arrays: readonly NdArray[], body: (working: Type) => NdArray): NdArray {
+  const type = inexactType(commonTypeOf(arrays.map(requireReal)));
+  const result = body(workingType(type));
+  return isHalf(type) ? convert(result, type) : result;
 }
 
 export function requireReal(array: NdArray): NdArray {

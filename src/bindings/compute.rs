@@ -96,10 +96,13 @@ pub unsafe fn scan(multiply: bool, axis: usize) -> i32 {
     with_program(|program, mut message| kernels::scan::scan(multiply, program, axis, message.view()?))
 }
 
-/// Both factors and the output.
+/// Both factors and the output. Gives 1 if the second is `float16`, and is said or found to be finite.
 #[wasm_bindgen]
-pub unsafe fn matmul() -> i32 {
-    done(Message::read(|mut message| kernels::matmul::matmul(message.view()?, message.view()?, message.view()?)))
+pub unsafe fn matmul(mut is_b_finite: bool) -> i32 {
+    answer(Message::read(|mut message| {
+        kernels::matmul::matmul(message.view()?, message.view()?, message.view()?, &mut is_b_finite)?;
+        Ok(is_b_finite.into())
+    }))
 }
 
 /// The input and the output. `place` is within the last axis, or negative for a full sort.

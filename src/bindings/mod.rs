@@ -35,6 +35,7 @@ cfg_select! {
         #[cfg(target_feature = "atomics")]
         mod threads;
         mod types;
+        mod windows;
 
         pub use host::start;
     }

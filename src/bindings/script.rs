@@ -21,7 +21,7 @@ pub const CALLS: [(&str, Call); 11] = [
     ("reduce", |[a, b, ..], ddof| unsafe { compute::reduce(a, b as u32, ddof) }),
     ("reduceFew", |[a, b, ..], ddof| unsafe { compute::reduce_few(a, b, ddof) }),
     ("scan", |[a, b, ..], _| unsafe { compute::scan(a != 0, b) }),
-    ("matmul", |_, _| unsafe { compute::matmul() }),
+    ("matmul", |_, _| unsafe { compute::matmul(false).min(0) }),
     ("dot", |[a, b, c, d, e], _| unsafe { contiguous::dot(a as _, b as _, c as _, d, e) }),
     ("sort", |[a, b, ..], _| unsafe { compute::sort(a != 0, b as isize) }),
     ("gather", |[a, b, ..], _| unsafe { compute::gather(a, b) }),

@@ -8,8 +8,9 @@ mod cache;
 mod convert;
 mod elementwise;
 mod instructions;
-mod matmul;
+
 mod straight;
+mod tiles;
 
 use crate::ir::Lane;
 use assembler::{ARGUMENTS, Assembler};
@@ -17,8 +18,9 @@ use assembler::{ARGUMENTS, Assembler};
 pub use assembler::Target;
 pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, entry, evictions, kernel, set_host};
 pub use elementwise::elementwise_loop;
-pub use matmul::{TileArguments, TileShape, matmul_tile};
+
 pub use straight::{Store, straight_line};
+pub use tiles::{DOT_BYTES, Form, Narrow, TileArguments, TileShape, matmul_tile};
 
 /// A kernel that is valid only where the engine has relaxed SIMD. Its arguments are two `float64`, and it replaces
 /// the first with its square plus the second, which shows whether the engine rounds that once or twice.

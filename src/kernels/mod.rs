@@ -16,3 +16,4 @@ pub mod sequence;
 pub mod sort;
 mod temporary;
 mod vector;
+pub mod windows;

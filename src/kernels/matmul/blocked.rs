@@ -4,11 +4,10 @@
 //! block of `a` stream past it from the second. Small operands skip the packing.
 
 use super::Product;
-use crate::codegen::{self, Entry, Kernel, TileArguments, TileShape};
-use crate::dtype::DType;
+use super::tiles::{Installed, Tiles};
+use crate::codegen::{Form, TileArguments, TileShape};
 use crate::error::Result;
 use crate::fusion::{Grid, copy_grid};
-use crate::ir::{Class, Lane};
 use crate::memory::{PADDING, Shared};
 use crate::parallel;
 use std::mem::MaybeUninit;
@@ -19,10 +18,8 @@ const DEPTH: usize = 256;
 /// Rows in a block of `a`; a multiple of every tile height.
 const BLOCK_ROWS: usize = 120;
 const B_BLOCK_BYTES: usize = 1 << 20;
-/// A `b` this small stays in the first-level cache as it is.
-const SMALL_BYTES: usize = 24 << 10;
 const NARROW_BYTES: usize = 256;
-/// When `b` is read once and in place, few rows at a time keep the reads in streams that the processor can predict.
+/// Few rows of `b` at a time keep the reads from memory in streams that the processor can predict.
 const STREAMING_DEPTH: usize = 24;
 
 /// The bytes between packed rows of `a`: an odd number of cache lines, so that they do not evict each other.
@@ -35,72 +32,30 @@ struct Block<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
 type BlockOfA = Block<{ BLOCK_ROWS * a_pitch(8) }>;
 
-type Entries = [[Option<Entry>; 2]; 2];
-
+/// The rows of `c` are contiguous.
 pub(super) struct Blocked {
-    height: usize,
-    width: usize,
+    tiles: Tiles,
     depth: usize,
     packs_a: bool,
     packs_b: bool,
     /// Whether there is nothing to pack, block or share.
     is_one_block: bool,
-    /// For a whole tile and for the one at the far edge: by rows, then by columns.
-    kernels: [[Option<Kernel>; 2]; 2],
-}
-
-fn arguments(a: Grid, b: Grid, c: Grid, terms: &Range<usize>, accumulates: bool) -> TileArguments {
-    TileArguments {
-        a: a.start,
-        a_row: a.row,
-        a_column: a.column,
-        b: b.start,
-        b_row: b.row,
-        b_next: 0,
-        c: c.start,
-        c_row: c.row,
-        depth: terms.len(),
-        accumulate: terms.start + usize::from(accumulates),
-    }
-}
-
-/// There is none for an empty tile.
-pub(super) fn tile_kernel(dtype: DType, rows: usize, columns: usize, packs_a: bool) -> Result<Option<Kernel>> {
-    let class = if dtype.is_inexact() { Class::Float } else { Class::Signed };
-    let lane = Lane { class, bytes: dtype.size() as u8 };
-    let shape = TileShape { lane, rows, columns, a_pitch: packs_a.then_some(a_pitch(dtype.size())) };
-    let key = [u32::from_le_bytes([rows as u8, columns as u8, dtype as u8, u8::from(packs_a)])];
-    (rows * columns > 0).then(|| codegen::kernel(&key, &|target| Ok(codegen::matmul_tile(shape, target)))).transpose()
 }
 
 impl Blocked {
     pub fn new(product: &Product) -> Result<Self> {
         let &Product { a, b, m, n, k, dtype, .. } = product;
-        let (size, lanes) = (dtype.size(), 16 / dtype.size());
-        // Sums, a row of `b` and one factor must fit the 14 vector registers that engines have free on x86-64.
-        let (height, vectors) = match (m, n.div_ceil(lanes)) {
-            (1, _) => (1, 6),
-            (2, _) => (2, 4),
-            (..8, 1) => (m, 1),
-            (_, 1) => (8, 1),
-            (..5, 2) => (m, 2),
-            _ => (5, 2),
-        };
-        let width = vectors * lanes;
-        let is_small = k.saturating_mul(n) <= SMALL_BYTES / size;
+        let (size, shape, is_small) = (dtype.size(), product.tile(Form::Outer), product.is_b_small());
+        let TileShape { rows: height, columns: width, .. } = shape;
         let is_reused = !is_small && m > 2 * height;
-        let is_strided = b.column != size as isize && n > 1;
+        let is_strided = b.column != product.b_size() as isize && n > 1;
         // The rows of a narrow `b` lie close together already, and a few rows of `a` would not repay the copy.
         let packs_b = is_strided || (is_reused && (b.row.unsigned_abs() > NARROW_BYTES || m > BLOCK_ROWS / 2));
         let packs_a = m > height && if a.column == size as isize { n > 16 * width } else { n > 2 * width && k > 32 };
         let depth = if is_strided || is_reused || is_small { k.div_ceil(k.div_ceil(DEPTH)) } else { STREAMING_DEPTH };
-
-        let kernel = |rows: usize, columns: usize| tile_kernel(dtype, rows, columns, packs_a);
-        let sides = |len: usize, tile: usize| [if len < tile { 0 } else { tile }, len % tile];
-        let ([tall, short], [wide, narrow]) = (sides(m, height), sides(n, width));
-        let kernels = [[kernel(tall, wide)?, kernel(tall, narrow)?], [kernel(short, wide)?, kernel(short, narrow)?]];
+        let tiles = Tiles::new(TileShape { a_pitch: packs_a.then_some(a_pitch(size)), ..shape }, m, n)?;
         let is_one_block = !packs_a && !packs_b && k <= depth && m <= BLOCK_ROWS;
-        Ok(Self { height, width, depth, packs_a, packs_b, is_one_block, kernels })
+        Ok(Self { tiles, depth, packs_a, packs_b, is_one_block })
     }
 
     /// Computes `count` products, whose operands lie `steps` bytes on from the last one's.
@@ -108,21 +63,18 @@ impl Blocked {
     /// # Safety
     /// The product has the shape and strides given to `new`, and the grids of all of them are valid and padded.
     pub unsafe fn multiply_each(&self, first: &Product, steps: [isize; 3], count: usize) {
-        let (entries, &Product { a, b, c, m, n, k, .. }) = (self.entries(), first);
-        let is_one_tile = self.is_one_block && m == self.height && n <= self.width;
+        let (tiles, &Product { a, b, c, m, n, k, accumulates, .. }) = (self.tiles.installed(), first);
+        let (TileShape { rows: height, columns: width, .. }, [a_next, b_next, c_next]) = (self.tiles.shape, steps);
         // SAFETY: the caller's promises are passed on, and the ranges are each whole product's.
         unsafe {
-            if let Some(entry) = entries[0][usize::from(n < self.width)]
-                && is_one_tile
-                && (steps[0], steps[2]) == (a.row * m as isize, c.row * m as isize)
-            {
-                let mut stacked = TileArguments { b_next: steps[1], ..arguments(a, b, c, &(0..k), first.accumulates) };
-                return entry((&raw mut stacked).cast(), count);
+            if self.is_one_block && m <= height && n <= width {
+                let stacked = TileArguments { a_next, b_next, c_next, ..TileArguments::new(a, b, c, k, accumulates) };
+                return tiles.run(stacked, m, n, count);
             }
             for product in (0..count).map(|i| first.moved(steps.map(|step| step * i as isize))) {
                 if self.is_one_block {
-                    let panel = |i: usize| product.b.from(0, i * self.width);
-                    self.tiles(&product, &entries, product.a, 0..m, 0..n.div_ceil(self.width), 0..k, panel);
+                    let panel = |i: usize| product.b.from(0, i * width);
+                    self.tiles(&product, &tiles, product.a, 0..m, 0..n.div_ceil(width), 0..k, panel);
                 } else {
                     self.multiply(&product);
                 }
@@ -130,16 +82,12 @@ impl Blocked {
         }
     }
 
-    fn entries(&self) -> Entries {
-        self.kernels.each_ref().map(|row| row.each_ref().map(|kernel| kernel.as_ref().map(Kernel::entry)))
-    }
-
     /// # Safety
     /// As for `multiply_each`.
     #[inline(never)]
     unsafe fn multiply(&self, product: &Product) {
-        let &Product { b, m, n, k, dtype, .. } = product;
-        let (size, width) = (dtype.size(), self.width);
+        let &Product { b, m, n, k, .. } = product;
+        let (size, width) = (product.b_size(), self.tiles.shape.columns);
         let mut block = Block::<{ B_BLOCK_BYTES + PADDING }>(MaybeUninit::uninit());
         let packed = Shared(block.0.as_mut_ptr().cast::<u8>());
         let panel_bytes = self.depth * width * size;
@@ -155,12 +103,14 @@ impl Blocked {
                 let panel = |index: usize| Grid::contiguous(packed.at((index - first) * panel_bytes), width, size);
                 if self.packs_b {
                     parallel::for_ranges(panels, (2 * panels * width * terms.len()) as u64, &|indices| {
-                        for index in indices.map(|index| first + index) {
-                            let columns = width.min(n - index * width);
-                            // SAFETY: the panel is within `b`, and has its own part of the block.
-                            unsafe {
-                                copy_grid(size, b.from(start, index * width), panel(index), terms.len(), columns)
-                            };
+                        let step = if b.column == size as isize { STREAMING_DEPTH } else { DEPTH };
+                        for top in (0..terms.len()).step_by(step) {
+                            for index in indices.clone().map(|index| first + index) {
+                                let (from, to) = (b.from(start + top, index * width), panel(index).from(top, 0));
+                                let (rows, columns) = (step.min(terms.len() - top), width.min(n - index * width));
+                                // SAFETY: the panel is within `b`, and has its own part of the block.
+                                unsafe { copy_grid(size, from, to, rows, columns) };
+                            }
                         }
                     });
                 }
@@ -168,7 +118,7 @@ impl Blocked {
                 let threads = parallel::threads_for(cost);
                 let groups = if threads == 1 { 1 } else { (4 * threads).div_ceil(row_blocks).min(panels) };
                 parallel::for_ranges(row_blocks * groups, cost, &|tasks| {
-                    let entries = self.entries();
+                    let tiles = self.tiles.installed();
                     let mut buffer: BlockOfA = Block(MaybeUninit::uninit());
                     for task in tasks {
                         let (top, edge) = (task / groups * BLOCK_ROWS, |group: usize| first + panels * group / groups);
@@ -180,7 +130,7 @@ impl Blocked {
                             // SAFETY: the ranges are within the product, and each task has its own part of `c`.
                             unsafe {
                                 let a = self.block_of_a(product, &rows, &terms, &mut buffer);
-                                self.tiles(product, &entries, a, rows.clone(), panels.clone(), terms, panel);
+                                self.tiles(product, &tiles, a, rows.clone(), panels.clone(), terms, panel);
                             }
                         }
                     }
@@ -218,25 +168,19 @@ impl Blocked {
     unsafe fn tiles(
         &self,
         product: &Product,
-        entries: &Entries,
+        tiles: &Installed,
         a: Grid,
         rows: Range<usize>,
         panels: Range<usize>,
         terms: Range<usize>,
         panel: impl Fn(usize) -> Grid,
     ) {
-        let whole = rows.len() / self.height;
+        let (width, accumulates) = (self.tiles.shape.columns, product.accumulates || terms.start > 0);
         for index in panels {
-            let (b, c) = (panel(index), product.c.from(rows.start, index * self.width));
-            let is_narrow = (index + 1) * self.width > product.n;
-            let parts = [(0, whole), (whole * self.height, usize::from(whole * self.height < rows.len()))];
-            for (entries, (top, count)) in entries.iter().zip(parts).filter(|(_, (_, count))| *count > 0) {
-                let mut arguments = arguments(a.from(top, 0), b, c.from(top, 0), &terms, product.accumulates);
-                if let Some(entry) = entries[usize::from(is_narrow)] {
-                    // SAFETY: the kernel is for tiles of this size, which lie within the operands or their padding.
-                    unsafe { entry((&raw mut arguments).cast(), count) };
-                }
-            }
+            let c = product.c.from(rows.start, index * width);
+            let first = TileArguments::new(a, panel(index), c, terms.len(), accumulates);
+            // SAFETY: the tiles lie within the operands or their padding.
+            unsafe { tiles.down(&first, rows.len(), width.min(product.n - index * width)) };
         }
     }
 }

@@ -1,16 +1,17 @@
 //! Sliding sums of products. A tile of the result is the weights, as a matrix of one row, times the signal seen as a
 //! matrix whose rows overlap, so the kernels of the matrix product serve.
 
-use super::blocked::tile_kernel;
 use super::dots::Dot;
-use crate::codegen::{Kernel, TileArguments};
+use super::tiles::Tiles;
+use crate::codegen::{Form, TileArguments, TileShape};
 use crate::dtype::DType;
 use crate::error::Result;
+use crate::fusion::Grid;
 use crate::memory::Shared;
 use crate::parallel;
 
-/// Tiles in one call, so that their sums stay in the first-level cache from one row of weights to the next.
-const RUN: usize = 64;
+/// Results in one call, so that their sums stay in the first-level cache from one row of weights to the next.
+const RUN: usize = 1024;
 
 /// Rows of elements with no gaps. An element of an image's row is `channels` from the one in the next pixel.
 #[derive(Clone, Copy)]
@@ -23,34 +24,23 @@ pub struct Plane<'a, T> {
 /// `T` is the type of `dtype`, which is one that matrix products have a kernel for.
 pub fn valid<T: Dot>(dtype: DType, signal: Plane<T>, weights: Plane<T>, channels: usize, out: &mut [T]) -> Result<()> {
     let (size, height) = (size_of::<T>() as isize, weights.elements.len() / weights.width);
-    let (len, tile) = (signal.width - (weights.width - 1) * channels, 6 * 16 / size_of::<T>());
+    let len = signal.width - (weights.width - 1) * channels;
     assert!(out.len() == (signal.elements.len() / signal.width + 1 - height) * len && size == dtype.size() as isize);
-    let kernels = [tile_kernel(dtype, 1, tile, false)?, tile_kernel(dtype, 1, len % tile, false)?];
-    let (runs, cost) = (len.div_ceil(RUN * tile), out.len() as u64 * weights.elements.len() as u64 / 4);
+    let tiles = Tiles::new(TileShape::new(Form::Outer, dtype, 1, len), 1, len)?;
+    let (runs, cost) = (len.div_ceil(RUN), out.len() as u64 * weights.elements.len() as u64 / 4);
     let (count, out) = (out.len() / len * runs, Shared(out.as_mut_ptr()));
     parallel::for_ranges(count, cost, &|tasks| {
-        let entries = kernels.each_ref().map(|kernel| kernel.as_ref().map(Kernel::entry));
-        for (row, start) in tasks.map(|task| (task / runs, task % runs * RUN * tile)) {
-            let whole = RUN.min((len - start) / tile);
-            let parts = [(start, whole), (start + whole * tile, usize::from(whole < RUN))];
-            for (entry, (start, count)) in entries.into_iter().zip(parts).filter(|(_, (_, count))| *count > 0) {
-                for (line, entry) in (0..height).filter_map(|line| Some((line, entry?))) {
-                    let mut arguments = TileArguments {
-                        a: weights.elements[line * weights.width..].as_ptr().cast(),
-                        a_row: 0,
-                        a_column: size,
-                        b: signal.elements[(row + line) * signal.width + start..].as_ptr().cast(),
-                        b_row: size * channels as isize,
-                        b_next: size * tile as isize,
-                        c: out.at(row * len + start).cast(),
-                        c_row: size * tile as isize,
-                        depth: weights.width,
-                        accumulate: line,
-                    };
-                    // SAFETY: the tiles lie within this task's part of `out`, and what they read lies within the
-                    // arrays or their padding (invariant 2).
-                    unsafe { entry((&raw mut arguments).cast(), count) };
-                }
+        let tiles = tiles.installed();
+        let grid =
+            |start: *const T| Grid { start: start.cast_mut().cast(), row: size * channels as isize, column: size };
+        for (row, start) in tasks.map(|task| (task / runs, task % runs * RUN)) {
+            for line in 0..height {
+                let a = grid(weights.elements[line * weights.width..].as_ptr());
+                let b = grid(signal.elements[(row + line) * signal.width + start..].as_ptr());
+                let first = TileArguments::new(a, b, grid(out.at(row * len + start)), weights.width, line > 0);
+                // SAFETY: the tiles lie within this task's part of `out`, and what they read lies within the arrays or
+                // their padding (invariant 2).
+                unsafe { tiles.across(&first, 1, RUN.min(len - start)) };
             }
         }
     });

@@ -3,8 +3,12 @@
 mod blocked;
 pub mod correlate;
 mod dots;
+mod narrow;
+mod streamed;
+pub(super) mod tiles;
 
 use super::temporary::{Constant, Temporary};
+use crate::codegen::{Form, Narrow, TileShape};
 use crate::dtype::DType::{self, *};
 use crate::error::Result;
 use crate::fusion::{Grid, Program, evaluate};
@@ -13,8 +17,12 @@ use crate::ops::id;
 use crate::parallel;
 use blocked::Blocked;
 pub use dots::Dot;
+use streamed::Streamed;
 
-/// `c`, whose rows are contiguous, becomes `a` times `b`: `m` by `k` times `k` by `n`.
+/// A `b` this small stays in the first-level cache as it is.
+const SMALL_BYTES: usize = 24 << 10;
+
+/// `c` becomes `a` times `b`: `m` by `k` times `k` by `n`.
 #[derive(Clone, Copy)]
 struct Product {
     a: Grid,
@@ -24,6 +32,8 @@ struct Product {
     n: usize,
     k: usize,
     dtype: DType,
+    /// How `b` is stored, if not as `dtype`.
+    narrow: Option<Narrow>,
     /// Whether the product is added to what `c` holds.
     accumulates: bool,
 }
@@ -34,21 +44,35 @@ impl Product {
         (self.m as u64 * self.n as u64).saturating_mul(self.k as u64) / 4 + (self.k * self.m.max(self.n) / 2) as u64
     }
 
+    fn b_size(&self) -> usize {
+        self.narrow.map_or(self.dtype.size(), Narrow::size)
+    }
+
+    fn is_b_small(&self) -> bool {
+        self.k.saturating_mul(self.n) <= SMALL_BYTES / self.b_size()
+    }
+
+    fn tile(&self, form: Form) -> TileShape {
+        // Converting takes registers of its own.
+        let rows = if self.narrow.is_some() { self.m.min(4) } else { self.m };
+        TileShape { narrow: self.narrow, ..TileShape::new(form, self.dtype, rows, self.n) }
+    }
+
     /// The product whose `a`, `b` and `c` lie these many bytes on.
     fn moved(&self, [a, b, c]: [isize; 3]) -> Self {
         let on = |grid: Grid, bytes: isize| Grid { start: grid.start.wrapping_offset(bytes), ..grid };
         Self { a: on(self.a, a), b: on(self.b, b), c: on(self.c, c), ..*self }
     }
 
-    /// The same numbers as a product of the transposes, for a result with one row or one column.
+    /// The same numbers as a product of the transposes.
     fn swapped(self) -> Self {
-        let c = Grid::contiguous(self.c.start, self.m, self.dtype.size());
-        Self { a: self.b.transposed(), b: self.a.transposed(), c, m: self.n, n: self.m, ..self }
+        Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), m: self.n, n: self.m, ..self }
     }
 }
 
 /// `a` and `b` have two or more axes and agree on the inner length; `out` is contiguous with the broadcast result's shape.
-pub fn matmul(a: View, b: View, out: View) -> Result<()> {
+/// `is_b_finite` saves a look at a `float16` `b`, and is set if that look is taken and finds it so.
+pub fn matmul(a: View, b: View, out: View, is_b_finite: &mut bool) -> Result<()> {
     if layout::size(out.shape()) == 0 || layout::size(a.shape()) == 0 {
         return evaluate(&mut Program::of(Constant::new(0.0).view()), out);
     }
@@ -62,11 +86,13 @@ pub fn matmul(a: View, b: View, out: View) -> Result<()> {
         let ready = view.dtype() == working && (!is_complex || view.contiguous_size().is_some());
         (!ready).then(|| Temporary::copy_of(view, working, view.shape())).transpose()
     };
-    let (copy_of_a, copy_of_b) = (prepared(a)?, prepared(b)?);
     let staging = (out.dtype() != working).then(|| Temporary::new(working, out.shape())).transpose()?;
-    let [a, b, c] = [(&copy_of_a, a), (&copy_of_b, b), (&staging, out)]
-        .map(|(copy, view)| copy.as_ref().map_or(view, Temporary::view));
-    if is_complex { complex(a, b, c) } else { real(a, b, c) }?;
+    let c = staging.as_ref().map_or(out, Temporary::view);
+    if !narrow::multiply(a, b, c, is_b_finite)? {
+        let copies = [prepared(a)?, prepared(b)?];
+        let [a, b] = [(&copies[0], a), (&copies[1], b)].map(|(copy, view)| copy.as_ref().map_or(view, Temporary::view));
+        if is_complex { complex(a, b, c) } else { real(a, b, c) }?;
+    }
     if staging.is_some() { evaluate(&mut Program::of(c), out) } else { Ok(()) }
 }
 
@@ -75,7 +101,7 @@ pub fn matmul(a: View, b: View, out: View) -> Result<()> {
 /// # Safety
 /// No side is zero, the grids are valid and padded, and the rows of `c` are contiguous and apart from `a` and `b`.
 pub unsafe fn update([a, b, c]: [Grid; 3], [m, n, k]: [usize; 3], accumulates: bool) -> Result<()> {
-    let product = Product { a, b, c, m, n, k, dtype: F64, accumulates };
+    let product = Product { a, b, c, m, n, k, dtype: F64, narrow: None, accumulates };
     // SAFETY: the caller's promises are passed on.
     Blocked::new(&product).map(|blocked| unsafe { blocked.multiply_each(&product, [0; 3], 1) })
 }
@@ -122,19 +148,50 @@ fn real(a: View, b: View, out: View) -> Result<()> {
     Stack::new(a, b, out).map(|stack| unsafe { stack.multiply([0; 3]) })
 }
 
+enum Method {
+    Dots,
+    Streamed(Streamed),
+    Blocked(Blocked),
+}
+
+impl Method {
+    /// Also says whether it is for the product of the transposes.
+    fn new(product: &Product) -> Result<(Self, bool)> {
+        let (size, is_plain) = (product.dtype.size() as isize, product.narrow.is_none());
+        let turned = |swaps: bool| if swaps { product.swapped() } else { *product };
+        // The larger matrix is read once: along whichever way it lies in memory.
+        let swaps = is_plain && product.m > product.n;
+        if let Some(streamed) = Streamed::of_columns(&turned(swaps))? {
+            return Ok((Self::Streamed(streamed), swaps));
+        }
+        let swaps = match (product.m, product.n) {
+            (1, 1) => false,
+            (_, 1) => product.a.column != size && product.a.row == size,
+            (1, _) => product.b.row == size,
+            _ => false,
+        } && is_plain;
+        let method = match Streamed::of_rows(&turned(swaps))? {
+            Some(streamed) => Self::Streamed(streamed),
+            None if is_plain && dots::suits(&turned(swaps)) => Self::Dots,
+            None => Self::Blocked(Blocked::new(&turned(swaps))?),
+        };
+        Ok((method, swaps))
+    }
+}
+
 /// The plan for a stack of real products.
 pub struct Stack {
     /// The first product, as it is computed: transposed if `swaps`.
     first: Product,
     swaps: bool,
-    blocked: Option<Blocked>,
+    method: Method,
     /// The stack's axes but the last, and the last.
     outer: Plan,
     run: Axis,
 }
 
 impl Stack {
-    /// All three have one dtype that has a kernel, and none is empty.
+    /// All three have one dtype that has a kernel, except that `b` may be narrow. None is empty.
     pub fn new(a: View, b: View, out: View) -> Result<Self> {
         let matrix = |view: View| {
             let ndim = view.shape().len();
@@ -146,7 +203,7 @@ impl Stack {
             (grid, view.shape()[ndim - 2], view.shape()[ndim - 1])
         };
         let ((a_grid, m, k), (b_grid, _, n)) = (matrix(a), matrix(b));
-        let (dtype, size) = (out.dtype(), out.dtype().size() as isize);
+        let dtype = out.dtype();
         let mut product = Product {
             a: a_grid,
             b: b_grid,
@@ -155,6 +212,7 @@ impl Stack {
             n,
             k,
             dtype,
+            narrow: narrow::kind_of(b.dtype()),
             accumulates: false,
         };
 
@@ -167,30 +225,25 @@ impl Stack {
             product.m *= len;
             batch.pop();
         }
-        // With one row or column to produce, the matrix is read once: along whichever way it lies in memory.
-        let swaps = match (product.m, product.n) {
-            (1, 1) => false,
-            (_, 1) => product.a.column != size && product.a.row == size,
-            (1, _) => product.b.row == size,
-            _ => false,
-        };
+        let (method, swaps) = Method::new(&product)?;
         let first = if swaps { product.swapped() } else { product };
-        let blocked = (!dots::suits(&first)).then(|| Blocked::new(&first)).transpose()?;
-        Ok(Self { first, swaps, blocked, run: batch.pop(), outer: batch })
+        Ok(Self { first, swaps, method, run: batch.pop(), outer: batch })
     }
 
     /// # Safety
     /// Arrays like those given to `new` lie these many bytes on from them (invariants 1 and 2), with `out` apart.
     pub unsafe fn multiply(&self, [a, b, c]: [isize; 3]) {
-        let Self { first, swaps, blocked, outer, run } = self;
+        let Self { first, swaps, method, outer, run } = self;
         let ordered = |[a, b, c]: [isize; 3]| if *swaps { [b, a, c] } else { [a, b, c] };
         let steps = ordered([run.strides[0], run.strides[1], run.strides[2]]);
         // SAFETY: the offsets are those of one matrix of each array, which `len` more follow.
         let multiply_run = |offsets: [isize; 3], len: usize| unsafe {
             let first = first.moved(ordered(offsets));
-            match blocked {
-                Some(blocked) => blocked.multiply_each(&first, steps, len),
-                None => (0..len).for_each(|i| dots::multiply(&first.moved(steps.map(|step| step * i as isize)))),
+            let each = (0..len).map(|i| first.moved(steps.map(|step| step * i as isize)));
+            match method {
+                Method::Dots => each.for_each(|product| dots::multiply(&product)),
+                Method::Streamed(streamed) => each.for_each(|product| streamed.multiply(&product)),
+                Method::Blocked(blocked) => blocked.multiply_each(&first, steps, len),
             }
         };
         let count = outer.size() * run.len;

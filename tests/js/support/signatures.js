@@ -159,6 +159,13 @@ const NAMESPACES = {
     ["gelu", "approximate", "out"],
     ["swish", "beta", "out"],
     ["softmax logSoftmax", "axis", "out"],
+    ["conv1d conv2d", "bias stride padding dilation groups"],
+    ["convTranspose1d convTranspose2d", "bias stride padding outputPadding groups dilation"],
+    ["maxPool2d", "stride padding dilation ceilMode"],
+    ["avgPool2d", "stride padding ceilMode countIncludePad"],
+    ["adaptiveAvgPool2d scaledDotProductAttention"],
+    ["layerNorm", "weight bias eps"],
+    ["rmsNorm", "weight eps"],
   ],
   image: [
     ["adjustBrightness extractPatches statelessRandomBrightness"],

@@ -20,6 +20,10 @@ export const TESTED_ELSEWHERE = {
   "indexing.test.js": ["slice"],
   "literals.test.js": ["complex", "config"],
   "memory.test.js": ["scope", "keep", "memory"],
+  "layers.test.js": [
+    ...["conv1d", "conv2d", "convTranspose1d", "convTranspose2d", "maxPool2d", "avgPool2d", "adaptiveAvgPool2d"],
+    ...["layerNorm", "rmsNorm", "scaledDotProductAttention"],
+  ].map((name) => `nn.${name}`),
   "random-brightness.test.js": ["image.randomBrightness", "image.statelessRandomBrightness"],
   "random.test.js": ["random.defaultRng"],
   "serialization.test.js": ["fromJSON", "fromTransferable"],

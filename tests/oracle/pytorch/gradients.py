@@ -51,23 +51,24 @@ def _written(x: Tensor) -> dict[str, Any]:
     return {"dtype": str(x.dtype).removeprefix("torch."), "shape": list(x.shape), "parts": parts.ravel().tolist()}
 
 
-def _case(name: str, fn: Callable[..., Any], args: Sequence[Tensor], options: Any = None, twice: bool = True) -> Case:
+def case_of(name: str, fn: Callable[..., Any], args: Sequence[Tensor], options: Any = None, twice: bool = True) -> Case:
     leaves = [arg.clone().requires_grad_() for arg in args]
     orders = [torch.autograd.grad(_loss(fn(*leaves)), leaves, create_graph=True)]
     if twice:
         orders.append(torch.autograd.grad(_loss(orders[0]), leaves))
     expected = [list(map(_written, gradients)) for gradients in orders]
-    return {"name": name, "args": list(map(_written, args)), "options": options or {}, "expected": expected}
+    case = {"name": name, "args": list(map(_written, args)), "options": options or {}, "expected": expected}
+    return {**case, "value": _written(fn(*args))} if name.startswith("nn.") else case
 
 
 def _complex_numbers() -> Iterator[Case]:
     for name, fn in UNARY.items():
-        yield _case(name, fn, [2 * _random((2, 4), COMPLEX)])
+        yield case_of(name, fn, [2 * _random((2, 4), COMPLEX)])
     for name in ("abs", "angle", "sign"):
-        yield _case(name, UNARY[name], [torch.tensor([0, 1j, -2], dtype=COMPLEX)], twice=False)
+        yield case_of(name, UNARY[name], [torch.tensor([0, 1j, -2], dtype=COMPLEX)], twice=False)
     for (name, fn), dtypes in product(BINARY.items(), [(COMPLEX, COMPLEX), (REAL, COMPLEX), (COMPLEX, REAL)]):
         args = [_random((3, 3), dtype) for dtype in dtypes]
-        yield _case(name, lambda a, b: fn(a.to(COMPLEX), b.to(COMPLEX)), args)
+        yield case_of(name, lambda a, b: fn(a.to(COMPLEX), b.to(COMPLEX)), args)
 
 
 def _transform(name: str, shape: Sequence[int], **options: Any) -> Iterator[Case]:
@@ -75,7 +76,7 @@ def _transform(name: str, shape: Sequence[int], **options: Any) -> Iterator[Case
     takes = REAL if name.startswith(("rfft", "ihfft")) else COMPLEX
     for dtype in (REAL,) if takes == REAL else (REAL, COMPLEX):
         call = lambda x: getattr(fft, name)(x.to(takes), *options.values())
-        yield _case(f"fft.{name}", call, [_random(shape, dtype)], options)
+        yield case_of(f"fft.{name}", call, [_random(shape, dtype)], options)
 
 
 def _transforms() -> Iterator[Case]:
@@ -121,37 +122,37 @@ def _square_matrices(dtype: torch.dtype) -> Iterator[Case]:
         a = _random(shape, dtype)
         definite = a @ a.mH + torch.eye(shape[-1])
         for name in ("inv", "det", "slogdet"):
-            yield _case(f"linalg.{name}", getattr(linalg, name), [a])
+            yield case_of(f"linalg.{name}", getattr(linalg, name), [a])
         for upper in (False, True):
             cholesky = partial(_cholesky, upper=upper)
-            yield _case("linalg.cholesky", cholesky, [definite], {"upper": upper})
+            yield case_of("linalg.cholesky", cholesky, [definite], {"upper": upper})
         for UPLO in "LU":
-            yield _case("linalg.eigh", partial(_eigh, UPLO=UPLO), [definite], {"UPLO": UPLO})
-            yield _case("linalg.eigvalsh", partial(linalg.eigvalsh, UPLO=UPLO), [definite], {"UPLO": UPLO})
+            yield case_of("linalg.eigh", partial(_eigh, UPLO=UPLO), [definite], {"UPLO": UPLO})
+            yield case_of("linalg.eigvalsh", partial(linalg.eigvalsh, UPLO=UPLO), [definite], {"UPLO": UPLO})
 
 
 def _any_matrices(dtype: torch.dtype) -> Iterator[Case]:
     for shape in MATRICES:
         a = _random(shape, dtype)
         for name in ("svdvals", "pinv", "cond"):
-            yield _case(f"linalg.{name}", getattr(linalg, name), [a])
-        yield _case("linalg.qr", _qr, [a])
-        yield _case("linalg.qr", lambda m: _qr(m)[1], [a], {"mode": "r"})
+            yield case_of(f"linalg.{name}", getattr(linalg, name), [a])
+        yield case_of("linalg.qr", _qr, [a])
+        yield case_of("linalg.qr", lambda m: _qr(m)[1], [a], {"mode": "r"})
         for full in (False, True):
-            yield _case("linalg.svd", partial(_svd, full=full), [a], {"fullMatrices": full})
+            yield case_of("linalg.svd", partial(_svd, full=full), [a], {"fullMatrices": full})
         for order in (2, -2, "nuc", "fro", 1):
-            yield _case("linalg.matrixNorm", partial(linalg.matrix_norm, ord=order), [a], {"ord": order})
+            yield case_of("linalg.matrixNorm", partial(linalg.matrix_norm, ord=order), [a], {"ord": order})
         for order in (2, 3, 1, 0.5):
-            yield _case("linalg.vectorNorm", partial(linalg.vector_norm, ord=order), [a], {"ord": order})
+            yield case_of("linalg.vectorNorm", partial(linalg.vector_norm, ord=order), [a], {"ord": order})
         for sides in (1, 3) if len(shape) == 2 else ():
-            yield _case("linalg.lstsq", _lstsq, [a, _random((shape[0], sides), dtype)])
+            yield case_of("linalg.lstsq", _lstsq, [a, _random((shape[0], sides), dtype)])
     # One long enough to be reduced to a square first, one of too low a rank, and one whose singular values repeat.
     long, orthonormal = _random((70, 2), dtype), linalg.qr(_random((4, 3), dtype)).Q
     deficient = _random((4, 2), dtype) @ _random((2, 3), dtype)
     for a in (long, long.mT):
-        yield _case("linalg.svd", partial(_svd, full=False), [a], {"fullMatrices": False})
+        yield case_of("linalg.svd", partial(_svd, full=False), [a], {"fullMatrices": False})
     for a in (long, deficient, deficient.mT, orthonormal):
-        yield _case("linalg.pinv", partial(linalg.pinv, rtol=1e-6), [a], {"rtol": 1e-6})
+        yield case_of("linalg.pinv", partial(linalg.pinv, rtol=1e-6), [a], {"rtol": 1e-6})
 
 
 def cases() -> Iterator[Case]:

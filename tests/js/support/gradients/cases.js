@@ -52,6 +52,13 @@ const ELEMENTWISE = [
   ["nn.leakyRelu nn.swish", [[M, S]], ...withArguments(M, [0.3])],
   ["nn.gelu", ...withArguments(M, [true])],
   ["nn.softmax nn.logSoftmax", ...ALONG_AXES],
+  ["nn.conv1d nn.convTranspose1d", [[of([2, 2, 4]), of([2, 2, 2]), of([2])], (f, ...arrays) => f(...arrays, 2, 1)]],
+  ["nn.conv2d", [[of([2, 3, 3]), of([2, 1, 2, 2])], (f, x, w) => f(x, w, { padding: 1, stride: [2, 1], groups: 2 })]],
+  ["nn.convTranspose2d", [[of([1, 2, 2, 3]), of([2, 1, 2, 3])], (f, x, w) => f(x, w, { stride: 2 })]],
+  ["nn.maxPool2d nn.avgPool2d nn.adaptiveAvgPool2d", ...withArguments(of([2, 3, 4]), [2])],
+  ["nn.layerNorm", [[M, V, V]]],
+  ["nn.rmsNorm", [[M, V]]],
+  ["nn.scaledDotProductAttention", [[M, M, M]], [[of([2, 3, 3]), M, M], (f, ...arrays) => f(...arrays, { isCausal: true })]],
 ];
 
 const REDUCTIONS = [

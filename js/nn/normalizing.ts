@@ -1,0 +1,50 @@
+// Layers that scale each row to a fixed size.
+
+import { define } from "../api/define.js";
+import { asArray } from "../core/convert.js";
+import { materialize } from "../core/materialize.js";
+import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { reduce } from "../core/reduce.js";
+import { convert } from "../core/step.js";
+import { isNothing } from "../core/trees.js";
+import { real } from "../core/values.js";
+import { requireDimensions } from "../core/views.js";
+import { add, divide, multiply, sqrt, square, subtract } from "../ops/arithmetic.js";
+import { inCommonFloats } from "../ops/floats.js";
+import { finfo } from "../ops/type-info.js";
+import { requireShape } from "./slides.js";
+
+const rowMeans = (rows: NdArray): NdArray => reduce("mean", rows, -1, true);
+
+function scaled(rows: NdArray, eps: number): NdArray {
+  return multiply(rows, divide(1, sqrt(add(rowMeans(square(rows)), eps))));
+}
+
+/** Applies `normalize` to `x` as floats, and then the weight and the bias. */
+function layer(x: ArrayLike, affine: unknown[], normalize: (rows: NdArray) => NdArray): NdArray {
+  const rows = requireDimensions(asArray(x), 1);
+  const [weight, bias] = affine.map((each, i) =>
+    isNothing(each) ? undefined : requireShape(asArray(each), rows.shape.slice(-1), i === 0 ? "weight" : "bias"),
+  );
+  return inCommonFloats([rows, weight ?? rows, bias ?? rows], (type) => {
+    const normal = normalize(materialize(convert(rows, type)));
+    const weighted = weight ? multiply(normal, convert(weight, type)) : normal;
+    return bias ? add(weighted, convert(bias, type)) : weighted;
+  });
+}
+
+/** Gives the last axis a mean of 0 and a variance of 1, then scales by `weight` and adds `bias`. `eps` is 1e-5 by default. */
+export const layerNorm = define(
+  "layerNorm",
+  ["x", "weight?", "bias?", "eps?"],
+  (x: ArrayLike, weight?: ArrayLike | null, bias?: ArrayLike | null, eps?: number) =>
+    layer(x, [weight, bias], (rows) => scaled(subtract(rows, rowMeans(rows)), real(eps ?? 1e-5, "eps"))),
+);
+
+/** Divides the last axis by its root mean square, then scales by `weight`. `eps` is the working dtype's by default. */
+export const rmsNorm = define(
+  "rmsNorm",
+  ["x", "weight?", "eps?"],
+  (x: ArrayLike, weight?: ArrayLike | null, eps?: number | null) =>
+    layer(x, [weight], (rows) => scaled(rows, real(eps ?? finfo(rows.dtype).eps, "eps"))),
+);
