@@ -1,55 +1,12 @@
 // `np.random`: random numbers, in the same stream as NumPy's `default_rng`.
 
 import { define } from "../api/define.js";
-import { itemOf } from "../core/call-depth.js";
-import type { TypedArray } from "../core/dtype.js";
-import { checkDimensions } from "../core/layout.js";
-import { checkCount } from "../core/list-limits.js";
-import { live, NdArray } from "../core/ndarray.js";
-import { borrow } from "../core/read.js";
-import { expect, integer } from "../core/values.js";
 import { Generator } from "./generator.js";
+import { entropyOf, type Seed } from "./seed.js";
 import { Stream } from "./stream.js";
 
 export type { Size } from "./parameters.js";
-export type { Generator };
-
-/** Whole numbers that are not negative: one, of any length if it is a bigint, or several. */
-export type Seed = number | bigint | NdArray | TypedArray | readonly Seed[];
-
-/** Gives the numbers of `seed` in 32-bit words, lowest first. */
-function entropyOf(seed: unknown): number[] {
-  const entropy: number[] = [];
-  // Lists can share their rows, so each is counted every time that it is met.
-  let items = 0;
-  const add = (part: unknown, depth: number): void => {
-    const isList = Array.isArray(part) || (ArrayBuffer.isView(part) && "length" in part);
-    if (!isList && !(part instanceof NdArray)) {
-      addWords(part, entropy);
-      checkCount(entropy.length, "words in a seed");
-      return;
-    }
-    checkDimensions(depth + 1);
-    items += part instanceof NdArray ? part.size : (part as unknown[]).length;
-    checkCount(items, "items in a seed");
-    const list = (part instanceof NdArray ? borrow(live(part)).slice() : part) as unknown[];
-    for (let i = 0, { length } = list; i < length; i++) add(itemOf(list, i), depth + 1);
-  };
-  add(seed, 0);
-  return entropy;
-}
-
-function addWords(seed: unknown, entropy: number[]): void {
-  if (typeof seed === "number" && seed === seed >>> 0) {
-    entropy.push(seed);
-    return;
-  }
-  expect(typeof seed === "number" || typeof seed === "bigint", "a seed", "a whole number or a list of them", seed);
-  const whole = typeof seed === "number" ? integer(seed, "a seed") : seed;
-  if (whole < 0) throw new RangeError(`a seed must not be negative, but is ${whole}`);
-  const digits = whole.toString(16);
-  for (let end = digits.length; end > 0; end -= 8) entropy.push(Number.parseInt(digits.substring(end - 8, end), 16));
-}
+export type { Generator, Seed };
 
 /**
  * A generator that gives the same numbers as NumPy's `default_rng(seed)`. With no seed, it takes one from

@@ -94,13 +94,16 @@ const DRAW: Primitive<Draw> = {
 /** A call draws from a draft of the state, which counts only once the call has succeeded. */
 export class Stream {
   private draft: readonly number[];
-  private readonly epoch = epoch;
 
-  private constructor(private state: readonly number[]) {
+  private constructor(
+    private state: readonly number[],
+    private readonly epoch: number,
+  ) {
     this.draft = state;
   }
 
-  static seeded(entropy: readonly number[]): Stream {
+  /** `madeAt` is the epoch that it counts as made in, which tells whether it is older than a `vmap` or a recording. */
+  static seeded(entropy: readonly number[], madeAt = epoch): Stream {
     const isLong = 4 * entropy.length > SMALL_BYTES;
     let address = 0;
     callKernel("defaultRng", isLong ? [fromValues(entropy, Layout.of([entropy.length]), UINT32)] : [], [], (array) => {
@@ -109,7 +112,12 @@ export class Stream {
       if (!isLong) for (let i = 0; i < entropy.length; i++) words[(start >> 2) + i] = entropy[i];
       return kernels.run((module) => module.seed(address, start, entropy.length));
     });
-    return new Stream(readState(address));
+    return new Stream(readState(address), madeAt);
+  }
+
+  /** Starts again in place, so that the recordings which draw from this stream follow. */
+  reseed(entropy: readonly number[]): void {
+    this.state = Stream.seeded(entropy).state;
   }
 
   /** Each try at a call starts here. */

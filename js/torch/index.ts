@@ -17,6 +17,7 @@ expectWrappers();
 export type { GraphOptions } from "../autodiff/leaves.js";
 export * as autograd from "./autograd.js";
 export type { ClampOptions, ReduceOptions, SortOptions } from "./meanings.js";
+export { globalGenerator, manualSeed } from "./random.js";
 export { type Other, Tensor };
 
 /** What every function that makes a tensor takes by name. */

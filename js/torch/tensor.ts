@@ -30,7 +30,7 @@ export function flatNumbers(numbers: Numbers): number[] {
 }
 
 /** A call with a tensor among its options has wrapped its result already. */
-function wrap(result: NdArray | Tensor): Tensor {
+export function wrap(result: NdArray | Tensor): Tensor {
   return result instanceof Tensor ? result : new Tensor(named(meaning.asTorchType(result)));
 }
 

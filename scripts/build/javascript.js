@@ -7,15 +7,25 @@ import { GENERATED, writeText } from "./wasm.js";
 
 const DIST = join(root, "dist");
 
-/** Folders of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
-const OPTIONAL = ["fft", "files", "fitting", "linalg", "random"];
+/** Modules of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
+const OPTIONAL = {
+  fft: "js/fft/index.ts",
+  files: "js/files/index.ts",
+  fitting: "js/fitting/index.ts",
+  linalg: "js/linalg/index.ts",
+  random: "js/random/index.ts",
+  "torch-random": "js/torch/random.ts",
+};
 
 /** @type {import("esbuild").Plugin} */
 const keepApart = {
   name: "keep-apart",
   setup(bundler) {
-    const filter = new RegExp(`^\\./(${OPTIONAL.join("|")})/index\\.js$`);
-    bundler.onResolve({ filter }, ({ path }) => ({ path: path.replace("/index", ""), external: true }));
+    const names = new Map(Object.entries(OPTIONAL).map(([name, source]) => [join(root, source), name]));
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
+      const name = names.get(join(resolveDir, path.replace(/js$/, "ts")));
+      return name ? { path: `./${name}.js`, external: true } : undefined;
+    });
   },
 };
 
@@ -30,7 +40,6 @@ export async function buildJavaScript() {
   const { outputFiles } = await build({ ...worker, format: "iife", minify: true, write: false });
   writeText("worker-text", outputFiles.map(({ text }) => text).join(""));
   // The entries share their code, so that arrays made through one work with the other.
-  const optional = Object.fromEntries(OPTIONAL.map((name) => [name, `js/${name}/index.ts`]));
   await build({
     ...common,
     entryPoints: {
@@ -38,7 +47,7 @@ export async function buildJavaScript() {
       fetch: "js/fetch.ts",
       "fetch-development": "js/fetch-development.ts",
       torch: "js/torch/index.ts",
-      ...optional,
+      ...OPTIONAL,
     },
     splitting: true,
     plugins: [keepApart],

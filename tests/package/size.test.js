@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import * as np from "numlane";
+import * as torch from "numlane/torch";
 import { SIDE_MODULES } from "../../scripts/build/wasm.js";
 import { installPacked } from "./app.js";
 import { BUNDLERS } from "./bundlers.js";
@@ -27,19 +28,22 @@ const NEEDED_BY = {
   ],
 };
 
+/** The names of `torch` that need the random module. */
+const DRAWING = ["globalGenerator", "manualSeed"];
+
 const { app } = installPacked();
 
-/** Writes a script that keeps these names of `np`, and all of `torch`, from being dropped. Gives its name. */
-function scriptUsing(title, names) {
+/** Writes a script that keeps these names of `np`, and of `torch`, from being dropped. Gives its name. */
+function scriptUsing(title, names, torchNames = Object.keys(torch).filter((name) => !DRAWING.includes(name))) {
   const imports = 'import * as np from "numlane"; import * as torch from "numlane/torch";';
-  const uses = names.map((name) => `np.${name}`).join(", ");
-  writeFileSync(join(app, `${title}.js`), `${imports} globalThis.used = [torch, ${uses}];`);
+  const uses = [...names.map((name) => `np.${name}`), ...torchNames.map((name) => `torch.${name}`)].join(", ");
+  writeFileSync(join(app, `${title}.js`), `${imports} globalThis.used = [${uses}];`);
   return `${title}.js`;
 }
 
 const coreNames = Object.keys(np).filter((name) => !Object.values(NEEDED_BY).flat().includes(name));
 const CORE = scriptUsing("core", coreNames);
-const EVERYTHING = scriptUsing("everything", Object.keys(np));
+const EVERYTHING = scriptUsing("everything", Object.keys(np), Object.keys(torch));
 
 /** The contents of a site's files, by their URLs' paths. */
 function filesOf(site) {
@@ -91,6 +95,10 @@ for (const [bundler, bundle] of Object.entries(BUNDLERS)) {
 
   test(`${bundler} ships no optional wasm to an app that uses only the core`, async () => {
     assert.deepEqual(await shipped(CORE), ["core"]);
+  });
+
+  test(`${bundler} ships the random module to an app that draws with torch`, async () => {
+    assert.deepEqual(await shipped(scriptUsing("drawing", [], DRAWING)), ["core", "random"]);
   });
 
   // Each module is left out of one of these and found in the other. webpack takes seconds a build.
