@@ -38,7 +38,7 @@ function attempt(body: AnyFunction, args: unknown[]): unknown {
 }
 
 /** Deals with a call that has failed, or with `first` left out, one that has wrapped arrays among its arguments. */
-function recover(op: AnyFunction, body: AnyFunction, args: unknown[], first?: unknown): unknown {
+function recover(op: AnyFunction, body: AnyFunction, args: unknown[], traits: Traits, first?: unknown): unknown {
   let error = first;
   const retry = (newArgs: unknown[]): unknown => {
     try {
@@ -61,7 +61,8 @@ function recover(op: AnyFunction, body: AnyFunction, args: unknown[], first?: un
   }
   if (result !== NOT_SUPPORTED) return result;
   if (!isDispatchable(error)) throw error;
-  throw new (error instanceof TypeError ? TypeError : RangeError)(`${op.name}: ${error.message}`, { cause: error });
+  const message = traits.reword?.(error.message) ?? error.message;
+  throw new (error instanceof TypeError ? TypeError : RangeError)(`${op.name}: ${message}`, { cause: error });
 }
 
 let expectsWrappers = false;
@@ -86,14 +87,17 @@ export interface Traits {
   promotesFrom?: number;
   /** Whether it deals with wrapped arrays by itself. */
   takesWrappers?: boolean;
+  /** Puts an error's message into the words of another library. */
+  reword?: (message: string) => string;
 }
 
 /** Makes a public function of `body`, which takes the list of arguments. */
-function publish(name: string, body: AnyFunction, { numbers, takesWrappers }: Traits = {}): AnyFunction {
+function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunction {
+  const { numbers, takesWrappers } = traits;
   const call = (...args: unknown[]): unknown => {
     if (lending) checkNotLending(name);
     if (expectsWrappers && callDepth === 0 && !takesWrappers && args.some(isOrListsWrapper))
-      return recover(op, body, args);
+      return recover(op, body, args, traits);
     const mark = enterCall();
     let result: unknown;
     try {
@@ -102,7 +106,7 @@ function publish(name: string, body: AnyFunction, { numbers, takesWrappers }: Tr
       leaveCall(mark, undefined);
       // A function used by another fails as part of that one.
       if (callDepth > 0 || error === undefined) throw error;
-      return recover(op, body, args, error);
+      return recover(op, body, args, traits, error);
     }
     leaveCall(mark, result);
     return result;

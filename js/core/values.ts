@@ -61,7 +61,8 @@ export function expect(holds: boolean, name: string, wanted: string, value: unkn
   if (!holds) throw new TypeError(`${name} must be ${wanted}, not ${describe(value)}`);
 }
 
-const ndimOf = (value: unknown): unknown => (value as { ndim?: number } | null)?.ndim;
+/** A wrapper must be converted first, or it would hide that its array is tracked. */
+const ndimOf = (value: unknown): unknown => (isWrapper(value) ? undefined : (value as { ndim?: number } | null)?.ndim);
 
 /** A number, a bigint or a 0-d array, as a number. */
 export function real(value: unknown, name: string): number {

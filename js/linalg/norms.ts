@@ -3,43 +3,23 @@
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
-import { realType } from "../core/dtype.js";
 import { parseAxes, range, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { ABSOLUTE, isFew, reduce, reduceFew } from "../core/reduce.js";
-import { convert } from "../core/step.js";
-import { describe, flag, real } from "../core/values.js";
+import { reduce } from "../core/reduce.js";
+import { describe, flag } from "../core/values.js";
 import { arranged, requireDimensions, sliceAt } from "../core/views.js";
-import { absolute, divide, multiply } from "../ops/arithmetic.js";
-import { asFloats, withoutNan } from "../ops/floats.js";
-import { isnan, logicalAnd, logicalNot, notEqual } from "../ops/logic.js";
-import { magnitude } from "../ops/magnitudes.js";
+import { divide, multiply } from "../ops/arithmetic.js";
+import { withoutNan } from "../ops/floats.js";
+import { isnan, logicalAnd, logicalNot } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { expandDims } from "../ops/shape.js";
 import { euclideanNorm } from "../ops/statistics.js";
+import { extreme, ofVectors } from "../ops/vector-norms.js";
 import { svdvals } from "./decompositions.js";
 import { inverse } from "./solving.js";
 
 /** A power, which may be infinite, or for matrices `"fro"` or `"nuc"`. */
 export type NormOrder = number | "fro" | "nuc" | null;
-
-/** The largest or smallest of some sizes, by the sign of `order`. The largest of none is 0. */
-function extreme(sizes: NdArray, order: number, axis: unknown, keepdims: boolean): NdArray {
-  return reduce(order < 0 ? "min" : sizes.size > 0 ? "max" : "sum", sizes, axis, keepdims);
-}
-
-function ofVectors(array: NdArray, ord: unknown, axis: unknown, keepdims: boolean): NdArray {
-  if (typeof ord === "string") throw new RangeError(`ord ${describe(ord)} is not a norm of vectors`);
-  const order = real(ord ?? 2, "ord");
-  if (order === 2) return euclideanNorm(array, axis as Axes, keepdims);
-  if (order === 1 && isFew(array, axis, keepdims)) return reduceFew("sum", array, ABSOLUTE);
-  return asFloats(array, (values) => {
-    const sum = (terms: NdArray): NdArray => reduce("sum", terms, axis, keepdims);
-    if (order === 0) return convert(sum(notEqual(values, 0)), realType(values.type));
-    if (!Number.isFinite(order)) return extreme(absolute(values), order, axis, keepdims);
-    return order === 1 ? sum(absolute(values)) : magnitude(values, order, axis, keepdims);
-  });
-}
 
 function ofMatrices(array: NdArray, ord: unknown, axes: number[], keepdims: boolean): NdArray {
   if (ord === undefined || ord === null || ord === "fro")

@@ -1,17 +1,22 @@
 // Putting elements in order.
 
 import { define } from "../api/define.js";
-import { asArrays } from "../core/convert.js";
+import { asArray, asArrays } from "../core/convert.js";
 import { sorted } from "../core/kernels.js";
 import { parseAxis, sameShape, showShape } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
-import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { type ArrayLike, asNumbers, type NdArray } from "../core/ndarray.js";
+import { reduce } from "../core/reduce.js";
+import { copy } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
-import { choice, flag, integers } from "../core/values.js";
-import { detached } from "../core/views.js";
+import { choice, flag, integer, integers } from "../core/values.js";
+import { detached, sliced } from "../core/views.js";
+import { subtract } from "./arithmetic.js";
 import { alongAxis } from "./axes.js";
+import { requireReal } from "./floats.js";
 import { index } from "./indices.js";
 import { takeAlongAxis } from "./selection.js";
+import { flip } from "./shape.js";
 
 const KINDS = ["quicksort", "mergesort", "heapsort", "stable"] as const;
 
@@ -67,6 +72,44 @@ function partitioner(name: string, indices: boolean) {
 export const partition = partitioner("partition", false);
 /** The indices that would partition `a`. */
 export const argpartition = partitioner("argpartition", true);
+
+/** The positions of the `count` smallest elements of each line, or the largest, in rising order of value. */
+function outermost(array: NdArray, axis: number, count: number, areLargest: boolean): NdArray {
+  const length = array.layout.shape[axis];
+  const start = areLargest ? length - count : 0;
+  // One sort is quicker than a selection and two sorts of nearly as many.
+  if (count === 0 || length <= 2 * count) return sliced(sorted(array, axis, true), axis, start, count);
+  const parted = sorted(array, axis, true, areLargest ? start : count - 1);
+  const chosen = sorted(sliced(parted, axis, start, count), axis, false);
+  return takeAlongAxis(chosen, sorted(takeAlongAxis(array, chosen, axis), axis, true), axis);
+}
+
+/** The positions of the `count` largest elements of each line, in falling order, with equal ones as they were. */
+function largestFirst(array: NdArray, axis: number, count: number): NdArray {
+  if (count === 1) return reduce("argmax", array, axis, true);
+  // The stable order of the reverse, read backward, keeps equal elements in order.
+  const fromEnd = flip(outermost(flip(array, axis), axis, count, true), axis);
+  return asNumbers(subtract(index(array.layout.shape[axis] - 1), fromEnd));
+}
+
+/**
+ * The `k` largest elements along `axis`, the last by default, and their indices, largest first; or with
+ * `largest: false` the smallest. NaN counts as the largest, and of equal elements the earlier comes first.
+ */
+export const topk = define(
+  "topk",
+  ["a", "k", "axis?", "largest?"],
+  (a: ArrayLike, k: number, axis?: number, largest?: boolean): [values: NdArray, indices: NdArray] => {
+    const array = requireReal(asArray(a));
+    const [count, along] = [integer(k, "k", 0), parseAxis(axis ?? -1, array.ndim)];
+    const length = array.layout.shape[along];
+    if (count > length) throw new RangeError(`k is ${count}, but axis ${along} has only ${length} elements`);
+    const indices = flag(largest, "largest", true)
+      ? largestFirst(detached(array), along, count)
+      : copy(outermost(detached(array), along, count, false));
+    return [takeAlongAxis(array, indices, along), indices];
+  },
+);
 
 /** The indices that sort by the last of `keys`, with ties broken by the one before it, and so on. */
 export const lexsort = define("lexsort", ["keys", "axis?"], (keys: readonly ArrayLike[] | NdArray, axis?: number) => {

@@ -46,14 +46,16 @@ class Reader {
    * @param {Checker} checker
    * @param {Map<string, Declared>} functions What `np` exports.
    * @param {Map<string, Declared>} methods The functions that NdArray has as methods, by the methods' names.
+   * @param {Map<string, Declared>} tensorMethods Those that Tensor has as methods, and that `torch` does not export.
    */
-  constructor(checker, functions, methods) {
+  constructor(checker, functions, methods, tensorMethods) {
     this.checker = checker;
     const unions = [...functions].filter(([name]) => name === "DType" || name === "TypedArray");
     const aliases = new Map(unions.map(([name, symbol]) => [name, checker.getDeclaredTypeOfSymbol(symbol)]));
     this.signatures = new Signatures(checker, aliases);
     this.functions = functions;
     this.methods = methods;
+    this.tensorMethods = tensorMethods;
   }
 
   /**
@@ -159,14 +161,25 @@ class Reader {
   #member(owner, member) {
     const { name } = member;
     if (!(member.checkFlags & CheckFlags.Mapped)) return this.#value(name, member);
-    if (owner === "Tensor") {
-      return { ...this.#value(name, member), doc: `As in PyTorch${name.endsWith("_") ? ", in place" : ""}.` };
-    }
+    if (owner === "Tensor") return this.#tensorMethod(name);
     const source = (owner === "NdArray" && this.methods.get(name)) || undefined;
     if (!source) return this.#value(name, member);
     const same = [name, source.name].find((key) => this.functions.get(key)?.id === source.id);
     if (same === name) return { name, forms: [name], doc: "The `np` function of the same name." };
     return { ...this.#value(name, source, 1), ...(same && { doc: `The same as \`np.${same}\`.` }) };
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Entry}
+   */
+  #tensorMethod(name) {
+    const own = this.tensorMethods.get(name);
+    if (own) return this.#value(name, own, 1);
+    const doc = name.endsWith("_")
+      ? "The `torch` function of the same name without the underscore, in place."
+      : "The `torch` function of the same name.";
+    return { name, forms: [name], doc };
   }
 }
 
@@ -213,7 +226,9 @@ export function readSections() {
     const { checker } = api.createProgram(entries, { strict: true, types: [] }).getProject();
     /** @param {string} name */
     const module = (name) => /** @type {Declared} */ (checker.getSymbolOfSourceFile(pathOf(name)));
-    const reader = new Reader(checker, exportsOf(checker, module("index")), exportsOf(checker, module("method-list")));
+    /** @param {string} name */
+    const exported = (name) => exportsOf(checker, module(name));
+    const reader = new Reader(checker, exported("index"), exported("method-list"), exported("torch/only-methods"));
     return [
       ...reader.module("np", module("index"), familyOf),
       ...reader.classes.splice(0),

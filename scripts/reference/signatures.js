@@ -15,7 +15,7 @@ const alternatives = (type) => (type.isUnionType() ? type.getTypes() : [type]);
 const isBag = (type) => type.isObjectType() || type.isIntersectionType();
 
 /** @param {Type} type */
-const isFn = (type) => type.getAliasSymbol()?.name === "Fn";
+const isFn = (type) => /^(Named|Tensor)?Fn$/.test(type.getAliasSymbol()?.name ?? "");
 
 /** Prints the types of one project. */
 export class Signatures {
@@ -78,11 +78,14 @@ export class Signatures {
   #defined(type) {
     const [names, types] = type.getAliasTypeArguments();
     const parameterTypes = this.#elements(types);
-    return this.#elements(names).map((literal, i) => {
+    /** @type {Parameter[]} */
+    const list = this.#elements(names).map((literal, i) => {
       const written = literal.isStringLiteralType() ? literal.value : "";
       const kind = written.startsWith("*") ? "named" : written.endsWith("?") ? "optional" : "required";
       return { name: written.replace(/[*?]/, ""), type: parameterTypes[i], kind };
     });
+    const takesTensor = type.getAliasSymbol()?.name === "TensorFn";
+    return takesTensor ? [{ name: "input", type: undefined, kind: "required" }, ...list] : list;
   }
 
   /**

@@ -16,7 +16,7 @@ const NOT_DIFFERENTIABLE = [
   "argmax argmin argsort nonzero ix diagIndices shape ndim size isscalar resultType",
   "isneginf isposinf signbit gcd lcm bitwiseCount packbits unpackbits nanargmax nanargmin countNonzero isin",
   "argpartition lexsort searchsorted digitize argwhere flatnonzero ravelMultiIndex unravelIndex linalg.matrixRank",
-  "broadcastShapes canCast promoteTypes finfo iinfo sharesMemory",
+  "broadcastShapes canCast promoteTypes finfo iinfo sharesMemory nn.oneHot",
   // The result depends on no array's values.
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
   "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",

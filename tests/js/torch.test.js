@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
 import * as torch from "numlane/torch";
-import { assertArray, assertThrows, nameOf, Refusal } from "./support/arrays.js";
-import { assertTensor, grid, rows } from "./support/tensors.js";
+import { assertArray, assertThrows, DTYPES, LONG, nameOf, Refusal } from "./support/arrays.js";
+import { assertTensor, grid, leaf, rows } from "./support/tensors.js";
 
 const { tensor } = torch;
 
@@ -21,6 +21,21 @@ const VALUES = [
   [() => torch.arange(3), "int64", "[0, 1, 2]"],
   [() => torch.arange(5, 0, -2), "int64", "[5, 3, 1]"],
   [() => torch.arange(1, 2.5, 0.5), "float32", "[1, 1.5, 2]"],
+  [() => torch.arange(2n), "int64", "[0, 1]"],
+  [() => torch.arange(tensor(2n)), "int64", "[0, 1]"],
+  [() => torch.full([2], 3), "float32", "[3, 3]"],
+  [() => torch.full([2], 3n), "int64", "[3, 3]"],
+  [() => torch.full([1], tensor(3, { dtype: torch.half })), "float16", "[3]"],
+  [() => torch.where(tensor([true, false]), 1, 0), "float32", "[1, 0]"],
+  [() => torch.sub(1, tensor([3n])), "int64", "[-2]"],
+  [() => torch.div(1, tensor([4n])), "float32", "[0.25]"],
+  [() => torch.add(1, 2), "float32", "3"],
+  [() => grid().indexSelect(1, [2, 0]), "float32", "[[2, 0], [5, 3]]"],
+  [() => grid().view(grid().shape.slice(0, 1), 1, -1), "float32", "[[[0, 1, 2]], [[3, 4, 5]]]"],
+  [() => grid().reshape(tensor(6n)), "float32", "[0, 1, 2, 3, 4, 5]"],
+  [() => grid().sum(undefined, undefined), "float32", "15"],
+  [() => grid().clone().set(":, 1:", 9), "float32", "[[0, 9, 9], [3, 9, 9]]"],
+  [() => grid().mT, "float32", "[[0, 3], [1, 4], [2, 5]]"],
   [() => torch.cat([tensor([1]), tensor([2, 3])]), "float32", "[1, 2, 3]"],
   [() => torch.cat([grid(), torch.ones(2, 1)], 1), "float32", "[[0, 1, 2, 1], [3, 4, 5, 1]]"],
   [() => torch.stack([tensor([1, 2]), tensor([3, 4])], 1), "float32", "[[1, 3], [2, 4]]"],
@@ -121,6 +136,11 @@ const IN_PLACE = [
   [(t) => t.add_(tensor([1], { dtype: "float64" })), "[[1, 2, 3], [4, 5, 6]]"],
   [(t) => t.eq_(4), "[[0, 0, 0], [0, 1, 0]]"],
   [(t) => t.clamp_(1, 4), "[[1, 1, 2], [3, 4, 4]]"],
+  [(t) => t.maskedFill_(t.gt(3), -1), "[[0, 1, 2], [3, -1, -1]]"],
+  [(t) => t.square_().sqrt_().neg_(), "[[-0, -1, -2], [-3, -4, -5]]"],
+  [(t) => t.scatterAdd_(1, tensor([[1n, 1n]]), t), "[[0, 1, 2], [6, 4, 5]]"],
+  [(t) => t.indexCopy_(0, tensor([1n, 2n]), t.narrow(0, 0, 2)), "[[0, 0, 1], [3, 3, 4]]"],
+  [(t) => t.set(0, 8), "[[8, 1, 2], [8, 4, 5]]"],
   [(t) => t.fill_(7), "[[7, 7, 7], [7, 7, 7]]"],
   [(t) => t.zero_(), "[[0, 0, 0], [0, 0, 0]]"],
   [(t) => t.copy_(torch.arange(2)), "[[0, 0, 0], [1, 1, 1]]"],
@@ -181,3 +201,114 @@ test("fromNumpy and numpy share memory with the array, and tensor copies it", ()
   assertTensor(shared, "float64", [5, 1]);
   assertTensor(copied, "float64", [0, 0]);
 });
+
+test("the dtype constants are the dtypes' names", () => {
+  for (const dtype of DTYPES) assert.equal(torch[dtype], dtype);
+  const { short, int, long, half, float, double, cfloat, cdouble } = torch;
+  assert.equal(
+    [short, int, long, half, float, double, cfloat, cdouble].join(" "),
+    "int16 int32 int64 float16 float32 float64 complex64 complex128",
+  );
+  assert.deepEqual([torch.finfo(torch.half).min, torch.iinfo(torch.int8).max], [-65504, 127]);
+});
+
+test("ndim, isLeaf and isTensor", () => {
+  const w = leaf([1, 2]);
+  assert.deepEqual([grid().ndim, tensor(1).ndim], [2, 0]);
+  assert.deepEqual([w.isLeaf, w.mul(2).isLeaf, grid().isLeaf], [true, false, true]);
+  assert.deepEqual([w, np.ones(1), null].map(torch.isTensor), [true, false, false]);
+});
+
+test("a tracked 0-d tensor is not taken for a plain number, though it has ndim", () => {
+  assertThrows(() => np.round(np.ones(2), { decimals: leaf(1) }), TypeError, /no gradient/);
+  assertThrows(() => grid().add(1, { alpha: leaf(1) }), TypeError, /no gradient/);
+});
+
+test("values and indices can be taken by name, and leave a scope as any list does", () => {
+  const found = np.scope(() =>
+    torch
+      .arange(LONG)
+      .expand(LONG >> 2, -1)
+      .T.max(1),
+  );
+  assert.deepEqual([found.values, found.indices], [...found]);
+  assert.deepEqual([found.values.get(-1).item(), found.indices.sum().item()], [LONG - 1, 0]);
+  assert.deepEqual(
+    grid()
+      .topk(1)
+      .map((part) => part.tolist()),
+    rows("[[[2], [5]], [[2], [2]]]"),
+  );
+});
+
+test("inferenceMode stops recording, and enableGrad starts it again", () => {
+  const w = leaf([1]);
+  const state = () => [torch.isGradEnabled(), w.mul(2).requiresGrad];
+  assert.deepEqual(torch.inferenceMode(state), [false, false]);
+  assert.deepEqual(
+    torch.noGrad(() => torch.enableGrad(state)),
+    [true, true],
+  );
+  assert.deepEqual(state(), [true, true]);
+});
+
+test("a twin refuses a tensor that requires a gradient, except under noGrad", () => {
+  const index = tensor([0n]);
+  const writes = [
+    (w) => w.add_(1),
+    (w) => w.sqrt_(),
+    (w) => w.indexAdd_(0, index, tensor([1])),
+    (w) => w.set(0, 1),
+    (w) => w.uniform_(),
+  ];
+  for (const write of writes) {
+    const w = leaf([4, 4]);
+    assertThrows(() => write(w), TypeError, /tracked tensor.*noGrad/);
+    assert.deepEqual(w.tolist(), [4, 4]);
+    torch.noGrad(() => write(w));
+    assert.ok(w.tolist()[0] !== 4 && w.requiresGrad);
+  }
+  assertThrows(() => tensor([1]).add_(leaf([1])), TypeError, /tracked tensor/);
+});
+
+test("a 0-d index is not read inside compile or vmap", () => {
+  const row = (index) => grid().get(index);
+  const compiled = torch.compile(row);
+  for (const i of [0, 1, 0]) assert.deepEqual(compiled(tensor(BigInt(i))).tolist(), grid().tolist()[i]);
+  assertTensor(np.vmap(row)(tensor([1n, 0n])), "float32", rows("[[3, 4, 5], [0, 1, 2]]"));
+});
+
+test("a call that keeps coming gives what it gave at first, for other values too", () => {
+  const calls = [
+    (x, k) => x.add(k),
+    (x, k) => torch.sub(k, x),
+    (x, k) => x.pow(k),
+    (x, k) => x.mul(tensor(k, { dtype: "float64" })),
+    (x, k) => x.gt(2).add(k),
+    (x, k) => x.long().mul(k),
+    (x, k) => x.sum(k % 2),
+    (x, k) => x.var(k % 2),
+    (x, k) => x.argmax(k % 2),
+    (x, k) => x.byte().cumsum(k % 2),
+    (x) => x.int().exp(),
+    (x) => x.max(x.flip(0)),
+  ];
+  const results = () => calls.flatMap((call) => [1, 2, 3].map((k) => String(call(grid(), k))));
+  const first = results();
+  for (let i = 0; i < 100; i++) assert.deepEqual(results(), first);
+});
+
+const MESSAGES = [
+  [() => grid().sum(2), "sum: dim 2 is out of range for 2 dimensions"],
+  [() => grid().size(2), "size: dim 2 is out of range for 2 dimensions"],
+  [() => grid().sum({ axis: 0 }), 'sum: unknown option "axis"; use dim, keepdim, dtype'],
+  [() => grid().mul([1, 2]), "mul: shapes [2, 3] and [2] do not broadcast (3 against 2 on the last dim)"],
+  [() => torch.cat([grid(), grid().T]), "cat: shapes [2, 3] and [3, 2] must agree except on dim 0"],
+  [() => grid().gather(0), "gather: index is missing"],
+  [() => grid().gather(0, grid()), "gather: index must be integers, not float32; convert it with .long()"],
+  [() => grid().item(), "item: shape [2, 3] has 6 elements, not 1; index it with get, or use tolist"],
+  [() => torch.exp([1]), "exp: input must be a tensor, not [1]"],
+];
+
+for (const [call, message] of MESSAGES)
+  test(`${nameOf(call)} says "${message}"`, () => assert.throws(call, { message }));

@@ -140,7 +140,9 @@ test("numlane/torch refuses wrong arguments cleanly", () => {
   const leaf = () => torch.fromNumpy(matrix()).requiresGrad_();
   const options = ["gradOutputs", "retainGraph", "createGraph", "allowUnused"];
   assertOnlyRefuses([
-    ...Object.entries(functions).map(([name, fn]) => [name, fn, ["dtype", "requiresGrad"]]),
+    ...Object.entries(functions)
+      .filter(([, fn]) => typeof fn === "function")
+      .map(([name, fn]) => [name, fn, ["dtype", "requiresGrad", "dim", "generator"]]),
     ["autograd.grad", (...args) => autograd.grad(leaf(), ...args)],
     ["its options", (_, named) => ((x) => autograd.grad(x.sum(), x, named))(leaf()), options],
     ["backward", (...args) => leaf().backward(...args), options],

@@ -29,7 +29,9 @@ const NEEDED_BY = {
 };
 
 /** The names of `torch` that need the random module. */
-const DRAWING = ["globalGenerator", "manualSeed"];
+const DRAWING = "globalGenerator manualSeed normal rand randint randintLike randLike randn randnLike randperm".split(
+  " ",
+);
 
 const { app } = installPacked();
 

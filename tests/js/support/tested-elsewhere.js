@@ -26,6 +26,7 @@ export const TESTED_ELSEWHERE = {
   "tables.test.js": ["loadTable"],
   "text-files.test.js": ["loadtxt", "savetxt"],
   "threads.test.js": ["enableThreads", "runtime"],
+  "topk.test.js": ["topk", "nn.oneHot"],
   "vmap.test.js": ["vmap"],
   "without-gpu.test.js": ["gpu.init", "gpu.idle", "offload"],
 };

@@ -5,19 +5,27 @@ import re
 import warnings
 from pathlib import Path
 
+import creation
+import elementwise
 import gradients
 import graphs
+import indexing
+import products
+import ranking
+import reductions
+import shapes
 import slopes
 import tensors
 import torch
 
 FOLDER = Path(__file__).parent / "generated"
+FAMILIES = (creation, elementwise, gradients, graphs, indexing, products, ranking, reductions, shapes, slopes, tensors)
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in (gradients, graphs, slopes, tensors):
+    for family in FAMILIES:
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))

@@ -79,6 +79,42 @@ export const unused: torch.Tensor[] = torch.autograd.grad(weight, weight, { allo
 export const [values, indices]: torch.Tensor[] = torch.ones(2, 3).transpose(0, 1).max(1);
 export const largest: torch.Tensor = torch.tensor([1, 2], { requiresGrad: true }).max();
 
+const logits: torch.Tensor = torch.randn(2, 3, { dtype: torch.float32, requiresGrad: true });
+const mask: torch.Tensor = torch.tril(torch.onesLike(logits, { dtype: torch.bool })).logicalNot();
+export const masked: torch.Tensor = logits.maskedFill(mask, -torch.inf).softmax({ dim: -1 }).view(-1, 3);
+export const best: torch.Tensor[] = [torch.topk(logits, 2, { dim: 1 }).indices, logits.max({ dim: 1 }).values];
+export const parts: torch.Tensor[] = [
+  ...logits.split([1, 2], 1),
+  ...torch.where(mask),
+  ...mask.nonzero({ asTuple: true }),
+];
+export const single: torch.Tensor[] = [
+  torch.sub(1, logits).var(1, { keepdim: true, correction: 0 }),
+  torch.multinomial(masked, { numSamples: 1 }),
+  torch.randint(0, 5, [2]).add(torch.randint(5, [2])),
+  torch.einsum("ij,ij->i", logits, logits).median(),
+  torch.full([2], 0.5).lerp_(logits, 0.1).addcmul_(logits, logits, { value: 2 }).normal_(0, 0.02),
+  logits.newZeros(2, 2).set(":, 0", 1).where(mask, 0),
+  mask.nonzero().unique(),
+  torch.linspace(0, 1, { steps: 3, dtype: torch.double }),
+];
+export const facts: [boolean, number, number] = [
+  torch.allclose(logits, logits, { atol: 1 }),
+  logits.ndim,
+  torch.numel(mask),
+];
+
+// @ts-expect-error A tensor has dims, not axes.
+logits.sum({ axis: 0 });
+// @ts-expect-error `index` is required, by position or by name.
+logits.gather({ dim: 0 });
+// @ts-expect-error Only a binary function takes a number first.
+torch.exp(1);
+// @ts-expect-error A reduction has no twin.
+logits.sum_();
+// @ts-expect-error There is no such mode.
+logits.div_(2, { roundingMode: "ceil" });
+
 // @ts-expect-error The option is requiresGrad.
 torch.tensor([1], { requires_grad: true });
 

@@ -172,6 +172,7 @@ const STRUCTURAL = [
   ["trimZeros", [[V], (f, x) => f(np.pad(x, 2))]],
   ["choose", [[V, V], (f, a, b) => f([1, 0, 1], [a, b])]],
   ["extract", [[M], (f, x) => f(MASK, x)]],
+  ["topk", [[LINE], (f, x) => f(x, 2)[0]], [[LINE], (f, x) => f(x, 1)[0]], [[LINE], (f, x) => f(x, 2, 0, false)[0]]],
   ["partition", [[LINE], (f, x) => f(x, 3).get(3)]],
   ["unique", [[M]]],
   ["union1d intersect1d setdiff1d setxor1d", [[LINE], (f, x) => f(x.get(":5"), x.get("2:"))]],

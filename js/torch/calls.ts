@@ -1,0 +1,95 @@
+// What every call on a tensor shares: parameters that can all be named, and errors in PyTorch's words.
+
+import { define } from "../api/define.js";
+import type { AnyFunction } from "../api/dispatch.js";
+import { isInexact } from "../core/dtype.js";
+import { live, NdArray } from "../core/ndarray.js";
+import { keepingDType } from "../core/numbers.js";
+import type { NumberRole } from "../core/shortcuts.js";
+import { expect, isWrapper, toNdArray } from "../core/values.js";
+
+const WORDS: Record<string, string> = {
+  "an axis": "a dim",
+  axis: "dim",
+  axes: "dims",
+  keepdims: "keepdim",
+  "an array": "a tensor",
+  array: "tensor",
+  arrays: "tensors",
+  astype: ".to(dtype)",
+  "give an index, or use toArray": "index it with get, or use tolist",
+  "np.where": "torch.where",
+};
+
+/** Rewords a message from the `np` function underneath. Quoted text is the caller's own, and stays. */
+export function inTorchWords(message: string): string {
+  const pattern = new RegExp(`"[^"]*"|(?<!typed |\\.)\\b(${Object.keys(WORDS).join("|")})\\b`, "g");
+  return message.replace(pattern, (match) => WORDS[match] ?? match);
+}
+
+/** The array of a tensor. Anything else is given as it is. */
+export function arrayOf(value: unknown): unknown {
+  return typeof value === "object" && !(value instanceof NdArray) && isWrapper(value) ? value[toNdArray]() : value;
+}
+
+const isRequired = (name: string): boolean => name[0] !== "*" && !name.endsWith("?");
+
+/** `define` lets only optional parameters be named. So all are made optional, and `requireGiven` checks the rest. */
+export function allOptional(names: readonly string[]): string[] {
+  return names.map((name) => (isRequired(name) ? `${name}?` : name));
+}
+
+export function requiredOf(names: readonly string[]): string[] {
+  return names.filter(isRequired);
+}
+
+export function requireGiven(required: readonly string[], values: readonly unknown[]): void {
+  for (let i = 0; i < required.length; i++)
+    if (values[i] === undefined) throw new TypeError(`${required[i]} is missing`);
+}
+
+/** How a call is made, beyond its parameters. */
+export interface CallTraits {
+  /** As for `define`. */
+  numbers?: NumberRole;
+  /** Whether a number may stand for the first tensor. */
+  takesNumber?: boolean;
+}
+
+/**
+ * A public call on arrays, whose parameters are `input` and then up to five `names`. The tensors among its arguments
+ * reach `body` as arrays. It gives arrays too, since only those outlive the call's temporaries.
+ */
+export function defineCall<Result>(
+  name: string,
+  names: readonly string[],
+  body: (input: NdArray, ...rest: never[]) => Result,
+  { numbers, takesNumber }: CallTraits = {},
+): (input: unknown, ...args: unknown[]) => Result {
+  const required = requiredOf(names);
+  const run = body as AnyFunction;
+  const call = (input: unknown, a: unknown, b: unknown, c: unknown, d: unknown, e: unknown): unknown => {
+    const isArray = input instanceof NdArray;
+    if (isArray) live(input);
+    else expect(takesNumber === true && typeof input === "number", "input", "a tensor", input);
+    if (required.length > 0) requireGiven(required, [a, b, c]);
+    if (isArray && isInexact(input.type)) return run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e));
+    return keepingDType(() => run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e)));
+  };
+  const traits = { numbers, takesWrappers: true, reword: inTorchWords };
+  return define(name, ["input", ...allOptional(names)], call, traits) as (input: unknown, ...args: unknown[]) => Result;
+}
+
+/** Calls what `defineCall` gave with the user's arguments, of which the `undefined` ones at the end do not count. */
+export function callWith<Result>(
+  call: (input: unknown, ...args: unknown[]) => Result,
+  input: unknown,
+  args: readonly unknown[],
+): Result {
+  let count = args.length;
+  while (count > 0 && args[count - 1] === undefined) count--;
+  if (count === 0) return call(input);
+  if (count === 1) return call(input, arrayOf(args[0]));
+  if (count === 2) return call(input, args[0], args[1]);
+  return call(input, ...args.slice(0, count));
+}

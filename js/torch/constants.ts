@@ -1,0 +1,51 @@
+// The names of the dtypes, and other constants.
+
+/** A dtype, which is the string of its name. */
+export const bool = "bool";
+/** A dtype, which is the string of its name. */
+export const uint8 = "uint8";
+/** A dtype, which is the string of its name. */
+export const uint16 = "uint16";
+/** A dtype, which is the string of its name. */
+export const uint32 = "uint32";
+/** A dtype, which is the string of its name. */
+export const uint64 = "uint64";
+/** A dtype, which is the string of its name. */
+export const int8 = "int8";
+/** A dtype, which is the string of its name. */
+export const int16 = "int16";
+/** A dtype, which is the string of its name. */
+export const int32 = "int32";
+/** A dtype, which is the string of its name. */
+export const int64 = "int64";
+/** A dtype, which is the string of its name. */
+export const float16 = "float16";
+/** A dtype, which is the string of its name. */
+export const bfloat16 = "bfloat16";
+/** A dtype, which is the string of its name. */
+export const float32 = "float32";
+/** A dtype, which is the string of its name. */
+export const float64 = "float64";
+/** A dtype, which is the string of its name. */
+export const complex64 = "complex64";
+/** A dtype, which is the string of its name. */
+export const complex128 = "complex128";
+
+/** The same as `int16`. */
+export const short = int16;
+/** The same as `int32`. */
+export const int = int32;
+/** The same as `int64`. */
+export const long = int64;
+/** The same as `float16`. */
+export const half = float16;
+/** The same as `float32`. */
+export const float = float32;
+/** The same as `float64`. */
+export const double = float64;
+/** The same as `complex64`. */
+export const cfloat = complex64;
+/** The same as `complex128`. */
+export const cdouble = complex128;
+
+export { e, finfo, iinfo, inf, nan, pi } from "../numlane.js";

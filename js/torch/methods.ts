@@ -1,0 +1,57 @@
+// Gives Tensor its methods: each function of ops/, the in-place twins of some, and those of only-methods.ts.
+
+import type { AnyFunction } from "../api/dispatch.js";
+import { toNdArray } from "../core/values.js";
+import * as onlyMethods from "./only-methods.js";
+import { inPlace, withName } from "./operation.js";
+import * as functions from "./ops/index.js";
+import { Tensor } from "./tensor.js";
+
+// biome-ignore format: a line for each family
+const WITH_TWINS = [
+  "neg", "abs", "sign", "square", "sqrt", "rsqrt", "reciprocal", "floor", "ceil", "trunc", "round", "frac", "nanToNum",
+  "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sigmoid", "relu", "erf", "erfc", "erfinv", "lgamma", "digamma",
+  "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "hypot", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+  "add", "sub", "mul", "div", "pow", "floorDivide", "remainder", "fmod", "eq", "ne", "lt", "le", "gt", "ge",
+  "logicalNot", "logicalAnd", "logicalOr", "logicalXor", "bitwiseNot", "bitwiseAnd", "bitwiseOr", "bitwiseXor",
+  "clamp", "clip", "clampMin", "clampMax", "lerp", "addcmul", "addcdiv", "maskedFill",
+  "cumsum", "cumprod", "tril", "triu", "addmm", "baddbmm",
+  "scatter", "scatterAdd", "indexAdd", "indexCopy", "indexFill",
+] as const;
+
+type AfterTensor<Args> = Args extends [Tensor, ...infer Rest] | [Tensor | number, ...infer Rest] ? Rest : never;
+
+/** A function as a method of its first argument. A function that has one form matches as two equal ones. */
+type Method<F> = F extends { (...args: infer A): infer First; (...args: infer B): infer Second }
+  ? [First, Second] extends [Second, First]
+    ? (...args: AfterTensor<B>) => Second
+    : { (...args: AfterTensor<A>): First; (...args: AfterTensor<B>): Second }
+  : never;
+
+type Methods<Functions> = { [Name in keyof Functions]: Method<Functions[Name]> };
+type Twins = { [Name in (typeof WITH_TWINS)[number] as `${Name}_`]: Method<(typeof functions)[Name]> };
+
+declare module "./tensor.js" {
+  interface Tensor extends Methods<typeof functions>, Methods<typeof onlyMethods>, Twins {}
+}
+
+function install(name: PropertyKey, value: AnyFunction): void {
+  Object.defineProperty(Tensor.prototype, name, { value, writable: true, configurable: true });
+}
+
+function installFunction(name: string, fn: AnyFunction): void {
+  function method(this: Tensor, ...args: unknown[]): unknown {
+    return fn(this, ...args);
+  }
+  install(name, withName(method, name));
+}
+
+const all = { ...functions, ...onlyMethods };
+for (const [name, fn] of Object.entries(all)) installFunction(name, fn);
+for (const name of WITH_TWINS) installFunction(`${name}_`, inPlace(all[name]));
+
+install(Symbol.for("nodejs.util.inspect.custom"), Tensor.prototype.toString);
+install(Symbol.dispose ?? Symbol.for("Symbol.dispose"), Tensor.prototype.dispose);
+install(Symbol.toPrimitive, function (this: Tensor, hint: string) {
+  return hint === "string" ? this.toString() : Number(this[toNdArray]());
+});

@@ -1,0 +1,68 @@
+// Draws whose probabilities are a tensor.
+
+import { FLOAT64, isInexact, workingType } from "../../core/dtype.js";
+import type { NdArray } from "../../core/ndarray.js";
+import { holds } from "../../core/read.js";
+import { convert } from "../../core/step.js";
+import { isNothing } from "../../core/trees.js";
+import { flag, integer, real } from "../../core/values.js";
+import { detached, padded, requireDimensions, sliced } from "../../core/views.js";
+import * as np from "../../numlane.js";
+import { requireReal } from "../../ops/floats.js";
+import { counting } from "../../ops/indices.js";
+import type { Generator } from "../../random/generator.js";
+import { exponentials, trials, uniforms } from "../draws.js";
+import { operation } from "../operation.js";
+import { asLong } from "../promotion.js";
+
+/** 1 with the probability of each element, or of `p`, and otherwise 0. */
+export const bernoulli = operation(
+  "bernoulli",
+  ["p?", "*generator"],
+  (array, p?: number | null, generator?: Generator | null) =>
+    trials(array, isNothing(p) ? detached(array) : real(p, "p"), generator),
+);
+
+/** Keeps a time of 0 from being divided by. It is below the gaps between uniform numbers. */
+const INSTANT = 2 ** -60;
+
+/** Each category waits an exponential time, at its weight's rate. The first to arrive are drawn, so none is twice. */
+function byRace(rows: NdArray, count: number, generator: unknown): NdArray {
+  const times = np.add(exponentials(rows.shape, rows.type, generator), INSTANT);
+  return np.topk(np.divide(np.divide(rows, np.max(rows, 1, true)), times), count)[1];
+}
+
+/** Row `i` has its running shares laid out from `2 * i` to `2 * i + 1`, so that one search serves all the rows. */
+function byRunningShares(rows: NdArray, count: number, generator: unknown): NdArray {
+  const [height, width] = rows.shape;
+  const totals = np.cumsum(rows, 1, "float64");
+  const row = np.expandDims(convert(counting(height), FLOAT64), 1);
+  const starts = np.multiply(row, 2);
+  const edges = np.add(np.divide(totals, sliced(totals, 1, width - 1, 1)), starts);
+  // With 32 bits after the point, no number is rounded up to the end of its row.
+  const shares = np.divide(np.floor(np.multiply(uniforms([height, count], FLOAT64, generator), 2 ** 32)), 2 ** 32);
+  const found = np.searchsorted(np.ravel(edges), np.add(shares, starts), "right");
+  return np.remainder(found, width);
+}
+
+/** The indices of `numSamples` categories, drawn by the weights in a vector or in each row of a matrix. */
+export const multinomial = operation(
+  "multinomial",
+  ["numSamples", "replacement?", "*generator"],
+  (array, numSamples: number, replacement?: boolean, generator?: Generator | null) => {
+    const [count, replaces] = [integer(numSamples, "numSamples", 1), flag(replacement, "replacement")];
+    if (!isInexact(requireReal(array).type)) throw new TypeError(`the weights must be floats, not ${array.dtype}`);
+    const rows = convert(padded(detached(requireDimensions(array, 1, 2)), 2), workingType(array.type));
+    if (rows.device === "cpu") {
+      if (!holds(np.logicalAnd(np.greaterEqual(rows, 0), np.isfinite(rows))))
+        throw new RangeError("the weights must not be negative, infinite or NaN");
+      const needed = replaces ? 1 : count;
+      if (!holds(np.greaterEqual(np.countNonzero(rows, 1), needed))) {
+        const reason = needed > 1 ? `, to draw ${count} without replacement` : "";
+        throw new RangeError(`at least ${needed} of the weights must be positive${reason}`);
+      }
+    }
+    const indices = (replaces && count > 1 ? byRunningShares : byRace)(rows, count, generator);
+    return asLong(array.ndim === 1 ? np.squeeze(indices, 0) : indices);
+  },
+);
