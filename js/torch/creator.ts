@@ -9,7 +9,7 @@ import { expect, flag, isPlainObject } from "../core/values.js";
 import { detached } from "../core/views.js";
 import * as np from "../numlane.js";
 import { withDimensions } from "./arguments.js";
-import { allOptional, arrayOf, inTorchWords, requiredOf, requireGiven } from "./calls.js";
+import { allOptional, arrayOf, callWith, inTorchWords, requiredOf, requireGiven } from "./calls.js";
 import { listOf, type Numbers, withName } from "./operation.js";
 import { asTorchType } from "./promotion.js";
 import type { NamedFn } from "./signature-types.js";
@@ -53,7 +53,9 @@ export function creator<const Names extends readonly string[], Types extends unk
     takesWrappers: true,
     reword: inTorchWords,
   });
-  return withName((...args: unknown[]) => new Tensor(unwrap(build(...args)) as NdArray), name) as never;
+  const create = (first: unknown, ...rest: unknown[]): Tensor =>
+    new Tensor(unwrap(callWith(build, first, rest)) as NdArray);
+  return withName(create, name) as never;
 }
 
 type AsTensors<Types extends unknown[]> = { [I in keyof Types]: [Types[I]] extends [NdArray] ? Tensor : Types[I] };

@@ -83,12 +83,20 @@ export function operation<const Names extends readonly string[], Types extends u
   return withName(fn, name) as TensorFn<Names, Types, Wrapped<Result>>;
 }
 
+/** A type cannot take a parameter's name from a string, so each name has its own. */
+export interface ListFns {
+  dims: (input: Tensor, ...dims: Numbers) => Tensor;
+  repeats: (input: Tensor, ...repeats: Numbers) => Tensor;
+  shape: (input: Tensor, ...shape: Numbers) => Tensor;
+  size: (input: Tensor, ...size: Numbers) => Tensor;
+}
+
 /** A function of a tensor and a list of numbers, which may be given separately, or by the name `parameter`. */
-export function listOperation(
+export function listOperation<Parameter extends keyof ListFns>(
   name: string,
-  parameter: string,
+  parameter: Parameter,
   body: (array: NdArray, numbers: readonly number[]) => NdArray,
-): (input: Tensor, ...numbers: Numbers) => Tensor {
+): ListFns[Parameter] {
   const call = defineCall(name, [parameter], body);
   const fn = (input: Tensor, ...numbers: unknown[]): Tensor =>
     wrap(call(arrayOf(input), numbers.length === 1 && isPlainObject(numbers[0]) ? numbers[0] : listOf(numbers)));

@@ -52,7 +52,8 @@ export const numpy = defineCall("numpy", [], (array) => {
 export const to = defineCall("to", ["targets"], (array, targets: unknown[]) => {
   let [type, device]: [Type, string] = [array.type, array.device === "gpu" ? "cuda" : "cpu"];
   expect(targets.length > 0, "the target", "a dtype or a device", undefined);
-  for (const target of targets.flatMap((each) => (isPlainObject(each) ? Object.values(each) : [each]))) {
+  const opened = (each: unknown): unknown[] => (isPlainObject(each) ? Object.values(each) : [each]);
+  for (const target of targets.length === 1 ? opened(targets[0]) : targets.flatMap(opened)) {
     if (target === "cpu" || target === "cuda" || target === "cuda:0") device = target.slice(0, 4);
     else if (typeof target === "string" && /^(bool|u?int|b?float|complex)/.test(target)) type = parseDType(target);
     else throw new TypeError(`${describe(target)} is neither a dtype nor a device; the devices are "cpu" and "cuda"`);

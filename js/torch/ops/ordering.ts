@@ -4,7 +4,7 @@ import { isInexact } from "../../core/dtype.js";
 import { NdArray } from "../../core/ndarray.js";
 import { isTracked } from "../../core/tape.js";
 import { expect, flag } from "../../core/values.js";
-import { detached, sliced } from "../../core/views.js";
+import { detached, sliceAt, sliced } from "../../core/views.js";
 import * as np from "../../numlane.js";
 import { asLines, dimOf, shapedAs } from "../dims.js";
 import { operation } from "../operation.js";
@@ -31,9 +31,10 @@ function pickedAlong(
   find: (lines: NdArray, axis: number, keepdims: true) => NdArray,
 ): Pair {
   const [lines, axis] = [asLines(array), dimOf(array, dim)];
-  const dropped = flag(keepdim, "keepdim") && array.ndim > 0 ? [] : axis;
-  const indices = find(lines, axis, true);
-  return [np.squeeze(np.takeAlongAxis(lines, indices, axis), dropped), np.squeeze(asLong(indices), dropped)];
+  const keeps = flag(keepdim, "keepdim") && array.ndim > 0;
+  const found = find(lines, axis, true);
+  const [values, indices] = [np.takeAlongAxis(lines, found, axis), asLong(found)];
+  return keeps ? [values, indices] : [sliceAt(values, axis, 0), sliceAt(indices, axis, 0)];
 }
 
 /** The forms of `max` and `min`. */
