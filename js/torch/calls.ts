@@ -16,6 +16,7 @@ const WORDS: Record<string, string> = {
   "an array": "a tensor",
   array: "tensor",
   arrays: "tensors",
+  "with astype to": "to",
   astype: ".to(dtype)",
   "give an index, or use toArray": "index it with get, or use tolist",
   "np.where": "torch.where",

@@ -66,6 +66,7 @@ export type SizeAnd<Options> = Numbers | [...Numbers, Options];
 /** Lets the size that `create` takes, after `before` other arguments, be given as separate numbers too. */
 export function withSeparateSize(create: AnyFunction, before = 0): (...args: unknown[]) => Tensor {
   const fn = (...args: unknown[]): Tensor => {
+    if (args.length > before && args.at(-1) === undefined) args.pop();
     const options = isPlainObject(args.at(-1)) ? [args.pop() as object] : [];
     const size = args.splice(before);
     const isNamed = size.length === 0 && options.some((named) => "size" in named);

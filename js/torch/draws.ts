@@ -21,27 +21,37 @@ import type { Generator } from "../random/generator.js";
 const state = new Int32Array(4);
 let isSeeded = false;
 const ROUNDS_TO_MIX = 20;
+const STEP = 2 ** -24;
 
-function nextWord(): number {
-  const word = (state[0] + state[1] + state[3]++) | 0;
-  state[0] = state[1] ^ (state[1] >>> 9);
-  state[1] = state[2] + (state[2] << 3);
-  state[2] = ((state[2] << 21) | (state[2] >>> 11)) + word;
-  return word >>> 0;
+/** Fills `values` with numbers in [0, 1), each of the top 24 bits of one word. */
+function fill(values: Float32Array): Float32Array {
+  let [a, b, c, counter] = [state[0], state[1], state[2], state[3]];
+  for (let i = 0; i < values.length; i++) {
+    const word = (a + b + counter) | 0;
+    counter = (counter + 1) | 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + word) | 0;
+    values[i] = (word >>> 8) * STEP;
+  }
+  state.set([a, b, c, counter]);
+  return values;
 }
 
 /** `words` are up to three of 32 bits. */
 export function seedDraws(words: ArrayLike<number>): void {
   state.set([words[2] ?? 0, words[0], words[1] ?? 0, 1]);
-  for (let i = 0; i < ROUNDS_TO_MIX; i++) nextWord();
+  fill(new Float32Array(ROUNDS_TO_MIX));
   isSeeded = true;
 }
 
+/** A `float64` takes two words, for 48 bits. */
 function drawn(layout: Layout, type: Type): NdArray {
-  const values = type === FLOAT64 ? new Float64Array(layout.size) : new Float32Array(layout.size);
-  if (type === FLOAT64)
-    for (let i = 0; i < values.length; i++) values[i] = (nextWord() * 2 ** 21 + (nextWord() >>> 11)) / 2 ** 53;
-  else for (let i = 0; i < values.length; i++) values[i] = (nextWord() >>> 8) / 2 ** 24;
+  const coarse = fill(new Float32Array(layout.size));
+  if (type === FLOAT32) return view(asArray(coarse), layout);
+  const fine = fill(new Float32Array(layout.size));
+  const values = new Float64Array(layout.size);
+  for (let i = 0; i < values.length; i++) values[i] = coarse[i] + fine[i] * STEP;
   return view(asArray(values), layout);
 }
 

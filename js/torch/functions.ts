@@ -136,7 +136,10 @@ function euclideanDistances(a: NdArray, b: NdArray): NdArray {
   return np.where(isZero, 0, np.sqrt(np.where(isZero, 1, squares)));
 }
 
-/** The distance in the `p`-norm, 2 by default, from each row of the input to each row of `x2`. */
+/**
+ * The distance in the `p`-norm, 2 by default, from each row of the input to each row of `x2`. With over 25 rows, small
+ * Euclidean distances lose half their digits, as in PyTorch.
+ */
 export const cdist = operation("cdist", ["x2", "p?"], (array, x2: ArrayLike, p?: number) => {
   const [a, b, order] = [requireDimensions(array, 2), requireDimensions(asArray(x2), 2), real(p ?? 2, "p")];
   if (!(order >= 0)) throw new RangeError(`p must not be negative, but is ${order}`);

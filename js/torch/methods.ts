@@ -1,6 +1,8 @@
 // Gives Tensor its methods: each function of ops/, the in-place twins of some, and those of only-methods.ts.
 
 import type { AnyFunction } from "../api/dispatch.js";
+import { showShape } from "../core/layout.js";
+import type { NdArray } from "../core/ndarray.js";
 import { toNdArray } from "../core/values.js";
 import * as onlyMethods from "./only-methods.js";
 import { inPlace, withName } from "./operation.js";
@@ -50,8 +52,14 @@ const all = { ...functions, ...onlyMethods };
 for (const [name, fn] of Object.entries(all)) installFunction(name, fn);
 for (const name of WITH_TWINS) installFunction(`${name}_`, inPlace(all[name]));
 
+function asNumber(array: NdArray): number {
+  if (array.size === 1) return Number(array);
+  const fix = "use methods such as add, mul and gt, or String(t) for text";
+  throw new TypeError(`Tensor: shape ${showShape(array.shape)} is not one number; ${fix}`);
+}
+
 install(Symbol.for("nodejs.util.inspect.custom"), Tensor.prototype.toString);
 install(Symbol.dispose ?? Symbol.for("Symbol.dispose"), Tensor.prototype.dispose);
 install(Symbol.toPrimitive, function (this: Tensor, hint: string) {
-  return hint === "string" ? this.toString() : Number(this[toNdArray]());
+  return hint === "string" ? this.toString() : asNumber(this[toNdArray]());
 });

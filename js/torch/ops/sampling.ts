@@ -62,7 +62,9 @@ export const multinomial = operation(
         throw new RangeError(`at least ${needed} of the weights must be positive${reason}`);
       }
     }
-    const indices = (replaces && count > 1 ? byRunningShares : byRace)(rows, count, generator);
+    // A race takes a number for each category, but needs no search, which the GPU lacks.
+    const isRace = count === 1 ? rows.device === "gpu" : !replaces;
+    const indices = (isRace ? byRace : byRunningShares)(rows, count, generator);
     return asLong(array.ndim === 1 ? np.squeeze(indices, 0) : indices);
   },
 );
