@@ -12,8 +12,6 @@ import { callWith, inTorchWords } from "./calls.js";
 import { asTorchType } from "./promotion.js";
 import * as state from "./state.js";
 
-export { asTorchType };
-
 /** What a tensor's method takes as another operand. */
 export type Other = Tensor | ArrayLike;
 /** The array of a tensor. Anything else is given as it is. */

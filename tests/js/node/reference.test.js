@@ -60,7 +60,8 @@ test("functions show their parameters' names, however they are declared", () => 
     "mul(x2, { dtype, out })",
     "where(condition, x, y)",
     "normal(loc?, scale?, size?)",
-    "permute(...dims): Tensor",
+    "permute(input, ...dims): Tensor",
+    "view(...shape): Tensor",
   ]) {
     assert.ok(page.includes(`\`${call}\``), call);
   }
