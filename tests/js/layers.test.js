@@ -183,8 +183,7 @@ test("empty batches give empty results, and zero gradients", () => {
   assert.equal(
     np
       .grad((w) => np.nn.conv2d(x, w).sum())(w)
-      .any()
-      .item(),
+      .any(),
     false,
   );
 });
