@@ -3,7 +3,7 @@
 import { isInexact } from "./dtype.js";
 import { capture } from "./graph.js";
 import type { NdArray } from "./ndarray.js";
-import { type Saved, TapeNode } from "./tape-node.js";
+import { type Recording, type Saved, TapeNode } from "./tape-node.js";
 import { isTracked, nodeOf, withRecording } from "./tracking.js";
 
 export { isTracked, nodeOf, withRecording };
@@ -25,14 +25,12 @@ export function link(
   inputs: readonly (TapeNode | undefined)[],
   detail?: unknown,
 ): TapeNode {
-  const recordings = inputs.flatMap((input) => input?.recording ?? []);
-  result.node = new TapeNode(
-    result,
-    recordings.reduce((a, b) => (b.order < a.order ? b : a)),
-    rule,
-    inputs,
-    detail,
-  );
+  let oldest: Recording | undefined;
+  for (let i = 0; i < inputs.length; i++) {
+    const recording = inputs[i]?.recording;
+    if (recording && (!oldest || recording.order < oldest.order)) oldest = recording;
+  }
+  result.node = new TapeNode(result, oldest as Recording, rule, inputs, detail);
   return result.node;
 }
 
@@ -72,6 +70,17 @@ export function withRules(rules: readonly unknown[], operands: readonly NdArray[
   const nodes = rules.map((rule, i) => (rule ? link(results[i], "own", operands.map(nodeOf), rule) : undefined));
   for (const node of nodes) if (node) node.saved = [...operands, ...results].map(save);
   return results;
+}
+
+/** Whether a gradient could still flow from `array` to a leaf. None passes where `backward` has freed the graph. */
+export function canPassGradient(array: NdArray): boolean {
+  const reached = new Set(isTracked(array) ? [array.node as TapeNode] : []);
+  for (const { isReleased, inputs } of reached) {
+    if (isReleased) continue;
+    if (inputs.length === 0) return true;
+    for (const input of inputs) if (input) reached.add(input);
+  }
+  return false;
 }
 
 function isInsideGrad(array: NdArray): boolean {
