@@ -18,6 +18,8 @@ export type { GraphOptions } from "../autodiff/leaves.js";
 export { compile } from "../compile/compile.js";
 export * as autograd from "./autograd.js";
 export type { ClampOptions, ReduceOptions, SortOptions } from "./meanings.js";
+export * as nn from "./nn/index.js";
+export * as optim from "./optim/index.js";
 export { globalGenerator, manualSeed } from "./random.js";
 export { type Other, Tensor };
 

@@ -5,8 +5,13 @@ import re
 import warnings
 from pathlib import Path
 
+import functional
 import gradients
 import graphs
+import initializers
+import layers
+import optimizers
+import schedules
 import slopes
 import tensors
 import torch
@@ -17,7 +22,7 @@ FOLDER = Path(__file__).parent / "generated"
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in (gradients, graphs, slopes, tensors):
+    for family in (functional, gradients, graphs, initializers, layers, optimizers, schedules, slopes, tensors):
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))

@@ -1,0 +1,109 @@
+// How the functions and constructors of `torch.nn` and `torch.optim` take their arguments.
+
+import { define } from "../../api/define.js";
+import type { Fn } from "../../api/signature-types.js";
+import { isComplex, isInexact } from "../../core/dtype.js";
+import { recorder } from "../../core/interceptor.js";
+import { showShape } from "../../core/layout.js";
+import { live, NdArray } from "../../core/ndarray.js";
+import { isNothing } from "../../core/trees.js";
+import { choice, describe, expect, integers, real, rewrap } from "../../core/values.js";
+import { Tensor, unwrap } from "../tensor.js";
+
+/** One length for every spatial dimension, or a length for each. */
+export type Sizes = number | readonly number[];
+
+/** The arguments of a method that passes its module and then those to `F`. */
+export type AfterFirst<F> = F extends (...args: infer All) => unknown
+  ? All extends [unknown, ...infer Rest]
+    ? Rest
+    : never
+  : never;
+
+export const tensorOf = (array: NdArray): Tensor => Tensor.prototype[rewrap](array);
+
+/** As `define`, for an implementation that is given tensors as they are. */
+export function signature<const Names extends readonly string[], Types extends unknown[], Result>(
+  name: string,
+  names: Names,
+  implementation: (...args: Types) => Result,
+): Fn<Names, Types, Result> {
+  return define(name, names, implementation, { takesWrappers: true });
+}
+
+/** A function on tensors, whose implementation gives an array. */
+export function functional<const Names extends readonly string[], Types extends unknown[]>(
+  name: string,
+  names: Names,
+  implementation: (...args: Types) => NdArray,
+): Fn<Names, Types, Tensor> {
+  const run = signature(name, names, implementation) as unknown as (...args: unknown[]) => NdArray;
+  const call = (...args: unknown[]): Tensor => tensorOf(run(...args));
+  return Object.defineProperty(call, "name", { value: name });
+}
+
+export function arrayOf(tensor: unknown, name: string): NdArray {
+  const array = unwrap(tensor);
+  expect(array instanceof NdArray, name, "a tensor", tensor);
+  return live(array);
+}
+
+export const isFloat = ({ type }: NdArray): boolean => isInexact(type) && !isComplex(type);
+
+export function floatsOf(tensor: unknown, name: string): NdArray {
+  const array = arrayOf(tensor, name);
+  if (!isFloat(array)) throw new TypeError(`${name} must be a floating point tensor, not ${array.dtype}`);
+  return array;
+}
+
+export function optionalFloats(tensor: unknown, name: string): NdArray | undefined {
+  return isNothing(tensor) ? undefined : floatsOf(tensor, name);
+}
+
+/** Requires one of these numbers of dimensions. */
+export function withDimensions(array: NdArray, name: string, ...counts: number[]): NdArray {
+  if (counts.includes(array.ndim)) return array;
+  const wanted = counts.map((count) => `${count}D`).join(" or ");
+  throw new RangeError(`expected ${wanted} ${name}, but got ${name} of size ${showShape(array.shape)}`);
+}
+
+export function withShape(array: NdArray, name: string, ...shapes: (readonly number[])[]): NdArray {
+  if (shapes.some((shape) => `${shape}` === `${array.shape}`)) return array;
+  const wanted = shapes.map((shape) => showShape(shape)).join(" or ");
+  throw new RangeError(`expected ${name} of size ${wanted}, but got ${showShape(array.shape)}`);
+}
+
+/** `count` whole numbers, from one or from a list. */
+export function sizesOf(value: unknown, count: number, name: string, least: number): number[] {
+  const sizes = integers(value, name, least);
+  if (sizes.length === 1) return Array.from({ length: count }, () => sizes[0]);
+  expect(sizes.length === count, name, `one integer or a list of ${count}`, value);
+  return sizes;
+}
+
+/** The first of `options` is the default. */
+export function oneOf<const Option extends string>(value: unknown, name: string, options: readonly Option[]): Option {
+  return options[choice(value, name, options)];
+}
+
+export function nonNegative(value: unknown, name: string): number {
+  const number = real(value, name);
+  if (!(number >= 0)) throw new RangeError(`invalid ${name}: ${describe(number)}`);
+  return number;
+}
+
+export function probability(value: unknown, name: string): number {
+  const number = real(value, name);
+  if (!(number >= 0 && number <= 1)) throw new RangeError(`${name} has to be between 0 and 1, but got ${number}`);
+  return number;
+}
+
+/** Reads a field that may change later. `compile` then records its function again. */
+export function guarded<Owner, Key extends keyof Owner>(owner: Owner, key: Key): Owner[Key] {
+  const value = owner[key];
+  recorder?.requires(() => owner[key] === value);
+  return value;
+}
+
+/** PyTorch's spelling of a name, for the keys of state dicts. */
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
