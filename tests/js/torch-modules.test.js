@@ -192,9 +192,10 @@ test("a large model costs nothing until it is used, and loading copies it once, 
   const costs = [
     costOf(() => (model = make().half())),
     costOf(() => model.loadStateDict(checkpoint)),
-    costOf(() => (model = make()).loadStateDict(checkpoint, { assign: true })),
+    costOf(() => (model = make())),
+costOf(() => model.loadStateDict(checkpoint, { assign: true })),
   ];
-  assert.deepEqual(costs, [0, 2, 0]);
+  assert.deepEqual(costs, [0, 2, 0, 0]);
   assert.ok(np.sharesMemory(model[0].weight.detach().numpy(), weights));
   assert.deepEqual([model[0].weight.dtype, model[0].weight.requiresGrad], ["float16", true]);
 });
@@ -203,7 +204,7 @@ test("to converts floats and their gradients in place, and frees the old element
   for (const dtype of ["float16", "bfloat16"]) {
     const model = new nn.Sequential(new nn.Linear(512, 512), new nn.BatchNorm1d(512));
     const [{ weight }, x] = [model[0], torch.ones(2, 512)];
-    const expected = np.scope(() => model.eval().forward(x).detach());
+    const expected = torch.noGrad(() => model.eval().forward(x));
     np.scope(() => model.forward(x).sum().backward());
     const before = np.memory().blockBytes;
     assert.equal(model.to(dtype)[0].weight, weight);

@@ -153,7 +153,7 @@ test("a compiled step refuses a bad label, and has then changed nothing", () => 
   step(batch(0, 1));
   const before = model[3].weight.tolist();
   assertThrows(() => step(batch(0, -1)), RangeError, /target -1 is out of bounds/);
-  assert.deepEqual([model[3].weight.tolist(), model[1].numBatchesTracked.item()], [before, 2n]);
+  assert.deepEqual([model[3].weight.tolist(), model[1].numBatchesTracked.item()], [before, 2]);
 });
 
 test("what a replay could not repeat is refused inside compile", () => {

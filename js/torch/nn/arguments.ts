@@ -1,5 +1,6 @@
 // How the functions and constructors of `torch.nn` and `torch.optim` take their arguments.
 
+import { caller } from "../../api/caller.js";
 import { define } from "../../api/define.js";
 import type { Fn } from "../../api/signature-types.js";
 import { isComplex, isInexact } from "../../core/dtype.js";
@@ -28,7 +29,9 @@ export function signature<const Names extends readonly string[], Types extends u
   names: Names,
   implementation: (...args: Types) => Result,
 ): Fn<Names, Types, Result> {
-  return define(name, names, implementation, { takesWrappers: true });
+  const [within, run] = [caller(name), define(name, names, implementation)];
+  // An outermost call would convert the tensors to arrays, at first or when it tries again after an error.
+  return (...args) => within(() => run(...args));
 }
 
 /** A function on tensors, whose implementation gives an array. */

@@ -6,37 +6,37 @@ import type { NdArray } from "../../core/ndarray.js";
 import * as np from "../../numlane.js";
 import { globalGenerator } from "../random.js";
 
-/** The finalizer of MurmurHash3, in which each bit of the result depends on every bit of `word`. */
-function scrambled(word: NdArray): NdArray {
-  const folded = (bits: NdArray, shift: number): NdArray => np.bitwiseXor(bits, np.rightShift(bits, shift));
-  return folded(np.multiply(folded(np.multiply(folded(word, 16), 0x85ebca6bn), 13), 0xc2b2ae35n), 16);
+/** The finalizer of MurmurHash3, in which each bit of the result depends on every bit of the word. */
+function scrambler(): (word: NdArray) => NdArray {
+  // An expression stays pending only while it reads few arrays, so every use shares these.
+  const [first, second] = [0x85ebca6b, 0xc2b2ae35].map((factor) => np.array(factor, "uint32"));
+  const folded = (bits: NdArray, shift: number): NdArray => bits.bitwiseXor(bits.rightShift(shift));
+  return (word) => folded(folded(folded(word, 16).mul(first), 13).mul(second), 16);
 }
 
 const randomKey = (): NdArray => globalGenerator().integers(2 ** 32, { dtype: "uint32" });
 
-/** `float32` numbers strictly between 0 and 1. Each is a hash of its position, under two keys from the generator. */
-export function uniformNoise(shape: readonly number[]): NdArray {
+/** Each call gives other `float32` numbers, strictly between 0 and 1: hashes of the positions, under random keys. */
+function uniformSource(shape: readonly number[]): () => NdArray {
   const [rows = 1, ...rest] = shape;
-  const length = product(rest);
+  const [length, scrambled] = [product(rest), scrambler()];
   const starts = np.arange(rows, { dtype: "uint32" }).mul(BigInt(length)).add(randomKey());
   const positions = np.add(
     starts.reshape(shape.map((count, axis) => (axis === 0 ? count : 1))),
     np.arange(length, { dtype: "uint32" }).reshape(rest),
   );
-  const bits = scrambled(np.add(scrambled(positions), randomKey()));
-  return np
-    .rightShift(bits, 9)
-    .astype("float32")
-    .add(0.5)
-    .mul(2 ** -23);
+  const hashes = scrambled(positions);
+  return () => {
+    const fraction = scrambled(hashes.add(randomKey())).rightShift(9).astype("float32");
+    return fraction.add(0.5).mul(2 ** -23);
+  };
 }
+
+export const uniformNoise = (shape: readonly number[]): NdArray => uniformSource(shape)();
 
 /** `float32` numbers of mean 0 and variance 1, by the Box-Muller transform. */
 export function normalNoise(shape: readonly number[]): NdArray {
-  const radius = uniformNoise(shape).log().mul(-2).sqrt();
-  return radius.mul(
-    uniformNoise(shape)
-      .mul(2 * Math.PI)
-      .cos(),
-  );
+  const draw = uniformSource(shape);
+  const [radius, angle] = [draw().log().mul(-2).sqrt(), draw().mul(2 * Math.PI)];
+  return radius.mul(angle.cos());
 }
