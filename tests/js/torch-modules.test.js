@@ -101,6 +101,12 @@ test("containers index, grow and iterate", () => {
   assert.equal(new nn.Sequential().forward(x), x);
 });
 
+test("required arguments can be named", () => {
+  const { weight } = new nn.Conv2d(3, { outChannels: 8, kernelSize: [1, 2] });
+  assert.deepEqual(weight.shape, [8, 3, 1, 2]);
+  assert.deepEqual(F.pad(weight, { pad: [1, 1] }).shape, [8, 3, 1, 4]);
+});
+
 test("zeroGrad clears or zeroes, and requiresGrad_ freezes", () => {
   const layer = new nn.Linear(2, 1);
   layer.forward(torch.ones(2)).backward();
@@ -193,7 +199,7 @@ test("a large model costs nothing until it is used, and loading copies it once, 
     costOf(() => (model = make().half())),
     costOf(() => model.loadStateDict(checkpoint)),
     costOf(() => (model = make())),
-costOf(() => model.loadStateDict(checkpoint, { assign: true })),
+    costOf(() => model.loadStateDict(checkpoint, { assign: true })),
   ];
   assert.deepEqual(costs, [0, 2, 0, 0]);
   assert.ok(np.sharesMemory(model[0].weight.detach().numpy(), weights));

@@ -140,11 +140,45 @@ test("numlane/torch refuses wrong arguments cleanly", () => {
   const leaf = () => torch.fromNumpy(matrix()).requiresGrad_();
   const options = ["gradOutputs", "retainGraph", "createGraph", "allowUnused"];
   assertOnlyRefuses([
-    ...Object.entries(functions).map(([name, fn]) => [name, fn, ["dtype", "requiresGrad"]]),
+    ...Object.entries(functions)
+      .filter(([, fn]) => typeof fn === "function")
+      .map(([name, fn]) => [name, fn, ["dtype", "requiresGrad", "dim", "generator"]]),
     ["autograd.grad", (...args) => autograd.grad(leaf(), ...args)],
     ["its options", (_, named) => ((x) => autograd.grad(x.sum(), x, named))(leaf()), options],
     ["backward", (...args) => leaf().backward(...args), options],
     ...methodsOf(Tensor).map((name) => [name, (...args) => torch.fromNumpy(matrix())[name](...args)]),
+  ]);
+});
+
+test("torch.nn and torch.optim refuse wrong arguments cleanly", () => {
+  const { nn, optim } = torch;
+  const leaves = () => [torch.ones(2, { requiresGrad: true })];
+  const entriesOf = (namespace) => Object.entries(namespace).filter(([, fn]) => typeof fn === "function");
+  const built = (namespace, first) =>
+    entriesOf(namespace)
+      .filter(([name]) => name !== "Optimizer" && name !== "LRScheduler")
+      .flatMap(([name, Class]) => [
+        [name, (...args) => new Class(...args)],
+        [`${name} after its first argument`, (...args) => new Class(first(), ...args)],
+      ]);
+  const used = (make, names) => names.map((name) => [`${name} of ${make}`, (...args) => make()[name](...args)]);
+  const layers = [
+    () => new nn.Sequential(new nn.Linear(2, 2), new nn.BatchNorm1d(2), new nn.Flatten()),
+    () => new nn.LSTM(2, 2),
+    () => new nn.GRU(2, 2),
+    () => new nn.MultiheadAttention(2, 1),
+    () => new nn.TransformerEncoderLayer(2, 1, 2),
+    () => new nn.CrossEntropyLoss(),
+  ];
+  assertOnlyRefuses([
+    ...[nn.functional, nn.init, nn.utils].flatMap(entriesOf),
+    ...built(nn, () => 2),
+    ...built(optim, leaves),
+    ...built(optim.lrScheduler, () => new optim.SGD(leaves())),
+    ...used(layers[0], [...methodsOf(nn.Module), "get", "append", "extend"]),
+    ...layers.flatMap((make) => used(make, ["forward"])),
+    ...used(() => new optim.Adam(leaves()), ["step", "zeroGrad", "addParamGroup", "loadStateDict"]),
+    ...used(() => new optim.lrScheduler.StepLR(new optim.SGD(leaves()), 1), ["loadStateDict"]),
   ]);
 });
 

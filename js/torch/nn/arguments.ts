@@ -1,15 +1,18 @@
 // How the functions and constructors of `torch.nn` and `torch.optim` take their arguments.
 
-import { caller } from "../../api/caller.js";
+import type { Caller } from "../../api/caller.js";
 import { define } from "../../api/define.js";
-import type { Fn } from "../../api/signature-types.js";
+import type { AnyFunction } from "../../api/dispatch.js";
 import { isComplex, isInexact } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { showShape } from "../../core/layout.js";
 import { live, NdArray } from "../../core/ndarray.js";
 import { isNothing } from "../../core/trees.js";
-import { choice, describe, expect, integers, real, rewrap } from "../../core/values.js";
-import { Tensor, unwrap } from "../tensor.js";
+import { choice, describe, expect, integers, real } from "../../core/values.js";
+import { allOptional, inTorchWords, requiredOf, requireGiven } from "../calls.js";
+import { withName } from "../operation.js";
+import type { NamedFn } from "../signature-types.js";
+import { type Tensor, unwrap, wrap } from "../tensor.js";
 
 /** One length for every spatial dimension, or a length for each. */
 export type Sizes = number | readonly number[];
@@ -21,17 +24,24 @@ export type AfterFirst<F> = F extends (...args: infer All) => unknown
     : never
   : never;
 
-export const tensorOf = (array: NdArray): Tensor => Tensor.prototype[rewrap](array);
+/** As `caller`, with errors in PyTorch's words. */
+export function torchCaller(name: string): Caller {
+  return define(name, ["step"], (step: () => unknown) => step(), { reword: inTorchWords }) as Caller;
+}
 
-/** As `define`, for an implementation that is given tensors as they are. */
+/** A public call whose parameters can all be named, and whose implementation is given tensors as they are. */
 export function signature<const Names extends readonly string[], Types extends unknown[], Result>(
   name: string,
   names: Names,
   implementation: (...args: Types) => Result,
-): Fn<Names, Types, Result> {
-  const [within, run] = [caller(name), define(name, names, implementation)];
+): NamedFn<Names, Types, Result> {
+  const [within, required] = [torchCaller(name), requiredOf(names)];
+  const run = define(name, allOptional(names), (...values: Types) => {
+    requireGiven(required, values);
+    return implementation(...values);
+  }) as AnyFunction;
   // An outermost call would convert the tensors to arrays, at first or when it tries again after an error.
-  return (...args) => within(() => run(...args));
+  return withName((...args: unknown[]) => within(() => run(...args) as Result), name);
 }
 
 /** A function on tensors, whose implementation gives an array. */
@@ -39,10 +49,9 @@ export function functional<const Names extends readonly string[], Types extends 
   name: string,
   names: Names,
   implementation: (...args: Types) => NdArray,
-): Fn<Names, Types, Tensor> {
-  const run = signature(name, names, implementation) as unknown as (...args: unknown[]) => NdArray;
-  const call = (...args: unknown[]): Tensor => tensorOf(run(...args));
-  return Object.defineProperty(call, "name", { value: name });
+): NamedFn<Names, Types, Tensor> {
+  const run = signature(name, names, implementation) as AnyFunction;
+  return withName((...args: unknown[]) => wrap(run(...args) as NdArray), name);
 }
 
 export function arrayOf(tensor: unknown, name: string): NdArray {

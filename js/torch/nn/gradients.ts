@@ -1,6 +1,5 @@
 // The gradients that modules, optimizers and clipping work on.
 
-import { caller } from "../../api/caller.js";
 import { leafOf } from "../../autodiff/leaves.js";
 import { asUser } from "../../core/call-depth.js";
 import type { NdArray } from "../../core/ndarray.js";
@@ -8,7 +7,7 @@ import { nodeOf } from "../../core/tape.js";
 import { expect, flag } from "../../core/values.js";
 import * as np from "../../numlane.js";
 import { Tensor } from "../tensor.js";
-import { arrayOf, signature } from "./arguments.js";
+import { arrayOf, signature, torchCaller } from "./arguments.js";
 import { overwrite } from "./storing.js";
 
 /** Unlike `Tensor.grad`, this does not count as the user's holding the gradient, so clearing it frees it at once. */
@@ -27,7 +26,7 @@ export function tensorsOf(value: unknown, name: string): Tensor[] {
 }
 
 const setsToNone = signature("zeroGrad", ["setToNone?"], (setToNone?: boolean) => flag(setToNone, "setToNone", true));
-const zeroing = /* @__PURE__ */ caller("zeroGrad");
+const zeroing = torchCaller("zeroGrad");
 
 export function clearGradients(parameters: readonly Tensor[], setToNone: boolean | { setToNone?: boolean }): void {
   const drops = setsToNone(setToNone as boolean);

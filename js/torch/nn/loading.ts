@@ -1,13 +1,12 @@
 // Copies a checkpoint into the tensors of a module.
 
-import { caller } from "../../api/caller.js";
 import { sameShape, showShape } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { copy } from "../../core/step.js";
 import { withRecording } from "../../core/tape.js";
 import { expect, flag, isPlainObject } from "../../core/values.js";
 import type { Tensor } from "../tensor.js";
-import { arrayOf, floatsOf, signature } from "./arguments.js";
+import { arrayOf, floatsOf, signature, torchCaller } from "./arguments.js";
 import { replaceData } from "./parameter.js";
 import { overwrite } from "./storing.js";
 
@@ -34,7 +33,7 @@ function keyProblems(kind: string, keys: readonly string[]): string[] {
   return keys.length > 0 ? [`${kind} key(s) in state_dict: ${shortened(quoted, ", ")}.`] : [];
 }
 
-const loading = /* @__PURE__ */ caller("loadStateDict");
+const loading = torchCaller("loadStateDict");
 
 /** Checks everything before the first write, so a checkpoint that is refused changes nothing. */
 export const load = signature(

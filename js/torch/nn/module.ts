@@ -1,6 +1,5 @@
 // `torch.nn.Module`.
 
-import { caller } from "../../api/caller.js";
 import type { DType } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { keepHandle } from "../../core/lifetime.js";
@@ -9,7 +8,7 @@ import { copy } from "../../core/step.js";
 import { withRecording } from "../../core/tape.js";
 import { expect, flag, isPlainObject } from "../../core/values.js";
 import { Tensor } from "../tensor.js";
-import { arrayOf, guarded, isFloat, snakeCase } from "./arguments.js";
+import { arrayOf, guarded, isFloat, snakeCase, torchCaller } from "./arguments.js";
 import { clearGradients, gradientOf } from "./gradients.js";
 import { type IncompatibleKeys, load } from "./loading.js";
 import { Buffer, type Device, Parameter, type Placement, placedZeros, replaceData } from "./parameter.js";
@@ -97,7 +96,7 @@ const stateEntries = (module: Module): Named<Tensor>[] =>
 /** The modules whose `train` is running. */
 const switching = new Set<Module>();
 
-const converting = /* @__PURE__ */ caller("to");
+const converting = torchCaller("to");
 
 function convertInPlace(tensor: Tensor, { dtype, device }: Placement): void {
   const converted = (array: NdArray): NdArray => {
@@ -302,7 +301,7 @@ export function useSnakeCase(module: Module, ...fields: string[]): void {
   for (const field of fields) stateOf(module).keys.set(field, snakeCase(field));
 }
 
-const copying = /* @__PURE__ */ caller("deepCopy");
+const copying = torchCaller("deepCopy");
 
 /** A module like this one, with parameters and buffers of its own. What is tied within it is tied in the copy. */
 export function deepCopy<T>(value: T, copies = new Map<unknown, unknown>()): T {

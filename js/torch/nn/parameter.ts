@@ -1,6 +1,5 @@
 // The tensors that a module owns.
 
-import { caller } from "../../api/caller.js";
 import { leafOf, requireGradient } from "../../autodiff/leaves.js";
 import type { DType } from "../../core/dtype.js";
 import { free, kept } from "../../core/lifetime.js";
@@ -11,7 +10,7 @@ import { flag, toNdArray } from "../../core/values.js";
 import { detached } from "../../core/views.js";
 import * as np from "../../numlane.js";
 import { Tensor } from "../tensor.js";
-import { arrayOf, floatsOf, signature } from "./arguments.js";
+import { arrayOf, floatsOf, signature, torchCaller } from "./arguments.js";
 
 export type Device = "cpu" | "cuda";
 
@@ -61,7 +60,7 @@ export function placedZeros(shape: readonly number[], { dtype, device }: Placeme
   return device === undefined ? zeros : new Tensor(zeros).to(device)[toNdArray]();
 }
 
-const making = /* @__PURE__ */ caller("Parameter");
+const making = torchCaller("Parameter");
 
 /** A parameter that `initialize` fills, or of zeros. */
 export function newParameter(

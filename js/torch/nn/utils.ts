@@ -1,6 +1,5 @@
 // `torch.nn.utils`: gradient clipping.
 
-import { caller } from "../../api/caller.js";
 import { workingType } from "../../core/dtype.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { holds } from "../../core/read.js";
@@ -9,7 +8,7 @@ import { withRecording } from "../../core/tape.js";
 import { flag, real } from "../../core/values.js";
 import * as np from "../../numlane.js";
 import type { Tensor } from "../tensor.js";
-import { functional, nonNegative, signature } from "./arguments.js";
+import { functional, nonNegative, signature, torchCaller } from "./arguments.js";
 import { normOf } from "./functional/distances.js";
 import { gradientOf, tensorsOf } from "./gradients.js";
 import { overwrite } from "./storing.js";
@@ -53,4 +52,4 @@ export const clipGradValue_ = signature(
 );
 
 /** A call for each gradient, which frees its temporaries before the next. */
-const clipping = /* @__PURE__ */ caller("clipping");
+const clipping = torchCaller("clipping");

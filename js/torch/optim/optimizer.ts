@@ -1,6 +1,5 @@
 // The base of the optimizers: parameter groups, state and its saving.
 
-import { caller } from "../../api/caller.js";
 import { leafOf } from "../../autodiff/leaves.js";
 import { asArray } from "../../core/convert.js";
 import { FLOAT32, workingType } from "../../core/dtype.js";
@@ -11,7 +10,7 @@ import { copy, filledBeside } from "../../core/step.js";
 import { nodeOf, withRecording } from "../../core/tape.js";
 import { isNothing } from "../../core/trees.js";
 import { expect, isPlainObject } from "../../core/values.js";
-import { arrayOf, guarded, snakeCase, withShape } from "../nn/arguments.js";
+import { arrayOf, guarded, snakeCase, torchCaller, withShape } from "../nn/arguments.js";
 import { clearGradients, gradientOf, isIterable, tensorsOf } from "../nn/gradients.js";
 import { type Tensor, unwrap } from "../tensor.js";
 import { newState, rateOf, stepping, Update } from "./update.js";
@@ -30,7 +29,7 @@ export interface OptimizerState {
 /** The parts of a parameter's state that are one number. The others have its shape. */
 const SCALARS = ["step", "is_first_step"];
 
-const loading = /* @__PURE__ */ caller("loadStateDict");
+const loading = torchCaller("loadStateDict");
 
 /** The base of the optimizers. */
 export abstract class Optimizer<Settings extends { lr: number } = { lr: number }> {
@@ -48,7 +47,7 @@ export abstract class Optimizer<Settings extends { lr: number } = { lr: number }
     [params, given]: readonly [Params<Settings>, Partial<Settings>],
     private readonly check: (given: Partial<Settings>) => Settings,
   ) {
-    this.within = caller(name);
+    this.within = torchCaller(name);
     this.defaults = this.within(() => check(given));
     expect(isIterable(params), `${name}: params`, "a list of tensors or of groups", params);
     const items: unknown[] = [...params];

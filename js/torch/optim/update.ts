@@ -2,7 +2,6 @@
 //
 // A replay of `compile` runs no JavaScript, so everything that changes from step to step is an array, written in place.
 
-import { caller } from "../../api/caller.js";
 import { FLOAT32, FLOAT64, type Type, workingType } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { requireValues } from "../../core/kernel-call.js";
@@ -12,11 +11,11 @@ import { materialize } from "../../core/materialize.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { convert, filled, filledBeside } from "../../core/step.js";
 import { toNdArray } from "../../core/values.js";
-import { arrayOf, nonNegative } from "../nn/arguments.js";
+import { arrayOf, nonNegative, torchCaller } from "../nn/arguments.js";
 import { overwrite } from "../nn/storing.js";
 import { Tensor } from "../tensor.js";
 
-export const stepping = /* @__PURE__ */ caller("step");
+export const stepping = torchCaller("step");
 
 /** Makes an array for an optimizer's state. One that is made while `compile` records counts as older than the recording. */
 export function newState(make: () => NdArray): Tensor {

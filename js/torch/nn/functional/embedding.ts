@@ -35,12 +35,5 @@ export const embedding = functional(
 export const oneHot = functional("oneHot", ["input", "numClasses?"], (input: Tensor, numClasses?: number) => {
   const [indices, given] = [integersOf(input, "input"), integer(numClasses ?? -1, "numClasses", -1)];
   if (given < 0 && indices.size === 0) throw new RangeError("an empty tensor needs numClasses");
-  const count = given < 0 ? Math.max(extremes(indices)[1] + 1, 0) : given;
-  const wrong = outOfRange(indices, count);
-  if (wrong !== undefined)
-    throw new RangeError(
-      `class values must be ${wrong < 0 ? "non-negative" : "smaller than numClasses"}, not ${wrong}`,
-    );
-  const classes = np.arange(count, { dtype: "int32" });
-  return np.equal(indices.expandDims(-1), classes).astype(indices.device === "gpu" ? "int32" : "int64");
+  return np.nn.oneHot(indices, given < 0 ? Math.max(extremes(indices)[1] + 1, 0) : given);
 });

@@ -4,7 +4,7 @@ import type { NdArray } from "../../../core/ndarray.js";
 import { convert } from "../../../core/step.js";
 import { flag, integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import type { Tensor } from "../../tensor.js";
+import { type Tensor, wrap } from "../../tensor.js";
 import {
   type AfterFirst,
   floatsOf,
@@ -12,7 +12,6 @@ import {
   optionalFloats,
   probability,
   signature,
-  tensorOf,
   withDimensions,
   withShape,
 } from "../arguments.js";
@@ -225,6 +224,6 @@ export class MultiheadAttention extends Module {
   /** Gives the output and the weights, which are `null` if `needWeights` is `false`. In a `bool` mask, true hides a key. */
   forward(...args: AfterFirst<typeof run>): [output: Tensor, weights: Tensor | null] {
     const [output, weights] = (run as (...all: unknown[]) => NdArray[])(this, ...args);
-    return [tensorOf(output), weights ? tensorOf(weights) : null];
+    return [wrap(output), weights ? wrap(weights) : null];
   }
 }

@@ -1,9 +1,8 @@
-import { caller } from "../../../api/caller.js";
 import type { DType } from "../../../core/dtype.js";
 import { flag, integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, signature, withDimensions } from "../arguments.js";
+import { arrayOf, signature, torchCaller, withDimensions } from "../arguments.js";
 import { embedding, paddingRow } from "../functional/embedding.js";
 import { Module } from "../module.js";
 import { normalNoise } from "../noise.js";
@@ -30,7 +29,7 @@ const pretrained = signature(
   },
 );
 
-const initializing = /* @__PURE__ */ caller("Embedding");
+const initializing = torchCaller("Embedding");
 
 /** A table of vectors, looked up by index. The row `paddingIdx` starts as zeros and gets no gradient. */
 export class Embedding extends Module {

@@ -2,8 +2,8 @@
 
 import { isNothing } from "../../../core/trees.js";
 import { flag, integer } from "../../../core/values.js";
-import type { Tensor } from "../../tensor.js";
-import { floatsOf, guarded, nonNegative, oneOf, probability, signature, tensorOf } from "../arguments.js";
+import { type Tensor, wrap } from "../../tensor.js";
+import { floatsOf, guarded, nonNegative, oneOf, probability, signature } from "../arguments.js";
 import { crossEntropy, nllLoss } from "../functional/classification.js";
 import * as F from "../functional/losses.js";
 import { type Reduction, reductionOf } from "../functional/reduction.js";
@@ -13,7 +13,7 @@ import { Buffer } from "../parameter.js";
 type Weight = Tensor | null;
 
 function bufferOf(weight: Weight | undefined, name: string): Weight {
-  return isNothing(weight) ? null : new Buffer(tensorOf(floatsOf(weight, name)));
+  return isNothing(weight) ? null : new Buffer(wrap(floatsOf(weight, name)));
 }
 
 /** Its fields are the options of its function. */

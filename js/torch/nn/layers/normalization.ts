@@ -1,10 +1,9 @@
-import { caller } from "../../../api/caller.js";
 import type { DType } from "../../../core/dtype.js";
 import { isNothing } from "../../../core/trees.js";
 import { flag, integer, integers, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import type { Tensor } from "../../tensor.js";
-import { arrayOf, guarded, nonNegative, type Sizes, signature, tensorOf, withDimensions } from "../arguments.js";
+import { type Tensor, wrap } from "../../tensor.js";
+import { arrayOf, guarded, nonNegative, type Sizes, signature, torchCaller, withDimensions } from "../arguments.js";
 import { batchNorm, groupNorm, layerNorm, rmsNorm } from "../functional/normalization.js";
 import { ones_ } from "../init.js";
 import { Module, useSnakeCase } from "../module.js";
@@ -140,7 +139,7 @@ function batchNormSettings(name: string) {
 
 const batchNorm1dSettings = batchNormSettings("BatchNorm1d");
 const batchNorm2dSettings = batchNormSettings("BatchNorm2d");
-const normalizing = /* @__PURE__ */ caller("BatchNorm");
+const normalizing = torchCaller("BatchNorm");
 
 class BatchNorm extends Module {
   declare readonly numFeatures: number;
@@ -159,23 +158,23 @@ class BatchNorm extends Module {
   ) {
     super();
     Object.assign(this, fields);
-    const zeros = (): Tensor => tensorOf(placedZeros([this.numFeatures], placement));
+    const zeros = (): Tensor => wrap(placedZeros([this.numFeatures], placement));
     this.registerBuffer("runningMean", tracks ? zeros() : null);
     this.registerBuffer("runningVar", tracks ? ones_(zeros()) : null);
-    this.registerBuffer("numBatchesTracked", tracks ? tensorOf(placedZeros([], { dtype: "int64" })) : null);
+    this.registerBuffer("numBatchesTracked", tracks ? wrap(placedZeros([], { dtype: "int64" })) : null);
     useSnakeCase(this, "runningMean", "runningVar", "numBatchesTracked");
   }
 
   forward(input: Tensor): Tensor {
     const { runningMean, runningVar, weight, bias, training, eps } = this;
     const momentum = guarded(this, "momentum");
-    return tensorOf(
+    return wrap(
       normalizing(() => {
         withDimensions(arrayOf(input, "input"), "input", ...this.dimensions);
         const counter = training && this.numBatchesTracked && arrayOf(this.numBatchesTracked, "numBatchesTracked");
         // A bigint spares the check for overflow.
         const count = counter ? counter.add(1n) : undefined;
-        const rate = momentum ?? (count && tensorOf(np.reciprocal(count.astype(input.dtype))));
+        const rate = momentum ?? (count && wrap(np.reciprocal(count.astype(input.dtype))));
         const result = batchNorm(input, runningMean, runningVar, weight, bias, training || !runningMean, rate, eps);
         if (counter && count) overwrite(counter, () => count);
         return arrayOf(result, "the result");

@@ -1,18 +1,18 @@
-import { type Caller, caller } from "../../../api/caller.js";
+import type { Caller } from "../../../api/caller.js";
 import type { DType } from "../../../core/dtype.js";
 import { range } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { isNothing } from "../../../core/trees.js";
 import { expect, flag, integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import type { Tensor } from "../../tensor.js";
+import { type Tensor, wrap } from "../../tensor.js";
 import {
   floatsOf,
   guarded,
   optionalFloats,
   probability,
   signature,
-  tensorOf,
+  torchCaller,
   withDimensions,
   withShape,
 } from "../arguments.js";
@@ -33,7 +33,7 @@ interface Cell {
 const { sigmoid } = np.nn;
 
 const LSTM_CELL: Cell = {
-  within: caller("LSTM"),
+  within: torchCaller("LSTM"),
   gates: 4,
   step(ofInput, ofOutput, [, memory]) {
     const [input, forget, candidate, output] = np.split(ofInput.add(ofOutput), 4, -1);
@@ -43,7 +43,7 @@ const LSTM_CELL: Cell = {
 };
 
 const GRU_CELL: Cell = {
-  within: caller("GRU"),
+  within: torchCaller("GRU"),
   gates: 3,
   step(ofInput, ofOutput, [last]) {
     const [x, h] = [np.split(ofInput, 3, -1), np.split(ofOutput, 3, -1)];
@@ -208,7 +208,7 @@ export class LSTM extends Recurrent {
     const [output, h, c] = LSTM_CELL.within(() => {
       expect(isNothing(hx) || (Array.isArray(hx) && hx.length === 2), "hx", "a list of two tensors", hx);
       return unroll(this, LSTM_CELL, input, hx ?? undefined);
-    }).map(tensorOf);
+    }).map(wrap);
     return [output, [h, c]];
   }
 }
@@ -222,6 +222,6 @@ export class GRU extends Recurrent {
   /** Gives the top layer's output at each step, and the last state of every layer. The first state, `hx`, defaults to zeros. */
   forward(input: Tensor, hx?: Tensor | null): [output: Tensor, h: Tensor] {
     const [output, h] = GRU_CELL.within(() => unroll(this, GRU_CELL, input, isNothing(hx) ? undefined : [hx]));
-    return [tensorOf(output), tensorOf(h)];
+    return [wrap(output), wrap(h)];
   }
 }

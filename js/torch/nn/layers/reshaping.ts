@@ -2,8 +2,8 @@
 
 import { parseAxis } from "../../../core/layout.js";
 import { integer, integers } from "../../../core/values.js";
-import type { Tensor } from "../../tensor.js";
-import { arrayOf, oneOf, type Sizes, signature, sizesOf, tensorOf } from "../arguments.js";
+import { type Tensor, wrap } from "../../tensor.js";
+import { arrayOf, oneOf, type Sizes, signature, sizesOf } from "../arguments.js";
 import { INTERPOLATIONS, type Interpolation, interpolate } from "../functional/interpolation.js";
 import { pad } from "../functional/padding.js";
 import { Stateless } from "./stateless.js";
@@ -17,7 +17,7 @@ export class Identity extends Stateless {
 
 const flatten = signature("Flatten", ["startDim?", "endDim?"], (startDim?: number, endDim?: number) => {
   const [first, last] = [integer(startDim ?? 1, "startDim"), integer(endDim ?? -1, "endDim")];
-  return (input: Tensor) => tensorOf(arrayOf(input, "Flatten: input")).flatten(first, last);
+  return (input: Tensor) => wrap(arrayOf(input, "Flatten: input")).flatten(first, last);
 });
 
 /** Joins the dimensions from `startDim` to `endDim`, by default all but the first. */
@@ -32,7 +32,7 @@ const unflatten = signature("Unflatten", ["dim", "unflattenedSize"], (dim: numbe
   return (input: Tensor) => {
     const x = arrayOf(input, "Unflatten: input");
     const axis = parseAxis(given, x.ndim);
-    return tensorOf(x.reshape([...x.shape.slice(0, axis), ...lengths, ...x.shape.slice(axis + 1)]));
+    return wrap(x.reshape([...x.shape.slice(0, axis), ...lengths, ...x.shape.slice(axis + 1)]));
   };
 });
 
