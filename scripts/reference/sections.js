@@ -4,7 +4,7 @@ import { API, CheckFlags, ModifierFlags, SymbolFlags } from "typescript/sync";
 import { root } from "../toolchain/index.js";
 import { Signatures } from "./signatures.js";
 
-/** @import { Checker, Symbol as Declared } from "typescript/sync" */
+/** @import { Checker, Symbol as Declared, Type } from "typescript/sync" */
 
 /**
  * @typedef {object} Entry
@@ -73,9 +73,12 @@ class Reader {
     for (const [name, symbol] of exportsOf(this.checker, module)) {
       // numlane/fetch repeats all of np.
       if (prefix === "numlane/fetch" && this.functions.has(name)) continue;
+      /** @param {Entry} entry */
+      const add = (entry) => families.set(titleOf(symbol), [...(families.get(titleOf(symbol)) ?? []), entry]);
       if (symbol.flags & SymbolFlags.Module) namespaces.push(...this.module(`${prefix}.${name}`, symbol));
+      else if (this.#rootOf(symbol)) add(this.#subclass(name, symbol));
       else if (symbol.flags & SymbolFlags.Type) this.#type(name, symbol, values.getProperty(name) !== undefined);
-      else families.set(titleOf(symbol), [...(families.get(titleOf(symbol)) ?? []), this.#value(name, symbol)]);
+      else add(this.#value(name, symbol));
     }
     const titles = [...families.keys()].sort(alphabetical);
     return [...titles.map((title) => ({ title, entries: families.get(title) ?? [] })), ...namespaces];
@@ -131,6 +134,36 @@ class Reader {
       ...members.map((member) => this.#member(name, member)),
     ];
     this.classes.push({ title: name, intro: doc, entries });
+  }
+
+  /**
+   * The class at the top of those that a class extends, if it extends one.
+   * @param {Declared} symbol
+   * @returns {Type | undefined}
+   */
+  #rootOf(symbol) {
+    if (!(symbol.flags & SymbolFlags.Class)) return undefined;
+    const base = this.checker.getDeclaredTypeOfSymbol(symbol).getBaseTypes()?.[0]?.getSymbol();
+    if (!base || !(base.flags & SymbolFlags.Class)) return undefined;
+    return this.#rootOf(base) ?? this.checker.getDeclaredTypeOfSymbol(base);
+  }
+
+  /**
+   * A layer, an optimizer or the like is one entry: its constructor, and below that the methods with comments of their own.
+   * @param {string} name
+   * @param {Declared} symbol
+   * @returns {Entry}
+   */
+  #subclass(name, symbol) {
+    const root = this.#rootOf(symbol);
+    const isOwn = (/** @type {Declared} */ member) => {
+      const inherited = root?.getProperty(member.name);
+      return this.#doc(member) !== (inherited ? this.#doc(inherited) : "");
+    };
+    const members = this.checker.getDeclaredTypeOfSymbol(symbol).getProperties().filter(isPublic).filter(isOwn);
+    const [made, ...statics] = this.#statics(name, symbol);
+    const fields = [...statics, ...members.map((member) => this.#value(member.name, member))];
+    return { name, forms: made?.forms ?? [name], doc: this.#doc(symbol), fields };
   }
 
   /**

@@ -90,6 +90,7 @@ export class Signatures {
 
   /**
    * The `Fn` that a method declared as `(...args: Arguments<typeof fn>)` passes its state and then its arguments to.
+   * With `Parameters` in place of `Arguments`, it passes no state.
    * @param {Signature} signature
    */
   #forwardedTo(signature) {
@@ -97,7 +98,8 @@ export class Signatures {
     const written = node && isParameterDeclaration(node) && node.dotDotDotToken && node.type;
     const argument = written && isTypeReferenceNode(written) && written.typeArguments?.[0];
     const type = argument ? this.checker.getTypeFromTypeNode(argument) : undefined;
-    return type && isFn(type) ? type : undefined;
+    const skipped = written && written.getText().startsWith("Parameters<") ? 0 : 1;
+    return type && isFn(type) ? { type, skipped } : undefined;
   }
 
   /**
@@ -107,7 +109,7 @@ export class Signatures {
    */
   #declared(signature) {
     const forwarded = this.#forwardedTo(signature);
-    if (forwarded) return [this.#defined(forwarded).slice(1)];
+    if (forwarded) return [this.#defined(forwarded.type).slice(forwarded.skipped)];
     /** @type {Parameter[]} */
     const list = signature.getParameters().map((symbol) => {
       const node = /** @type {import("typescript/ast").ParameterDeclaration} */ (symbol.valueDeclaration?.resolve());

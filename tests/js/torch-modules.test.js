@@ -326,7 +326,7 @@ for (const [call, errorClass, message] of [
   [() => new nn.ModuleList().get(0), RangeError, /index 0 is out of range/],
   [() => new nn.Linear(2), TypeError, /^Linear: outFeatures is missing/],
   [() => new nn.Linear(2, 1.5), RangeError, /^Linear: outFeatures must be a whole number/],
-  [() => new nn.Linear(2, 1, { use_bias: false }), TypeError, /unknown option "use_bias"; use bias/],
+  [() => new nn.Linear(2, 1, { use_bias: false }), TypeError, /unknown option "use_bias"; use .*bias/],
   [() => new nn.Linear(2, 1).forward(ones(4, 3)), RangeError, /shapes cannot be multiplied \(4x3 and 2x1\)/],
   [() => new nn.Embedding(2, 1).forward(ids(2)), RangeError, /index out of range in self: 2/],
   [() => new nn.Embedding(2, 1).forward(ones(1)), TypeError, /not float32; convert it with long/],

@@ -29,10 +29,11 @@ test("it runs in Node", () => {
 });
 
 const STRICT = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--target", "es2022"];
+const TYPED = ["typed.ts", "networks.ts"];
 
 for (const module of ["nodenext", "preserve"]) {
   test(`strict TypeScript with module ${module} accepts the declarations, and refuses wrong dtypes and options`, () => {
-    const args = ["--ignoreConfig", "--noEmit", ...STRICT, "--module", module, join(app, "typed.ts")];
+    const args = ["--ignoreConfig", "--noEmit", ...STRICT, "--module", module, ...TYPED.map((name) => join(app, name))];
     assert.doesNotThrow(() => runNpm(["exec", "--no", "--", "tsc", ...args]));
   });
 }

@@ -46,7 +46,7 @@ class Container<Item extends Module> extends Module {
   }
 }
 
-/** A list of modules, with `length`, `get`, `append`, `extend` and iteration. */
+/** A list of modules, which can be indexed and iterated. */
 export class ModuleList<Item extends Module = Module> extends Container<Item> {
   readonly [index: number]: Item;
 
@@ -56,7 +56,7 @@ export class ModuleList<Item extends Module = Module> extends Container<Item> {
   }
 }
 
-/** A `ModuleList` that runs each module on the result of the one before. An object of modules gives them names. */
+/** Runs each module on the result of the one before. An object of modules gives them names. */
 export class Sequential extends Container<Module> {
   readonly [index: number]: Module;
 

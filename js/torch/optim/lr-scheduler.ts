@@ -34,7 +34,6 @@ export class LRScheduler {
   /** @internal */
   readonly schedule: Schedule;
 
-  /** @internal */
   protected constructor({ optimizer, schedule }: Setup) {
     this.optimizer = optimizer;
     this.schedule = schedule;
