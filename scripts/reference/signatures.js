@@ -98,8 +98,8 @@ export class Signatures {
     const written = node && isParameterDeclaration(node) && node.dotDotDotToken && node.type;
     const argument = written && isTypeReferenceNode(written) && written.typeArguments?.[0];
     const type = argument ? this.checker.getTypeFromTypeNode(argument) : undefined;
-    const skipped = written && written.getText().startsWith("Parameters<") ? 0 : 1;
-    return type && isFn(type) ? { type, skipped } : undefined;
+    if (!written || !type || !isFn(type)) return undefined;
+    return { type, skipped: written.getText().startsWith("Parameters<") ? 0 : 1 };
   }
 
   /**

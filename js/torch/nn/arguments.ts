@@ -60,7 +60,7 @@ export function arrayOf(tensor: unknown, name: string): NdArray {
   return live(array);
 }
 
-export const isFloat = ({ type }: NdArray): boolean => isInexact(type) && !isComplex(type);
+export const isFloat = (array: NdArray): boolean => isInexact(array.type) && !isComplex(array.type);
 
 export function floatsOf(tensor: unknown, name: string): NdArray {
   const array = arrayOf(tensor, name);

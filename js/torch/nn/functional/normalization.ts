@@ -1,4 +1,3 @@
-import { epsilon, workingType } from "../../../core/dtype.js";
 import { product, range, sameShape, showShape } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { convert } from "../../../core/step.js";
@@ -37,7 +36,7 @@ export const layerNorm = functional(
   ["input", "normalizedShape", "weight?", "bias?", "eps?"],
   (input: Tensor, normalizedShape: Sizes, weight?: Optional, bias?: Optional, eps?: number) =>
     overLast(input, normalizedShape, (x, flat) =>
-      np.nn.layerNorm(x, { weight: flat(weight, "weight"), bias: flat(bias, "bias"), eps: eps ?? 1e-5 }),
+      np.nn.layerNorm(x, { weight: flat(weight, "weight"), bias: flat(bias, "bias"), eps }),
     ),
 );
 
@@ -46,9 +45,7 @@ export const rmsNorm = functional(
   "rmsNorm",
   ["input", "normalizedShape", "weight?", "eps?"],
   (input: Tensor, normalizedShape: Sizes, weight?: Optional, eps?: number | null) =>
-    overLast(input, normalizedShape, (x, flat) =>
-      np.nn.rmsNorm(x, { weight: flat(weight, "weight"), eps: eps ?? epsilon(workingType(x.type)) }),
-    ),
+    overLast(input, normalizedShape, (x, flat) => np.nn.rmsNorm(x, { weight: flat(weight, "weight"), eps })),
 );
 
 function withChannels(input: Tensor): NdArray {
@@ -75,7 +72,7 @@ export const groupNorm = functional(
         throw new RangeError(`the input's ${channels} channels must be divisible by numGroups, which is ${groups}`);
       const [scale, shift] = [perChannel(x, weight, "weight"), perChannel(x, bias, "bias")];
       const rows = x.reshape([samples, groups, product(x.shape.slice(1)) / groups]);
-      const normal = np.nn.layerNorm(rows, { eps: eps ?? 1e-5 }).reshape(x.shape);
+      const normal = np.nn.layerNorm(rows, { eps }).reshape(x.shape);
       const scaled = scale ? normal.mul(convert(scale, x.type)) : normal;
       return shift ? scaled.add(convert(shift, x.type)) : scaled;
     }),
