@@ -57,3 +57,15 @@ for (const [name, [makeModel, input]] of Object.entries(PROBLEMS)) {
     assertClose((await actual.cpu()).numpy(), expected.numpy(), 1e-3);
   });
 }
+
+test("a module goes to the GPU and back with its gradients", async () => {
+  const layer = new nn.Linear(2, 1);
+  const [{ weight }, values] = [layer, layer.weight.tolist()];
+  layer
+    .cuda()
+    .forward(torch.tensor([3, 4]).cuda())
+    .backward();
+  assert.equal(weight.device, "cuda");
+  await layer.cpu();
+  assert.deepEqual([weight.tolist(), weight.grad.tolist(), weight.requiresGrad], [values, [[3, 4]], true]);
+});

@@ -268,6 +268,17 @@ export class Module {
     return this.to("cuda");
   }
 
+  /** Brings parameters and buffers back from the GPU, with their gradients. That takes time, so await it. */
+  async cpu(): Promise<this> {
+    for (const tensor of [...this.parameters(), ...this.buffers()]) {
+      if (tensor.device === "cpu") continue;
+      const [data, gradient] = await Promise.all([tensor.detach().cpu(), tensor.grad?.cpu()]);
+      converting(() => replaceData(tensor, arrayOf(data, "tensor")));
+      if (gradient) tensor.grad = gradient;
+    }
+    return this;
+  }
+
   /** The parameters and persistent buffers by their keys, as detached tensors over the same memory. */
   stateDict(): Record<string, Tensor> {
     return Object.fromEntries(stateEntries(this).map(([key, tensor]) => [key, tensor.detach()]));

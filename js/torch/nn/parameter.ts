@@ -1,13 +1,13 @@
 // The tensors that a module owns.
 
 import { leafOf, requireGradient } from "../../autodiff/leaves.js";
-import type { DType } from "../../core/dtype.js";
+import { type DType, strong } from "../../core/dtype.js";
 import { free, kept } from "../../core/lifetime.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { nodeOf } from "../../core/tape.js";
 import { noteTrackingChange } from "../../core/tracking.js";
 import { flag, toNdArray } from "../../core/values.js";
-import { detached } from "../../core/views.js";
+import { asType, detached } from "../../core/views.js";
 import * as np from "../../numlane.js";
 import { Tensor } from "../tensor.js";
 import { arrayOf, floatsOf, signature, torchCaller } from "./arguments.js";
@@ -22,7 +22,7 @@ export interface Placement {
 
 /** A handle of its own on the elements of `array`, which no scope frees. */
 function lasting(array: NdArray, requiresGrad: boolean): NdArray {
-  const own = detached(array);
+  const own = asType(detached(array), strong(array.type));
   if (requiresGrad) requireGradient(own);
   return kept(own);
 }

@@ -125,7 +125,7 @@ const linearLR = signature(
     const [start, end] = [probability(startFactor ?? 1 / 3, "startFactor"), probability(endFactor ?? 1, "endFactor")];
     if (start === 0) throw new RangeError("startFactor must be greater than 0");
     const total = integer(totalIters ?? 5, "totalIters", 1);
-    const factor = (epoch: number): number => (epoch < 0 ? 1 : start + ((end - start) * epoch) / total);
+    const factor = (epoch: number): number => (epoch < 0 ? 1 : start + (end - start) * (epoch / total));
     return setup(optimizer, (epoch, last) => (epoch > total ? last : (last * factor(epoch)) / factor(epoch - 1)));
   },
 );

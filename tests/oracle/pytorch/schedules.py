@@ -16,6 +16,7 @@ CHAINS = [
     [["ExponentialLR", 0.9]],
     [["LinearLR"]],
     [["LinearLR", 1, 0, 6]],
+    [["LinearLR", 0.1, 0, 3]],
     [COSINE],
     [["CosineAnnealingLR", 4, {"etaMin": 0.01}]],
     [["LambdaLR", "harmonic"]],

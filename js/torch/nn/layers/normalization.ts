@@ -161,7 +161,7 @@ class BatchNorm extends Module {
     const zeros = (): Tensor => wrap(placedZeros([this.numFeatures], placement));
     this.registerBuffer("runningMean", tracks ? zeros() : null);
     this.registerBuffer("runningVar", tracks ? ones_(zeros()) : null);
-    this.registerBuffer("numBatchesTracked", tracks ? wrap(placedZeros([], { dtype: "int64" })) : null);
+    this.registerBuffer("numBatchesTracked", tracks ? wrap(placedZeros([], { ...placement, dtype: "int64" })) : null);
     useSnakeCase(this, "runningMean", "runningVar", "numBatchesTracked");
   }
 
@@ -174,7 +174,8 @@ class BatchNorm extends Module {
         const counter = training && this.numBatchesTracked && arrayOf(this.numBatchesTracked, "numBatchesTracked");
         // A bigint spares the check for overflow.
         const count = counter ? counter.add(1n) : undefined;
-        const rate = momentum ?? (count && wrap(np.reciprocal(count.astype(input.dtype))));
+        const rate =
+          momentum ?? (count && wrap(np.reciprocal(count.astype(input.dtype === "float64" ? "float64" : "float32"))));
         const result = batchNorm(input, runningMean, runningVar, weight, bias, training || !runningMean, rate, eps);
         if (counter && count) overwrite(counter, () => count);
         return arrayOf(result, "the result");
