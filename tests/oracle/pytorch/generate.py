@@ -13,6 +13,7 @@ import graphs
 import indexing
 import initializers
 import layers
+import np_nn
 import optimizers
 import products
 import ranking
@@ -25,7 +26,7 @@ import torch
 
 FOLDER = Path(__file__).parent / "generated"
 FAMILIES = (creation, elementwise, gradients, graphs, indexing, products, ranking, reductions, shapes, slopes, tensors)
-NETWORKS = (functional, initializers, layers, optimizers, schedules)
+NETWORKS = (functional, initializers, layers, np_nn, optimizers, schedules)
 
 
 def main() -> None:
