@@ -14,7 +14,9 @@ export * from "./creation.js";
 export type { TensorOptions } from "./creator.js";
 export * from "./functions.js";
 export * from "./grad-mode.js";
+export * as nn from "./nn/index.js";
 export * from "./ops/index.js";
+export * as optim from "./optim/index.js";
 export {
   globalGenerator,
   manualSeed,

@@ -29,7 +29,7 @@ const NEEDED_BY = {
 };
 
 /** The names of `torch` that need the random module. */
-const DRAWING = "globalGenerator manualSeed normal rand randint randintLike randLike randn randnLike randperm".split(
+const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(
   " ",
 );
 
@@ -101,6 +101,10 @@ for (const [bundler, bundle] of Object.entries(BUNDLERS)) {
 
   test(`${bundler} ships the random module to an app that draws with torch`, async () => {
     assert.deepEqual(await shipped(scriptUsing("drawing", [], DRAWING)), ["core", "random"]);
+  });
+
+  test(`${bundler} ships only the random module to an app that builds a network`, async () => {
+    assert.deepEqual(await shipped(scriptUsing("network", [], ["nn", "optim"])), ["core", "random"]);
   });
 
   // Each module is left out of one of these and found in the other. webpack takes seconds a build.

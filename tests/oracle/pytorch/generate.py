@@ -1,4 +1,4 @@
-"""Writes the expected values of `Tensor` and of gradients from PyTorch to `generated/`."""
+"""Writes the expected values of `Tensor`, of networks and of gradients from PyTorch to `generated/`."""
 
 import json
 import re
@@ -7,26 +7,32 @@ from pathlib import Path
 
 import creation
 import elementwise
+import functional
 import gradients
 import graphs
 import indexing
+import initializers
+import layers
 import np_nn
+import optimizers
 import products
 import ranking
 import reductions
+import schedules
 import shapes
 import slopes
 import tensors
 import torch
 
 FOLDER = Path(__file__).parent / "generated"
-FAMILIES = (creation, elementwise, gradients, graphs, indexing, np_nn, products, ranking, reductions, shapes, slopes, tensors)
+FAMILIES = (creation, elementwise, gradients, graphs, indexing, products, ranking, reductions, shapes, slopes, tensors)
+NETWORKS = (functional, initializers, layers, np_nn, optimizers, schedules)
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in FAMILIES:
+    for family in (*FAMILIES, *NETWORKS):
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))
