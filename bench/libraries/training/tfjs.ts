@@ -2,6 +2,9 @@ import * as tf from "@tensorflow/tfjs-core";
 import { CLASSES, LEARNING_RATE } from "../../rows/training.js";
 import type { Idioms, Weights } from "../library.js";
 
+/** Swaps the last two axes. */
+const transposed = (a: tf.Tensor) => tf.transpose(a, [...[...a.shape.keys()].slice(0, -2), a.rank - 1, a.rank - 2]);
+
 /**
  * Its own gradient of `matMul` uses the flags for transposing, which leave the fast XNNPACK kernel. With copies instead
  * the step is several times quicker, and that is the time to beat.
@@ -13,8 +16,8 @@ export async function prepareGradients(): Promise<void> {
     kernelName: tf.BatchMatMul,
     inputsToSave: ["a", "b"],
     gradFunc: (dy, [a, b]) => ({
-      a: () => tf.matMul(dy as tf.Tensor, tf.transpose(b as tf.Tensor)),
-      b: () => tf.matMul(tf.transpose(a as tf.Tensor), dy as tf.Tensor),
+      a: () => tf.matMul(dy as tf.Tensor, transposed(b as tf.Tensor)),
+      b: () => tf.matMul(transposed(a as tf.Tensor), dy as tf.Tensor),
     }),
   });
 }
