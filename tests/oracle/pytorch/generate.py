@@ -5,6 +5,7 @@ import re
 import warnings
 from pathlib import Path
 
+import examples
 import gradients
 import graphs
 import slopes
@@ -17,7 +18,7 @@ FOLDER = Path(__file__).parent / "generated"
 def main() -> None:
     warnings.simplefilter("ignore")
     FOLDER.mkdir(exist_ok=True)
-    for family in (gradients, graphs, slopes, tensors):
+    for family in (examples, gradients, graphs, slopes, tensors):
         cases = list(family.cases())
         # JSON has no words for these, so they are quoted.
         text = re.sub(r"-?Infinity|NaN", r'"\g<0>"', json.dumps(cases, separators=(",", ":")))
