@@ -4,6 +4,7 @@ import { runNode } from "./toolchain/index.js";
 
 const PROGRAMS = {
   "--gpu": "bench/gpu/main.ts",
+  "--models": "bench/models/main.ts",
   "--programs": "bench/programs/main.ts",
   "--scaling": "bench/scaling/main.ts",
   "--startup": "bench/startup.ts",

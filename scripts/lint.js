@@ -39,6 +39,7 @@ const checks = {
   "Types of the demo": () => checkTypes("www"),
   "Types of the benchmarks": () => checkTypes("bench"),
   "Types of the benchmarks of compile": () => checkTypes("bench/transforms"),
+  "Types of the benchmarks of models": () => checkTypes("bench/models"),
 };
 
 await runSteps(values.fix ? fixes : checks, values.only);

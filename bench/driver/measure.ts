@@ -43,7 +43,7 @@ interface Entrant {
   spent: number;
 }
 
-function showProgress(text: string): void {
+export function showProgress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
@@ -139,7 +139,7 @@ function isLeader(library: string, times: Record<string, number>): boolean {
   return library === OURS || (times[library] ?? 0) < 1.5 * Math.min(...Object.values(peers));
 }
 
-function firstLine(error: unknown): string {
+export function firstLine(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return message.replace(/^\w+\.evaluate\w*: (Error: )?/, "").replace(/\n.*/s, "");
 }

@@ -47,7 +47,7 @@ function agree(expected: number[], actual: number[]): boolean {
   return expected.length > 0 && expected.length === actual.length && expected.every(isClose);
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (Number(sorted[(sorted.length - 1) >> 1]) + Number(sorted[sorted.length >> 1])) / 2;
 }

@@ -36,7 +36,7 @@ export function meanLines({ rows }: Results): string[] {
 }
 
 /** A line for each failure and each disagreement. */
-export function problemLines({ rows }: Results): string[] {
+export function problemLines({ rows }: Pick<Results, "rows">): string[] {
   return rows.flatMap(({ name, failures, differences }) => [
     ...Object.entries(failures).map(([library, why]) => `${name}: ${library} failed: ${why}`),
     ...Object.entries(differences).map(([library, how]) => `${name}: ${library} disagrees: ${how}`),

@@ -5,7 +5,7 @@ export { ensureNodeModules } from "./node-modules.js";
 export { BUN_VERSIONS, ensureBun, ensureDeno, ensureVite7 } from "./npm-tools.js";
 export { root } from "./paths.js";
 export { ensurePyodideNumpy } from "./pyodide.js";
-export { ensurePyTorch, ensurePython } from "./python.js";
+export { ensureOnnx, ensurePyTorch, ensurePython } from "./python.js";
 export { run, runNode, runNpm, say } from "./run.js";
 export { ensureRust, NATIVE_CRATES } from "./rust.js";
 export { ensureWebKit } from "./webkit.js";

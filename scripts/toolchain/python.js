@@ -70,6 +70,11 @@ export function ensurePython() {
   return fromPyPI(PACKAGES);
 }
 
+/** The path of a Python that can read safetensors and write ONNX files, for the benchmark of models. */
+export function ensureOnnx() {
+  return fromPyPI(["onnx==1.24.0", "safetensors==0.8.0"]);
+}
+
 /** The path of a Python that has the pinned PyTorch, and mpmath, which PyTorch depends on. */
 export function ensurePyTorch() {
   const prefix = cachePath(`conda-pytorch${PYTORCH}`);
