@@ -7,6 +7,7 @@ from pathlib import Path
 
 import creation
 import elementwise
+import examples
 import functional
 import gradients
 import graphs
@@ -26,7 +27,7 @@ import torch
 
 FOLDER = Path(__file__).parent / "generated"
 FAMILIES = (creation, elementwise, gradients, graphs, indexing, products, ranking, reductions, shapes, slopes, tensors)
-NETWORKS = (functional, initializers, layers, np_nn, optimizers, schedules)
+NETWORKS = (examples, functional, initializers, layers, np_nn, optimizers, schedules)
 
 
 def main() -> None:
