@@ -5,7 +5,7 @@ import { check, wasm } from "../runtime/wasm.js";
 import type { Primitive } from "./bind.js";
 import { bind } from "./bind.js";
 import { addressOfArray, addressOfOutput, putArray, putOutput } from "./call.js";
-import { INT32, isInexact, strong, type Type, workingType } from "./dtype.js";
+import { INT32, isInexact, itemSize, strong, type Type, workingType } from "./dtype.js";
 import type { Bounds, Input, Snapshot } from "./graph.js";
 import { broadcastShapes, Layout, overlaps, showShape } from "./layout.js";
 import { materializeAll } from "./materialize.js";
@@ -54,7 +54,11 @@ export const MATMUL: Primitive<undefined> = {
     const areFinite = check(wasm.matmul(buffer.bounds === FINITE_HALVES)) === 1;
     if (areFinite && 2 * layout.size === buffer.bytes && !overlaps(layout)) buffer.bounds = FINITE_HALVES;
   },
-  cost: ([a]) => ((a as Snapshot).layout.shape.at(-1) as number) / 2,
+  cost([a]) {
+    const { layout, type } = a as Snapshot;
+    // Few rows wait for the other factor to come from memory.
+    return (layout.shape.at(-1) as number) * itemSize(workingType(type)) * (1 / 16 + 1 / 8 / (layout.shape.at(-2) as number));
+  },
   prepare: (slot) => wasm.prepareMatmul(slot),
   trace: () => ({ rule: "matmul" }),
 };

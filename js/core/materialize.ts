@@ -1,7 +1,7 @@
 // Computes pending values, and dropped ones again.
 
 import type { Buffer, Input, Node, Snapshot } from "./graph.js";
-import { collectLeaves, keepRecipe, noteMiss } from "./recipes.js";
+import { collectLeaves, keepRecipe, noteMiss, noteReplay } from "./recipes.js";
 import { recordingSince } from "./tracing.js";
 
 /** What a replay keeps of the values that it has finished with, in case they are wanted next. */
@@ -68,6 +68,7 @@ function replay(wanted: readonly Buffer[]): void {
     if (!isDropped(buffer)) continue;
     const node = buffer.node as Node;
     run(buffer, node);
+    noteReplay(node, buffer.bytes);
     if (wanted.includes(buffer) || (++node.replays >= REPLAYS_TO_KEEP && buffer.references > 0)) buffer.forgetRecipe();
     for (const input of inputs) {
       if (lastReader.get(input) !== buffer) continue;

@@ -3,7 +3,7 @@
 // Dropping costs nothing, where copying a result out of wasm costs about ten cheap operations. If the array was dead,
 // the collector takes its recipe; if it is used again, it is computed again.
 
-import { type Block, nursery, tenure, watchTenured } from "../runtime/blocks.js";
+import { type Block, evictedBytes, nursery, tenure, watchTenured } from "../runtime/blocks.js";
 import { settings } from "../runtime/settings.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
 import { type Buffer, type Node, startWalk } from "./graph.js";
@@ -11,7 +11,7 @@ import { type Buffer, type Node, startWalk } from "./graph.js";
 /** Work is counted for each kilobyte of a result: a node's cost, plus this much for reading and writing. */
 const MEMORY_COST = 2;
 const COPY_OUT_COST = 30;
-/** A result that costs more than this is cheap to copy out by comparison. */
+/** A result that costs more than this is kept, until keeping results has led to copying them out. */
 const MOST_COST = 4 * COPY_OUT_COST;
 /** An input becomes a checkpoint once computing it again could take this much for the largest result on the way. */
 const MOST_REPLAY_COST = 32 * COPY_OUT_COST;
@@ -36,6 +36,8 @@ let nurseryLimit = LEAST_NURSERY;
 /** The weight of all the blocks dropped so far, in kilobytes. */
 let droppedWeight = 0;
 let trimmedWeight = 0;
+/** The bytes copied out so far that are matched, in time, by costly results computed again. */
+let repaidBytes = 0;
 let isBusy = false;
 let isTiming = false;
 
@@ -109,9 +111,21 @@ function weigh(node: Node, leaves: readonly Buffer[], size: number): boolean {
   return Math.max(direct, largest) <= MOST_PINNED * size && node.pinned <= MOST_INHERITED * size;
 }
 
+/** Costly results are dropped too while that has lost less time than copying out has. So neither loss runs away. */
+function mayRepeat({ cost }: Node): boolean {
+  return cost <= MOST_COST || (cost <= MOST_REPLAY_COST && evictedBytes > repaidBytes);
+}
+
+/** Called when a node runs again. */
+export function noteReplay({ cost }: Node, bytes: number): void {
+  if (cost <= MOST_COST) return;
+  // Copies made long ago say little about the program that is running now.
+  repaidBytes = Math.max(repaidBytes, evictedBytes - settings.memoryBudget) + (bytes * cost) / COPY_OUT_COST;
+}
+
 /** Called once the node of `buffer` has run for the first time. Keeps it as a recipe if that pays. */
 export function keepRecipe(buffer: Buffer, node: Node): void {
-  if (node.cost <= MOST_COST && node.inputs.length <= MOST_INPUTS && buffer.bytes <= settings.memoryBudget) {
+  if (mayRepeat(node) && node.inputs.length <= MOST_INPUTS && buffer.bytes <= settings.memoryBudget) {
     const leaves = collectLeaves(node);
     const size = kilobytes(buffer);
     node.since = clock;

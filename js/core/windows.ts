@@ -39,7 +39,7 @@ export const CONVOLVE: Primitive<Windows> = {
     putArray(inputs[1] as Snapshot);
     check(wasm.convolve());
   },
-  cost: ([, weights]) => 2 + product((weights as Snapshot).layout.shape, 1) / 2,
+  cost: ([, weights]) => 2 + product((weights as Snapshot).layout.shape, 1) / 4,
 };
 
 /** Takes the input of a convolution and the gradient of its result. */
@@ -52,7 +52,7 @@ export const WEIGHT_GRADIENT: Primitive<Windows> = {
     putOutput(out);
     check(wasm.weightGradient());
   },
-  cost: ([, gradient], _, out) => (gradient as Snapshot).layout.size / out.shape[0] / 2,
+  cost: ([, gradient], _, out) => (gradient as Snapshot).layout.size / out.shape[0] / 4,
 };
 
 /** The largest of each window, or for an `int32` result its position in its plane. */

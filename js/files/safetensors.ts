@@ -7,6 +7,7 @@ import { itemSize, strong, type Type } from "../core/dtype.js";
 import { Layout, parseShape, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { describe, expect, isPlainObject } from "../core/values.js";
+import { settle } from "../runtime/blocks.js";
 import { copyElements, namedArrays } from "./elements.js";
 import { utf8 } from "./kernels.js";
 
@@ -81,8 +82,11 @@ export function readSafetensors(file: Uint8Array): Record<string, NdArray> {
   const names = Object.keys(header).filter((name) => name !== METADATA);
   const entries = names.map((name) => parseEntry(name, header[name]));
   checkTiling(entries, file.length - base);
-  const read = ({ layout, type, start, end }: Entry): NdArray =>
-    fromBytes(file.subarray(base + start, base + end), layout, type);
+  const read = ({ layout, type, start, end }: Entry): NdArray => {
+    const array = fromBytes(file.subarray(base + start, base + end), layout, type);
+    if (array.buffer.block && !array.buffer.node) settle(array.buffer.block, file.length);
+    return array;
+  };
   // Unlike assignment, this makes `__proto__` a name like any other.
   return Object.fromEntries(entries.map((entry) => [entry.name, read(entry)]));
 }

@@ -238,6 +238,21 @@ export function tenure(block: Block): void {
   owner.forgetRecipe();
 }
 
+/**
+ * Notes that a new block is one of many, `total` bytes in all, that will live together, as a model's weights do. If they
+ * would crowd the first budget they start in the second, and are spared the copy out and back.
+ */
+export function settle(block: Block, total: number): void {
+  const { memoryBudget } = settings;
+  if (2 * total <= memoryBudget) return;
+  const owner = block.owner as Owner;
+  provenBytes = Math.max(provenBytes, total - RETURNED_SHARE * memoryBudget);
+  makeRoomIn(returned, block.bytes);
+  leave(block);
+  join(block, returned);
+  watch(block, owner);
+}
+
 /** Leaves the tenured blocks to the collector. That takes time, and cannot help before the event loop has turned. */
 export function watchTenured(): void {
   for (const block of tenured.blocks()) {
