@@ -86,24 +86,31 @@ impl Streamed {
     pub unsafe fn multiply(&self, product: &Product) {
         let &Product { a, b, c, m, n, k, dtype, accumulates, .. } = product;
         let (tile, cost) = (self.tiles.shape.columns, product.cost());
-        let blocks = n.div_ceil(self.width).next_multiple_of(parallel::threads_for(cost).div_ceil(self.shares));
-        let width = n.div_ceil(blocks).next_multiple_of(tile);
+        let threads = parallel::threads_for(cost);
+        // Blocks of dots shrink toward the end, so that no thread waits long for another's last.
+        let tapers = threads > 1 && self.unrolled.is_none();
+        let blocks = n.div_ceil(self.width).next_multiple_of(threads.div_ceil(self.shares)) << usize::from(tapers);
+        let edge = |block: usize| {
+            let rest = |len: usize| (len as u64 * (blocks - block) as u64 / blocks as u64) as usize;
+            (n - if tapers { rest(rest(n)) } else { rest(n) }).next_multiple_of(tile).min(n)
+        };
         let mut room = MaybeUninit::<[[u128; (SHARE_BYTES + PADDING) / 16]; SHARES - 1]>::uninit();
         let room = Shared(room.as_mut_ptr().cast::<u8>());
         let sums = |share: usize| match share {
             0 => c,
             _ => Grid::contiguous(room.at((share - 1) * (SHARE_BYTES + PADDING)), n, dtype.size()),
         };
-        parallel::for_ranges(n.div_ceil(width) * self.shares, cost, &|tasks| {
+        parallel::for_ranges(blocks * self.shares, cost, &|tasks| {
             let (tiles, unrolled) = (self.tiles.installed(), self.unrolled.as_ref().map(Tiles::installed));
-            for (left, share) in tasks.map(|task| (task / self.shares * width, task % self.shares)) {
+            for (block, share) in tasks.map(|task| (task / self.shares, task % self.shares)) {
+                let (left, right) = (edge(block), edge(block + 1));
                 for (round, (start, step, depth)) in self.rounds(k, share).enumerate() {
                     let (a, b, c) = (a.from(0, start), b.from(start, left), sums(share).from(0, left));
                     let (a, b) = (Grid { column: a.column * step, ..a }, Grid { row: b.row * step, ..b });
                     let first = TileArguments::new(a, b, c, depth, round > 0 || (accumulates && share == 0));
                     let tiles = unrolled.as_ref().filter(|_| depth == self.depth).unwrap_or(&tiles);
                     // SAFETY: the block lies within the product, and each task has its own columns of its share's sums.
-                    unsafe { tiles.across(&first, m, width.min(n - left)) };
+                    unsafe { tiles.across(&first, m, right - left) };
                 }
             }
         });
