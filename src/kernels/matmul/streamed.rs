@@ -11,7 +11,7 @@ use crate::parallel;
 use std::mem::MaybeUninit;
 use std::ops::AddAssign;
 
-/// More rows than this repay packing `b`.
+/// More rows than this repay packing `b`, and so do fewer if its own rows are short.
 const MOST_ROWS: usize = 256;
 const LEAST_ROW_BYTES: usize = 8 * DOT_BYTES;
 const FIRST_CACHE_BYTES: usize = 32 << 10;
@@ -53,7 +53,7 @@ impl Streamed {
     pub fn of_rows(product: &Product) -> Result<Option<Self>> {
         let &Product { b, m, n, k, dtype, narrow, .. } = product;
         let lies_so = b.column == product.b_size() as isize && n * dtype.size() >= LEAST_ROW_BYTES;
-        if !lies_so || m > MOST_ROWS || product.is_b_small() {
+        if !lies_so || m > MOST_ROWS.min(n / 2) || product.is_b_small() {
             return Ok(None);
         }
         // Memory is quickest in few streams, but each round reads and writes its block of `c`.
