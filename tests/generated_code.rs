@@ -23,12 +23,12 @@ fn program(row: usize, dtype: DType) -> Option<Program<'static>> {
         arguments[..arity].fill_with(|| program.add_input(View::empty(dtype)));
         let operation = Step::operation(row as u8, signature.compute, signature.result.dtype);
         program.steps.push(Step::new(operation, arguments).unwrap());
-        program.graph().is_ok().then_some(program)
+        program.graph(&[]).is_ok().then_some(program)
     })
 }
 
 fn assert_generates(program: &Program, name: &str) {
-    let graph = program.graph().unwrap();
+    let graph = program.graph(&[]).unwrap();
     for (relaxed, first_is_single) in [(false, false), (true, true)] {
         let mut steps: Vec<usize> = program.inputs.iter().map(|input| input.dtype().size()).collect();
         steps[0] *= usize::from(!first_is_single);

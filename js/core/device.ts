@@ -30,6 +30,16 @@ export const UPDATES = ["set", "add", "min", "max"] as const;
 export type Update = (typeof UPDATES)[number];
 export type Reduction = (typeof REDUCTIONS)[number];
 
+/** A Fourier transform along one axis. */
+export interface Fourier {
+  readonly length: number;
+  readonly axis: number;
+  readonly scale: number;
+  readonly isInverse: boolean;
+  /** Which array holds only the half that the other half mirrors. The other array is then real. */
+  readonly halved: "input" | "output" | undefined;
+}
+
 /** Does what a primitive does, to operands that have been checked. */
 export type DeviceKernel<Parameters = never> = (
   operands: readonly Operand[],
@@ -47,8 +57,18 @@ export interface Device extends Placement {
   write(target: NdArray, value: NdArray): void;
   /** Has reading `result` fail unless it equals `unwrapped`, the same computed in floats. */
   guard(result: NdArray, unwrapped: NdArray): void;
-  /** Has reading `array` fail if it holds a NaN or an infinity. */
-  requireFinite(array: NdArray): void;
+  /** Has reading `array` fail, with a `RangeError`, if `mask` is true anywhere. */
+  failIf(array: NdArray, mask: NdArray, complaint: string): void;
+  /** As `searchsorted`. A list with rows has one for each row of the needles. */
+  search(list: NdArray, needles: NdArray, right: boolean): NdArray;
+  /** The edges of `count` equal bins, from the least of `values` to the largest. */
+  edgesOver(values: NdArray, count: number, type: Type): NdArray;
+  /** A histogram. Each of `columns` holds one coordinate of every point. */
+  countPoints(columns: readonly NdArray[], edges: readonly NdArray[], weights?: NdArray): NdArray;
+  bincount(values: NdArray, weights: NdArray | undefined, length: number): NdArray;
+  transform(array: NdArray, how: Fourier): NdArray;
+  /** `float32` numbers in [0, 1), which two random words decide. */
+  uniforms(layout: Layout, keys: readonly number[]): NdArray;
 }
 
 export function deviceOf(operands: readonly Operand[]): Device | undefined {

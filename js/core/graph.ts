@@ -49,8 +49,11 @@ export interface Kernel<Parameters = unknown> {
 export interface Placement {
   /** The most arrays that one fused kernel reads. */
   readonly maxInputs: number;
-  compute(buffer: Buffer): void;
-  clone(buffer: Buffer): Buffer;
+  /** Its buffers that may yet be dropped. */
+  readonly droppable: Iterable<Buffer>;
+  run(buffer: Buffer, node: Node): void;
+  /** Called once the node of `buffer` has run for the first time. */
+  keepRecipe(buffer: Buffer): void;
   release(buffer: Buffer): void;
 }
 
@@ -154,8 +157,8 @@ export class Buffer {
   ballast: ArrayBuffer | undefined = undefined;
   /** Set for elements that are, or will be, on the GPU. */
   device: Placement | undefined = undefined;
-  /** What the device keeps for them. */
-  remote: unknown = undefined;
+  /** What the device keeps for them. Its `buffer` stands for the block. */
+  remote: { readonly buffer: unknown } | undefined = undefined;
   /** If known, for integers and `float16` weights: no element lies outside these. A write clears them. */
   bounds: Bounds | undefined = undefined;
   /** Its usage, if anything has been noted. */
@@ -178,7 +181,7 @@ export class Buffer {
 
   /** Whether it is pending or dropped. */
   get isMissing(): boolean {
-    return this.node !== undefined && this.block === undefined;
+    return this.node !== undefined && this.block === undefined && this.remote?.buffer === undefined;
   }
 
   /** Its node, if that is an elementwise step that has not run. */
@@ -206,7 +209,6 @@ export class Buffer {
 
   private destroy(): void {
     this.dropBytes();
-    this.device?.release(this);
     this.tracer?.release();
     this.forgetRecipe();
   }
@@ -214,6 +216,7 @@ export class Buffer {
   dropBytes(): void {
     if (this.block) freeBlock(this.block, this);
     this.block = undefined;
+    this.device?.release(this);
     this.known?.unshare();
   }
 
@@ -227,11 +230,13 @@ export class Buffer {
 
   /** What has been freed is not kept for the sake of recipes, unless their results are much larger. */
   private releaseFromRecipes(): void {
-    if (!this.known?.isFreed) return;
-    for (const owner of nursery.blocks().map((block) => block.owner as Buffer)) {
+    if (!this.known?.isFreed || this.bytes <= SMALL_BYTES) return;
+    for (const owner of this.device
+      ? [...this.device.droppable]
+      : nursery.blocks().map(({ owner }) => owner as Buffer)) {
       if (this.recipes === 0) return;
-      const { node, block, bytes } = owner;
-      if (node?.isWeak && block && bytes <= 4 * this.bytes && reads(node, this)) owner.forgetRecipe();
+      const { node, isMissing, bytes } = owner;
+      if (node?.isWeak && !isMissing && bytes <= 4 * this.bytes && reads(node, this)) owner.forgetRecipe();
     }
   }
 }

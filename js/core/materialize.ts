@@ -13,7 +13,8 @@ function run(buffer: Buffer, node: Node): void {
   const { kernel, inputs, parameters, layout, type } = node;
   node.isRunning = true;
   try {
-    kernel.run(inputs, parameters, { buffer, offset: 0, layout, type });
+    if (buffer.device) buffer.device.run(buffer, node);
+    else kernel.run(inputs, parameters, { buffer, offset: 0, layout, type });
   } catch (error) {
     buffer.dropBytes();
     throw error;
@@ -25,15 +26,11 @@ function run(buffer: Buffer, node: Node): void {
 /** Runs a node that has not run. */
 export function compute(buffer: Buffer): void {
   const node = buffer.node as Node;
-  if (buffer.device) {
-    buffer.device.compute(buffer);
-    buffer.forgetRecipe();
-    return;
-  }
   run(buffer, node);
   node.hasRun = true;
   node.uses++;
-  keepRecipe(buffer, node);
+  if (buffer.device) buffer.device.keepRecipe(buffer);
+  else keepRecipe(buffer, node);
 }
 
 function isDropped(buffer: Buffer): boolean {
@@ -68,7 +65,7 @@ function replay(wanted: readonly Buffer[]): void {
     if (!isDropped(buffer)) continue;
     const node = buffer.node as Node;
     run(buffer, node);
-    noteReplay(node, buffer.bytes);
+    if (!buffer.device) noteReplay(node, buffer.bytes);
     if (wanted.includes(buffer) || (++node.replays >= REPLAYS_TO_KEEP && buffer.references > 0)) buffer.forgetRecipe();
     for (const input of inputs) {
       if (lastReader.get(input) !== buffer) continue;

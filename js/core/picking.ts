@@ -16,9 +16,9 @@ import { materialize, materializeAll } from "./materialize.js";
 import { mayBeWhole, NdArray, takenFrom } from "./ndarray.js";
 import { onlyItem } from "./read.js";
 import { reduce } from "./reduce.js";
-import { convert, copy } from "./step.js";
+import { convert } from "./step.js";
 import { baseOf, checkNotTracked } from "./tape.js";
-import { prepareTarget, update } from "./write.js";
+import { update } from "./write.js";
 
 /** The coordinates of the nonzero elements: a row for each axis, or if `flat` one row of C-order positions. */
 export function nonzeroPositions(array: NdArray, flat: boolean): NdArray {
@@ -115,7 +115,8 @@ export class Picking implements Picked {
       if (isInexact(indices.type) && !mayBeWhole(indices)) {
         throw new TypeError(`indices must be integers, not ${dtypeName(indices.type)}; convert them with astype`);
       }
-      shape = broadcastShapes(shape, materialize(indices).layout.shape);
+      // On the GPU, the kernel that picks computes pending indices itself.
+      shape = broadcastShapes(shape, (indices.buffer.device ? indices : materialize(indices)).layout.shape);
     }
     this.pickShape = shape;
     this.shape =
@@ -153,13 +154,8 @@ export class Picking implements Picked {
       return;
     }
     const device = deviceOf([base]);
-    if (!device) {
-      update(base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
-      return;
-    }
-    const source = materialize(values.storage === base.storage ? copy(values) : values);
-    prepareTarget(base);
-    device.scatter(this, bounds, how, source);
+    if (device) device.scatter(this, bounds, how, values);
+    else update(base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
   }
 }
 

@@ -114,15 +114,16 @@ export function fitLimits(operation: Operation, operands: readonly Input[], maxA
   }
 }
 
-function isWorthKeeping(buffer: Buffer): boolean {
+/** Whether a step within a program is costly, and something else uses it too. */
+export function isWorthKeeping(buffer: Buffer): boolean {
   const node = buffer.node as Node;
   return node.uses > node.visits && node.cost > CHEAP && buffer.references > 0;
 }
 
 /** The program for a step, once the costly parts that something else uses too have been stored. */
-export function programFor(operation: Operation, operands: readonly Input[], maxArrays = MAX_ARRAYS): Program {
+export function programFor(operation: Operation, operands: readonly Input[]): Program {
   for (;;) {
-    const program = fitLimits(operation, operands, maxArrays);
+    const program = fitLimits(operation, operands, MAX_ARRAYS);
     const shared = program.inner.find(isWorthKeeping);
     if (!shared) return program;
     compute(shared);
@@ -139,7 +140,7 @@ export function stepToFuse(array: Snapshot): Node<number> | undefined {
 export function fuse(array: Snapshot): Program | undefined {
   const node = stepToFuse(array);
   if (!node) return void materialize(array);
-  const program = programFor(node.parameters, node.inputs, array.buffer.device?.maxInputs);
+  const program = programFor(node.parameters, node.inputs);
   materializeAll(program.inputs);
   return program;
 }

@@ -4,6 +4,7 @@
 // the collector takes its recipe; if it is used again, it is computed again.
 
 import { type Block, evictedBytes, nursery, tenure, watchTenured } from "../runtime/blocks.js";
+import { IdleWatch } from "../runtime/idle.js";
 import { settings } from "../runtime/settings.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
 import { type Buffer, type Node, startWalk } from "./graph.js";
@@ -26,7 +27,6 @@ const MUCH_LARGER = 8;
 const LEAST_NURSERY = 12 * 2 ** 20;
 /** The nursery shrinks by this part of each block that it drops. */
 const NURSERY_DECAY = 1 / 64;
-const IDLE_MS = 40;
 
 /** Counters wrap, to stay small integers. */
 const COUNTER_MASK = 2 ** 30 - 1;
@@ -38,8 +38,6 @@ let droppedWeight = 0;
 let trimmedWeight = 0;
 /** The bytes copied out so far that are matched, in time, by costly results computed again. */
 let repaidBytes = 0;
-let isBusy = false;
-let isTiming = false;
 
 export function kilobytes({ bytes }: Buffer): number {
   return (bytes + 1023) >>> 10;
@@ -50,7 +48,7 @@ export function chargeFor(buffer: Buffer): number {
   return buffer.bytes <= SMALL_BYTES || buffer.known?.isShared ? 0 : kilobytes(buffer);
 }
 
-/** Adds to `leaves` the large buffers that running `node` reads: its inputs, and those of the pending ones. */
+/** Adds to `leaves` the large or remote buffers that running `node` reads: its inputs, and those of the pending ones. */
 export function collectLeaves(node: Node, leaves: Buffer[] = [], walk = startWalk()): Buffer[] {
   for (let i = 0; i < node.inputs.length; i++) {
     const input = node.inputs[i];
@@ -58,7 +56,7 @@ export function collectLeaves(node: Node, leaves: Buffer[] = [], walk = startWal
     const { buffer } = input;
     const inner = buffer.node;
     if (inner === undefined || inner.hasRun) {
-      if (buffer.bytes > SMALL_BYTES && !leaves.includes(buffer)) leaves.push(buffer);
+      if ((buffer.bytes > SMALL_BYTES || buffer.device !== undefined) && !leaves.includes(buffer)) leaves.push(buffer);
     } else if (inner.walk !== walk) {
       inner.walk = walk;
       collectLeaves(inner, leaves, walk);
@@ -167,21 +165,12 @@ function trim(): void {
     droppedWeight = (droppedWeight + (block.weight >> 10)) & COUNTER_MASK;
   }
   trimmedWeight = nursery.weight;
-  isBusy = true;
-  if (!isTiming) waitForIdle();
+  idle.noteWork();
 }
 
 /** Once the program rests, the collector can tell which arrays are dead, and their inputs need not be kept. */
-function waitForIdle(): void {
-  isTiming = true;
-  const timer: unknown = setTimeout(() => {
-    isTiming = false;
-    if (isBusy) waitForIdle();
-    else while (nursery.coldest) tenure(nursery.coldest);
-    watchTenured();
-    isBusy = false;
-    trimmedWeight = nursery.weight;
-  }, IDLE_MS);
-  // It must not keep a Node process running.
-  (timer as { unref?(): void }).unref?.();
-}
+const idle = new IdleWatch((isIdle) => {
+  while (isIdle && nursery.coldest) tenure(nursery.coldest);
+  watchTenured();
+  trimmedWeight = nursery.weight;
+});

@@ -1,6 +1,6 @@
 // The primitives on windows that slide over arrays of [image, channel, row, column].
 
-import { begin, put } from "../runtime/message.js";
+import { begin, putWords } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import type { Primitive } from "./bind.js";
 import { putArray, putOutput } from "./call.js";
@@ -22,10 +22,9 @@ export interface Windows {
   readonly groups: number;
 }
 
-function putWindows({ slides, groups }: Windows): void {
-  put(groups);
-  for (const { taps, stride, dilation, before } of slides)
-    for (const word of [taps, stride, dilation, before]) put(word);
+/** As a kernel reads them. */
+export function wordsOf({ slides, groups }: Windows): number[] {
+  return [groups, ...slides.flatMap(({ taps, stride, dilation, before }) => [taps, stride, dilation, before])];
 }
 
 /** Takes the input, and weights in C order. */
@@ -35,7 +34,7 @@ export const CONVOLVE: Primitive<Windows> = {
     begin();
     putArray(inputs[0] as Snapshot);
     putOutput(out);
-    putWindows(windows);
+    putWords(wordsOf(windows));
     putArray(inputs[1] as Snapshot);
     check(wasm.convolve());
   },
@@ -48,7 +47,7 @@ export const WEIGHT_GRADIENT: Primitive<Windows> = {
     materializeAll(inputs);
     begin();
     for (const input of inputs) putArray(input as Snapshot);
-    putWindows(windows);
+    putWords(wordsOf(windows));
     putOutput(out);
     check(wasm.weightGradient());
   },
@@ -62,7 +61,7 @@ export const MAX_POOL: Primitive<Windows> = {
     begin();
     putArray(inputs[0] as Snapshot);
     putOutput(out);
-    putWindows(windows);
+    putWords(wordsOf(windows));
     check(wasm.maxPool());
   },
   cost: (_, { slides: [down, across] }) => 2 * down.taps * across.taps,

@@ -100,8 +100,8 @@ export function prepareStorage(storage: Storage): void {
     old.forgetRecipe();
     return;
   }
-  const buffer = old.device ? old.device.clone(old) : new Buffer(old.bytes);
-  if (!old.device) copyAround(old, buffer);
+  const buffer = new Buffer(old.bytes);
+  copyAround(old, buffer);
   if (old.block) buffer.usage.isVolatile = true;
   buffer.epoch = old.epoch;
   storage.buffer = buffer;
@@ -277,7 +277,7 @@ export function write(target: NdArray, value: NdArray, consumes = false): void {
     checkNotTracked(target);
     interceptor.write(target, value);
   } else if (device) {
-    device.write(materialize(target), value);
+    device.write(target, value);
   } else if (target.layout.size === 0) {
     checkWritable(target);
   } else {

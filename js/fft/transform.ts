@@ -2,6 +2,7 @@
 
 import type { Rule } from "../autodiff/rule.js";
 import { fromValues } from "../core/convert.js";
+import { deviceOf } from "../core/device.js";
 import { COMPLEX64, complexType, FLOAT32, inexactType, isComplex, realType, workingType } from "../core/dtype.js";
 import { overSamples } from "../core/interceptor.js";
 import { bindKernel } from "../core/kernel-call.js";
@@ -67,6 +68,9 @@ export function transform(array: NdArray, kind: number, n: unknown, axis: number
 }
 
 function callTransform(array: NdArray, kind: number, length: number, axis: number, scale: number): NdArray {
+  const halved = kind & HALF ? "output" : kind & REAL_OUTPUT ? "input" : undefined;
+  const device = deviceOf([array]);
+  if (device) return device.transform(array, { length, axis, scale, isInverse: (kind & INVERSE) !== 0, halved });
   const { shape } = array.layout;
   const given = shape[axis];
   const own = workingType(inexactType(array.type));

@@ -1,60 +1,93 @@
 import { ASSEMBLE } from "../core/assemble.js";
 import type { Primitive } from "../core/bind.js";
 import type { DeviceKernel } from "../core/device.js";
-import { Buffer } from "../core/graph.js";
-import { MATMUL } from "../core/kernels.js";
+import { FLOAT32 } from "../core/dtype.js";
+import type { Buffer, Node } from "../core/graph.js";
+import { MATMUL, SORT } from "../core/kernels.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
-import { GATHER } from "../core/picking.js";
+import type { Operation } from "../core/operation.js";
+import { GATHER, pickedBy } from "../core/picking.js";
 import { REDUCE, SCAN } from "../core/reduce.js";
 import { STEP } from "../core/step.js";
-import { isfinite, logicalNot } from "../ops/logic.js";
+import { Call, launch, plainKernel } from "./call.js";
+import { checkedStep, failIf, guard } from "./checks.js";
+import { bincount, countPoints, edgesOver } from "./counting.js";
 import type { Engine } from "./engine.js";
-import { NOT_FINITE } from "./faults.js";
-import { multiply, reduce, scan } from "./folds.js";
+import { reduce, scan } from "./folds.js";
+import { transform } from "./fourier.js";
+import { Nursery } from "./nursery.js";
+import { search, sort } from "./order.js";
 import { gather, scatter } from "./picking.js";
-import { allocate, bufferOf, type Gpu, release, remoteOf } from "./remote.js";
-import { assemble, checkedStep, compute, failIf, guard, step, write } from "./steps.js";
+import { multiply } from "./products.js";
+import type { Gpu } from "./remote.js";
+import { assemble, step } from "./steps.js";
+import { write } from "./updates.js";
+import { windowKernels } from "./windows.js";
 
-function clone(gpu: Gpu, source: Buffer): Buffer {
-  const buffer = new Buffer(source.bytes);
-  const { words, fault } = remoteOf(source);
-  buffer.device = gpu;
-  remoteOf(buffer).fault = fault;
-  gpu.engine.kernels.copy(bufferOf(source), allocate(gpu, buffer, words), words);
-  return buffer;
+/** A kernel binds its output and the flags for faults, besides what it reads. */
+const OTHER_BINDINGS = 2;
+
+const UNIFORMS = plainKernel<readonly number[]>(
+  () => 8,
+  (call, _, keys, out) =>
+    call
+      .output(out)
+      .put(...keys)
+      .run("uniforms"),
+);
+
+function run(gpu: Gpu, buffer: Buffer, node: Node): void {
+  const { kernel, inputs, parameters, layout, type } = node;
+  const out = { buffer, offset: 0, layout, type };
+  if (node.hasRun) gpu.nursery.noteReplay(buffer);
+  gpu.engine.rehearsal?.compute(layout.size * (kernel.fuses ? node.cost : kernel.cost(inputs, parameters, layout)));
+  gpu.nursery.holding(() => {
+    if (kernel.fuses)
+      new Call(gpu)
+        .step(node as Node<Operation>, 1)
+        .output(out)
+        .run("evaluate");
+    else kernel.run(inputs, parameters, out);
+  });
 }
 
 /** The device that the primitives hand GPU arrays to. */
 export function createGpu(engine: Engine): Gpu {
-  const kernels = new Map<unknown, DeviceKernel>();
+  const [kernels, nursery] = [new Map<unknown, DeviceKernel>(), new Nursery(engine)];
+  const gpu: Gpu = {
+    engine,
+    nursery,
+    maxInputs: engine.bindings - OTHER_BINDINGS,
+    droppable: nursery.buffers,
+    kernels,
+    run: (...args) => run(gpu, ...args),
+    keepRecipe(buffer) {
+      nursery.keepRecipe(buffer);
+      nursery.trim();
+    },
+    release: (buffer) => nursery.release(buffer),
+    checkedStep: (...args) => checkedStep(gpu, ...args),
+    scatter: (...args) => scatter(gpu, ...args),
+    write: (...args) => write(gpu, ...args),
+    guard: (...args) => guard(gpu, ...args),
+    failIf: (...args) => failIf(gpu, ...args),
+    search: (...args) => search(gpu, ...args),
+    edgesOver: (...args) => edgesOver(gpu, ...args),
+    countPoints: (...args) => countPoints(gpu, ...args),
+    bincount: (...args) => bincount(gpu, ...args),
+    transform: (...args) => transform(gpu, ...args),
+    uniforms: (layout, keys) => launch(gpu, UNIFORMS, [], keys, layout, FLOAT32),
+  };
+
   const provide = <P>(primitive: Primitive<P>, kernel: DeviceKernel<P>): unknown => kernels.set(primitive, kernel);
   const arrays = (operands: readonly Operand[]): readonly NdArray[] => operands as readonly NdArray[];
   provide(STEP, (operands, operation, layout, type) => step(gpu, operation, operands, layout, type));
   provide(REDUCE, ([a], { reduction, axes, ddof }, layout) => reduce(gpu, reduction, a as NdArray, axes, layout, ddof));
   provide(SCAN, ([a], { reduction, axis }) => scan(gpu, reduction, a as NdArray, axis));
-  provide(MATMUL, ([a, b], _, layout, type) => multiply(gpu, a as NdArray, b as NdArray, layout, type));
+  provide(MATMUL, (factors, _, layout, type) => multiply(gpu, arrays(factors), layout, type));
   provide(ASSEMBLE, (values, places, layout, type) => assemble(gpu, arrays(values), places, layout, type));
-  provide(GATHER, (operands, { landing, picks, shape, bounds }) => {
-    const [base, ...indices] = arrays(operands);
-    return gather(
-      gpu,
-      { base, landing, shape, picks: picks.map((pick, i) => ({ ...pick, indices: indices[i] })) },
-      bounds,
-    );
-  });
-
-  const gpu: Gpu = {
-    engine,
-    maxInputs: engine.maxInputs,
-    kernels,
-    checkedStep: (...args) => checkedStep(gpu, ...args),
-    scatter: (...args) => scatter(gpu, ...args),
-    write: (...args) => write(gpu, ...args),
-    guard: (...args) => guard(gpu, ...args),
-    requireFinite: (array) => failIf(gpu, array, logicalNot(isfinite(array)), NOT_FINITE),
-    compute: (buffer) => compute(gpu, buffer),
-    clone: (buffer) => clone(gpu, buffer),
-    release: (buffer) => release(gpu, buffer),
-  };
+  provide(GATHER, (operands, selecting) => gather(gpu, pickedBy(arrays(operands), selecting), selecting.bounds));
+  provide(SORT, ([rows], { indices }, layout, type) => sort(gpu, rows as NdArray, indices, layout, type));
+  for (const [primitive, kernel] of windowKernels(gpu)) provide(primitive, kernel);
   return gpu;
 }

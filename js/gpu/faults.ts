@@ -1,55 +1,63 @@
-// Errors that depend on values which are on the GPU. Each is a bit in a word there, which follows the arrays that it
-// taints and is read when one of them is.
+// What may have gone wrong on the way to an array: a check on values that are on the GPU, or a submission that the device
+// refused. Neither is known until later, so each array carries the faults behind it, and reading it asks after them.
 
-import type { Buffer } from "../core/graph.js";
-import { type Gpu, remoteOf } from "./remote.js";
+export interface Problem {
+  readonly kind: ErrorConstructor;
+  readonly message: string;
+}
 
-export const OVERFLOW = 1;
-export const OUT_OF_BOUNDS = 2;
-export const UNFIT = 4;
-export const NOT_FINITE = 8;
-
-const MESSAGES = new Map([
-  [
-    OVERFLOW,
-    "an integer result on the GPU does not fit its 32 bits; convert with astype, or write a bigint (2n) to wrap",
-  ],
-  [NOT_FINITE, "an array given to checkNumerics on the GPU holds NaN or Infinity"],
-  [OUT_OF_BOUNDS, "an index array on the GPU is out of bounds, or is not whole"],
-  [UNFIT, "a value on the GPU does not fit the integer dtype that it was used as, or is a negative exponent"],
-]);
-
-/** How many of the faults that a word already holds are remembered, to save merging them again. */
-const REMEMBERED = 16;
-
-/** Its buffer is tiny, and is left to the collector. */
+/** One thing that may go wrong, or either of two. */
 export class Fault {
-  private static count = 0;
-  readonly id = Fault.count++;
+  problem: Problem | undefined = undefined;
 
   constructor(
-    readonly buffer: GPUBuffer,
-    readonly holds: readonly number[] = [],
+    /** How many waits for the GPU had begun when the latest of those things was queued. */
+    readonly age: number,
+    public parts: readonly Fault[] | undefined = undefined,
   ) {}
 }
 
-export function checkFault(bits: number): void {
-  for (const [bit, message] of MESSAGES) if (bits & bit) throw new RangeError(message);
-}
-
-/** Adds `fault` to whatever may already be wrong with `buffer`. */
-export function taint(gpu: Gpu, buffer: Buffer, fault: Fault | undefined): void {
-  const remote = remoteOf(buffer);
-  const own = remote.fault;
-  if (!fault || own === fault || own?.holds.includes(fault.id)) return;
-  if (!own || fault.holds.includes(own.id)) {
-    remote.fault = fault;
-    return;
+/** For a fault whose every verdict is in. It forgets its parts, so that each is visited once. */
+export function problemOf(root: Fault | undefined): Problem | undefined {
+  // A chain can be longer than the stack is deep.
+  const waiting = root?.parts ? [root] : [];
+  for (let fault = waiting.pop(); fault; fault = waiting.pop()) {
+    const open = fault.parts?.find((part) => part.parts);
+    if (open) {
+      waiting.push(fault, open);
+    } else if (fault.parts) {
+      fault.problem = fault.parts[0].problem ?? fault.parts[1].problem;
+      fault.parts = undefined;
+    }
   }
-  const holds = [own.id, fault.id, ...own.holds, ...fault.holds].slice(0, REMEMBERED);
-  remote.fault = new Fault(gpu.engine.kernels.mergeFlags(own.buffer, 1, fault.buffer), holds);
+  return root?.problem;
 }
 
-export function inherit(gpu: Gpu, buffer: Buffer, sources: readonly ({ buffer: Buffer } | number)[]): void {
-  for (const source of sources) if (typeof source !== "number") taint(gpu, buffer, remoteOf(source.buffer).fault);
+/** The faults of one device. */
+export class Faults {
+  private age = 0;
+  private settledAge = 0;
+
+  create(): Fault {
+    return new Fault(this.age);
+  }
+
+  /** Call once everything so far is submitted, and call what it gives once every verdict on that is in. */
+  beginWait(): () => void {
+    const age = ++this.age;
+    return () => {
+      this.settledAge = Math.max(this.settledAge, age);
+    };
+  }
+
+  private unlessCleared(fault: Fault | undefined): Fault | undefined {
+    return fault && fault.age < this.settledAge && !problemOf(fault) ? undefined : fault;
+  }
+
+  either(first: Fault | undefined, second: Fault | undefined): Fault | undefined {
+    const [a, b] = [this.unlessCleared(first), this.unlessCleared(second)];
+    if (!a || a === b || b?.parts?.includes(a)) return b;
+    if (!b || a.parts?.includes(b)) return a;
+    return new Fault(Math.max(a.age, b.age), [a, b]);
+  }
 }

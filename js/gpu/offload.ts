@@ -1,4 +1,4 @@
-// Decides whether a function is worth running on the GPU, by a dry run on a device that only counts.
+// Decides whether a function is worth running on the GPU, by a rehearsal on a device that only counts.
 
 import { defineVariadic } from "../api/define.js";
 import { asArray } from "../core/convert.js";
@@ -8,41 +8,45 @@ import { NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
 import { findArrays, mapWithin } from "../core/trees.js";
 import { alike } from "../core/views.js";
+import { threadCount } from "../runtime/threads.js";
 import { createGpu } from "./device.js";
-import type { DeviceEngine, Engine, Kernels, Ledger } from "./engine.js";
+import type { Engine, Ledger } from "./engine.js";
+import { Faults } from "./faults.js";
 import { placed } from "./placement.js";
 import type { Gpu } from "./remote.js";
 import { gpuArraysIn, withCopies } from "./results.js";
 import { download } from "./transfer.js";
+import type { Speeds } from "./tuning.js";
 
-/**
- * Rough times in nanoseconds, on the cautious side for a laptop's integrated GPU. An addition in wasm is about 0.1;
- * the GPU must save a wait for its answer, and two copies of every element that crosses.
- */
-const WASM_PER_WORK = 0.1;
-const GPU_PER_WORK = 0.01;
-const GPU_PER_ELEMENT = 0.1;
-const PER_DISPATCH = 2e4;
-const PER_COPIED_ELEMENT = 2;
-const ROUND_TRIP = 2e6;
+/** In milliseconds: an addition's worth of work on one thread of wasm, and queueing one kernel. */
+const WASM_PER_WORK = 1.5e-7;
+const PER_DISPATCH = 0.02;
+/** A primitive's cost counts this many multiply-adds of a product as one addition. */
+const MULTIPLY_ADDS_PER_WORK = 4;
 
-class DryRun implements Engine, Ledger {
-  readonly dryRun = this;
+class Rehearsal implements Engine, Ledger {
+  readonly rehearsal = this;
   readonly exact = true;
-  readonly maxInputs: number;
-  readonly kernels = new Proxy({} as Kernels, { get: () => () => ({}) });
+  readonly faults = new Faults();
+  readonly bindings: number;
   /** The time that the GPU would save. */
-  saving = -ROUND_TRIP;
+  saving: number;
 
-  constructor(private readonly real: Engine) {
-    this.maxInputs = real.maxInputs;
+  constructor(
+    private readonly real: Engine,
+    private readonly speeds: Speeds,
+  ) {
+    this.bindings = real.bindings;
+    this.saving = -speeds.latency;
   }
 
   checkStep(operation: number, count: number): void {
     this.real.checkStep(operation, count);
   }
 
-  upload(): void {}
+  hasSmallFactors(length: number): boolean {
+    return this.real.hasSmallFactors(length);
+  }
 
   allocate(): GPUBuffer {
     return {} as GPUBuffer;
@@ -50,12 +54,20 @@ class DryRun implements Engine, Ledger {
 
   release(): void {}
 
-  pass(elements: number, work: number): void {
-    this.saving += work * (WASM_PER_WORK - GPU_PER_WORK) - elements * GPU_PER_ELEMENT - PER_DISPATCH;
+  upload(): undefined {}
+
+  run(): undefined {}
+
+  compute(work: number): void {
+    this.saving += work * (WASM_PER_WORK / threadCount - MULTIPLY_ADDS_PER_WORK * this.speeds.perMultiplyAdd);
   }
 
-  copy(elements: number): void {
-    this.saving -= elements * PER_COPIED_ELEMENT;
+  pass(bytes: number): void {
+    this.saving -= bytes * this.speeds.perByte + PER_DISPATCH;
+  }
+
+  copy(bytes: number): void {
+    this.saving -= bytes * this.speeds.perCopiedByte;
   }
 }
 
@@ -105,19 +117,19 @@ async function collect(result: unknown, fn: (...args: unknown[]) => unknown, arg
 
 export function offload(
   gpu: Gpu,
-  engine: DeviceEngine,
+  speeds: Speeds,
   fn: (...args: unknown[]) => unknown,
   args: unknown[],
 ): Promise<unknown> | undefined {
-  if (engine.isSoftware) return undefined;
+  const { engine } = gpu;
   let result: unknown;
   // Whatever stops the GPU, wasm either does the work or throws the real error.
   try {
-    const dryRun = new DryRun(engine);
-    const results = gpuArraysIn(runOn(createGpu(dryRun), fn, args));
-    for (const array of results) dryRun.copy(array.size);
+    const rehearsal = new Rehearsal(engine, speeds);
+    const results = gpuArraysIn(runOn(createGpu(rehearsal), fn, args));
+    for (const array of results) rehearsal.copy(array.nbytes);
     results.forEach(free);
-    if (dryRun.saving <= 0) return undefined;
+    if (rehearsal.saving <= 0) return undefined;
     engine.exact = true;
     result = runOn(gpu, fn, args);
   } catch {

@@ -1,29 +1,33 @@
-// Gathers and scatters on the GPU. The index arrays become one array of offsets, on whichever side they are.
+// Gathers and scatters on the GPU. The index arrays become one pending array of offsets, which the kernel computes.
 
 import { BOUNDS, type Pick, type Picked, UPDATES, type Update } from "../core/device.js";
-import { INT32, isInexact, itemSize } from "../core/dtype.js";
-import type { Snapshot } from "../core/graph.js";
+import { INT32, isComplex, isInexact, itemSize, strong } from "../core/dtype.js";
+import type { Input, Kernel, Snapshot } from "../core/graph.js";
 import { Layout, SCALAR } from "../core/layout.js";
-import { materialize } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { convert, filled } from "../core/step.js";
-import { asType, broadcast, retyped, view } from "../core/views.js";
+import { asType, broadcast, complexPart, retyped, view } from "../core/views.js";
 import { add, clip, mod, multiply } from "../ops/arithmetic.js";
 import { less, logicalNot, logicalOr, notEqual } from "../ops/logic.js";
 import { floor } from "../ops/rounding.js";
 import { where } from "../ops/selection.js";
-import { inherit, OUT_OF_BOUNDS } from "./faults.js";
+import { Call, launch, type Spread } from "./call.js";
 import { placed } from "./placement.js";
-import { blank, Call, type Gpu } from "./remote.js";
-import { failIf } from "./steps.js";
+import { type Gpu, gpuOf } from "./remote.js";
+import { filledOn } from "./steps.js";
+import { update } from "./updates.js";
+
+const OUT_OF_BOUNDS = "an index array on the GPU is out of bounds, or is not whole";
+/** The offset that has a kernel report that. */
+const BAD_OFFSET = -(2 ** 31);
 
 /** A strong `int32`, beside which arithmetic needs no check for wrapping. */
-const int32 = (value: number): NdArray => filled(SCALAR, value, INT32);
+export const int32 = (value: number): NdArray => filled(SCALAR, value, INT32);
 
-/** Each index as a distance in elements. A bad one on the GPU is reported later, and meanwhile stays in bounds. */
-function distances(gpu: Gpu, { indices, axis, length, stride }: Pick, bounds: number): NdArray {
+/** Each index as a distance in elements, and for indices on the GPU where they are bad. */
+function distances({ indices, axis, length, stride }: Pick, bounds: number): [NdArray, bad: NdArray | undefined] {
   const mode = BOUNDS[bounds];
   const outside =
     mode === "raise" || length === 0 ? logicalOr(less(indices, -length), logicalNot(less(indices, length))) : undefined;
@@ -33,78 +37,91 @@ function distances(gpu: Gpu, { indices, axis, length, stride }: Pick, bounds: nu
     const index = indices.device === "cpu" ? `index ${indices.ravel().get(bad.argmax())}` : "an index";
     throw new RangeError(`${index} is out of bounds for axis ${axis} of length ${length}, or is not whole`);
   }
+  const wide = itemSize(indices.type) < 4 ? asType(indices, INT32) : indices;
   const near =
-    mode === "wrap"
-      ? mod(indices, Math.max(length, 1))
-      : mode === "clip"
-        ? clip(indices, 0, Math.max(length - 1, 0))
-        : indices;
+    mode === "wrap" ? mod(wide, Math.max(length, 1)) : mode === "clip" ? clip(wide, 0, Math.max(length - 1, 0)) : wide;
   const whole = asType(near, INT32);
-  const inside = clip(
-    where(less(whole, 0), add(whole, int32(length)), whole),
-    int32(0),
-    int32(Math.max(length - 1, 0)),
-  );
-  const result = multiply(inside, int32(stride));
-  if (bad && indices.device === "gpu") failIf(gpu, result, bad, OUT_OF_BOUNDS);
-  return result;
+  const inside = where(less(whole, 0), add(whole, int32(length)), whole);
+  return [multiply(inside, int32(stride)), indices.device === "gpu" ? bad : undefined];
 }
 
-/** The indexed array and the offsets into it, both laid out with the shape of what is picked. */
-function spread(gpu: Gpu, { base, landing, picks, shape }: Picked, bounds: number): [Snapshot, NdArray] {
-  const offsets = materialize(
-    placed(
-      gpu,
-      picks.map((pick) => distances(gpu, pick, bounds)).reduce((a, b) => add(a, b)),
-    ),
+function offsetsOf(gpu: Gpu, { picks }: Picked, bounds: number): NdArray {
+  const each = picks.map((pick) => distances(pick, bounds));
+  const total = each.map(([distance]) => distance).reduce((a, b) => add(a, b));
+  return placed(
+    gpu,
+    each.reduce((offsets, [, bad]) => (bad ? where(bad, int32(BAD_OFFSET), offsets) : offsets), total),
   );
-  const zeros = (count: number): number[] => new Array(count).fill(0);
-  const { strides } = base.layout;
-  const baseStrides = [...strides.slice(0, landing), ...zeros(offsets.ndim), ...strides.slice(landing)];
-  const offsetStrides = [...zeros(landing), ...offsets.layout.strides, ...zeros(strides.length - landing)];
-  const { buffer, offset, type } = materialize(base);
-  return [
-    { buffer, offset, type, layout: new Layout(shape, baseStrides) },
-    view(offsets, new Layout(shape, offsetStrides)),
-  ];
 }
+
+/** Where the axes of the offsets land, in the shape of what is picked. */
+interface Landing {
+  readonly landing: number;
+  readonly shape: readonly number[];
+}
+
+const zeros = (count: number): number[] => new Array(count).fill(0);
+
+/** Starts a call with the offsets, and gives the indexed array laid out as they are. The kernel has `others` more arrays. */
+function putOffsets(call: Call, base: Snapshot, input: Input, { landing, shape }: Landing, others: number): Snapshot {
+  const [own, { strides }] = [(input as Snapshot).layout.shape, base.layout];
+  const spread: Spread = ({ buffer, offset, layout, type }) => {
+    const along = own.map((length, axis) => {
+      const from = axis - own.length + layout.shape.length;
+      return layout.shape[from] === length ? layout.strides[from] : 0;
+    });
+    return {
+      buffer,
+      offset,
+      type,
+      layout: new Layout(shape, [...zeros(landing), ...along, ...zeros(strides.length - landing)]),
+    };
+  };
+  call.source(input, others, spread);
+  const layout = new Layout(shape, [...strides.slice(0, landing), ...zeros(own.length), ...strides.slice(landing)]);
+  return { buffer: base.buffer, offset: base.offset, layout, type: base.type };
+}
+
+const GATHERING: Kernel<Landing> = {
+  cost: () => 4,
+  run([base, offsets], landing, out) {
+    const call = new Call(gpuOf(out.buffer), [base]);
+    call
+      .input(putOffsets(call, base as Snapshot, offsets, landing, 3))
+      .output(out)
+      .run("gather", OUT_OF_BOUNDS);
+  },
+};
 
 /** Index arrays reach anywhere in the storage of a CPU array, so the whole of it is uploaded. */
-function onGpu(gpu: Gpu, picked: Picked): Picked {
-  const { base } = picked;
-  if (base.device === "gpu") return picked;
+function onGpu(gpu: Gpu, base: NdArray): NdArray {
+  if (base.device === "gpu") return placed(gpu, base);
   const whole = placed(gpu, view(base, Layout.of([base.buffer.bytes / itemSize(base.type)]), 0));
-  return {
-    landing: picked.landing,
-    picks: picked.picks,
-    shape: picked.shape,
-    base: view(whole, base.layout, base.offset),
-  };
+  return view(whole, base.layout, base.offset);
 }
 
 export function gather(gpu: Gpu, picked: Picked, bounds: number): NdArray {
-  const [base, offsets] = spread(gpu, onGpu(gpu, picked), bounds);
-  const result = blank(gpu, Layout.of(picked.shape), base.type);
-  const call = new Call().view(base).view(offsets).view(result);
-  gpu.engine.kernels.gather(call.words, call.buffers);
-  gpu.engine.dryRun?.pass(result.size, 4 * result.size);
-  inherit(gpu, result.buffer, [base, offsets]);
-  return result;
+  const { landing, shape } = picked;
+  const [base, offsets, layout] = [onGpu(gpu, picked.base), offsetsOf(gpu, picked, bounds), Layout.of(shape)];
+  if (layout.size === 0) return filledOn(gpu, layout, 0, base.type);
+  return launch(gpu, GATHERING, [base, offsets], { landing, shape }, layout, base.type);
 }
 
-export function scatter(gpu: Gpu, picked: Picked, bounds: number, update: Update, given: NdArray): void {
-  const { type } = picked.base;
-  const values = broadcast(
-    materialize(
-      given.device === "cpu"
-        ? placed(gpu, retyped(convert(given, type), type & 15))
-        : convert(placed(gpu, given), type),
-    ),
-    picked.shape,
-  );
-  const [base, offsets] = spread(gpu, picked, bounds);
-  const call = new Call().view(base).view(offsets).view(values);
-  gpu.engine.kernels.scatter(UPDATES.indexOf(update), call.words, call.buffers);
-  gpu.engine.dryRun?.pass(values.size, 4 * values.size);
-  inherit(gpu, base.buffer, [offsets, values]);
+export function scatter(gpu: Gpu, picked: Picked, bounds: number, how: Update, given: NdArray): void {
+  const { base, landing, shape } = picked;
+  const cast = given.device === "cpu" ? retyped(convert(given, base.type), strong(base.type)) : given;
+  const values = convert(placed(gpu, cast), base.type);
+  if (isComplex(base.type) && how !== "set") {
+    if (how !== "add") throw new TypeError("the GPU cannot order complex numbers; use await a.cpu()");
+    const picks = picked.picks.map((pick) => ({ ...pick, stride: 2 * pick.stride }));
+    for (const part of [0, 1] as const)
+      scatter(gpu, { base: complexPart(base, part), landing, shape, picks }, bounds, how, complexPart(values, part));
+    return;
+  }
+  const change = (target: Snapshot, [offsets, source]: readonly Input[]): void => {
+    const call = new Call(gpu, [source]);
+    call.output(putOffsets(call, target, offsets, { landing, shape }, 4)).input(source);
+    call.put(UPDATES.indexOf(how), target.buffer.bytes / itemSize(target.type)).run("scatter", OUT_OF_BOUNDS);
+  };
+  update(gpu, base, change, [offsetsOf(gpu, picked, bounds), broadcast(values, shape)]);
 }

@@ -2,63 +2,60 @@
 
 import {
   BOOL,
+  COMPLEX64,
+  COMPLEX128,
   dtypeName,
-  FLOAT16,
   FLOAT32,
   FLOAT64,
-  INT8,
   INT32,
   INT64,
   isInteger,
   itemSize,
   strong,
   type Type,
-  UINT16,
   UINT32,
   UINT64,
   WEAK,
 } from "../core/dtype.js";
+import { Buffer, Storage } from "../core/graph.js";
 import { Layout } from "../core/layout.js";
-import type { NdArray, Operand } from "../core/ndarray.js";
+import { NdArray, type Operand } from "../core/ndarray.js";
 import { borrow, onlyItem } from "../core/read.js";
 import { checkFit } from "../core/signature.js";
 import { convert } from "../core/step.js";
-import { broadcast, retyped, view } from "../core/views.js";
-import { blank, bufferOf, type Gpu } from "./remote.js";
+import { broadcast, view } from "../core/views.js";
+import { type Gpu, taint } from "./remote.js";
 
-const HELD = new Set([BOOL, UINT32, INT32, FLOAT16, FLOAT32]);
+const NARROWER = new Map([
+  [FLOAT64, FLOAT32],
+  [INT64, INT32],
+  [COMPLEX128, COMPLEX64],
+]);
+
+/** WGSL has no 64-bit numbers. */
+const isHeld = (type: Type): boolean => itemSize(type) <= 4 || strong(type) === COMPLEX64;
 
 export function noKernel(what: string): TypeError {
-  return new TypeError(`${what}; convert with astype to float32, int32, uint32, float16 or bool, or use await a.cpu()`);
+  return new TypeError(`${what}; convert with astype to a dtype such as float32 or int32, or use await a.cpu()`);
 }
 
 /** The type that the GPU holds `type` as. A 64-bit one narrows if it is weak, or if it only `arises` from weak ones. */
 export function narrowed(gpu: Gpu, type: Type, arises = false): Type {
-  if (HELD.has(strong(type))) return type;
-  const narrow = strong(type) === FLOAT64 ? FLOAT32 : strong(type) === INT64 ? INT32 : undefined;
+  if (isHeld(type)) return type;
+  const narrow = NARROWER.get(strong(type));
   if (narrow === undefined || !(type & WEAK || arises) || gpu.engine.exact)
     throw noKernel(`the GPU does not hold ${dtypeName(type)}`);
-  return narrow | (type & WEAK);
+  // There is no weak `complex64`.
+  return narrow === COMPLEX64 ? narrow : narrow | (type & WEAK);
 }
 
-/** The type that a step computes in. Bools compare as `int8`, which a word holds as well. */
+/** The type that a step computes in. */
 export function narrowedCompute(gpu: Gpu, compute: Type, result: Type, operands: readonly Operand[]): Type {
-  if (compute === INT8 && result === BOOL) return compute;
   // Rust compares signed with unsigned integers by testing the sign first when asked for `uint64`, at any width.
   const isUnsigned = (operand: Operand): boolean => typeof operand !== "number" && operand.type === UINT32;
   if (compute === INT64 && result === BOOL && operands.some(isUnsigned)) return UINT64;
   const isWeak = (operand: Operand): boolean => typeof operand === "number" || operand.weak;
-  return strong(narrowed(gpu, compute, compute === FLOAT64 || operands.some(isWeak)));
-}
-
-/** The type whose bits, widened to a word, stand for an element on the GPU. */
-export function bitsType(type: Type): Type {
-  return strong(type) === FLOAT16 ? UINT16 : strong(type);
-}
-
-/** The 32-bit type that those bits travel as. */
-export function wordType(type: Type): Type {
-  return itemSize(type) < 4 ? UINT32 : strong(type);
+  return strong(narrowed(gpu, compute, compute === FLOAT64 || compute === COMPLEX128 || operands.some(isWeak)));
 }
 
 /** Copies a CPU array to the GPU as `type`. Broadcast axes stay broadcast. */
@@ -67,11 +64,18 @@ export function upload(gpu: Gpu, array: NdArray, type: Type): NdArray {
   const { shape, strides } = array.layout;
   const distinct = shape.map((length, axis) => (strides[axis] === 0 ? Math.min(length, 1) : length));
   const values = convert(view(array, new Layout(distinct, strides)), type);
-  const result = blank(gpu, values.layout.contiguous, type);
-  if (!gpu.engine.dryRun && result.size > 0) {
-    gpu.engine.upload(bufferOf(result.buffer), borrow(retyped(values, bitsType(type)), wordType(type)));
+  const buffer = new Buffer(values.nbytes);
+  buffer.device = gpu;
+  const result = new NdArray(new Storage(buffer), 0, values.layout.contiguous, type);
+  const held = gpu.nursery.use(buffer, true);
+  if (!gpu.engine.rehearsal && buffer.bytes > 0) {
+    const elements = borrow(values, type);
+    // Only whole words can be written. An array in wasm is followed by padding.
+    const words = new Uint8Array(elements.buffer, elements.byteOffset, 4 * Math.ceil(buffer.bytes / 4));
+    taint(buffer, gpu.engine.upload(held, words));
   }
-  gpu.engine.dryRun?.copy(result.size);
+  gpu.engine.rehearsal?.copy(buffer.bytes);
+  gpu.nursery.trim();
   return result.size === array.size ? result : broadcast(result, shape);
 }
 
@@ -81,17 +85,15 @@ export function placed(gpu: Gpu, array: NdArray, type?: Type): NdArray {
   if (device === gpu) return array;
   if (device)
     throw new Error("the arrays are from two GPU devices; move one through the CPU, if its device still works");
-  return upload(
-    gpu,
-    array,
-    array.weak && type !== undefined && HELD.has(strong(type)) ? type : narrowed(gpu, array.type),
-  );
+  return upload(gpu, array, array.weak && type !== undefined && isHeld(type) ? type : narrowed(gpu, array.type));
 }
 
-/** As `placed`, but one weak number travels with the kernel's parameters. */
+/** As `placed`, but one number that needs no converting to `type` travels with the kernel's parameters. */
 export function placedOperand(gpu: Gpu, operand: Operand, type?: Type): Operand {
   if (typeof operand === "number") return operand;
-  const isNumber =
-    !operand.buffer.device && operand.size === 1 && (operand.type === (FLOAT64 | WEAK) || operand.type === BOOL);
-  return isNumber ? Number(onlyItem(operand)) : placed(gpu, operand, type);
+  const isExact = type !== undefined && strong(operand.type) === strong(type) && itemSize(type) <= 4;
+  const isNumber = isExact || operand.type === (FLOAT64 | WEAK) || operand.type === BOOL;
+  return isNumber && operand.size === 1 && !operand.buffer.device
+    ? Number(onlyItem(operand))
+    : placed(gpu, operand, type);
 }

@@ -7,12 +7,14 @@ import type { Session } from "./backend.js";
 export let session: Session | undefined;
 let starting: Promise<unknown> = Promise.resolve();
 
-/** The limits that decide how large an array and how wide a fused kernel can be. Defaults are far below most cards'. */
+/** The limits that decide how large an array, a fused kernel and a tile can be. Defaults are far below most cards'. */
 const WANTED_LIMITS = [
   "maxBufferSize",
   "maxStorageBufferBindingSize",
   "maxStorageBuffersPerShaderStage",
   "maxComputeWorkgroupsPerDimension",
+  "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupSizeX",
 ] as const;
 
 /** What `gpu.init` takes. */
@@ -38,9 +40,7 @@ async function start(given: GPUDevice | undefined): Promise<boolean> {
   if (isReady() && (given === undefined || given === session?.engine.device)) return true;
   const device = given ?? (await requestDevice().catch(() => undefined));
   if (!device) return false;
-  const started = await (await import("./backend.js")).startSession(device);
-  await started.engine.idle();
-  session = started;
+  session = await (await import("./backend.js")).startSession(device);
   return true;
 }
 

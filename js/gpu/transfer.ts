@@ -1,19 +1,19 @@
 // `a.gpu()` and `a.cpu()`.
 
 import { defineVariadic } from "../api/define.js";
-import { fromValues } from "../core/convert.js";
-import { type Type, typedView } from "../core/dtype.js";
+import { fromBytes } from "../core/bytes.js";
+import { itemSize, type Type } from "../core/dtype.js";
 import type { Layout } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
 import type { NdArray } from "../core/ndarray.js";
 import { takenFrom } from "../core/ndarray.js";
-import { contiguous, convert, copy } from "../core/step.js";
+import { contiguous, copy } from "../core/step.js";
 import { checkReadable, isTracked, traced } from "../core/tape.js";
-import { detached, retyped, view } from "../core/views.js";
-import type { DeviceEngine } from "./engine.js";
-import { checkFault } from "./faults.js";
-import { bitsType, placed, wordType } from "./placement.js";
-import { bufferOf, type Gpu, remoteOf } from "./remote.js";
+import { detached, view } from "../core/views.js";
+import type { DeviceEngine } from "./device-engine.js";
+import type { Problem } from "./faults.js";
+import { placed } from "./placement.js";
+import { type Gpu, gpuOf, remoteOf } from "./remote.js";
 
 export function moveToGpu(gpu: Gpu, array: NdArray): NdArray {
   if (array.buffer.device === gpu) return view(array);
@@ -27,22 +27,26 @@ const readied = defineVariadic("cpu", ([array]: [NdArray]) => {
   return contiguous(detached(array));
 });
 
-const arrived = defineVariadic("cpu", ([bytes, layout, type]: [ArrayBuffer, Layout, Type]) => {
-  const word = wordType(type);
-  return retyped(convert(fromValues(typedView(word, bytes, 0, layout.size), layout, word), bitsType(type)), type);
-});
-
-const checked = defineVariadic("cpu", ([bytes]: [ArrayBuffer]) => checkFault(new Uint32Array(bytes)[0]));
+const arrived = defineVariadic(
+  "cpu",
+  ([outcome, skipped, layout, type]: [ArrayBuffer | Problem, number, Layout, Type]) => {
+    if ("message" in outcome) throw new outcome.kind(outcome.message);
+    return fromBytes(new Uint8Array(outcome, skipped, layout.size * itemSize(type)), layout, type);
+  },
+);
 
 export async function download(array: NdArray): Promise<NdArray> {
-  const engine = (array.buffer.device as Gpu).engine as DeviceEngine;
+  const engine = gpuOf(array.buffer).engine as DeviceEngine;
   const source = readied(array);
-  const { buffer, offset, layout, type } = source;
-  const { fault } = remoteOf(buffer);
-  const reads = Promise.all([
-    engine.read(bufferOf(buffer), offset, layout.size, (bytes) => arrived(bytes, layout.contiguous, type)),
-    fault && engine.read(fault.buffer, 0, 1, checked),
-  ]);
+  const { offset, layout, type } = source;
+  const { buffer, fault } = remoteOf(source.buffer);
+  // Only whole words can be copied.
+  const start = offset * itemSize(type);
+  const skipped = start % 4;
+  const bytes = 4 * Math.max(Math.ceil((skipped + source.nbytes) / 4), 1);
+  const reading = engine.read([buffer as GPUBuffer, start - skipped, bytes], fault, (outcome) =>
+    arrived(outcome, skipped, layout.contiguous, type),
+  );
   free(source);
-  return takenFrom(array, (await reads)[0]);
+  return takenFrom(array, await reading);
 }

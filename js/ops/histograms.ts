@@ -4,7 +4,8 @@ import { define } from "../api/define.js";
 import { checkedBytes } from "../core/call.js";
 import { itemOf } from "../core/call-depth.js";
 import { asArray, asArrays } from "../core/convert.js";
-import { epsilon, FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
+import { deviceOf } from "../core/device.js";
+import { epsilon, FLOAT32, FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../core/dtype.js";
 import { callKernel } from "../core/kernel-call.js";
 import { checkDimensions, Layout } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -18,12 +19,12 @@ import { divide } from "./arithmetic.js";
 import { onAxis } from "./axes.js";
 import { type BinRule, binWidth } from "./bin-widths.js";
 import { diff } from "./calculus.js";
-import { tally, weightsFor } from "./counting.js";
+import { onDevice, tally, weightsFor } from "./counting.js";
 import { requireReal } from "./floats.js";
 import { extremes } from "./indices.js";
 import { greaterEqual, lessEqual, logicalAnd } from "./logic.js";
 import { linspace } from "./ranges.js";
-import { rises } from "./searching.js";
+import { fallsIn, rises } from "./searching.js";
 import { extract } from "./selection.js";
 
 /** The lowest and highest edge, where `null` takes them from the values. */
@@ -42,13 +43,22 @@ function outerEdges(values: NdArray, given: unknown): [number, number] {
   return low === high ? [low - 0.5, high + 0.5] : [low, high];
 }
 
+const MUST_RISE = "the edges of the bins must rise";
+
 function edgesFor(sample: NdArray, bins: unknown, limits: unknown, type: Type): NdArray {
   if (typeof bins === "object" && bins !== null && (bins as NdArray).ndim !== 0) {
     const edges = requireDimensions(requireReal(asArray(bins)), 1, 1);
-    if (edges.size > 0 && rises(edges)) return copy(edges);
-    throw new RangeError("the edges of the bins must rise");
+    const [device, result] = [deviceOf([edges]), copy(edges)];
+    if (edges.size === 0 || !(device || rises(edges))) throw new RangeError(MUST_RISE);
+    device?.failIf(result, fallsIn(edges), MUST_RISE);
+    return result;
   }
   const values = untracked(sample);
+  // Edges that follow the data go on the tape, so that asking for their gradient throws and does not give zeros.
+  const following = (edges: () => NdArray): NdArray =>
+    !limits && isTracked(sample) ? traced("binning without a range", [sample], edges) : edges();
+  const device = !limits && typeof bins !== "string" && values.size > 0 && deviceOf([values]);
+  if (device) return following(() => device.edgesOver(values, integer(bins, "bins", 1), type));
   const [low, high] = outerEdges(values, limits);
   let count: number;
   if (typeof bins === "string") {
@@ -63,15 +73,16 @@ function edgesFor(sample: NdArray, bins: unknown, limits: unknown, type: Type): 
   }
   if ((high - low) / count < (epsilon(type) / 2) * Math.max(-low, high))
     throw new RangeError(`${count} bins from ${low} to ${high} would have no width`);
-  const edges = (): NdArray => convert(linspace(low, high, count + 1), type);
-  // Edges that follow the data go on the tape, so that asking for their gradient throws and does not give zeros.
-  return !limits && isTracked(sample) ? traced("binning without a range", [sample], edges) : edges();
+  return following(() => convert(linspace(low, high, count + 1), type));
 }
 
 /** Each of `columns` holds one coordinate of every point. */
 function countPoints(columns: readonly NdArray[], edges: readonly NdArray[], weights?: NdArray): NdArray {
   const layout = Layout.of(edges.map((each) => each.size - 1));
   checkedBytes(layout, INT32);
+  const device = deviceOf([...columns, ...edges, weights ?? 0]);
+  if (device)
+    return onDevice(weights, (each) => device.countPoints(columns.map(untracked), edges.map(untracked), each));
   let bins: NdArray | undefined;
   for (const [i, column] of columns.entries()) {
     const inputs = [column, edges[i]].map((each) => contiguous(untracked(each), FLOAT64));
@@ -88,7 +99,9 @@ const count1d = (values: NdArray, edges: NdArray, weights?: NdArray): NdArray =>
 
 /** Divides by the total and by the size of each bin. */
 function asDensity(counts: NdArray, edges: readonly NdArray[]): NdArray {
-  const widths = edges.map((each, axis) => onAxis(diff(convert(each, FLOAT64)), axis, edges.length));
+  const widths = edges.map((each, axis) =>
+    onAxis(diff(convert(each, counts.device === "gpu" ? FLOAT32 : FLOAT64)), axis, edges.length),
+  );
   return divide(
     widths.reduce((result, width) => divide(result, width), counts),
     reduce("sum", counts),

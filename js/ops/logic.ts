@@ -98,7 +98,11 @@ export const checkNumerics = define("checkNumerics", ["a", "message?"], (a: Arra
   expect(message === undefined || typeof message === "string", "message", "a string", message);
   const result = copy(array);
   const device = deviceOf([result]);
-  device?.requireFinite(result);
+  device?.failIf(
+    result,
+    logicalNot(isfinite(array)),
+    `${message ? `${message}: ` : ""}the array holds NaN or Infinity`,
+  );
   if (device || holds(isfinite(array))) return result;
   const found = [isnan, isinf].flatMap((test, i) =>
     onlyItem(reduce("any", allSamples(test(array)))) ? [["NaN", "Infinity"][i]] : [],

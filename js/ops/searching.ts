@@ -3,6 +3,7 @@
 import { define } from "../api/define.js";
 import { join } from "../core/assemble.js";
 import { asArray } from "../core/convert.js";
+import { deviceOf } from "../core/device.js";
 import { FLOAT32, FLOAT64, INT32, INT64, isInteger, itemSize, strong, type Type, UINT64 } from "../core/dtype.js";
 import { callKernel } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
@@ -88,6 +89,8 @@ function searchBySamples(
 
 /** `sorter`, if given, lists the positions of `list` in order. */
 function search(list: NdArray, needles: NdArray, right: boolean, sorter?: NdArray): NdArray {
+  const device = deviceOf([list, needles, sorter ?? 0]);
+  if (device) return asNumbers(device.search(detached(sorter ? take(list, sorter) : list), detached(needles), right));
   const needsCopy = sorter || !list.layout.isContiguous || strong(list.type) !== typeToSearch(list, needles);
   if (!needsCopy || !isWorthSampling(list, needles))
     return searchWhole(sorter ? take(list, sorter) : list, needles, right);
@@ -110,10 +113,13 @@ export const searchsorted = define(
   },
 );
 
-/** Whether no element of a vector is below the one before it. */
+/** Where an element of a vector that is not empty is below the one before it. */
+export function fallsIn(vector: NdArray): NdArray {
+  return less(sliced(vector, 0, 1, vector.size - 1), sliced(vector, 0, 0, vector.size - 1));
+}
+
 export function rises(vector: NdArray): boolean {
-  const count = vector.size - 1;
-  return count < 1 || !onlyItem(reduce("any", less(sliced(vector, 0, 1, count), sliced(vector, 0, 0, count))));
+  return vector.size < 2 || !onlyItem(reduce("any", fallsIn(vector)));
 }
 
 /** The number of the bin that each of `x` lies in, from 0 before the first edge. A bin holds its left edge unless `right`. */

@@ -5,6 +5,7 @@
 
 import { checkedBytes } from "../core/call.js";
 import { asArray } from "../core/convert.js";
+import { deviceOf } from "../core/device.js";
 import { FLOAT32, FLOAT64, realType, type Type } from "../core/dtype.js";
 import { recorder } from "../core/interceptor.js";
 import { Layout } from "../core/layout.js";
@@ -66,27 +67,33 @@ export function checkedGenerator(generator: unknown): Generator {
   return generator as Generator;
 }
 
-/** Numbers in [0, 1): `float64` if `beside` is that wide, and otherwise `float32`. */
-export function uniforms(shape: readonly number[], beside: Type, generator: unknown): NdArray {
-  const type = realType(beside) === FLOAT64 ? FLOAT64 : FLOAT32;
+/** Numbers in [0, 1), on the device of `beside`: `float64` if that is as wide, and otherwise `float32`. */
+export function uniforms(shape: readonly number[], beside: NdArray, generator: unknown): NdArray {
+  const type = realType(beside.type) === FLOAT64 ? FLOAT64 : FLOAT32;
   if (!isNothing(generator)) return checkedGenerator(generator).random(shape, type === FLOAT64 ? "float64" : "float32");
   if (mappingSince > 0)
     throw new TypeError("a draw inside vmap would be the same for every sample; draw outside it, and map over that");
   if (!isSeeded) seedDraws(crypto.getRandomValues(new Uint32Array(3)));
   const layout = Layout.of(shape);
   checkedBytes(layout, type);
+  const device = deviceOf([beside]);
+  if (device)
+    return device.uniforms(
+      layout,
+      [...fill(new Float32Array(2))].map((key) => key / STEP),
+    );
   if (!recorder) return drawn(layout, type);
   recorder.changes(state, rewind);
   return recorder.fresh([], [layout, type], () => drawn(layout, type));
 }
 
 /** Exponential numbers of mean 1. */
-export function exponentials(shape: readonly number[], beside: Type, generator: unknown): NdArray {
+export function exponentials(shape: readonly number[], beside: NdArray, generator: unknown): NdArray {
   return np.negative(np.log1p(np.negative(uniforms(shape, beside, generator))));
 }
 
 /** Standard normal numbers, by the Box-Muller transform. */
-export function normals(shape: readonly number[], beside: Type, generator: unknown): NdArray {
+export function normals(shape: readonly number[], beside: NdArray, generator: unknown): NdArray {
   const radii = np.sqrt(np.multiply(exponentials(shape, beside, generator), 2));
   return np.multiply(radii, np.cos(np.multiply(uniforms(shape, beside, generator), 2 * Math.PI)));
 }
@@ -97,5 +104,5 @@ export function trials(model: NdArray, chances: Operand, generator: unknown): Nd
   const areValid =
     typeof chances === "number" ? chances >= 0 && chances <= 1 : chances.device === "gpu" || holds(isChance(chances));
   if (!areValid) throw new RangeError("a probability must be from 0 to 1");
-  return asType(np.less(uniforms(model.layout.shape, model.type, generator), chances), model.type);
+  return asType(np.less(uniforms(model.layout.shape, model, generator), chances), model.type);
 }

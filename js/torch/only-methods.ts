@@ -123,7 +123,7 @@ function redraw(array: NdArray, draw: typeof uniforms, scale: number, shift: num
   if (!isInexact(array.type) || isComplex(array.type))
     throw new TypeError(`the tensor must hold real floats, not ${array.dtype}`);
   checkWritable(array);
-  overwrite(array, np.add(np.multiply(draw(array.layout.shape, array.type, generator), scale), shift));
+  overwrite(array, np.add(np.multiply(draw(array.layout.shape, array, generator), scale), shift));
 }
 
 /** Fills the tensor with uniform numbers between `from` and `to`, by default 0 and 1. */

@@ -3,6 +3,7 @@
 use crate::code::{BadCode, Decoded};
 use crate::dtype::DType;
 use crate::fusion::{Program, Step};
+use crate::kernels::windows::Slide;
 use crate::layout::View;
 
 pub struct Message<'a> {
@@ -53,6 +54,16 @@ impl<'a> Message<'a> {
         let (shape, strides) = self.layout();
         // SAFETY: whoever made the message vouched for its views.
         Ok(unsafe { View::new(data, dtype, shape, strides) })
+    }
+
+    /// Four numbers for sliding down, and four for sliding across.
+    pub fn slides(&mut self) -> [Slide; 2] {
+        [(); 2].map(|()| Slide {
+            taps: self.word(),
+            stride: self.word(),
+            dilation: self.word(),
+            before: self.word() as isize,
+        })
     }
 
     /// A count and that many views, then a count and that many steps.

@@ -18,6 +18,7 @@ mod message;
 cfg_select! {
     feature = "gpu" => {
         mod gpu;
+        mod gpu_calls;
     }
     _ => {
         mod area;

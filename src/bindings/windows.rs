@@ -4,7 +4,7 @@ use super::message::Message;
 use super::status::done;
 use crate::code::BadCode;
 use crate::error::Result;
-use crate::kernels::windows::{Slide, Windows};
+use crate::kernels::windows::Windows;
 use wasm_bindgen::prelude::*;
 
 /// The message is the input, the output, the groups, the four numbers of each slide, and then whatever `run` reads.
@@ -14,12 +14,7 @@ use wasm_bindgen::prelude::*;
 unsafe fn with_windows(run: fn(Windows, Message) -> Result<()>) -> i32 {
     done(Message::read(|mut message| {
         let (input, output, groups) = (message.view()?, message.view()?, message.word());
-        let slides = [(); 2].map(|()| Slide {
-            taps: message.word(),
-            stride: message.word(),
-            dilation: message.word(),
-            before: message.word() as isize,
-        });
+        let slides = message.slides();
         if !input.dtype().is_inexact() {
             return Err(BadCode { what: "dtype", code: input.dtype() as usize }.into());
         }

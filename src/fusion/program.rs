@@ -2,7 +2,7 @@ use crate::code::Decoded;
 use crate::codegen::{self, Entry, Kernel, Target};
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
-use crate::ir::{Element, Graph};
+use crate::ir::{Element, Graph, V};
 use crate::layout::{MAX_OPERANDS, View};
 use crate::ops::{self, TABLE};
 use arrayvec::ArrayVec;
@@ -112,15 +112,16 @@ impl<'a> Program<'a> {
     fn generate(&self, uniform: u32, target: Target) -> Result<Vec<u8>> {
         let step = |(i, input): (usize, &View)| if uniform >> i & 1 == 1 { 0 } else { input.dtype().size() };
         let steps: Vec<usize> = self.inputs.iter().enumerate().map(step).chain([self.dtype().size()]).collect();
-        Ok(codegen::elementwise_loop(&self.graph()?, &steps, target))
+        Ok(codegen::elementwise_loop(&self.graph(&[])?, &steps, target))
     }
 
-    pub fn graph(&self) -> Result<Graph> {
-        let graph = Graph::record(|| self.record().map(Element::stored).unwrap_or_default());
+    /// Its outputs are the results of the steps in `kept`, and then the program's value.
+    pub fn graph(&self, kept: &[Value]) -> Result<Graph> {
+        let graph = Graph::record(|| self.record(kept).unwrap_or_default());
         if graph.outputs.is_empty() { Err(type_error!("a step has no kernel for its dtype")) } else { Ok(graph) }
     }
 
-    fn record(&self) -> Option<Element> {
+    fn record(&self, kept: &[Value]) -> Option<Vec<V>> {
         let inputs: Vec<_> = self.inputs.iter().enumerate().map(|(i, input)| Element::load(i, input.dtype())).collect();
         let mut results: Vec<Element> = Vec::new();
         for step in &self.steps {
@@ -132,7 +133,12 @@ impl<'a> Program<'a> {
             let arguments: Vec<Element> = step.arguments.iter().map_while(element).collect();
             results.push(step.record(&arguments)?);
         }
-        results.last().or(inputs.first()).copied()
+        let mut outputs = Vec::new();
+        for value in kept {
+            outputs.push(results.get(usize::from(value.checked_sub(FIRST_STEP)?))?.value());
+        }
+        outputs.extend(results.last().or(inputs.first())?.stored());
+        Some(outputs)
     }
 }
 

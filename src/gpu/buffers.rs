@@ -2,6 +2,7 @@
 
 use super::Device;
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use wasm_bindgen::JsValue;
 use web_sys::{GpuBuffer, gpu_buffer_usage};
 
@@ -9,25 +10,29 @@ const MOST_IDLE_BYTES: u64 = 1 << 30;
 
 #[derive(Default)]
 pub struct Pool {
-    idle: FxHashMap<u32, Vec<GpuBuffer>>,
+    /// By size, the oldest first. Each comes with the number of submissions after which nothing unqueued uses it.
+    idle: FxHashMap<u32, VecDeque<(GpuBuffer, u64)>>,
     idle_bytes: u64,
     /// Buffers that commands not yet submitted may still use, and so cannot be destroyed yet.
     doomed: Vec<GpuBuffer>,
 }
 
 impl Pool {
-    /// A buffer of at least `words`, with arbitrary contents.
-    pub fn take(&mut self, device: &Device, words: usize) -> Result<GpuBuffer, JsValue> {
-        let (bytes, limit) = (4 * words as u64, device.most_bytes);
+    /// A buffer of at least `bytes`, with arbitrary contents. An upload goes ahead of commands not yet submitted, so for
+    /// that pass the number of `submissions` so far, and the buffer is one that those commands do not use.
+    pub fn take(&mut self, device: &Device, bytes: u64, submissions: Option<u64>) -> Result<GpuBuffer, JsValue> {
+        let limit = device.most_bytes;
         if bytes > limit.into() {
-            return Err(js_sys::RangeError::new(&format!(
-                "this needs {bytes} bytes in one GPU buffer; the device allows {limit}"
-            ))
-            .into());
+            let message = format!("this needs {bytes} bytes in one GPU buffer; the device allows {limit}");
+            return Err(js_sys::RangeError::new(&message).into());
         }
         // Nearby sizes share buffers.
         let rounded = bytes.max(1).next_multiple_of((bytes.next_power_of_two() / 16).max(256)).min(limit.into()) as u32;
-        let Some(buffer) = self.idle.get_mut(&rounded).and_then(Vec::pop) else {
+        let found = self.idle.get_mut(&rounded).and_then(|idle| match submissions {
+            Some(submissions) => idle.pop_front_if(|(_, needed)| *needed <= submissions),
+            None => idle.pop_back(),
+        });
+        let Some((buffer, _)) = found else {
             return device
                 .buffer(rounded, gpu_buffer_usage::STORAGE | gpu_buffer_usage::COPY_SRC | gpu_buffer_usage::COPY_DST);
         };
@@ -36,14 +41,22 @@ impl Pool {
     }
 
     /// Commands run in order, so a buffer may be used again while earlier ones that read it are still queued.
-    pub fn give(&mut self, buffer: GpuBuffer) {
+    pub fn give(&mut self, buffer: GpuBuffer, horizon: u64) {
         let bytes = buffer.size() as u32;
         if self.idle_bytes + u64::from(bytes) > MOST_IDLE_BYTES {
-            self.doomed.extend(self.idle.drain().flat_map(|(_, buffers)| buffers));
-            self.idle_bytes = 0;
+            self.empty();
         }
         self.idle_bytes += u64::from(bytes);
-        self.idle.entry(bytes).or_default().push(buffer);
+        self.idle.entry(bytes).or_default().push_back((buffer, horizon));
+    }
+
+    pub fn empty(&mut self) {
+        self.doomed.extend(self.idle.drain().flat_map(|(_, buffers)| buffers).map(|(buffer, _)| buffer));
+        self.idle_bytes = 0;
+    }
+
+    pub fn has_surplus(&self) -> bool {
+        !self.doomed.is_empty()
     }
 
     /// Call once everything so far has been submitted.

@@ -1,6 +1,6 @@
 //! A device, its limits and its pipelines.
 
-use crate::wgsl::PRELUDE;
+use crate::wgsl::Shader;
 use js_sys::Function;
 use rustc_hash::FxHashMap;
 use wasm_bindgen::JsValue;
@@ -17,7 +17,7 @@ pub struct Device {
     /// The largest buffer that a shader can see whole.
     pub most_bytes: u32,
     pub most_workgroups: usize,
-    /// Is handed a promise of the error, or of `null`, for everything that can fail.
+    /// Is handed a promise of the error, or of `null`, and the subject of everything that can fail.
     watch: Function,
     pipelines: FxHashMap<String, (GpuComputePipeline, GpuBindGroupLayout)>,
 }
@@ -27,7 +27,7 @@ impl Device {
         let limits = device.limits();
         Self {
             queue: device.queue(),
-            most_bytes: limits.max_storage_buffer_binding_size().min(limits.max_buffer_size()) as u32 & !3,
+            most_bytes: limits.max_storage_buffer_binding_size().min(limits.max_buffer_size()) as u32 & !15,
             most_workgroups: limits.max_compute_workgroups_per_dimension() as usize,
             device,
             watch,
@@ -36,36 +36,43 @@ impl Device {
     }
 
     /// WebGPU reports failure later and otherwise carries on with zeros. The scopes are closed at once, so that on a
-    /// shared device they catch none of the app's own errors.
-    pub fn watching<R>(&self, filters: &[GpuErrorFilter], action: impl FnOnce() -> R) -> R {
+    /// shared device they catch none of the app's own errors. `action` gives the subject that `watch` is told of.
+    pub fn watching(
+        &self,
+        filters: &[GpuErrorFilter],
+        action: impl FnOnce() -> Result<JsValue, JsValue>,
+    ) -> Result<JsValue, JsValue> {
         filters.iter().for_each(|&filter| self.device.push_error_scope(filter));
-        let result = action();
-        filters.iter().for_each(|_| drop(self.watch.call1(&JsValue::NULL, &self.device.pop_error_scope())));
-        result
+        let subject = action();
+        let outcomes: js_sys::Array = filters.iter().map(|_| JsValue::from(self.device.pop_error_scope())).collect();
+        self.watch.call2(&JsValue::NULL, &outcomes, subject.as_ref().map_err(Clone::clone)?)?;
+        subject
     }
 
     pub fn buffer(&self, bytes: u32, usage: u32) -> Result<GpuBuffer, JsValue> {
         let filters = [GpuErrorFilter::Validation, GpuErrorFilter::OutOfMemory];
-        self.watching(&filters, || self.device.create_buffer(&GpuBufferDescriptor::new(bytes, usage)))
+        let create = || self.device.create_buffer(&GpuBufferDescriptor::new(bytes, usage)).map(JsValue::from);
+        self.watching(&filters, create).map(GpuBuffer::from)
     }
 
-    pub fn pipeline(&mut self, code: &str) -> &(GpuComputePipeline, GpuBindGroupLayout) {
-        if !self.pipelines.contains_key(code) {
+    pub fn pipeline(&mut self, shader: &Shader) -> Result<&(GpuComputePipeline, GpuBindGroupLayout), JsValue> {
+        if !self.pipelines.contains_key(&shader.declarations) {
             if self.pipelines.len() == MOST_PIPELINES {
                 self.pipelines.clear();
             }
-            let compiled = self.watching(&[GpuErrorFilter::Validation, GpuErrorFilter::Internal], || {
-                let module =
-                    self.device.create_shader_module(&GpuShaderModuleDescriptor::new(&[code, PRELUDE].concat()));
+            let mut compiled = None;
+            self.watching(&[GpuErrorFilter::Validation, GpuErrorFilter::Internal], || {
+                let module = self.device.create_shader_module(&GpuShaderModuleDescriptor::new(&shader.code()));
                 let stage = GpuProgrammableStage::new(&module);
                 stage.set_entry_point("main");
                 let descriptor =
                     GpuComputePipelineDescriptor::new_with_gpu_auto_layout_mode(GpuAutoLayoutMode::Auto, &stage);
                 let pipeline = self.device.create_compute_pipeline(&descriptor);
-                (pipeline.get_bind_group_layout(0), pipeline)
-            });
-            self.pipelines.insert(code.into(), (compiled.1, compiled.0));
+                compiled = Some((pipeline.clone(), pipeline.get_bind_group_layout(0)));
+                Ok("pipeline".into())
+            })?;
+            self.pipelines.extend(compiled.map(|compiled| (shader.declarations.clone(), compiled)));
         }
-        &self.pipelines[code]
+        Ok(&self.pipelines[&shader.declarations])
     }
 }

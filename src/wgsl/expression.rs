@@ -1,38 +1,44 @@
-//! A program's graph as the WGSL function `element`, from its inputs' bits to its result's.
+//! A program's graph as a WGSL function, from its inputs' bits to its results'.
 //!
-//! A mask is a `bool`, and every other value a `u32`. The only 64-bit values left by now are literals, and integers
-//! on their way through a call, so 32 bits stand in for them.
+//! A mask is a `bool`, and every other value a `u32`, to which narrow integers are extended. The only 64-bit values left
+//! by now are literals, and numbers on their way through a call, so 32 bits stand in for them.
 
-use super::PRELUDE;
+use super::access::bits_of;
 use crate::error::{Result, type_error};
-use crate::fusion::Program;
+use crate::fusion::{Program, Value};
 use crate::ir::{Binary, Class, Graph, Lane, Node, Part, Scalar, Schedule, Unary, V};
 use std::fmt::Write;
 
-/// The parameter that holds a literal as a float. The next one holds it as an integer.
-pub(super) fn literal_slot(entry: usize) -> usize {
-    1 + 2 * entry
-}
+/// The scalar calls that shaders/rare.wgsl stands in for.
+const RARE_CALLS: [&str; 8] = ["sin", "cos", "tan", "cosh", "sinh", "fmod", "pow", "integer_power"];
 
-pub(super) fn parameter(slot: usize) -> String {
-    format!("p[{}][{}]", slot / 4, slot % 4)
-}
-
-pub fn expression(program: &Program) -> Result<String> {
-    let graph = program.graph()?;
+/// What follows the function's name. It gives an array of words: the steps in `kept`, and then the program's value.
+pub fn expression(program: &Program, kept: &[Value]) -> Result<String> {
+    let graph = program.graph(kept)?;
     let schedule = Schedule::new(&graph, |_| true);
-    let inputs: Vec<String> = (0..program.inputs.len()).map(|i| format!("x{i}: u32")).collect();
-    let mut code = format!("fn element({}) -> u32 {{\n", inputs.join(", "));
+    let inputs = program.inputs.iter().enumerate().map(|(i, input)| format!("x{i}: {}", bits_of(input.dtype())));
+    let results = format!("array<u32, {}>", graph.outputs.len());
+    let mut code = format!("({}) -> {results} {{\n", inputs.collect::<Vec<_>>().join(", "));
     for &id in schedule.prologue.iter().chain(&schedule.general) {
-        let _ = match graph.nodes[id].0 {
-            Node::Seldom { mask, rare, usual } if graph.is_call(rare) => {
+        let _ = match graph.nodes[id] {
+            (Node::Seldom { mask, rare, usual }, _) if graph.is_call(rare) => {
                 let call = value(&graph, rare.id())?;
-                writeln!(code, "var v{id} = {}; if ({}) {{ v{id} = {call}; }}", name(usual), name(mask))
+                writeln!(code, "  var v{id} = {}; if ({}) {{ v{id} = {call}; }}", name(usual), name(mask))
             }
-            _ => writeln!(code, "let v{id} = {};", value(&graph, id)?),
+            (_, lane) => writeln!(code, "  let v{id} = {};", wrapped(value(&graph, id)?, lane)),
         };
     }
-    Ok(format!("{code}return {};\n}}\n", name(graph.outputs[0])))
+    let outputs: Vec<String> = graph.outputs.iter().copied().map(name).collect();
+    Ok(format!("{code}  return {results}({});\n}}", outputs.join(", ")))
+}
+
+/// Keeps a narrow integer within its bits.
+fn wrapped(value: String, lane: Lane) -> String {
+    match lane.class {
+        Class::Signed if lane.bytes < 4 => format!("U(extractBits(I({value}), 0u, {}u))", lane.bits()),
+        Class::Unsigned if lane.bytes < 4 => format!("extractBits({value}, 0u, {}u)", lane.bits()),
+        _ => value,
+    }
 }
 
 fn name(value: V) -> String {
@@ -44,7 +50,9 @@ fn value(graph: &Graph, id: usize) -> Result<String> {
     let operands: Vec<String> = node.operands().into_iter().map(name).collect();
     let [a, b, c] = [0, 1, 2].map(|i| operands.get(i).map_or("", String::as_str));
     Ok(match *node {
-        Node::Load { part: Part::Entry(entry), .. } => parameter(literal_slot(entry as usize)),
+        Node::Load { part: Part::Entry(entry), .. } => format!("p.float{entry}"),
+        Node::Load { input, part: Part::Real } => format!("x{input}.x"),
+        Node::Load { input, part: Part::Imaginary } => format!("x{input}.y"),
         Node::Load { input, .. } => format!("x{input}"),
         Node::Constant(bits) => constant(bits, lane),
         Node::Unary(op, _) => unary(op, lane.class, a),
@@ -55,14 +63,12 @@ fn value(graph: &Graph, id: usize) -> Result<String> {
         Node::MulAdd(..) => format!("opaque(B(fma(F({a}), F({b}), F({c}))))"),
         Node::Select { .. } | Node::Seldom { .. } => format!("select({c}, {b}, {a})"),
         Node::Convert(from) => match graph.nodes[from.id()].0 {
-            Node::Load { part: Part::Entry(entry), .. } if lane.class != Class::Float => {
-                parameter(literal_slot(entry as usize) + 1)
-            }
+            Node::Load { part: Part::Entry(entry), .. } if lane.class != Class::Float => format!("p.integer{entry}"),
             _ => convert(from.lane(), lane, a),
         },
         Node::Reinterpret(from) if from.lane().class == Class::Mask => format!("select(0u, 0xffffffffu, {a})"),
         Node::Reinterpret(_) => a.into(),
-        Node::Call(Scalar { name, .. }, _) if PRELUDE.contains(&format!("fn rare_{name}(")) => {
+        Node::Call(Scalar { name, .. }, _) if RARE_CALLS.contains(&name) => {
             format!("rare_{name}({})", operands.join(", "))
         }
         Node::Call(..) => return Err(type_error!("there is no GPU kernel for this; use await a.cpu()")),
@@ -114,7 +120,9 @@ fn binary(op: Binary, class: Class, a: &str, b: &str) -> String {
         Binary::Le => "<=",
     };
     match (op, class) {
-        (Binary::Add | Binary::Sub | Binary::Mul, Class::Float) => format!("opaque(B(F({a}) {symbol} F({b})))"),
+        // A compiler that sees `x - x` may take it for zero, which it is not for an infinity.
+        (Binary::Sub, Class::Float) => format!("opaque(B(F({a}) - F(opaque({b}))))"),
+        (Binary::Add | Binary::Mul, Class::Float) => format!("opaque(B(F({a}) {symbol} F({b})))"),
         (Binary::Div, Class::Float) => format!("divide({a}, {b})"),
         (Binary::Eq, Class::Float) => format!("equal({a}, {b})"),
         (Binary::Ne, Class::Float) => format!("!equal({a}, {b})"),
@@ -128,11 +136,14 @@ fn binary(op: Binary, class: Class, a: &str, b: &str) -> String {
 
 fn convert(from: Lane, to: Lane, a: &str) -> String {
     match (from.class, to.class) {
+        (Class::Float, Class::Signed) if to.bytes < 4 => {
+            format!("U(clamp(I(to_signed({a})), -{0}, {0} - 1))", 1 << (to.bits() - 1))
+        }
+        (Class::Float, Class::Unsigned) if to.bytes < 4 => format!("min(to_unsigned({a}), {}u)", (1 << to.bits()) - 1),
         (Class::Float, Class::Signed) => format!("to_signed({a})"),
         (Class::Float, Class::Unsigned) => format!("to_unsigned({a})"),
         (Class::Signed, Class::Float) => format!("B(f32(I({a})))"),
         (Class::Unsigned, Class::Float) => format!("B(f32({a}))"),
-        (_, Class::Unsigned) if to.bytes < 4 => format!("{a} & {}u", (1u32 << to.bits()) - 1),
         _ => a.into(),
     }
 }

@@ -1,16 +1,26 @@
-//! Writes compute shaders. Elementwise work comes from the same graphs as the wasm loops.
+//! Makes compute shaders, from the files in shaders/ and the few declarations that differ from call to call.
+//! Elementwise work comes from the same graphs as the wasm loops.
 //!
-//! Every element is one `u32` of a storage buffer. A view's address is its offset within its buffer, counted as if
-//! elements had their dtype's size. Only numbers from these modules are written into a shader, never a user's text.
+//! A buffer holds the same bytes as in wasm, and a view's address is its offset within its buffer. Only numbers and
+//! names from these modules are written into a shader, never a user's text.
 
+/// The text of some files in shaders/.
+macro_rules! files {
+    ($($name:literal),*) => { &[$(const { $crate::wgsl::File::new($name, include_str!(concat!("shaders/", $name, ".wgsl"))) }),*] };
+}
+
+mod access;
 mod expression;
 pub mod folds;
-pub mod matmul;
+pub mod fourier;
 pub mod moves;
+pub mod order;
+pub mod products;
 mod shader;
+mod source;
+pub mod windows;
 
+pub use access::{Flag, Operand};
 pub use expression::expression;
-pub use shader::{Operand, Shader, WORKGROUP};
-
-/// Functions that any shader may call.
-pub const PRELUDE: &str = include_str!("prelude.wgsl");
+pub use shader::{File, MOST_PARAMETER_WORDS, Shader, Temporaries};
+pub use source::Source;

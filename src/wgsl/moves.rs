@@ -1,81 +1,94 @@
-//! Shaders with one thread of work for each element: programs, gathers and scatters.
+//! Shaders with one visit for each element: programs, checks, gathers, scatters and random numbers.
 
-use super::{Operand, Shader};
+use super::shader::ACCESS_WORK;
+use super::{Flag, Operand, Shader, Source, Temporaries};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::fusion::Program;
 use crate::kernels::indexing::Update;
-use crate::layout::{Plan, checked_size};
+use crate::layout::{View, checked_size};
+use crate::ops::id;
 
-pub fn evaluate(program: &mut Program, literals: &[f64], out: Operand) -> Result<Shader> {
-    let mut shader = Shader::new(literals);
-    let value = shader.value_of(program.cast(out.view.dtype()))?;
-    let (target, mut views) = (shader.bind(out.buffer, Some("u32")), program.inputs.clone());
-    views.push(out.view);
-    let places = shader.locate(&Plan::in_order(out.view.shape(), &views), &views);
-    Ok(shader.for_each(checked_size(out.view.shape())?, &format!("{places}{target}[at{}] = {value};", views.len() - 1)))
+/// Threads may all be after one element, and then each update waits for memory.
+const CONTENDED_WORK: f64 = 64.0 * ACCESS_WORK;
+
+/// Ends a shader that computes `source` for each element of `shape`.
+fn each_value(mut shader: Shader, source: &Source, others: &[View], shape: &[usize], work: f64) -> Result<Shader> {
+    shader.source(source, others, (shape, 0..shape.len()))?;
+    Ok(shader.for_each(checked_size(shape)?, work + source.work()))
 }
 
-/// Sets the one word of buffer 0 to that of buffer 1 times `scale`, with the bits of buffer 2 if there are `two`.
-pub fn merge_flags(scale: usize, two: bool) -> Shader {
-    let mut shader = Shader::new(&[]);
-    let (out, first, scale) = (shader.bind(0, Some("u32")), shader.bind(1, None), shader.parameter(scale));
-    let second = if two { format!("{}[0]", shader.bind(2, None)) } else { "0u".into() };
-    shader.for_each(1, &format!("{out}[0] = ({first}[0] * {scale}) | {second};"))
+pub fn evaluate(mut source: Source, out: Operand) -> Result<Shader> {
+    source.program.cast(out.view.dtype());
+    let mut shader = Shader::new(files!["evaluate"]);
+    shader.writer("put", out, true);
+    each_value(shader, &source, &[out.view], out.view.shape(), 0.0)
 }
 
-/// The indexed array, the offsets into it and the values, all laid out with the shape of what is picked.
-pub type Picked<'a> = [Operand<'a>; 3];
-
-/// Runs `body` with `place` in the indexed array and `at2` in the values.
-fn each_picked(mut shader: Shader, picked: Picked, body: &str) -> Result<Shader> {
-    let views = picked.map(|operand| operand.view);
-    let offsets = shader.bind(picked[1].buffer, None);
-    let places = shader.locate(&Plan::in_order(views[0].shape(), &views), &views);
-    Ok(shader.for_each(checked_size(views[0].shape())?, &format!("{places}let place = at0 + {offsets}[at1];\n{body}")))
+/// Sets `flag` if `mask` is true anywhere in `shape`.
+pub fn check(mask: &Source, shape: &[usize], flag: Flag) -> Result<Shader> {
+    let mut shader = Shader::new(files!["check"]);
+    shader.reporter(flag);
+    each_value(shader, mask, &[], shape, 0.0)
 }
 
-pub fn gather(picked: Picked) -> Result<Shader> {
-    let mut shader = Shader::new(&[]);
-    let (base, out) = (shader.bind(picked[0].buffer, None), shader.bind(picked[2].buffer, Some("u32")));
-    each_picked(shader, picked, &format!("{out}[at2] = {base}[place];"))
+/// All three arrays are laid out with the shape of what is picked.
+pub struct Picked<'a> {
+    /// From each place of `base`, in elements. The least `int32` stands for a bad index, and sets `flag`.
+    pub offsets: Source<'a>,
+    pub base: Operand<'a>,
+    /// What is written to `base`, or read from it.
+    pub values: Operand<'a>,
+    pub flag: Flag,
 }
 
-/// Threads run in no order, so `Set` takes two passes to let the last of a repeated index win: the first notes in
-/// `winners`, which is zeroed and as long as the indexed buffer, who that is.
-pub fn set(picked: Picked, winners: usize) -> Result<[Shader; 2]> {
-    let (mut first, mut second) = (Shader::new(&[]), Shader::new(&[]));
-    let noting = format!("atomicMax(&{}[place], i);", first.bind(winners, Some("atomic<u32>")));
-    let (noted, values) = (second.bind(winners, None), second.bind(picked[2].buffer, None));
-    let base = second.bind(picked[0].buffer, Some("u32"));
-    let writing = format!("if ({noted}[place] == i) {{ {base}[place] = {values}[at2]; }}");
-    Ok([each_picked(first, picked, &noting)?, each_picked(second, picked, &writing)?])
+impl Picked<'_> {
+    fn each(&self, mut shader: Shader, work: f64) -> Result<Shader> {
+        shader.reporter(self.flag);
+        each_value(shader, &self.offsets, &[self.base.view, self.values.view], self.base.view.shape(), work)
+    }
+
+    pub fn gather(&self) -> Result<Shader> {
+        let mut shader = Shader::new(files!["gather"]);
+        shader.reader("base", self.base).writer("put", self.values, true);
+        self.each(shader, 4.0 * ACCESS_WORK)
+    }
+
+    /// The buffer of `base` holds `elements`. Only `Set` takes complex numbers.
+    pub fn scatter(&self, update: Update, elements: usize, temporary: &mut Temporaries) -> Result<Vec<Shader>> {
+        let op = match update {
+            Update::Set => return self.set(temporary(4 * elements as u64)?),
+            Update::Add => const { id("add") },
+            Update::Min => const { id("minimum") },
+            Update::Max => const { id("maximum") },
+        };
+        let dtype = self.base.view.dtype();
+        let mut program = Program::of(self.base.view);
+        let term = program.add_input(self.values.view);
+        program.then(op, Some(term), if dtype == DType::Bool { DType::I32 } else { dtype.working() }, dtype);
+
+        let mut shader = Shader::new(files!["accumulate"]);
+        shader.function("combined", &program, &[])?.reader("given", self.values);
+        shader.bind("words", self.base.buffer, "atomic<u32>", true).constant("BITS", 8 * dtype.size());
+        shader.flag("IS_SIGNED", dtype.is_signed_integer());
+        shader.flag("ADDS_WORDS", matches!((update, dtype), (Update::Add, DType::I32 | DType::U32)));
+        Ok(vec![self.each(shader, CONTENDED_WORK)?])
+    }
+
+    fn set(&self, winners: usize) -> Result<Vec<Shader>> {
+        let round = |round: usize| {
+            let mut shader = Shader::new(files!["set"]);
+            shader.reader("given", self.values).writer("put", self.base, false);
+            shader.bind("winners", winners, "atomic<u32>", true).set("round", round);
+            self.each(shader, 4.0 * ACCESS_WORK)
+        };
+        (0..3).map(round).collect()
+    }
 }
 
-/// For any update but `Set`, on 32-bit dtypes and `bool`.
-pub fn accumulate(picked: Picked, update: Update) -> Result<Shader> {
-    let mut shader = Shader::new(&[]);
-    let (base, values) = (shader.bind(picked[0].buffer, Some("atomic<u32>")), shader.bind(picked[2].buffer, None));
-    let combined = match (update, picked[0].view.dtype()) {
-        (Update::Add, DType::F32) => "B(F(old) + F(value))",
-        (Update::Add, DType::Bool) => "old | value",
-        (Update::Add, _) => "old + value",
-        (Update::Min, DType::F32) => "select(old, value, less(value, old) | is_nan(value))",
-        (_, DType::F32) => "select(old, value, less(old, value) | is_nan(value))",
-        (Update::Min, DType::I32) => "U(min(I(old), I(value)))",
-        (_, DType::I32) => "U(max(I(old), I(value)))",
-        (Update::Min, _) => "min(old, value)",
-        _ => "max(old, value)",
-    };
-    // WGSL has no float atomics, so the update is tried until nobody else has got in between.
-    let body = format!(
-        "let value = {values}[at2];
-var old = atomicLoad(&{base}[place]);
-loop {{
-let swap = atomicCompareExchangeWeak(&{base}[place], old, {combined});
-if (swap.exchanged) {{ break; }}
-old = swap.old_value;
-}}"
-    );
-    each_picked(shader, picked, &body)
+/// `out` is a whole `float32` buffer.
+pub fn uniforms(out: Operand, keys: [usize; 2]) -> Result<Shader> {
+    let mut shader = Shader::new(files!["uniforms"]);
+    shader.writer("put", out, true).set("first_key", keys[0]).set("second_key", keys[1]);
+    Ok(shader.for_each(checked_size(out.view.shape())?, 16.0))
 }

@@ -1,138 +1,145 @@
 //! One dispatch under construction. Its text depends on structure alone, so that its pipeline is reused; lengths,
 //! strides and literals are parameters.
 
-use super::expression::{expression, literal_slot, parameter};
-use crate::dtype::DType;
 use crate::error::Result;
-use crate::fusion::Program;
-use crate::layout::{Plan, View};
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
-/// Threads in a workgroup: the most that every device allows.
-pub const WORKGROUP: usize = 256;
-const MOST_CACHED: usize = 512;
+/// Threads in a workgroup: the most that every device allows, in compatibility mode too.
+pub(super) const WORKGROUP: usize = 128;
+/// Vectors in the table of walks: enough for 14 arrays over 32 axes, or a product's six walks.
+const TABLE_VECTORS: usize = 160;
+/// What a shader may see of the buffer of parameters: two for each literal, its own, and the table.
+pub const MOST_PARAMETER_WORDS: usize = 1024;
+/// Reading or writing an element takes about as long as this many multiply-adds.
+pub(super) const ACCESS_WORK: f64 = 32.0;
 
-thread_local! {
-    static EXPRESSIONS: RefCell<FxHashMap<Box<[u32]>, String>> = RefCell::default();
-}
+/// Asks for a temporary buffer of this many bytes, and gives its number among the call's.
+pub type Temporaries<'a> = dyn FnMut(u64) -> Result<usize> + 'a;
 
-/// A view of the call's buffer number `buffer`.
 #[derive(Clone, Copy)]
-pub struct Operand<'a> {
-    pub buffer: usize,
-    pub view: View<'a>,
+pub struct File {
+    name: &'static str,
+    text: &'static str,
 }
 
+impl File {
+    pub(super) const fn new(name: &'static str, text: &'static str) -> Self {
+        Self { name, text }
+    }
+}
+
+/// One axis of a walk: its length, and the stride of each array in elements. Negative numbers wrap.
+pub(super) type Step<const N: usize> = (usize, [usize; N]);
+
+#[derive(Clone)]
 pub struct Shader {
-    pub code: String,
+    /// What is generated. It names the files too, and so tells pipelines apart.
+    pub declarations: String,
+    files: Vec<&'static str>,
+    fields: String,
+    mentions: String,
+    /// The second and third are for the range of workgroups.
     pub parameters: Vec<u32>,
+    table: Vec<u32>,
     /// The call's buffer for each binding after the parameters'.
     pub buffers: Vec<usize>,
     pub workgroups: usize,
+    /// About how many multiply-adds' time one workgroup takes.
+    pub work: f64,
+    /// Whether each thread must write whole words of packed elements.
+    pub(super) owns_words: bool,
 }
 
 impl Shader {
-    pub fn new(literals: &[f64]) -> Self {
-        let mut parameters = vec![0; literal_slot(0)];
-        parameters.extend(literals.iter().flat_map(|&value| [(value as f32).to_bits(), value as i64 as u32]));
-        Self { code: String::new(), parameters, buffers: Vec::new(), workgroups: 0 }
-    }
-
-    /// An expression for `value`. Negative numbers wrap, which suits address arithmetic.
-    pub fn parameter(&mut self, value: usize) -> String {
-        self.parameters.push(value as u32);
-        parameter(self.parameters.len() - 1)
-    }
-
-    /// Declares a buffer, which is writable unless its element type is given as `None`, and gives its name.
-    pub fn bind(&mut self, buffer: usize, writable_as: Option<&str>) -> String {
-        self.buffers.push(buffer);
-        let (number, access) = (self.buffers.len(), if writable_as.is_some() { "read_write" } else { "read" });
-        let element = writable_as.unwrap_or("u32");
-        let _ = writeln!(self.code, "@group(0) @binding({number}) var<storage, {access}> b{number}: array<{element}>;");
-        format!("b{number}")
-    }
-
-    /// Statements that set `at0`, `at1` and so on to where `views` are at iteration `i` of `plan`.
-    pub fn locate(&mut self, plan: &Plan, views: &[View]) -> String {
-        let mut code = String::from("var rest = i;\n");
-        for (k, view) in views.iter().enumerate() {
-            let _ = writeln!(code, "var at{k} = {};", self.parameter(view.data() as usize / view.dtype().size()));
-        }
-        for (depth, axis) in plan.axes.iter().enumerate().rev() {
-            if depth == 0 {
-                code += "{ let step = rest;\n";
-            } else {
-                let len = self.parameter(axis.len);
-                let _ = writeln!(code, "{{ let step = rest % {len}; rest /= {len};");
-            }
-            for (k, (view, stride)) in
-                views.iter().zip(axis.strides).enumerate().filter(|(_, (_, stride))| *stride != 0)
-            {
-                let stride = self.parameter((stride / view.dtype().size() as isize) as usize);
-                let _ = writeln!(code, "at{k} += step * {stride};");
-            }
-            code += "}\n";
-        }
-        code
-    }
-
-    /// Binds a program's inputs, which are the call's first buffers, and gives its value at the places `at0` onward.
-    pub fn value_of(&mut self, program: &Program) -> Result<String> {
-        program.with_structure(0, |key| {
-            EXPRESSIONS.with_borrow_mut(|cache| {
-                if !cache.contains_key(key) {
-                    if cache.len() == MOST_CACHED {
-                        cache.clear();
-                    }
-                    cache.insert(key.into(), expression(program)?);
-                }
-                self.code += &cache[key];
-                Result::Ok(())
-            })
-        })?;
-        // The table of literals is among the parameters, and has no buffer.
-        let load = |(k, input): (usize, &View)| match input.dtype() {
-            DType::F64 => "0u".into(),
-            _ => format!("{}[at{k}]", self.bind(k, None)),
+    pub(super) fn new(files: &[File]) -> Self {
+        let mut shader = Self {
+            declarations: String::with_capacity(1024),
+            files: Vec::new(),
+            fields: "zero: u32, first_group: u32, end_group: u32, ".into(),
+            mentions: String::new(),
+            parameters: vec![0; 3],
+            table: Vec::new(),
+            buffers: Vec::new(),
+            workgroups: 0,
+            work: 0.0,
+            owns_words: false,
         };
-        Ok(format!("element({})", program.inputs.iter().enumerate().map(load).collect::<Vec<_>>().join(", ")))
+        shader.include(files!["prelude", "main"]).include(files);
+        shader
     }
 
-    /// Ends the shader with a `main` in which `group` numbers the workgroup and `thread` the thread within it. A few
-    /// more than `workgroups` may run.
-    pub fn finish(mut self, workgroups: usize, body: &str) -> Self {
-        self.parameters.resize(self.parameters.len().next_multiple_of(4), 0);
+    pub(super) fn include(&mut self, files: &[File]) -> &mut Self {
+        for file in files {
+            self.files.push(file.text);
+            self.declare(format_args!("// {}", file.name));
+        }
+        self
+    }
+
+    pub(super) fn declare(&mut self, line: impl Display) -> &mut Self {
+        let _ = writeln!(self.declarations, "{line}");
+        self
+    }
+
+    pub(super) fn flag(&mut self, name: &str, value: bool) -> &mut Self {
+        self.declare(format_args!("const {name} = {value};"))
+    }
+
+    pub(super) fn constant(&mut self, name: &str, value: usize) -> &mut Self {
+        self.declare(format_args!("const {name} = {value}u;"))
+    }
+
+    /// Makes `p.name` a parameter. Negative numbers wrap, which suits address arithmetic.
+    pub(super) fn set(&mut self, name: impl Display, value: usize) -> &mut Self {
+        let _ = write!(self.fields, "{name}: u32, ");
+        self.parameters.push(value as u32);
+        self
+    }
+
+    /// Declares the call's buffer number `buffer` as an array of `element`.
+    pub(super) fn bind(&mut self, name: impl Display, buffer: usize, element: &str, is_written: bool) -> &mut Self {
+        self.buffers.push(buffer);
+        let (number, access) = (self.buffers.len(), if is_written { "read_write" } else { "read" });
+        let _ = write!(self.mentions, "_ = &{name}; ");
+        self.declare(format_args!("@group(0) @binding({number}) var<storage, {access}> {name}: array<{element}>;"))
+    }
+
+    /// Makes `p.name` a walk, for shaders/walk.wgsl, of arrays from `starts` over `axes`, the outermost first.
+    pub(super) fn walk<const N: usize>(&mut self, name: &str, starts: &[usize], axes: &[Step<N>]) -> &mut Self {
+        let width = starts.len() / 4 + 1;
+        if self.table.is_empty() {
+            self.include(files!["walk"]).constant("WIDTH", width);
+        }
+        self.set(name, self.table.len() / 4);
+        let axes = axes.iter().rev().filter(|axis| axis.0 != 1).map(|(len, strides)| (*len, &strides[..]));
+        for (last, row) in [(axes.clone().count(), starts)].into_iter().chain(axes) {
+            self.table.extend((0..4 * width - 1).map(|i| row.get(i).map_or(0, |&word| word as u32)));
+            self.table.push(last as u32);
+        }
+        self
+    }
+
+    /// Ends a shader whose `run` takes the numbers of a workgroup and of a thread within it.
+    pub(super) fn finish(mut self, threads: usize, workgroups: usize, work: f64) -> Self {
+        let (fields, mentions) = (std::mem::take(&mut self.fields), std::mem::take(&mut self.mentions));
+        self.constant("WORKGROUP", threads);
+        self.declare(format_args!("struct Parameters {{ {fields}table: array<vec4u, {TABLE_VECTORS}> }}"));
         // A binding that the code never mentions would be left out of the pipeline's layout.
-        let mentions: String = (1..=self.buffers.len()).map(|number| format!("_ = &b{number}; ")).collect();
-        let _ = write!(
-            self.code,
-            "@group(0) @binding(0) var<uniform> p: array<vec4u, {}>;
-@compute @workgroup_size({WORKGROUP})
-fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {{
-_ = &p; {mentions}
-let group = id.y * grid.x + id.x;
-{body}
-}}",
-            self.parameters.len() / 4
-        );
-        Self { workgroups, ..self }
+        self.declare(format_args!("fn mention_bindings() {{ {mentions}}}"));
+        self.parameters.resize(self.parameters.len().next_multiple_of(4), 0);
+        self.parameters.append(&mut self.table);
+        Self { workgroups, work, ..self }
     }
 
-    /// Ends a shader that runs `body` for each `i` below `count`. Neighbouring threads take neighbouring `i`, and each
-    /// takes several, so that enough loads are in flight to fill the memory bus.
-    pub fn for_each(mut self, count: usize, body: &str) -> Self {
-        const EACH: usize = 4;
-        let limit = self.parameter(count);
-        let body = format!(
-            "for (var turn = 0u; turn < {EACH}u; turn++) {{
-let i = (group * {EACH}u + turn) * {WORKGROUP}u + thread;
-if (i < {limit}) {{
-{body}
-}}}}"
-        );
-        self.finish(count.div_ceil(EACH * WORKGROUP), &body)
+    /// Ends a shader whose `visit` takes each number below `count`. `work` is for one, beyond an access of each buffer.
+    pub(super) fn for_each(mut self, count: usize, work: f64) -> Self {
+        const EACH: usize = 4 * WORKGROUP;
+        let (owns_words, work) = (self.owns_words, work + ACCESS_WORK * self.buffers.len() as f64);
+        self.include(files!["each"]).flag("OWNS_WORDS", owns_words).set("count", count);
+        self.finish(WORKGROUP, count.div_ceil(EACH), EACH as f64 * work)
+    }
+
+    pub fn code(&self) -> String {
+        self.declarations.clone() + &self.files.concat()
     }
 }

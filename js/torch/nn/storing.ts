@@ -8,9 +8,12 @@ import { filled } from "../../core/step.js";
 import { withRecording } from "../../core/tape.js";
 import { write } from "../../core/write.js";
 
-/** Computes an array and forgets how, so that it is never dropped and keeps no other array alive. */
+/**
+ * Computes an array and forgets how, so that it is never dropped and keeps no other array alive. On the GPU only a recipe
+ * lets an old value's buffer be used again.
+ */
 export function checkpoint(array: NdArray): NdArray {
-  if (!recorder) materialize(array).buffer.forgetRecipe();
+  if (!recorder && !array.buffer.device) materialize(array).buffer.forgetRecipe();
   return array;
 }
 

@@ -1,5 +1,6 @@
 // Draws whose probabilities are a tensor.
 
+import { type Device, deviceOf } from "../../core/device.js";
 import { FLOAT64, isInexact, workingType } from "../../core/dtype.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { holds } from "../../core/read.js";
@@ -28,7 +29,7 @@ const INSTANT = 2 ** -60;
 
 /** Each category waits an exponential time, at its weight's rate. The first to arrive are drawn, so none is twice. */
 function byRace(rows: NdArray, count: number, generator: unknown): NdArray {
-  const times = np.add(exponentials(rows.shape, rows.type, generator), INSTANT);
+  const times = np.add(exponentials(rows.shape, rows, generator), INSTANT);
   return np.topk(np.divide(np.divide(rows, np.max(rows, 1, true)), times), count)[1];
 }
 
@@ -40,9 +41,19 @@ function byRunningShares(rows: NdArray, count: number, generator: unknown): NdAr
   const starts = np.multiply(row, 2);
   const edges = np.add(np.divide(totals, sliced(totals, 1, width - 1, 1)), starts);
   // With 32 bits after the point, no number is rounded up to the end of its row.
-  const shares = np.divide(np.floor(np.multiply(uniforms([height, count], FLOAT64, generator), 2 ** 32)), 2 ** 32);
+  const shares = np.divide(np.floor(np.multiply(uniforms([height, count], totals, generator), 2 ** 32)), 2 ** 32);
   const found = np.searchsorted(np.ravel(edges), np.add(shares, starts), "right");
   return np.remainder(found, width);
+}
+
+/** The GPU has no `float64` to lay rows end to end in, but searches each row by itself. */
+function byRows(rows: NdArray, count: number, generator: unknown): NdArray {
+  const [height, width] = rows.shape;
+  const totals = np.cumsum(rows, 1);
+  const shares = np.multiply(uniforms([height, count], rows, generator), sliced(totals, 1, width - 1, 1));
+  const found = np.minimum((deviceOf([rows]) as Device).search(totals, shares, true), width - 1);
+  // Its running totals are rounded in parallel, so they can rise a little at a weight of zero.
+  return np.where(np.greater(np.takeAlongAxis(rows, found, 1), 0), found, np.argmax(rows, 1, { keepdims: true }));
 }
 
 /** The indices of `numSamples` categories, drawn by the weights in a vector or in each row of a matrix. */
@@ -62,9 +73,9 @@ export const multinomial = operation(
         throw new RangeError(`at least ${needed} of the weights must be positive${reason}`);
       }
     }
-    // A race takes a number for each category, but needs no search, which the GPU lacks.
+    // A race takes a number for each category, but fewer kernels than a search.
     const isRace = count === 1 ? rows.device === "gpu" : !replaces;
-    const indices = (isRace ? byRace : byRunningShares)(rows, count, generator);
+    const indices = (isRace ? byRace : rows.device === "gpu" ? byRows : byRunningShares)(rows, count, generator);
     return asLong(array.ndim === 1 ? np.squeeze(indices, 0) : indices);
   },
 );

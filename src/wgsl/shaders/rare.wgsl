@@ -1,57 +1,4 @@
-// WGSL may assume that there is no NaN or infinity, and may reorder float arithmetic. So floats are kept as their bits,
-// compared as integers, and passed through `opaque` after each addition.
-
-const SIGN = 0x80000000u;
-const INFINITY = 0x7f800000u;
-const NAN = 0x7fc00000u;
-const ONE = 0x3f800000u;
-
-fn F(x: u32) -> f32 { return bitcast<f32>(x); }
-fn I(x: u32) -> i32 { return bitcast<i32>(x); }
-fn B(x: f32) -> u32 { return bitcast<u32>(x); }
-fn U(x: i32) -> u32 { return bitcast<u32>(x); }
-
-// The first parameter is always zero, which the compiler cannot know.
-fn opaque(x: u32) -> u32 { return x ^ p[0].x; }
-
-fn size_of(x: u32) -> u32 { return x & ~SIGN; }
-fn is_nan(x: u32) -> bool { return size_of(x) > INFINITY; }
-fn rank(x: u32) -> i32 { return select(I(x), -I(size_of(x)), x >= SIGN); }
-fn ordered(a: u32, b: u32) -> bool { return max(size_of(a), size_of(b)) <= INFINITY; }
-fn less(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) < rank(b)); }
-fn at_most(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) <= rank(b)); }
-fn equal(a: u32, b: u32) -> bool { return ordered(a, b) & (rank(a) == rank(b)); }
-
-fn to_signed(x: u32) -> u32 {
-  let limit = select(~SIGN, SIGN, x >= SIGN);
-  return select(select(U(i32(F(x))), limit, size_of(x) >= 0x4f000000u), 0u, is_nan(x));
-}
-
-fn to_unsigned(x: u32) -> u32 {
-  return select(select(u32(F(x)), 0xffffffffu, x >= 0x4f800000u), 0u, x > INFINITY);
-}
-
-fn square_root(x: u32) -> u32 {
-  return select(select(B(sqrt(F(x))), NAN, x > INFINITY), x, (size_of(x) == 0u) | (x == INFINITY));
-}
-
-// Division may be 2.5 ULP off, and is unspecified for the largest divisors. One correction makes 6 / 3 exactly 2.
-fn divide(a: u32, b: u32) -> u32 {
-  let sign = (a ^ b) & SIGN;
-  let x = size_of(a);
-  let y = size_of(b);
-  if (!ordered(a, b) | ((x == y) & ((x == 0u) | (x == INFINITY)))) { return NAN; }
-  if ((y == 0u) | (x == INFINITY)) { return sign | INFINITY; }
-  if (y == INFINITY) { return sign; }
-  let scale = select(1.0, 0.25, y > 0x7e000000u);
-  let top = F(opaque(B(F(x) * scale)));
-  let bottom = F(opaque(B(F(y) * scale)));
-  let guess = opaque(B(top / bottom));
-  let better = B(F(guess) + fma(-F(guess), bottom, top) / bottom);
-  return sign | select(better, guess, better >= INFINITY);
-}
-
-// The functions below stand in for the scalar calls of the same names, which only rare values reach.
+// These stand in for the scalar calls of the same names, which only rare values reach.
 
 fn high_product(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
@@ -80,11 +27,8 @@ fn turned_sine(x: u32, extra: u32) -> u32 {
   let head = I((high << 2u) | (low >> 30u));
   let tail = low << 2u;
   let turn = select(f32(head) + f32(tail) * 0x1p-32f, -(f32(~head) + f32(~tail) * 0x1p-32f), head < 0);
-  let r = turn * (1.5707963267948966 * 0x1p-32f);
-  let s = r * r;
-  let sine = r + r * s * (-1.0 / 6.0 + s * (1.0 / 120.0 + s * (-1.0 / 5040.0 + s / 362880.0)));
-  let cosine = 1.0 + s * (-0.5 + s * (1.0 / 24.0 + s * (-1.0 / 720.0 + s / 40320.0)));
-  return B(select(sine, cosine, (quarters & 1u) == 1u)) ^ ((quarters << 30u) & SIGN);
+  let point = on_circle(turn * 0x1p-32f);
+  return B(select(point.y, point.x, (quarters & 1u) == 1u)) ^ ((quarters << 30u) & SIGN);
 }
 
 fn rare_sin(x: u32) -> u32 { return turned_sine(x, 0u) ^ (x & SIGN); }

@@ -1,0 +1,26 @@
+// Combines values into the elements at some offsets, which are as for a gather. An element has BITS of its word.
+
+fn visit(i: u32) {
+  let at = walk(p.places, i);
+  let offset = value(at);
+  if (offset == SIGN) {
+    report();
+    return;
+  }
+  let place = at[0].x + offset;
+  let term = given(at[0].y);
+  let word = place / (32u / BITS);
+  if (ADDS_WORDS) {
+    atomicAdd(&words[word], term);
+    return;
+  }
+  // WGSL has no float atomics, so the update is tried until nobody else has got in between.
+  let shift = place * BITS % 32u;
+  var old = atomicLoad(&words[word]);
+  loop {
+    let own = select(extractBits(old, shift, BITS), U(extractBits(I(old), shift, BITS)), IS_SIGNED);
+    let swap = atomicCompareExchangeWeak(&words[word], old, insertBits(old, combined(own, term)[0], shift, BITS));
+    if (swap.exchanged) { break; }
+    old = swap.old_value;
+  }
+}
