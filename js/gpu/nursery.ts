@@ -6,17 +6,18 @@
 import type { Buffer } from "../core/graph.js";
 import { collectLeaves } from "../core/recipes.js";
 import { IdleWatch } from "../runtime/idle.js";
+import { settings } from "../runtime/settings.js";
 import type { Engine } from "./engine.js";
 import { remoteOf } from "./remote.js";
 
-/** The nursery grows by what has to be computed again, and shrinks by a part of what it drops. */
-const [LEAST_BYTES, MOST_BYTES] = [2 ** 28, 2 ** 31];
+/** In memory budgets. The nursery grows by what has to be computed again, and shrinks by a part of what it drops. */
+const [LEAST_BUDGETS, MOST_BUDGETS] = [2, 16];
 const DECAY = 1 / 64;
 /** A buffer weighs at least this, so that the nursery holds not very many, and at least this many are held. */
 const LEAST_WEIGHT = 2 ** 16;
 const WORKING_SET = 4;
-/** An input becomes a checkpoint once this many bytes of results have been made since its chain began. */
-const HORIZON = 2 ** 32;
+/** An input becomes a checkpoint once this many budgets of results have been made since its chain began. */
+const HORIZON_BUDGETS = 32;
 /** Such a result is often a loss or a count, which is put aside to be read much later. */
 const NEVER_DROPPED = 256;
 const BALLAST_FROM = 2 ** 14;
@@ -35,7 +36,7 @@ export class Nursery {
   /** The least recently used first. */
   readonly buffers = new Set<Buffer>();
   private weight = 0;
-  private limit = LEAST_BYTES;
+  private growth = 0;
   private clock = 0;
   /** The kernels that are being readied. Their inputs must stay. */
   private depth = 0;
@@ -106,32 +107,37 @@ export class Nursery {
   }
 
   noteReplay(buffer: Buffer): void {
-    this.limit = Math.min(this.limit + weightOf(buffer), MOST_BYTES);
+    this.growth = Math.min(this.growth + weightOf(buffer), (MOST_BUDGETS - LEAST_BUDGETS) * settings.memoryBudget);
   }
 
   /** Called once the node of `buffer` has run for the first time. */
   keepRecipe(buffer: Buffer): void {
     const { node } = buffer;
     if (!node) return;
+    const horizon = this.clock - HORIZON_BUDGETS * settings.memoryBudget;
     let since = this.clock;
     for (const leaf of collectLeaves(node)) {
-      if (this.clock - remoteOf(leaf).since > HORIZON && !leaf.isMissing) leaf.forgetRecipe();
+      if (remoteOf(leaf).since < horizon && !leaf.isMissing) leaf.forgetRecipe();
       if (leaf.node) since = Math.min(since, remoteOf(leaf).since);
     }
     remoteOf(buffer).since = since;
-    const isCheckpoint = buffer.bytes <= NEVER_DROPPED || this.clock - since > HORIZON || this.engine.rehearsal;
+    const isCheckpoint = buffer.bytes <= NEVER_DROPPED || since < horizon || this.engine.rehearsal;
     if (isCheckpoint && !buffer.isMissing) buffer.forgetRecipe();
     else node.weaken();
     this.clock += weightOf(buffer);
   }
 
+  private get isOverfull(): boolean {
+    return this.weight > LEAST_BUDGETS * settings.memoryBudget + this.growth && this.buffers.size > WORKING_SET;
+  }
+
   trim(): void {
-    if (this.depth > 0) return;
-    for (const buffer of this.weight > this.limit ? this.buffers : []) {
-      if (this.weight <= this.limit || this.buffers.size <= WORKING_SET) return;
-      this.limit = Math.max(this.limit - DECAY * weightOf(buffer), LEAST_BYTES);
+    if (this.depth > 0 || !this.isOverfull) return;
+    for (const buffer of this.buffers) {
+      this.growth = Math.max(this.growth - DECAY * weightOf(buffer), 0);
       if (buffer.node) buffer.dropBytes();
       else this.tenure(buffer);
+      if (!this.isOverfull) return;
     }
   }
 }

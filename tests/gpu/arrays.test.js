@@ -61,6 +61,7 @@ const TYPES = [
   [() => np.repeat(onGpu([1]), 0), "float32", []],
   [() => np.diff(onGpu([1])), "float32", []],
   [() => np.average(onGpu([1, 2]), null, ramp(2), true)[1], "float32", 1],
+  [() => onGpu([200, 100], "uint8").sum(), "uint32", 300],
   [() => np.zerosLike(onGpu([1])), "float32", [0]],
   [() => onGpu([1, 2, 3]).get(np.array([2n, -3n], "int64")), "float32", [3, 1]],
 ];
@@ -78,8 +79,8 @@ const NEED_CPU = [
   (a) => np.any(a),
   (a) => np.allclose(a, a),
   (a) => ramp(2).assign(a),
-  (a) => np.sort(a),
-  (a) => a.argsort(),
+  (a) => np.bincount(a.astype("int32")),
+  (a) => np.unique(a),
   (a) => np.nonzero(a),
   (a) => a.get(a.gt(1)),
   (a) => np.special.lgamma(a),
@@ -95,8 +96,6 @@ for (const call of [...NEED_CPU, ...NEED_ASTYPE]) {
   const fix = NEED_CPU.includes(call) ? /await a\.cpu\(\)/ : /astype/;
   test(`${call} throws and names the fix`, () => assertThrows(() => call(onGpu([2, 1])), TypeError, fix));
 }
-
-test("a complex result is refused", () => assertThrows(() => onGpu([1]).mul(np.complex(0, 1)), TypeError, /complex/));
 
 test("wrong shapes and indices that are known on the CPU throw at once", () => {
   const a = onGpu([1, 2]);
@@ -115,6 +114,13 @@ const OVERFLOWS = [
   () => onGpu([MOST, 1, -5], "int32").cumsum(),
   () => onGpu([65536, 65536], "int32").prod(),
   () => np.array([2n ** 31n]).gpu(),
+  () => onGpu([1, 2]).get(onGpu([0, 2], "int32")),
+  () =>
+    onGpu([1, 2])
+      .at(onGpu([-3], "int32"))
+      .add(1),
+  () => np.bincount(onGpu([0, 3], "int32"), { minlength: 3 }),
+  () => np.histogram(onGpu([0, NaN]))[0],
 ];
 
 for (const compute of OVERFLOWS) {
@@ -125,6 +131,24 @@ test("an overflow is reported each time that its result is read, and for no othe
   const [bad, good] = [onGpu([MOST, 1], "int32").sum(), onGpu([1, 1], "int32").sum()];
   await assertOnGpu(good, "int32", 2);
   for (const _ of [1, 2]) await assertFails(() => bad.cpu(), RangeError);
+});
+
+test("of thousands of checks in one run, only the one that fails taints what comes of it", async () => {
+  const [table, good, bad] = [onGpu([1, 2]), onGpu([1], "int32"), onGpu([2], "int32")];
+  const sums = [onGpu([0]), onGpu([0])];
+  for (let i = 0; i < 2400; i++) sums[i % 2] = sums[i % 2].add(table.get(i === 1201 ? bad : good));
+  await assertOnGpu(sums[0], "float32", [2400]);
+  await assertFails(() => sums[1].cpu(), RangeError, /out of bounds/);
+  await assertOnGpu(sums[1].fill(7), "float32", [7]);
+});
+
+test("an array takes as many bytes on the GPU as in wasm", () => {
+  for (const dtype of HELD) {
+    const [array, before] = [np.ones([5000], dtype), np.memory().gpuBytes];
+    const moved = array.gpu();
+    assert.equal(np.memory().gpuBytes - before, array.nbytes);
+    moved.dispose();
+  }
 });
 
 testOnBothDevices("views share writes, and results keep the values they were made from", async (place) => {

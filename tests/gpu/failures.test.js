@@ -72,6 +72,25 @@ for (const [method, spoil] of Object.entries(SABOTAGE)) {
   });
 }
 
+test("a call that runs out of memory fails alone", async () => {
+  const device = await useOwnDevice();
+  const [a, ones] = [ramp(LONG).gpu(), np.ones([2048], "float32").gpu()];
+  const { createBuffer } = device;
+  device.createBuffer = (request) =>
+    createBuffer.call(device, request.size >= 2 ** 24 ? { ...request, size: 2 ** 40 } : request);
+  const before = a.add(1).compute();
+  const huge = np.outer(ones, ones).compute();
+  const [part, after] = [huge.get(0, ":2").add(1).compute(), a.add(2).compute()];
+  huge.dispose();
+  delete device.createBuffer;
+
+  await assertFails(() => part.cpu(), Error, /out of memory/);
+  assertElements(await before.cpu(), (i) => i + 1);
+  assertElements(await after.cpu(), (i) => i + 2);
+  // The buffer that was refused must not come out of the pool.
+  await assertOnGpu(np.outer(ones, ones).compute().get(-1, -1), "float32", 1);
+});
+
 test("an app's own mistakes on a shared device do not fail numlane's work", async () => {
   const device = await useOwnDevice();
   device.addEventListener("uncapturederror", (event) => event.preventDefault());

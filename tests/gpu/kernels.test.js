@@ -1,7 +1,9 @@
 // Each kernel at sizes that span many workgroups and end in a partial one, against wasm.
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
 import { listOf, nameOf } from "../js/support/arrays.js";
+import { countWork } from "./support/counts.js";
 import { assertSameAsWasm, wholeNumbers as numbers, requireGpu } from "./support/devices.js";
 
 await requireGpu();
@@ -77,6 +79,28 @@ const EXACT = [
   (on) => on(numbers([1001, 4, 4])).matmul(on(numbers([1001, 4, 4]))),
   (on) => on(numbers([33, 70], "int32")).matmul(on(numbers([70, 9], "int32"))),
   (on) => on(numbers([3, 0])).matmul(on(numbers([0, 2]))),
+  (on) => on(numbers([256, 36])).T.matmul(on(numbers([44, 256])).T),
+  (on) => on(numbers([768, 20])).matmul(on(numbers([20, 769]))),
+  (on) => on(numbers([1412, 4])).matmul(on(numbers([1536, 4])).T),
+  (on) => on(numbers([2048])).matmul(on(numbers([2048, 132]))),
+  (on) => on(numbers([50_001, 8])).T.matmul(on(numbers([50_001, 8]))),
+  (on) => on(numbers([20, 3001])).matmul(on(numbers([3001, 33]))),
+  (on) => on(numbers([9, 70], "int8")).matmul(on(numbers([70, 9], "int8"))),
+  (on) => on(numbers([9, 7], "complex64").add(np.complex(0, 2))).matmul(on(numbers([7, 3]))),
+
+  (on) => written(on(matrix.astype("int8")), (a) => a.set("1::2, 1::3", on(matrix).get("0, 1::3"))),
+  (on) => written(on(line.astype("float16")), (a) => a.set("1:", a.get(":-1"))),
+  (on) => on(matrix.astype("bfloat16")).T.get(on(picks)),
+  (on) =>
+    on(matrix.astype("uint8"))
+      .at(on(picks), 1)
+      .add(on(numbers([5000], "uint8"))),
+  (on) =>
+    on(matrix.astype("int16"))
+      .at(on(picks), 1)
+      .min(on(numbers([5000], "int16"))),
+  (on) => on(matrix.astype("complex64")).at(on(picks), 1).add(np.complex(1, 2)),
+  (on) => on(matrix).mul(100).astype("int8"),
 ];
 
 const ROUNDED = [
@@ -90,6 +114,16 @@ const ROUNDED = [
   // A running total of these would be wrong in the third digit.
   (on) => on(np.full([2_000_003], 1.1, "float32")).mean(),
 ];
+
+for (const dtype of ["float16", "bfloat16", "int8", "uint8"]) {
+  test(`products read ${dtype} weights as they lie`, async () => {
+    const weights = numbers([64, 260], dtype);
+    await assertSameAsWasm((on) => on(numbers([64])).matmul(on(weights)));
+    await assertSameAsWasm((on) => on(numbers([11, 259])).matmul(on(weights).get(":, 1:").T));
+    const [x, w] = [numbers([260]).gpu(), weights.gpu().T];
+    assert.equal((await countWork(() => x.matmul(w))).dispatches, 1);
+  });
+}
 
 for (const program of EXACT) test(nameOf(program), () => assertSameAsWasm(program));
 for (const program of ROUNDED) test(nameOf(program), () => assertSameAsWasm(program, 1e-5));

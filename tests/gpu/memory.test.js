@@ -1,27 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
-import { assertArray, assertElements, assertFails, assertThrows, LONG, Refusal, ramp } from "../js/support/arrays.js";
-import { assertOnGpu, ownDevice, requireGpu, testOnBothDevices, usePretendCard } from "./support/devices.js";
+import {
+  assertArray,
+  assertElements,
+  assertFails,
+  assertThrows,
+  LONG,
+  Refusal,
+  ramp,
+  withConfig,
+} from "../js/support/arrays.js";
+import { countWork } from "./support/counts.js";
+import { assertOnGpu, ownDevice, requireGpu, testOnBothDevices } from "./support/devices.js";
 
-const device = await ownDevice();
-await requireGpu({ device });
-
-/** How often the `methods` of `owner` are called during `work`. */
-async function countCalls(owner, methods, work) {
-  let count = 0;
-  const originals = Object.fromEntries(methods.map((method) => [method, owner[method]]));
-  for (const method of methods) {
-    owner[method] = function (...args) {
-      count++;
-      return originals[method].apply(this, args);
-    };
-  }
-  work();
-  await np.gpu.idle();
-  Object.assign(owner, originals);
-  return count;
-}
+await requireGpu({ device: await ownDevice() });
 
 const gpuBytes = () => np.memory().gpuBytes;
 
@@ -83,25 +76,24 @@ test("a repeated program compiles nothing, makes few buffers, and is submitted i
             .compute(),
       );
   };
-  const compilers = ["createComputePipeline", "createComputePipelineAsync"];
-  assert.ok((await countCalls(device, compilers, loop)) > 0);
-  assert.equal(await countCalls(device, compilers, loop), 0);
-  assert.ok((await countCalls(device, ["createBuffer"], loop)) < 20);
-  assert.ok((await countCalls(device.queue, ["submit"], loop)) < 20);
+  assert.ok((await countWork(loop)).pipelines > 0);
+  const { pipelines, buffers, submissions } = await countWork(loop);
+  assert.deepEqual([pipelines, buffers, submissions], [0, 0, 1]);
 });
 
-test("a loop that frees nothing holds a bounded amount", async () => {
-  // The results total 2.4 GB.
-  const length = 2 ** 20;
-  let a = np.zeros([length], "float32").gpu();
+test("a loop that frees nothing, and waits for the GPU, holds a bounded amount", async () => {
+  // The results total 2.4 GB. They need not be computed to be held.
+  const one = np.ones([1], "float32").gpu();
   let peak = 0;
-  for (let i = 0; i < 600; i++) {
-    a = a.add(1).compute();
-    peak = Math.max(peak, gpuBytes());
-    if (i % 10 === 0) await np.gpu.idle();
-  }
-  await assertOnGpu(a.min(), "float32", 600);
-  assert.ok(peak < 1e9, `${peak} bytes were held`);
+  const loop = async () => {
+    for (let i = 0; i < 600; i++) {
+      np.tile(one, 2 ** 20).compute();
+      peak = Math.max(peak, gpuBytes());
+      if (i % 10 === 0) await np.gpu.idle();
+    }
+  };
+  await countWork(loop, { isSkipped: true });
+  assert.ok(peak > 1e7 && peak < 1e9, `${peak} bytes were held`);
 });
 
 test("a synchronous loop of thousands of small steps frees nothing and is right", async () => {
@@ -110,13 +102,23 @@ test("a synchronous loop of thousands of small steps frees nothing and is right"
   await assertOnGpu(a, "float32", [3000, 3001]);
 });
 
-test("a synchronous loop of large steps waits for the GPU, so that dropped buffers do not pile up in its queue", async () => {
-  await usePretendCard();
-  let a = np.zeros([2 ** 22], "float32").gpu();
-  const waits = await countCalls(OffscreenCanvasRenderingContext2D.prototype, ["getImageData"], () => {
-    for (let i = 0; i < 40; i++) a = a.add(1).compute();
+const LOOPS = {
+  steps: (a) => a.add(1).compute(),
+  products: (a) => a.matmul(np.eye(8, { dtype: "float32" }).gpu()).add(1),
+  "writes to an array that results have read": (a) =>
+    a.set("::2", a.get("1::2").add(1).compute()).set("1::2", a.get("::2")),
+};
+
+for (const [name, step] of Object.entries(LOOPS)) {
+  test(`a synchronous loop of ${name} that frees nothing goes round in the same buffers`, async () => {
+    let a = np.zeros([2 ** 13, 8], "float32").gpu();
+    const { bytes } = await countWork(() =>
+      withConfig({ memoryBudget: 2 ** 20 }, () => {
+        for (let i = 0; i < 300; i++) a = step(a);
+      }),
+    );
+    // The results total 75 MB or more.
+    assert.ok(bytes < 8e6, `it made ${bytes} bytes of buffers`);
+    await assertOnGpu(np.stack([a.min(), a.max()]), "float32", [300, 300]);
   });
-  // The results total 640 MB, and a loop may be 512 MB ahead.
-  assert.equal(waits, 1);
-  await assertOnGpu(a.min(), "float32", 40);
-});
+}

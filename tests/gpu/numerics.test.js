@@ -1,8 +1,9 @@
 // What WGSL leaves open, and other libraries have got wrong on a GPU. The answers are NumPy's.
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import * as np from "numlane";
 import { assertClose, assertFails, nameOf } from "../js/support/arrays.js";
-import { requireGpu, testOnBothDevices } from "./support/devices.js";
+import { assertSameAsWasm, requireGpu, testOnBothDevices } from "./support/devices.js";
 
 await requireGpu();
 
@@ -113,3 +114,11 @@ for (const compute of OUT_OF_RANGE) {
     assertClose(await bystander.cpu(), [2, 3], 0);
   });
 }
+
+test("division is rounded correctly, as in wasm", async () => {
+  const rng = np.random.defaultRng(1);
+  const [a, b] = [0, 1].map(() => rng.standardNormal([2 ** 16]).mul(np.exp2(rng.uniform(-60, 60, [2 ** 16]))));
+  const wholes = np.arange(1, 512, { dtype: "float32" });
+  await assertSameAsWasm((on) => on(a.astype("float32")).div(on(b.astype("float32"))));
+  await assertSameAsWasm((on) => on(wholes).div(on(wholes).reshape(-1, 1)));
+});

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as np from "numlane";
 import { assertArray, ramp } from "../js/support/arrays.js";
-import { ownDevice, requireGpu, usePretendCard, wholeNumbers } from "./support/devices.js";
+import { ownDevice, requireGpu, usePretendCard, useSlowCard, wholeNumbers } from "./support/devices.js";
 
 const square = (a) => a.matmul(a);
-const heavy = wholeNumbers([640, 640]);
+const heavy = wholeNumbers([256, 256]);
 
 /** Offloads `fn`, checks the result against wasm's, and gives the device of the call that counted. */
 async function deviceChosen(fn, array) {
@@ -28,14 +28,19 @@ test("offload does not pick a software adapter", async () => {
   assert.equal(await deviceChosen(square, heavy), "cpu");
 });
 
+test("offload does not pick a card that turns out to be slower than wasm", async () => {
+  await useSlowCard();
+  assert.equal(await deviceChosen(square, heavy), "cpu");
+});
+
 const CHOICES = [
   ["a large product", square, heavy, "gpu"],
   ["a small product", square, wholeNumbers([8, 8]), "cpu"],
   ["one pass over a large array", (a) => a.add(1), heavy, "cpu"],
   ["float64", square, heavy.astype("float64"), "cpu"],
-  ["a weak array, which would narrow", square, np.full([640, 640], 0.1), "cpu"],
+  ["a weak array, which would narrow", square, np.full([256, 256], 0.1), "cpu"],
   ["a sum that would narrow", (a) => square(a).astype("int32").sum(), heavy, "cpu"],
-  ["work that has no kernel", (a) => np.sort(square(a)), heavy, "cpu"],
+  ["work that has no kernel", (a) => np.unique(square(a)), heavy, "cpu"],
   ["work that reads a value", (a) => square(a).add(a.item(0, 0)), heavy, "cpu"],
 ];
 

@@ -18,10 +18,13 @@ await requireGpu();
 
 const LEFT_OUT = [
   // No kernel.
-  "sort argsort nonzero compress NdArray.toString",
+  "nonzero compress NdArray.toString",
   // No array goes in, or none that depends on its values comes out.
   "empty emptyLike zeros ones identity eye tri arange diagIndices ix",
   "shape ndim size isscalar resultType allclose arrayEqual",
+  // layers.test.js has these.
+  "nn.conv1d nn.conv2d nn.convTranspose1d nn.convTranspose2d nn.maxPool2d nn.avgPool2d nn.adaptiveAvgPool2d",
+  "nn.scaledDotProductAttention nn.layerNorm nn.rmsNorm",
   // No cases in the GPU's dtypes.
   "broadcastArrays full linspace vander",
   "image.randomBrightness image.statelessRandomBrightness",

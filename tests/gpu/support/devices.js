@@ -3,7 +3,19 @@ import { test } from "node:test";
 import * as np from "numlane";
 import { assertArray, assertClose } from "../../js/support/arrays.js";
 
-export const HELD = ["float32", "float16", "int32", "uint32", "bool"];
+export const HELD = [
+  "float32",
+  "float16",
+  "int32",
+  "uint32",
+  "bool",
+  "bfloat16",
+  "int8",
+  "uint8",
+  "int16",
+  "uint16",
+  "complex64",
+];
 
 /** A missing adapter is a failure: a run that skipped the GPU would pass whatever was wrong with it. */
 export async function requireGpu(options) {
@@ -46,10 +58,23 @@ export function wholeNumbers(shape, dtype = "float32") {
   return np.scope(() => np.arange(size).mul(7919).mod(10007).mod(9).sub(4).astype(dtype).reshape(shape).compute());
 }
 
-/** SwiftShader under the name of a graphics card, for what numlane does only on real hardware. */
-export async function usePretendCard() {
+/** A software adapter under the name of a graphics card, for what numlane does only on real hardware. */
+export async function useSlowCard() {
   const info = { vendor: "acme", architecture: "card", device: "", description: "", isFallbackAdapter: false };
   const device = Object.defineProperty(await ownDevice(), "adapterInfo", { value: info });
   await requireGpu({ device });
   return device;
+}
+
+/** As `useSlowCard`, but while numlane measures it no time passes, and no kernel runs. */
+export async function usePretendCard() {
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = () => {};
+  performance.now = () => 0;
+  try {
+    return await useSlowCard();
+  } finally {
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = dispatchWorkgroups;
+    delete performance.now;
+  }
 }

@@ -7,6 +7,9 @@ const SUMS = ["sum", "cumsum", "trace"];
 const MOST_ELEMENTS = 20_000;
 /** How many cases to take for each dtype of the first array. */
 const QUOTAS = { float32: 2, float16: 1, int32: 1, uint32: 1, bool: 1 };
+/** Each function gets one case of one of these. */
+const RARER = ["int8", "uint8", "complex64", "bfloat16", "int16", "uint16"];
+const ONLY_REAL = /^(power|(cum)?prod|a?(rg)?(max|min)|(arg)?sort)$/;
 
 const arraysIn = (value) => [value].flat(Infinity).filter((item) => item?.kind === "array");
 const inputsOf = ({ args, options }) => arraysIn([args, Object.values(options)]);
@@ -23,6 +26,9 @@ function suitsGpu(name, record) {
   return (
     promotion === "all" &&
     !hasMask &&
+    !(inputs[0]?.type === "complex64" && ONLY_REAL.test(name)) &&
+    // NumPy wraps these, where the GPU reports the overflow.
+    !(name.endsWith("prod") && options.dtype && RARER.includes(inputs[0]?.type)) &&
     !(name === "where" && args.length === 1) &&
     inputs.length > 0 &&
     results.length > 0 &&
@@ -41,7 +47,7 @@ function isTableOfEdges({ args: [left, right] }) {
 export function sampleForGpu(name, records) {
   const suitable = records.filter((record) => suitsGpu(name, record));
   const rank = (record) => (isTableOfEdges(record) ? Number.MAX_VALUE : sizeOf(inputsOf(record)[0]));
-  return Object.entries(QUOTAS).flatMap(([dtype, quota]) => {
+  return Object.entries({ ...QUOTAS, [RARER[name.length % RARER.length]]: 1 }).flatMap(([dtype, quota]) => {
     const group = suitable.filter((record) => inputsOf(record)[0].type === dtype);
     if (group.length <= quota) return group;
     const [first, ...rest] = group.sort((a, b) => rank(b) - rank(a));

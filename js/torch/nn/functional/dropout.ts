@@ -1,3 +1,5 @@
+import { deviceOf } from "../../../core/device.js";
+import { Layout } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { flag } from "../../../core/values.js";
 import { view } from "../../../core/views.js";
@@ -10,7 +12,9 @@ import { arrayOf, floatsOf, functional, probability, withDimensions } from "../a
 /** Zeroes elements with chance `p`, and scales the others up. There is one draw for each element of `shape`. */
 export function dropped(input: NdArray, p: number, shape = input.shape): NdArray {
   if (p === 0) return input;
-  const isKept = globalGenerator().random(shape, "float32").ge(p);
+  const [device, generator] = [deviceOf([input]), globalGenerator()];
+  const keys = (): number[] => generator.integers(2 ** 32, { size: 2, dtype: "uint32" }).toArray() as number[];
+  const isKept = (device?.uniforms(Layout.of(shape), keys()) ?? generator.random(shape, "float32")).ge(p);
   return asFloats(floatsOf(input, "input"), (x) => np.multiply(x, isKept).mul(p === 1 ? 0 : 1 / (1 - p)));
 }
 
