@@ -5,7 +5,7 @@ import { assemble } from "../core/assemble.js";
 import type { Pick } from "../core/device.js";
 import { INT32, workingType } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
-import { byStride, Layout, overlaps, range, SCALAR } from "../core/layout.js";
+import { byStride, Layout, overlaps, range, SCALAR, sameShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { Picking } from "../core/picking.js";
 import { reduce } from "../core/reduce.js";
@@ -75,12 +75,28 @@ function imageOfView(count: number, { values, place: { rest, offset } }: Patch):
   return assemble(whole, values.type, [zeros, [rest, offset, values]]);
 }
 
+/** Whether views of one layout cover an image once, as the parts of a `split` do. */
+function areTiles(count: number, patches: readonly Patch[]): boolean {
+  const { shape, strides, size } = patches[0].place.rest;
+  const isAlike = ({ place }: Patch): boolean =>
+    isView(place) && sameShape(place.rest.shape, shape) && sameShape(place.rest.strides, strides);
+  if (patches.length < 2 || size * patches.length !== count || !patches.every(isAlike)) return false;
+  const offsets = patches.map(({ place }) => place.offset).sort((a, b) => a - b);
+  const step = offsets[1] - offsets[0];
+  const areEven = step > 0 && offsets.every((offset, i) => offset === offsets[0] + i * step);
+  return areEven && !overlaps(new Layout([patches.length, ...shape], [step, ...strides]));
+}
+
 /** What the tape keeps for each operand of `imageOfSum`: its place, and where its indices start among the saved values. */
 type Recorded = [place: Place, firstIndex: number];
 
 /** A vector of `count` zeros, with each patch added in turn. */
 function imageOfSum(count: number, patches: readonly Patch[]): NdArray {
   const operands = patches.map((patch) => patch.values);
+  if (areTiles(count, patches)) {
+    const pieces = patches.map(({ values, place }): Piece => [place.rest, place.offset, values]);
+    return assemble(Layout.of([count]), operands[0].type, pieces);
+  }
   if (anyTracked(operands)) {
     const saved: NdArray[] = [];
     const detail = patches.map(({ place, indices }): Recorded => [place, saved.push(...indices) - indices.length]);

@@ -22,6 +22,7 @@ import { isTracked } from "./tape.js";
 const MOST_BUFFER_PER_VIEW = 4;
 /** A copy of an operand with this many times fewer elements than the result costs next to nothing. */
 const NEGLIGIBLE = 32;
+const MOST_REPEATED_STEPS = 8;
 
 /** Whether a result of `size` elements is too small to keep the buffer of `operand` alive. */
 export function isSliver(operand: Input, size: number): boolean {
@@ -65,8 +66,9 @@ function inputFor(operand: NdArray, position: number, operation: Operation, layo
   if (block && NEGLIGIBLE * size <= layout.size && input.buffer.known?.isVolatile && !device)
     return detachedCopy(input);
   if (node === undefined || node.hasRun) return input;
-  // A broadcast step would be computed once for each repeat.
-  const staysPending = size === layout.size && isResultOf(input, node);
+  // A broadcast step would be computed once for each repeat. On the GPU a short one costs less that way than a dispatch.
+  const isShort = device !== undefined && node.arrays <= 1 && node.steps <= MOST_REPEATED_STEPS;
+  const staysPending = (size === layout.size || isShort) && isResultOf(input, node);
   return staysPending ? input : materialize(input);
 }
 
@@ -161,6 +163,13 @@ export function filled(layout: Layout, value: Operand, type: Type): NdArray {
 /** As `filled`, on the device that `model` is on. */
 export function filledBeside(model: NdArray, layout: Layout, value: Operand, type: Type): NdArray {
   return bind(STEP, [value], castTo(type), layout, type, isTracked(value) ? undefined : deviceOf([model]));
+}
+
+/** For an array that a reduction is about to read, and then something else. On the GPU that reduction stores it. */
+export function reused(array: NdArray): NdArray {
+  const node = array.buffer.device && wholeStep(array);
+  if (node) node.uses++;
+  return node ? array : materialize(array);
 }
 
 /** Always a new array. */

@@ -8,6 +8,7 @@ import { type Layout, SCALAR } from "../core/layout.js";
 import { compute, materialize, materializeAll } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import type { Operation } from "../core/operation.js";
+import { castTo } from "../core/operation.js";
 import { fitLimits, isWorthKeeping, MAX_ARRAYS, type Program, stepToFuse, wholeStep } from "../core/program.js";
 import { FIRST_STEP } from "../generated/tables.js";
 import type { Fault } from "./faults.js";
@@ -19,7 +20,19 @@ type Kept = readonly [value: number, buffer: Buffer];
 /** How a kernel reads a program that it does not compute exactly once for each element. */
 export type Spread = (input: Snapshot) => Snapshot;
 
+type Step = Pick<Node<Operation>, "parameters" | "inputs" | "layout">;
+
 const nodeOf = (buffer: Buffer): Node<Operation> => buffer.node as Node<Operation>;
+
+/** Storing this much takes less time than the dispatch that would compute it again. */
+const QUICK_TO_STORE = 2 ** 20;
+
+/** Whether a kernel that computes a pending array on its way should store it. */
+function isWorthStoring(buffer: Buffer): boolean {
+  const { uses, arrays, steps } = nodeOf(buffer);
+  // The kernel's own node holds one reference.
+  return buffer.references > 1 && (uses > 0 ? steps > 1 || arrays > 1 : arrays > 2 && buffer.bytes <= QUICK_TO_STORE);
+}
 
 export class Call {
   private readonly words: number[] = [];
@@ -64,11 +77,14 @@ export class Call {
     return this.view(array);
   }
 
-  /** Computes what a program of `node` cannot, given `room` for that many arrays. With no room left it keeps nothing. */
-  private plan(node: Node<Operation>, room: number, mayKeep: boolean): [Program, Kept[]] {
+  /** The program of `node` within `room` arrays, once all that it can neither hold nor store has been computed. */
+  private plan(node: Step, room: number, mayKeep: boolean): [Program, Kept[]] {
     for (;;) {
       const program = fitLimits(node.parameters, node.inputs, Math.min(room, MAX_ARRAYS));
-      const shared = program.inner.filter(isWorthKeeping);
+      // A step that is broadcast is short, and is computed again wherever it is needed.
+      const shared = program.inner.filter(
+        (buffer) => isWorthKeeping(buffer) && nodeOf(buffer).layout.size === node.layout.size,
+      );
       const fits = (buffer: Buffer, i: number): boolean =>
         mayKeep && itemSize(nodeOf(buffer).type) === 4 && program.inputs.length + i < room;
       const [apart, needed] = [shared.find((buffer, i) => !fits(buffer, i)), [...program.inputs, ...this.inputs]];
@@ -79,7 +95,7 @@ export class Call {
   }
 
   /** Puts the program of a step. The kernel has `others` more arrays. With `result`, the step's own value is stored too. */
-  step(node: Node<Operation>, others: number, spread?: Spread, result?: Buffer): this {
+  step(node: Step, others: number, spread?: Spread, result?: Buffer): this {
     const [program, kept] = this.plan(node, this.gpu.engine.bindings - others - (result ? 1 : 0), !spread);
     if (result) kept.push([FIRST_STEP + program.steps.length / 2 - 1, result]);
     this.literals = program.literals;
@@ -93,17 +109,16 @@ export class Call {
     return this;
   }
 
-  /** Puts an array as a program: its pending step, or else one of no steps. */
+  /** Puts an array as a program: its pending step, or else a copy. */
   source(input: Input, others: number, spread?: Spread): this {
     const array = input as Snapshot;
     const node = wholeStep(array);
-    if (node && stepToFuse(array)) return this.step(node, others, spread);
-    if (node && !spread && itemSize(array.type) === 4 && array.buffer.references > 0)
+    if (node && !spread && itemSize(array.type) === 4 && isWorthStoring(array.buffer))
       return this.step(node, others, undefined, array.buffer);
+    if (node && stepToFuse(array)) return this.step(node, others, spread);
     materializeAll([array, ...this.inputs]);
-    return this.put(1)
-      .input(spread?.(array) ?? array)
-      .put(0, 0);
+    // As a copy, it shares its pipelines with those that are pending.
+    return this.step({ parameters: castTo(array.type), inputs: [array], layout: array.layout }, others, spread);
   }
 
   /** Queues the kernel. If it may report a fault, `complaint` says what that means. */

@@ -6,10 +6,10 @@ import { unary } from "../api/ufunc.js";
 import { asArray, asOperand } from "../core/convert.js";
 import { apply } from "../core/elementwise.js";
 import { parseAxes } from "../core/layout.js";
-import { materialize } from "../core/materialize.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
 import { Op } from "../core/signature.js";
+import { reused } from "../core/step.js";
 import { flag } from "../core/values.js";
 import { detached } from "../core/views.js";
 import { divide, subtract } from "../ops/arithmetic.js";
@@ -57,17 +57,14 @@ function normalizer(name: string, body: (shifted: NdArray, axis: Axes) => NdArra
   return define(name, ["x", "axis?", "*out"], (x: ArrayLike, axis?: Axes) =>
     asFloats(requireReal(asArray(x)), (values) => {
       const axes = parseAxes(axis === undefined && values.ndim > 0 ? -1 : axis, values.ndim);
-      return body(
-        subtract(materialize(values), values.size === 0 ? 0 : reduce("max", detached(values), axes, true)),
-        axes,
-      );
+      return body(subtract(reused(values), values.size === 0 ? 0 : reduce("max", detached(values), axes, true)), axes);
     }),
   );
 }
 
 /** `exp(x)`, scaled to sum to 1 along `axis`, the last by default. */
 export const softmax = normalizer("softmax", (shifted, axis) => {
-  const weights = materialize(exp(shifted));
+  const weights = reused(exp(shifted));
   return divide(weights, reduce("sum", weights, axis, true));
 });
 

@@ -11,7 +11,7 @@ import { enterCall, leaveCall } from "../core/lifetime.js";
 import { materialize } from "../core/materialize.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
-import { convert, filledBeside } from "../core/step.js";
+import { convert, filledBeside, reused } from "../core/step.js";
 import { anyTracked, traced } from "../core/tape.js";
 import { isNothing } from "../core/trees.js";
 import { expect, flag, real } from "../core/values.js";
@@ -44,17 +44,21 @@ const turned = (array: NdArray): NdArray => swapped(array, array.ndim - 2, array
 
 /** The weights before they are divided, and their totals. A query that may see no key has zeros, as in PyTorch. */
 function weightsOf([q, k, , mask]: Operands, { scale, first, type }: Block): NdArray[] {
-  let scores = multiplyMatrices(multiply(convert(q, type), scale), turned(k), type);
+  const scaled = (array: NdArray): NdArray => multiply(convert(array, type), scale);
+  // The queries are fewer than the scores, but on the GPU they would take a dispatch of their own.
+  let scores = q.buffer.isOnGpu
+    ? scaled(multiplyMatrices(q, turned(k), type))
+    : multiplyMatrices(scaled(q), turned(k), type);
   if (mask) scores = mask.type === BOOL ? where(mask, scores, -Infinity) : add(scores, convert(mask, type));
   if (first !== undefined) {
     const [queries, keys] = scores.layout.shape.slice(-2);
     const isSeen = lessEqual(sequence(0, 1, keys, INT32), arranged(sequence(first, 1, queries, INT32), [0, -1]));
     scores = where(isSeen, scores, -Infinity);
   }
-  const largest = maximum(reduce("max", detached(materialize(scores)), -1, true), finfo(scores.dtype).min);
-  const weights = materialize(exp(subtract(scores, largest)));
-  const totals = reduce("sum", weights, -1, true);
-  return [weights, where(lessEqual(totals, 0), 1, totals)];
+  const largest = maximum(reduce("max", detached(reused(scores)), -1, true), finfo(scores.dtype).min);
+  const weights = reused(exp(subtract(scores, largest)));
+  // A total is 0, or at least 1.
+  return [weights, maximum(reduce("sum", weights, -1, true), 0.5)];
 }
 
 function gradientRule(block: Block): JointRule {

@@ -1,11 +1,13 @@
 // Layers that scale each row to a fixed size.
 
 import { define } from "../api/define.js";
+import type { Rule } from "../autodiff/rule.js";
 import { asArray } from "../core/convert.js";
-import { materialize } from "../core/materialize.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
-import { convert } from "../core/step.js";
+import { convert, reused } from "../core/step.js";
+import { traced } from "../core/tape.js";
+import { isTracked } from "../core/tracking.js";
 import { isNothing } from "../core/trees.js";
 import { real } from "../core/values.js";
 import { requireDimensions } from "../core/views.js";
@@ -16,8 +18,17 @@ import { requireShape } from "./slides.js";
 
 const rowMeans = (rows: NdArray): NdArray => reduce("mean", rows, -1, true);
 
-function scaled(rows: NdArray, eps: number): NdArray {
-  return multiply(rows, divide(1, sqrt(add(rowMeans(square(rows)), eps))));
+const centred = (rows: NdArray): NdArray => subtract(rows, rowMeans(rows));
+
+/** Divides by the root mean square of each row, after `shift`, which is linear and its own transpose. */
+function scaled(rows: NdArray, eps: number, shift = (each: NdArray): NdArray => each): NdArray {
+  const shifted = shift(rows);
+  const factors = divide(1, sqrt(add(rowMeans(square(shifted)), eps)));
+  const run = (): NdArray => multiply(shifted, factors);
+  // The tape would reach the same gradient in more passes.
+  const rule: Rule = (g, { values: [factors, y] }) =>
+    multiply(subtract(shift(g), multiply(y, rowMeans(multiply(g, y)))), factors);
+  return isTracked(rows) ? traced("own", [rows], run, rule, [factors]) : run();
 }
 
 /** Applies `normalize` to `x` as floats, and then the weight and the bias. */
@@ -27,7 +38,7 @@ function layer(x: ArrayLike, affine: unknown[], normalize: (rows: NdArray) => Nd
     isNothing(each) ? undefined : requireShape(asArray(each), rows.shape.slice(-1), i === 0 ? "weight" : "bias"),
   );
   return inCommonFloats([rows, weight ?? rows, bias ?? rows], (type) => {
-    const normal = normalize(materialize(convert(rows, type)));
+    const normal = normalize(reused(convert(rows, type)));
     const weighted = weight ? multiply(normal, convert(weight, type)) : normal;
     return bias ? add(weighted, convert(bias, type)) : weighted;
   });
@@ -38,7 +49,7 @@ export const layerNorm = define(
   "layerNorm",
   ["x", "weight?", "bias?", "eps?"],
   (x: ArrayLike, weight?: ArrayLike | null, bias?: ArrayLike | null, eps?: number) =>
-    layer(x, [weight, bias], (rows) => scaled(subtract(rows, rowMeans(rows)), real(eps ?? 1e-5, "eps"))),
+    layer(x, [weight, bias], (rows) => scaled(rows, real(eps ?? 1e-5, "eps"), centred)),
 );
 
 /** Divides the last axis by its root mean square, then scales by `weight`. `eps` is the working dtype's by default. */
