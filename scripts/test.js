@@ -73,7 +73,7 @@ const slowSteps = {
       [ensureDeno(), "test", "--allow-read", "--allow-env", "--allow-sys", "--no-check", "--no-lock"],
       "tests/smoke",
     ),
-  "WebGPU in Chromium": () => runFiles([...browsers("chromium"), "--gpu"], "tests/gpu"),
+  "WebGPU in Chromium and Firefox": () => runFiles([...browsers("chromium", "firefox"), "--gpu"], "tests/gpu"),
   "Memory and stress": () => runFiles(NODE, "tests/memory"),
   "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
   Package: () => runFiles(NODE, "tests/package"),

@@ -1,8 +1,8 @@
 // What WebDriver needs to start each browser engine, without a window and off the network.
 import { spawn } from "node:child_process";
 import { text } from "node:stream/consumers";
-import { ensureChromium, ensureFirefox, ensureWebKit } from "../toolchain/index.js";
-import { chromiumFlags, firefoxPreferences } from "./flags.js";
+import { ensureChromium, ensureFirefox, ensureLavapipe, ensureWebKit } from "../toolchain/index.js";
+import { chromiumFlags, firefoxGpuPreferences, firefoxPreferences, softwareGpuFlags } from "./flags.js";
 
 /**
  * @typedef {object} Engine
@@ -13,7 +13,7 @@ import { chromiumFlags, firefoxPreferences } from "./flags.js";
 
 /**
  * @typedef {object} EngineOptions
- * @property {string[]} [flags] For Chromium, beyond the usual ones.
+ * @property {boolean} [gpu] Whether it has WebGPU, on a software adapter: SwiftShader in Chromium, lavapipe in Firefox.
  * @property {boolean} [isolated] Whether the pages will be cross-origin isolated.
  */
 
@@ -34,16 +34,22 @@ async function startDisplay(xvfb) {
 
 /** @satisfies {Record<string, (options?: EngineOptions) => Promise<Engine>>} */
 export const ENGINES = {
-  async chromium({ flags = [] } = {}) {
+  async chromium({ gpu = false } = {}) {
     const { chromium: binary, chromedriver } = await ensureChromium();
-    const args = ["--headless", ...chromiumFlags, ...flags];
+    const args = ["--headless", ...chromiumFlags, ...(gpu ? softwareGpuFlags : [])];
     return { driver: chromedriver, capabilities: { "goog:chromeOptions": { binary, args } } };
   },
 
-  async firefox() {
+  async firefox({ gpu = false } = {}) {
     const { firefox: binary, geckodriver } = await ensureFirefox();
-    const options = { binary, args: ["--headless"], prefs: firefoxPreferences };
-    return { driver: geckodriver, capabilities: { "moz:firefoxOptions": options } };
+    const prefs = { ...firefoxPreferences, ...(gpu && firefoxGpuPreferences) };
+    // Vulkan sees no other driver, so a machine with a graphics card tests the same adapter as one without.
+    const env = gpu ? { VK_ICD_FILENAMES: (await ensureLavapipe()).join(":") } : {};
+    return {
+      driver: geckodriver,
+      capabilities: { "moz:firefoxOptions": { binary, args: ["--headless"], prefs } },
+      env,
+    };
   },
 
   // Its browser is a bare window around the engine, which fetches nothing unasked.

@@ -16,6 +16,12 @@ export const firefoxPreferences = {
   "network.trr.mode": 5,
 };
 
+/** WebGPU in Firefox, which on Linux is off by default and refuses a software driver. */
+export const firefoxGpuPreferences = {
+  "dom.webgpu.enabled": true,
+  "gfx.webgpu.ignore-blocklist": true,
+};
+
 /** WebGPU on SwiftShader, which needs no graphics card. It shows whether results are right, and nothing about speed. */
 export const softwareGpuFlags = [
   "--enable-unsafe-webgpu",

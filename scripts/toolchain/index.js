@@ -1,6 +1,7 @@
 // Finds or installs what the other scripts need. This folder runs before `npm install`, so it imports only built-ins.
 export { ensureChromium } from "./chromium.js";
 export { ensureFirefox } from "./firefox.js";
+export { ensureLavapipe } from "./lavapipe.js";
 export { ensureNodeModules } from "./node-modules.js";
 export { BUN_VERSIONS, ensureBun, ensureDeno, ensureVite7 } from "./npm-tools.js";
 export { root } from "./paths.js";

@@ -2,10 +2,9 @@
 //
 //   --engine NAME    chromium (the default), firefox or webkit; several run side by side
 //   --not-isolated   pages are not cross-origin isolated, and so have no shared memory
-//   --gpu            Chromium has WebGPU, on a software adapter
+//   --gpu            Chromium and Firefox have WebGPU, each on a software adapter
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { softwareGpuFlags } from "../../scripts/browser/flags.js";
 import { serve } from "../../scripts/browser/server.js";
 import { startBrowser } from "../../scripts/browser/webdriver.js";
 import { runFile } from "./run-file.js";
@@ -24,7 +23,7 @@ let passed = 0;
 let failed = 0;
 
 async function runIn(engine) {
-  const browser = await startBrowser(engine, { flags: values.gpu ? softwareGpuFlags : [], isolated });
+  const browser = await startBrowser(engine, { gpu: values.gpu, isolated });
   try {
     console.log(`${engine} ${(await browser.getCapabilities()).getBrowserVersion()}`);
     for (const file of files) {
