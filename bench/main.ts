@@ -5,6 +5,7 @@ import { launchChromium } from "../scripts/browser/launch.js";
 import { serve } from "../scripts/browser/server.js";
 import { METHODS, measureAll } from "./driver/measure.js";
 import { type Options, parseOptions, USAGE } from "./driver/options.js";
+import { rowProgress, showProgress } from "./driver/progress.js";
 import { pageOpener, Tab } from "./driver/tab.js";
 import { terminalReport } from "./report/text.js";
 import { isWrong, OURS, type Results } from "./results.js";
@@ -44,7 +45,7 @@ async function benchmark(options: Options): Promise<Results> {
         ...(flags.length > 0 ? ["--", ...flags] : []),
       ].join(" "),
       machine: `${cpus()[0]?.model} (${cpus().length} cores), Chromium ${browser.version()}`,
-      ...(await measureAll(rows, tabs, method, free)),
+      ...(await measureAll(rows, tabs, method, free, rowProgress(rows)).finally(() => showProgress(""))),
     };
   } finally {
     await browser.close();

@@ -39,6 +39,7 @@ const checks = {
   "Types of the demo": () => checkTypes("www"),
   "Types of the benchmarks": () => checkTypes("bench"),
   "Types of the benchmarks of compile": () => checkTypes("bench/transforms"),
+  "Types of the benchmarks of the GPU": () => checkTypes("bench/gpu"),
   "Types of the benchmarks of models": () => checkTypes("bench/models"),
 };
 

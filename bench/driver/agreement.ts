@@ -24,7 +24,7 @@ export function difference(row: Row, expected: Digest[], actual: Digest[]): stri
   if (ARBITRARY.test(row.name)) return undefined;
 
   const involved = [...inputsOf(row.args), ...expected, ...actual];
-  const tolerance = Math.max(...involved.map(({ dtype }) => TOLERANCES[dtype] ?? EXACT));
+  const tolerance = row.tolerance ?? Math.max(...involved.map(({ dtype }) => TOLERANCES[dtype] ?? EXACT));
   const error = Math.max(...expected.map(({ sums }, i) => relativeError(sums, actual[i]?.sums ?? [])));
   return error <= tolerance ? undefined : `values differ by ${error.toPrecision(2)} of their size`;
 }

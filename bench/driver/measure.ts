@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers/promises";
+// The playground runs this too, so it uses nothing of Node's.
 import type { Digest } from "../page/digest.js";
 import { OURS, type Results, type RowResult } from "../results.js";
 import type { Row } from "../rows/row.js";
@@ -43,37 +43,34 @@ interface Entrant {
   spent: number;
 }
 
-export function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
-}
+export type Measurements = Pick<Results, "libraries" | "rows">;
 
+/** Calls `beforeRow` with each row and the results so far. If it throws, the run ends. */
 export async function measureAll(
   rows: Row[],
   hosts: Host[],
   method: Method,
   free: boolean,
-): Promise<Pick<Results, "libraries" | "rows">> {
-  const results: Pick<Results, "libraries" | "rows"> = { libraries: {}, rows: [] };
-  try {
-    for (const host of hosts) results.libraries[host.library] = await host.call("describe");
-    for (const [index, row] of rows.entries()) {
-      showProgress(`${index + 1}/${rows.length} ${row.name}`);
-      results.rows.push(await measure(row, hosts, method, free));
-    }
-    return results;
-  } finally {
-    showProgress("");
+  beforeRow: (row: Row, soFar: Measurements) => void,
+): Promise<Measurements> {
+  const results: Measurements = { libraries: {}, rows: [] };
+  for (const host of hosts) results.libraries[host.library] = await host.call("describe");
+  for (const row of rows) {
+    beforeRow(row, results);
+    results.rows.push(await measure(row, hosts, method, free));
   }
+  return results;
 }
 
 async function prepare(host: Host, row: Row, { patience }: Method, free: boolean) {
   if (host.library === OURS || patience === undefined) return host.call("prepare", row.name, free);
   // A page that has to be opened again does not count against the peer.
   await host.call("describe");
-  const overdue = setTimeout(patience, undefined, { ref: false }).then(() => {
-    throw new Error(`no result in ${patience} ms`);
+  let timer: ReturnType<typeof setTimeout>;
+  const overdue = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`no result in ${patience} ms`)), patience);
   });
-  return Promise.race([host.call("prepare", row.name, free), overdue]);
+  return Promise.race([host.call("prepare", row.name, free), overdue]).finally(() => clearTimeout(timer));
 }
 
 /** Times a row in every library, in rounds that take turns so that the machine's moods fall on all alike. */
@@ -118,7 +115,7 @@ async function measure(row: Row, hosts: Host[], method: Method, free: boolean): 
       const { host } = entrant;
       const owed = round === 0 || (round < method.leaderRounds && isLeader(host.library, times));
       if (host.library in failures || (entrant.spent > method.budget && !owed)) continue;
-      if (method.pause) await setTimeout(method.pause);
+      if (method.pause) await new Promise((resolve) => setTimeout(resolve, method.pause));
       const timing = await attempt(host, () => host.call("run", duration, method.mostCalls));
       if (!timing) continue;
       entrant.spent += timing.milliseconds;

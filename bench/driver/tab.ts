@@ -23,7 +23,7 @@ export function pageOpener(browser: Browser, server: Server): Opener {
  * One library in a page of its own, and so in a process of its own: the libraries do not share a heap or the
  * engine's type feedback, and one that runs out of memory takes no other with it.
  */
-export class Tab implements Host {
+export class Tab<R extends Runner = Runner> implements Host<R> {
   #opened: { page: Page; exported: JSHandle<Runner> } | undefined;
 
   constructor(
@@ -33,7 +33,7 @@ export class Tab implements Host {
     private readonly source: string,
   ) {}
 
-  call: Call = async (method, ...args) => {
+  call: Call<R> = async (method, ...args) => {
     this.#opened ??= await this.open<Runner>(this.source);
     return this.#opened.exported.evaluate((runner, call) => Reflect.apply(runner[call.method], runner, call.args), {
       method: method as keyof Runner,
@@ -42,7 +42,7 @@ export class Tab implements Host {
   };
 
   async release(): Promise<void> {
-    if (this.#opened && !(await this.call("release"))) await this.close();
+    if (this.#opened && !(await this.#opened.exported.evaluate((runner) => runner.release()))) await this.close();
   }
 
   async close(): Promise<void> {

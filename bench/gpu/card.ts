@@ -1,9 +1,12 @@
 // What the adapter is, and how fast it copies, in plain WebGPU.
 import { CALLS_PER_WAIT, queued } from "./queue.js";
 
-export interface Card {
+export interface Adapter {
   name: string;
   isSoftware: boolean;
+}
+
+export interface Card extends Adapter {
   /** Bytes read plus bytes written in a millisecond. */
   bandwidth: number;
 }
@@ -62,13 +65,24 @@ async function copyBandwidth(device: GPUDevice, size: number): Promise<number> {
   return (2 * size) / best;
 }
 
+const requestAdapter = () => navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+
+function describe({ info: { vendor, architecture, description, isFallbackAdapter } }: GPUAdapter): Adapter {
+  // Firefox leaves all three empty.
+  const name = [vendor, architecture, description].filter(Boolean).join(" ") || "an unnamed adapter";
+  return { name, isSoftware: isFallbackAdapter || SOFTWARE.test(name) };
+}
+
+export async function findAdapter(): Promise<Adapter | undefined> {
+  const adapter = await requestAdapter();
+  return adapter ? describe(adapter) : undefined;
+}
+
 /** Times a copy of `size` bytes, or a token one on a software adapter. Gives `undefined` if there is no adapter. */
 export async function inspectCard(size: number): Promise<Card | undefined> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  const adapter = await requestAdapter();
   if (!adapter) return undefined;
-  const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
-  const name = [vendor, architecture, description].filter(Boolean).join(" ");
-  const isSoftware = isFallbackAdapter || SOFTWARE.test(name);
+  const { name, isSoftware } = describe(adapter);
   const device = await adapter.requestDevice();
   const bandwidth = await copyBandwidth(device, isSoftware ? VECTOR_BYTES * WORKGROUP : size);
   device.destroy();

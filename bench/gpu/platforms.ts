@@ -1,21 +1,16 @@
-// The two places where WebGPU can be had.
+// The two places where the command finds WebGPU.
 import { hardwareGpuFlags, softwareGpuFlags } from "../../scripts/browser/flags.js";
 import { launchChromium } from "../../scripts/browser/launch.js";
 import { serve } from "../../scripts/browser/server.js";
-import type { Host } from "../driver/host.js";
 import { pageOpener, Tab } from "../driver/tab.js";
-import { Runner } from "../page/runner.js";
-import { type Card, inspectCard } from "./card.js";
-import { gpuRows } from "./rows.js";
+import { inspectCard } from "./card.js";
+import { startRunner } from "./libraries/index.js";
+import type { Platform } from "./run.js";
+import type { GpuRunner } from "./runner.js";
 
-export interface Platform {
-  name: string;
-  inspectCard(size: number): Promise<Card | undefined>;
-  host(library: string, smoke: boolean): Host;
-  close(): Promise<void>;
-}
+type OpenPlatform = Platform & { close(): Promise<void> };
 
-export async function inChromium(software: boolean): Promise<Platform> {
+export async function inChromium(software: boolean): Promise<OpenPlatform> {
   const server = await serve();
   const browser = await launchChromium(software ? softwareGpuFlags : hardwareGpuFlags);
   const open = pageOpener(browser, server);
@@ -28,10 +23,9 @@ export async function inChromium(software: boolean): Promise<Platform> {
     host(library, smoke) {
       const source = `
         import { load } from "./gpu/libraries/${library}.ts";
-        import { gpuRows } from "./gpu/rows.ts";
-        import { Runner } from "./page/runner.ts";
-        export default new Runner(await load(), gpuRows(${smoke}));`;
-      return new Tab(library, open, source);
+        import { GpuRunner } from "./gpu/runner.ts";
+        export default new GpuRunner(await load(), ${smoke});`;
+      return new Tab<GpuRunner>(library, open, source);
     },
     async close() {
       await browser.close();
@@ -41,7 +35,7 @@ export async function inChromium(software: boolean): Promise<Platform> {
 }
 
 /** Through Dawn, for a machine that has a card but no browser. The libraries share this process, but not a device. */
-export async function inNode(): Promise<Platform> {
+export async function inNode(): Promise<OpenPlatform> {
   const { create, globals } = await import("webgpu");
   Object.assign(globalThis, globals);
   // Later versions of Node have a `navigator` that cannot be assigned to.
@@ -50,12 +44,12 @@ export async function inNode(): Promise<Platform> {
     name: `Node ${process.versions.node} and Dawn`,
     inspectCard,
     host(library, smoke) {
-      let runner: Runner | undefined;
+      let runner: GpuRunner | undefined;
       const release = async () => void runner?.release();
       return {
         library,
         async call(method, ...args) {
-          runner ??= new Runner(await (await import(`./libraries/${library}.js`)).load(), gpuRows(smoke));
+          runner ??= await startRunner(library, smoke);
           return Reflect.apply(runner[method], runner, args);
         },
         release,

@@ -1,9 +1,13 @@
 import { f32, inputsOf } from "../rows/input.js";
 import { normalCdf } from "../rows/programs.js";
 import { idiomRowsOf, type Row, rowsOf } from "../rows/row.js";
+import { modelRows } from "./model-rows.js";
 
 /** The side of the arrays that are limited by bandwidth. At 64 MiB they are larger than most cards' caches. */
-export const sideOf = (smoke: boolean) => (smoke ? 64 : 4096);
+const sideOf = (smoke: boolean) => (smoke ? 64 : 4096);
+
+/** The size of the copy that those rows are compared with. */
+export const copyBytes = (smoke: boolean) => 4 * sideOf(smoke) ** 2;
 
 /** With `smoke`, the same rows at sizes that a software adapter can manage. */
 export function gpuRows(smoke: boolean): Row[] {
@@ -24,12 +28,13 @@ export function gpuRows(smoke: boolean): Row[] {
     reduction("max, last axis", [square()], (np, a) => np.max(a, 1)),
     softmax("softmax", [square()], "softmax"),
     softmax("softmax, short rows", [f32([side ** 2 / 64, 64])], "softmax"),
+    ...modelRows(smoke),
   ];
 }
 
 /** The least that a chain or a reduction must read and write: each input once, and a chain's result. */
 export function bytesMoved({ group, args }: Row): number | undefined {
   const sizes = inputsOf(args).map(({ shape }) => shape.reduce((bytes, length) => bytes * length, 4));
-  const read = sizes.reduce((total, size) => total + size);
+  const read = sizes.reduce((total, size) => total + size, 0);
   return { chains: read + Math.max(...sizes), reductions: read }[group];
 }

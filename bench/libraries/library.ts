@@ -44,12 +44,22 @@ export interface Idioms<A = object> {
 
 export type Weights<A> = [w1: A, b1: A, w2: A, b2: A];
 
+export type ModelName = "trainCnn" | "trainGpt" | "generateText" | "classifyImage";
+
+/** Takes `count` steps of a model, by default one, and only then reads a result back. */
+export type Steps = (count?: number) => Promise<Float32Array>;
+
+/** Each sets a model up, with `smoke` at a tiny size. */
+export type Models = Partial<Record<ModelName, (smoke: boolean) => Steps>>;
+
 /** An array's contents, in C order. */
 export interface Values {
   shape: readonly number[];
   dtype: string;
   data: ArrayLike<number | bigint | boolean>;
 }
+
+export const floatValues = (data: Float32Array): Values => ({ shape: [data.length], dtype: "float32", data });
 
 /** A program that is bound to its arguments. */
 export interface Job {
@@ -68,6 +78,9 @@ export interface Library<A = object> {
   isAsync?: boolean;
   operations: Operations<A>;
   idioms?: Idioms<A>;
+  models?: Models;
+  /** The same models on another back end, whose results `models` must match. */
+  referenceModels?: Models;
   /** The function of a name in numlane, such as "sum" or "linalg.qr", with numlane's positional parameters. */
   lookup?(name: string): Program | undefined;
   /** A view by a slice in Python's syntax, of the first or the last axis. */

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { JSHandle, Page } from "playwright-core";
-import { firstLine, showProgress } from "../driver/measure.js";
+import { firstLine } from "../driver/measure.js";
+import { showProgress } from "../driver/progress.js";
 import type { Opener } from "../driver/tab.js";
 import { median } from "../programs/results.js";
 import { OURS, type RowResult } from "../results.js";

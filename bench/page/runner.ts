@@ -1,5 +1,5 @@
 // The page's side of the benchmark: one library, one row at a time. The driver calls these methods.
-import { type Job, type Library, partsOf, Unsupported, type Values } from "../libraries/library.js";
+import { floatValues, type Job, type Library, partsOf, Unsupported, type Values } from "../libraries/library.js";
 import { inputsOf } from "../rows/input.js";
 import type { Row } from "../rows/row.js";
 import { makeArguments } from "./arguments.js";
@@ -32,12 +32,8 @@ export class Runner {
   async prepare(name: string, free: boolean): Promise<{ digests: Digest[]; milliseconds: number } | undefined> {
     const library = this.#library;
     const row = this.#rows.get(name);
-    const program = row?.program(library);
-    if (!row || !program || !inputsOf(row.args).every(({ dtype }) => library.supports(dtype))) return undefined;
-
-    const { args, arrays } = makeArguments(library, row.args);
-    this.#arrays = arrays;
-    this.#job = library.job(program, args, free);
+    this.#job = row?.job ? row.job(library) : row && this.#programJob(row, free);
+    if (!row || !this.#job) return undefined;
     this.#isAsync = Boolean(library.isAsync || row.isAsync?.(library));
     this.#batch = 1;
     try {
@@ -82,8 +78,18 @@ export class Runner {
     return !this.#library.isWornOut?.();
   }
 
+  #programJob(row: Row, free: boolean): Job | undefined {
+    const library = this.#library;
+    const program = row.program?.(library);
+    if (!program || !inputsOf(row.args).every(({ dtype }) => library.supports(dtype))) return undefined;
+    const { args, arrays } = makeArguments(library, row.args);
+    this.#arrays = arrays;
+    return library.job(program, args, free);
+  }
+
   /** Reads a result, which may be a list or a plain value, and frees it. */
   async #read(result: unknown): Promise<Values[]> {
+    if (result instanceof Float32Array) return [floatValues(result)];
     if (!this.#library.isArray(result)) {
       const parts = partsOf(result);
       if (!parts) return [{ shape: [], dtype: typeof result, data: plainData(result) }];

@@ -1,5 +1,5 @@
 // The words and numbers of a report, whatever its format.
-import { means, type Results, ranked } from "../results.js";
+import { means, type Results, type RowResult, ranked } from "../results.js";
 
 export function threeDigits(value: number): string {
   return value >= 99.95 ? value.toFixed(0) : value.toPrecision(3);
@@ -14,15 +14,19 @@ export function formatRatio(ratio: number): string {
   return `${threeDigits(ratio)}×`;
 }
 
+/** A library's time in some format, or why it has none. */
+export function cellOf({ times, failures, differences }: RowResult, library: string, format = formatTime): string {
+  const time = times[library];
+  if (time !== undefined) return format(time);
+  return library in failures ? "failed" : library in differences ? "differs" : "-";
+}
+
 /** The table of times, with its heading first. */
 export function tableCells({ libraries, rows }: Results): string[][] {
   const names = Object.keys(libraries);
-  const body = ranked(rows).map(({ name, times, failures, differences, fastestPeer, ratio }) => {
-    const cells = names.map((library) => {
-      const time = times[library];
-      if (time !== undefined) return formatTime(time);
-      return library in failures ? "failed" : library in differences ? "differs" : "-";
-    });
+  const body = ranked(rows).map((row) => {
+    const { name, fastestPeer, ratio } = row;
+    const cells = names.map((library) => cellOf(row, library));
     return [name, ...cells, fastestPeer ?? "-", ratio ? formatRatio(ratio) : "-"];
   });
   return [["Row", ...names, "Fastest peer", "Ratio"], ...body];

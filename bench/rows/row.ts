@@ -1,4 +1,4 @@
-import type { Idioms, Library, Operations, Program, Values } from "../libraries/library.js";
+import type { Idioms, Job, Library, Operations, Program, Values } from "../libraries/library.js";
 import type { Input } from "./input.js";
 
 /** One line of the results. */
@@ -9,7 +9,11 @@ export interface Row {
   /** The program's arguments. Each `Input`, in a list or not, stands for an array. */
   args: readonly unknown[];
   /** Gives `undefined` if the library cannot express the row. */
-  program(library: Library): Program | undefined;
+  program?(library: Library): Program | undefined;
+  /** In place of `program`, for a row that makes its own arrays and keeps them from run to run. */
+  job?(library: Library): Job | undefined;
+  /** The relative error that is allowed, if not the usual one for the dtypes. */
+  tolerance?: number;
   /** Whether the program gives a promise, in a library that is otherwise synchronous. */
   isAsync?(library: Library): boolean;
   /** Brings results to one form before they are compared, where more than one is right. */

@@ -1,6 +1,8 @@
 import { blockUntilReady, defaultDevice, getWebGPUDevice, init, type numpy as np, tree } from "@jax-js/jax";
 import { compile, jaxJs } from "../../libraries/jax-js.js";
 import type { Library } from "../../libraries/library.js";
+import * as training from "../../models/training/jax-js.js";
+import { trainingModels } from "../models/sizes.js";
 import { queued } from "../queue.js";
 
 /** It submits nothing until a result is waited for, and never runs the work of one that was freed before. */
@@ -15,6 +17,7 @@ export async function load(): Promise<Library<np.Array>> {
   defaultDevice("webgpu");
   return {
     ...jaxJs,
+    models: trainingModels(training),
     job(program, args) {
       const call = compile(program, args);
       return { run: queued(call, finish), evaluate: call };

@@ -1,8 +1,11 @@
 import "@tensorflow/tfjs-backend-webgpu";
+import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Library } from "../../libraries/library.js";
 import { tfjs } from "../../libraries/tfjs.js";
+import * as training from "../../models/training/tfjs.js";
+import { trainingModels } from "../models/sizes.js";
 import { queued } from "../queue.js";
 
 export async function load(): Promise<Library<tf.Tensor>> {
@@ -20,6 +23,7 @@ export async function load(): Promise<Library<tf.Tensor>> {
   return {
     ...tfjs,
     isAsync: true,
+    models: trainingModels(training),
     read: async (a) => ({ shape: a.shape, dtype: a.dtype, data: await a.data() }),
     job(...description) {
       const { run, evaluate } = tfjs.job(...description);

@@ -1,8 +1,9 @@
 // The whole step, with its update, is one `jit`. Calls consume their arguments unless given a `ref`.
 import { blockUntilReady, jit, lax, nn, numpy as np, tree, valueAndGrad } from "@jax-js/jax";
 import { load } from "../../libraries/jax-js.js";
+import type { Steps } from "../../libraries/library.js";
 import type { Floats, Integers } from "../data.js";
-import type { Run } from "../job.js";
+import type { GptSize } from "../weights.js";
 import { ADAM, CNN, cnnProblem, GPT, gptProblem, mapValues, type Problem } from "./problems.js";
 
 type Weights = Record<string, np.Array>;
@@ -18,7 +19,7 @@ export async function start(threads: number): Promise<void> {
 
 const toArray = ({ values, shape }: Floats | Integers) => np.array(values, { shape });
 
-function training(problem: Problem<Floats | Integers>, network: Network, optimizer: Optimizer, moments: number): Run {
+function training(problem: Problem<Floats | Integers>, network: Network, optimizer: Optimizer, moments: number): Steps {
   const batches = problem.batches.map(({ input, labels }) => [toArray(input), toArray(labels)]);
   const lossOf = (weights: Weights, input: np.Array, labels: np.Array) => {
     const logits = network(weights, input);
@@ -32,11 +33,15 @@ function training(problem: Problem<Floats | Integers>, network: Network, optimiz
   const zeros = () => mapValues(problem.weights, ({ shape }) => np.zeros(shape));
   let state = [mapValues(problem.weights, toArray), ...Array.from({ length: moments }, zeros)];
   let steps = 0;
-  return async () => {
-    const [input, labels] = batches[steps++ % batches.length];
-    const [loss, next] = await blockUntilReady(step(state, input.ref, labels.ref, np.array(steps)));
-    state = next;
-    return (await loss.data()) as Float32Array;
+  return async (count = 1) => {
+    let loss: np.Array | undefined;
+    for (let i = 0; i < count; i++) {
+      const [input, labels] = batches[steps++ % batches.length];
+      loss?.dispose();
+      // On WebGPU this submits the work, and does not wait for it.
+      [loss, state] = await blockUntilReady(step(state, input.ref, labels.ref, np.array(steps)));
+    }
+    return (await loss?.data()) as Float32Array;
   };
 }
 
@@ -69,16 +74,16 @@ const cnn: Network = (weights, images) => {
     const features = nn.relu(lax.conv(x, weights[`${name}.weight`].ref, [1, 1], "SAME").add(bias));
     x = lax.reduceWindow(features, np.max, [2, 2], [2, 2]);
   }
-  return linear("fc2", nn.relu(linear("fc1", x.reshape([CNN.batch, -1]))));
+  return linear("fc2", nn.relu(linear("fc1", x.reshape([x.shape[0], -1]))));
 };
 
-const gpt: Network = (weights, ids) => {
-  const { batch, tokens, vocabulary, n_embd, n_head } = GPT;
+function gpt(size: GptSize, weights: Weights, ids: np.Array): np.Array {
+  const { batch, tokens, vocabulary, n_embd, n_head, n_layer } = size;
   const weight = (name: string) => weights[`${name}.weight`].ref;
   const dense = (name: string, x: np.Array) => np.matmul(x, weight(name)).add(weights[`${name}.bias`].ref);
   const norm = (name: string, x: np.Array) => nn.standardize(x, -1).mul(weight(name)).add(weights[`${name}.bias`].ref);
   let x = np.take(weight("wte"), ids, 0).add(weight("wpe")).reshape([-1, n_embd]);
-  for (let i = 0; i < GPT.n_layer; i++) {
+  for (let i = 0; i < n_layer; i++) {
     const packed = dense(`h.${i}.attn.c_attn`, norm(`h.${i}.ln_1`, x.ref));
     const [queries, keys, values] = np.split(packed, 3, 1).map((part) => part.reshape([batch, tokens, n_head, -1]));
     const attended = nn.dotProductAttention(queries, keys, values, { isCausal: true });
@@ -87,7 +92,7 @@ const gpt: Network = (weights, ids) => {
     x = x.add(dense(`h.${i}.mlp.c_proj`, wide));
   }
   return np.matmul(norm("ln_f", x), weight("wte").transpose()).reshape([-1, vocabulary]);
-};
+}
 
-export const trainCnn = () => training(cnnProblem(), cnn, sgd, 0);
-export const trainGpt = () => training(gptProblem(), gpt, adam, 2);
+export const trainCnn = (size = CNN) => training(cnnProblem(size), cnn, sgd, 0);
+export const trainGpt = (size = GPT) => training(gptProblem(size), gpt.bind(undefined, size), adam, 2);

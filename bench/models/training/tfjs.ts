@@ -1,8 +1,9 @@
 // Variables and an optimizer, with each step in `tidy`.
 import * as tf from "@tensorflow/tfjs-core";
+import type { Steps } from "../../libraries/library.js";
 import { load } from "../../libraries/tfjs.js";
 import type { Floats, Integers } from "../data.js";
-import type { Run } from "../job.js";
+import type { GptSize } from "../weights.js";
 import { ADAM, CNN, cnnProblem, GPT, gptProblem, mapValues, type Problem } from "./problems.js";
 
 type Weights = Record<string, tf.Tensor>;
@@ -32,17 +33,23 @@ function training(
   initial: Weights,
   network: Network,
   optimizer: tf.Optimizer,
-): Run {
+): Steps {
   const batches = problem.batches.map(({ input, labels }) => [toTensor(input), toTensor(labels)]);
   const weights = mapValues(initial, (tensor) => tf.variable(tensor));
   let steps = 0;
-  return () => {
+  const step = () => {
     const [input, labels] = batches[steps++ % batches.length];
     const loss = () => {
       const logits = network(weights, input);
       return tf.losses.softmaxCrossEntropy(tf.oneHot(labels, Number(logits.shape[1])), logits) as tf.Scalar;
     };
-    return tf.tidy(() => optimizer.minimize(loss, true)?.dataSync()) as Float32Array;
+    return optimizer.minimize(loss, true, Object.values(weights)) as tf.Scalar;
+  };
+  return async (count = 1) => {
+    const losses = Array.from({ length: count }, () => tf.tidy(step));
+    const last = await losses[count - 1].data<"float32">();
+    tf.dispose(losses);
+    return last;
   };
 }
 
@@ -51,20 +58,21 @@ const dense = (weights: Weights, name: string, x: tf.Tensor) =>
 
 /** With one channel, the images are the same with channels last. */
 const cnn: Network = (weights, images) => {
-  let x = tf.reshape<tf.Rank.R4>(images, [CNN.batch, 28, 28, 1]);
+  const [batch, , height, width] = images.shape as number[];
+  let x = tf.reshape<tf.Rank.R4>(images, [batch, height, width, 1]);
   for (const name of ["conv1", "conv2"]) {
     const features = tf.conv2d(x, weights[`${name}.weight`] as tf.Tensor4D, 1, "same");
     x = tf.maxPool(tf.relu(tf.add<tf.Tensor4D>(features, weights[`${name}.bias`])), 2, 2, "valid");
   }
-  return dense(weights, "fc2", tf.relu(dense(weights, "fc1", tf.reshape(x, [CNN.batch, -1]))));
+  return dense(weights, "fc2", tf.relu(dense(weights, "fc1", tf.reshape(x, [batch, -1]))));
 };
 
 /** From PyTorch's layout to its own, which has channels last. */
-function channelsLast(data: Floats, key: string): tf.Tensor {
+function channelsLast(side: number, data: Floats, key: string): tf.Tensor {
   const [weight, [outputs]] = [toTensor(data), data.shape];
   if (weight.rank === 4) return tf.transpose(weight, [2, 3, 1, 0]);
   if (key !== "fc1.weight") return tf.transpose(weight);
-  return tf.reshape(tf.transpose(tf.reshape(weight, [outputs, -1, 7, 7]), [2, 3, 1, 0]), [-1, outputs]);
+  return tf.reshape(tf.transpose(tf.reshape(weight, [outputs, -1, side / 4, side / 4]), [2, 3, 1, 0]), [-1, outputs]);
 }
 
 function gelu(x: tf.Tensor): tf.Tensor {
@@ -72,8 +80,7 @@ function gelu(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.mul(x, 0.5), tf.add(tf.tanh(inner), 1));
 }
 
-function gpt(): Network {
-  const { batch, tokens, vocabulary, n_embd, n_head } = GPT;
+function gpt({ batch, tokens, vocabulary, n_embd, n_head, n_layer }: GptSize): Network {
   const future = Array.from({ length: tokens }, (_, i) => Array.from({ length: tokens }, (_, j) => (j > i ? -1e9 : 0)));
   const mask = tf.tensor(future);
   const splitHeads = (x: tf.Tensor) => tf.transpose(tf.reshape(x, [batch, tokens, n_head, -1]), [0, 2, 1, 3]);
@@ -86,7 +93,7 @@ function gpt(): Network {
     };
     const words = tf.matMul(tf.cast(tf.oneHot(tf.reshape(ids, [-1]), vocabulary), "float32"), weights["wte.weight"]);
     let x = tf.reshape(tf.add(tf.reshape(words, [batch, tokens, -1]), weights["wpe.weight"]), [-1, n_embd]);
-    for (let i = 0; i < GPT.n_layer; i++) {
+    for (let i = 0; i < n_layer; i++) {
       const packed = dense(weights, `h.${i}.attn.c_attn`, norm(`h.${i}.ln_1`, x));
       const [queries, keys, values] = tf.split(packed, 3, 1).map(splitHeads);
       const scores = tf.mul(tf.matMul(queries, tf.transpose(keys, [0, 1, 3, 2])), Math.sqrt(n_head / n_embd));
@@ -99,13 +106,14 @@ function gpt(): Network {
   };
 }
 
-export function trainCnn(): Run {
-  const problem = cnnProblem();
-  return training(problem, mapValues(problem.weights, channelsLast), cnn, tf.train.sgd(CNN.rate));
+export function trainCnn(size = CNN): Steps {
+  const problem = cnnProblem(size);
+  const weights = mapValues(problem.weights, (data, key) => channelsLast(size.side, data, key));
+  return training(problem, weights, cnn, tf.train.sgd(CNN.rate));
 }
 
-export function trainGpt(): Run {
-  const problem = gptProblem();
+export function trainGpt(size = GPT): Steps {
+  const problem = gptProblem(size);
   const optimizer = tf.train.adam(ADAM.rate, ADAM.beta1, ADAM.beta2, ADAM.eps);
-  return training(problem, mapValues(problem.weights, toTensor), gpt(), optimizer);
+  return training(problem, mapValues(problem.weights, toTensor), gpt(size), optimizer);
 }
