@@ -22,6 +22,7 @@ export async function buildDemo(folder = join(SOURCE, "dist")) {
       style: "style.css",
       main: "main.ts",
       ...Object.fromEntries(workers.map((name) => [`${name}-worker`, `${name}/worker.ts`])),
+      "gpu-worker": "../bench/gpu/worker.ts",
       "code-numlane": "code/numlane.ts",
       "code-torch": "code/torch.ts",
       // numlane starts its threads from the worker.js beside its own code, which esbuild does not follow.

@@ -12,6 +12,7 @@ const SECTIONS = {
   training: () => import("./training/panel.js"),
   inspect: () => import("./inspect/panel.js"),
   benchmark: () => import("./benchmark/panel.js"),
+  gpu: () => import("./gpu/panel.js"),
 };
 type Section = keyof typeof SECTIONS;
 

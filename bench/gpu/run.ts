@@ -18,6 +18,14 @@ export interface Platform {
   host(library: LibraryName, smoke: boolean): Host<GpuRunner>;
 }
 
+/** What a worker answers: a call of a method of a library's runner, which it starts at the first call. */
+export type RunnerCall = (
+  library: LibraryName,
+  smoke: boolean,
+  method: keyof GpuRunner,
+  args: unknown[],
+) => Promise<unknown>;
+
 /** Each does what the one before does, and more: count numlane's calls, check that results agree, and time. */
 export type Mode = "count" | "check" | "time";
 
@@ -59,7 +67,7 @@ export async function runBenchmark(
   onProgress: (progress: Progress) => void,
 ): Promise<GpuResults> {
   const machine = `${card.name}${card.isSoftware ? " (a software adapter)" : ""}, ${platform.name}`;
-  const results: GpuResults = {
+  let results: GpuResults = {
     command,
     machine,
     mode,
@@ -78,7 +86,10 @@ export async function runBenchmark(
   let stage = 0;
   const announce = (what: string) =>
     onProgress({ text: `${stage + 1}/${stages} ${what}`, share: stage++ / stages, soFar: results });
-  const keep = (measured: Measurements) => Object.assign(results, measured, { rows: measured.rows.map(perCall) });
+  const keep = (measured: Measurements) => {
+    results = { ...results, libraries: measured.libraries, rows: measured.rows.map(perCall) };
+    return results;
+  };
 
   for (const { name, model } of counted) {
     announce(`${name}, counting calls`);

@@ -57,7 +57,9 @@ export const MATMUL: Primitive<undefined> = {
   cost([a]) {
     const { layout, type } = a as Snapshot;
     // Few rows wait for the other factor to come from memory.
-    return (layout.shape.at(-1) as number) * itemSize(workingType(type)) * (1 / 16 + 1 / 8 / (layout.shape.at(-2) as number));
+    return (
+      (layout.shape.at(-1) as number) * itemSize(workingType(type)) * (1 / 16 + 1 / 8 / (layout.shape.at(-2) as number))
+    );
   },
   prepare: (slot) => wasm.prepareMatmul(slot),
   trace: () => ({ rule: "matmul" }),

@@ -77,13 +77,13 @@ test("the benchmark can be stopped, and both of its sides agree", async (t) => {
   const page = await open(t, "benchmark", SMALL);
   const button = page.locator("#benchmark-run");
   await button.click();
-  await page.waitForFunction(() => document.querySelector("progress").value > 0);
+  await page.waitForFunction(() => document.querySelector("#benchmark-progress").value > 0);
   await button.click();
   assert.equal(await page.locator("#benchmark-status").textContent(), "Stopped.");
 
   await page.getByLabel("Use threads").check();
   await button.click();
   await shows(page, "#benchmark-status", /^On \d threads, numlane was .* All results agree\.$/);
-  assert.equal(await page.locator("progress").evaluate((bar) => bar.value), 1);
+  assert.equal(await page.locator("#benchmark-progress").evaluate((bar) => bar.value), 1);
   assert.equal(await page.locator("#benchmark-rows li", { hasText: "results agree" }).count(), 8);
 });

@@ -28,7 +28,7 @@ test("on a dark phone", async (t) => {
 
   await t.test("the keyboard reaches every section, and each fits", async () => {
     await page.getByRole("link", { name: "Code" }).focus();
-    for (const section of ["code", "photo", "simulation", "training", "inspect", "benchmark"]) {
+    for (const section of ["code", "photo", "simulation", "training", "inspect", "benchmark", "gpu"]) {
       await page.keyboard.press("Enter");
       await mounted(page, section);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, section);
@@ -39,6 +39,8 @@ test("on a dark phone", async (t) => {
 
   await t.test("a back end that is unavailable says why", async () => {
     assert.ok(await page.getByLabel("Use threads").isDisabled());
+    await shows(page, "#gpu-adapter", "WebGPU found no graphics adapter");
+    assert.ok(await page.locator("#gpu-run").isDisabled());
     await page.getByRole("link", { name: "Simulation" }).click();
     await shows(page, "#simulation-backend", /Threads need a cross-origin-isolated page.*WebGPU found no graphics/);
     for (const name of ["threads", "WebGPU"]) assert.ok(await page.getByRole("radio", { name }).isDisabled());

@@ -6,9 +6,9 @@ export interface Connection<Api> {
   stop(): void;
 }
 
-/** Starts the `worker.ts` of a folder. The page's own thread never loads numlane, so no array work can freeze it. */
-export function startWorker<Api>(folder: string, onError: (message: string) => void): Connection<Api> {
-  const worker = new Worker(new URL(`./${folder}-worker.js`, import.meta.url), { type: "module" });
+/** Starts the worker of a section. The page's own thread never loads numlane, so no array work can freeze it. */
+export function startWorker<Api>(section: string, onError: (message: string) => void): Connection<Api> {
+  const worker = new Worker(new URL(`./${section}-worker.js`, import.meta.url), { type: "module" });
   worker.addEventListener("error", (event) => {
     event.preventDefault();
     // A script that could not be fetched gives a plain Event.

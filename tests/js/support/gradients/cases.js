@@ -58,7 +58,11 @@ const ELEMENTWISE = [
   ["nn.maxPool2d nn.avgPool2d nn.adaptiveAvgPool2d", ...withArguments(of([2, 3, 4]), [2])],
   ["nn.layerNorm", [[M, V, V]]],
   ["nn.rmsNorm", [[M, V]]],
-  ["nn.scaledDotProductAttention", [[M, M, M]], [[of([2, 3, 3]), M, M], (f, ...arrays) => f(...arrays, { isCausal: true })]],
+  [
+    "nn.scaledDotProductAttention",
+    [[M, M, M]],
+    [[of([2, 3, 3]), M, M], (f, ...arrays) => f(...arrays, { isCausal: true })],
+  ],
 ];
 
 const REDUCTIONS = [

@@ -1,0 +1,19 @@
+import { gpuProblems, gpuTables, type Table } from "../../bench/gpu/report.js";
+import type { GpuResults } from "../../bench/gpu/run.js";
+import { make } from "../page/dom.js";
+
+function tableElement([heading = [], ...body]: Table): HTMLElement {
+  const headings = make("tr", {}, ...heading.map((text) => make("th", { scope: "col" }, text)));
+  const rows = body.map(([name = "", ...cells]) =>
+    make("tr", {}, make("th", { scope: "row" }, name), ...cells.map((text) => make("td", {}, text))),
+  );
+  const table = make("table", {}, make("thead", {}, headings), make("tbody", {}, ...rows));
+  // The keyboard must be able to scroll it.
+  return make("div", { className: "cells", tabIndex: 0 }, table);
+}
+
+/** The tables, and a line for each thing that went wrong. */
+export function reportElements(results: GpuResults): HTMLElement[] {
+  const problems = gpuProblems(results).map((line) => make("p", { className: "hint" }, line));
+  return [...gpuTables(results).map(tableElement), ...problems];
+}
