@@ -17,4 +17,6 @@ const flags = process.argv.slice(2);
 if (!flags.includes("--no-build") && !flags.includes("--help")) build();
 await ensureDist();
 const program = Object.entries(PROGRAMS).find(([flag]) => flags.includes(flag))?.[1] ?? "bench/main.ts";
-runNode(["--import", "tsx", program, ...flags]);
+// jax-js uses the methods of iterators, which Node 20 has only behind a flag.
+const features = flags.includes("--node") && !("Iterator" in globalThis) ? ["--harmony-iterator-helpers"] : [];
+runNode([...features, "--import", "tsx", program, ...flags]);

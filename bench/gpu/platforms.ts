@@ -1,4 +1,6 @@
 // The two places where the command finds WebGPU.
+import { runInThisContext } from "node:vm";
+import { bundle } from "../../scripts/browser/bundle.js";
 import { hardwareGpuFlags, softwareGpuFlags } from "../../scripts/browser/flags.js";
 import { launchChromium } from "../../scripts/browser/launch.js";
 import { serve } from "../../scripts/browser/server.js";
@@ -34,12 +36,21 @@ export async function inChromium(software: boolean): Promise<OpenPlatform> {
   };
 }
 
+/** TF.js ships its gradients only as modules whose imports have no extensions, which only a bundler can follow. */
+async function registerTfjsGradients(): Promise<void> {
+  // The bundle has its own copy of the core. The copies share one engine, which belongs to the first to load.
+  await import("@tensorflow/tfjs-core");
+  const code = await bundle({ entryPoints: ["@tensorflow/tfjs-core/dist/register_all_gradients.js"], format: "iife" });
+  runInThisContext(code);
+}
+
 /** Through Dawn, for a machine that has a card but no browser. The libraries share this process, but not a device. */
 export async function inNode(): Promise<OpenPlatform> {
   const { create, globals } = await import("webgpu");
   Object.assign(globalThis, globals);
   // Later versions of Node have a `navigator` that cannot be assigned to.
   Object.defineProperty(globalThis, "navigator", { value: { gpu: create([]), userAgent: "Node" } });
+  await registerTfjsGradients();
   return {
     name: `Node ${process.versions.node} and Dawn`,
     inspectCard,

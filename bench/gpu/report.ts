@@ -47,7 +47,7 @@ export const gpuProblems = (results: GpuResults) => [...results.problems, ...pro
 
 export function verdictLines(results: GpuResults): string[] {
   if (results.mode === "time") return meanLines(results);
-  const allAgree = results.mode === "check" && gpuProblems(results).length === 0;
+  const allAgree = results.mode === "check" && results.rows.length > 0 && gpuProblems(results).length === 0;
   return [`${allAgree ? `All ${results.rows.length} rows agree. ` : ""}The speed is unmeasured.`];
 }
 

@@ -56,7 +56,9 @@ test("the GPU's benchmark", async (t) => {
   });
 
   await t.test("finds that every row agrees, and counts the calls of every model", async () => {
-    assert.deepEqual(await page.locator("#gpu-report > p").allTextContents(), []);
+    assert.deepEqual(await page.locator("#gpu-report > p").allTextContents(), [
+      "All 15 rows agree. The speed is unmeasured.",
+    ]);
     const tables = page.locator("#gpu-report table");
     const [agreement, counts] = [await cellsOf(tables.first()), await cellsOf(tables.last())];
     assert.deepEqual(agreement, [...Array(13).fill(["ok", "ok", "ok"]), ...Array(2).fill(["ok", "-", "-"])]);

@@ -1,5 +1,5 @@
 import { type Adapter, findAdapter } from "../../bench/gpu/card.js";
-import { gpuProblems, gpuReport, verdictLines } from "../../bench/gpu/report.js";
+import { gpuProblems, gpuReport } from "../../bench/gpu/report.js";
 import { copyBytes, gpuRows } from "../../bench/gpu/rows.js";
 import { type GpuResults, LIBRARIES, type Plan, type Progress, runBenchmark } from "../../bench/gpu/run.js";
 import { element } from "../page/dom.js";
@@ -18,11 +18,6 @@ function adapterLine({ name, isSoftware }: Adapter): string {
 
 function planOf(smoke: boolean): Plan {
   return { command: "playground", mode: smoke ? "check" : "time", smoke, rows: gpuRows(smoke), libraries: LIBRARIES };
-}
-
-function summaryOf(results: GpuResults): string {
-  const problems = gpuProblems(results).length > 0 ? ["Some rows went wrong; see below the tables."] : [];
-  return ["Done.", ...problems, ...verdictLines(results)].join("\n");
 }
 
 export async function mount(): Promise<Panel> {
@@ -80,7 +75,7 @@ export async function mount(): Promise<Panel> {
       signal.throwIfAborted();
       progress.value = 1;
       show(results);
-      finish(summaryOf(results));
+      finish(gpuProblems(results).length > 0 ? "Done, with problems, which are listed below the tables." : "Done.");
     } catch (error) {
       if (signal.aborted) return;
       notice.show(error);

@@ -1,4 +1,4 @@
-import { gpuProblems, gpuTables, type Table } from "../../bench/gpu/report.js";
+import { gpuProblems, gpuTables, type Table, verdictLines } from "../../bench/gpu/report.js";
 import type { GpuResults } from "../../bench/gpu/run.js";
 import { make } from "../page/dom.js";
 
@@ -12,8 +12,10 @@ function tableElement([heading = [], ...body]: Table): HTMLElement {
   return make("div", { className: "cells", tabIndex: 0 }, table);
 }
 
-/** The tables, and a line for each thing that went wrong. */
+/** The tables, a line for each thing that went wrong, and what the rows come to. */
 export function reportElements(results: GpuResults): HTMLElement[] {
-  const problems = gpuProblems(results).map((line) => make("p", { className: "hint" }, line));
-  return [...gpuTables(results).map(tableElement), ...problems];
+  const tables = gpuTables(results).map(tableElement);
+  const problems = gpuProblems(results).map((line) => make("p", { className: "notice" }, line));
+  const verdict = results.rows.length > 0 ? [make("p", { className: "hint" }, verdictLines(results).join("\n"))] : [];
+  return [...tables, ...problems, ...verdict];
 }

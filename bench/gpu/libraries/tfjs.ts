@@ -1,5 +1,4 @@
 import "@tensorflow/tfjs-backend-webgpu";
-import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Library } from "../../libraries/library.js";
@@ -13,6 +12,8 @@ export async function load(): Promise<Library<tf.Tensor>> {
   // Or it would work on small arrays in JavaScript, and `--smoke` would not reach the GPU.
   tf.env().set("WEBGPU_CPU_FORWARD", false);
   if (!(await tf.setBackend("webgpu"))) throw new Error("TF.js could not start WebGPU");
+  // In Node, which cannot import this, the platform has registered them.
+  if (!tf.getGradient(tf.Add)) await import("@tensorflow/tfjs-core/dist/register_all_gradients.js");
   const backend = tf.backend() as WebGPUBackend;
   const finish = () => {
     backend.ensureCommandEncoderReady();
