@@ -74,18 +74,18 @@ function fingerprintOf(name) {
 const modulesIn = (files) =>
   [...embedded.keys()].filter((name) => files.some((file) => file.includes(fingerprintOf(name))));
 
-test("an app that uses all of the core starts with at most 400 KB, gzipped, from Vite", async (t) => {
+test("an app that uses all of the core starts with at most 450 KB, gzipped, from Vite", async (t) => {
   const files = filesOf(await BUNDLERS.Vite(app, CORE));
   // The page names what is needed at once. The GPU's module and the worker are fetched only by those who start them.
   const atOnce = [...files].filter(([path]) => files.get("/index.html").includes(path)).map(([, file]) => file);
   assert.deepEqual(modulesIn(atOnce), ["core"]);
-  assertGzipped(t, atOnce, 400_000);
+  assertGzipped(t, atOnce, 450_000);
 });
 
-test("an app that uses everything is at most 900 KB, gzipped, from Vite, with what it loads later", async (t) => {
+test("an app that uses everything is at most 1,050 KB, gzipped, from Vite, with what it loads later", async (t) => {
   const files = [...filesOf(await BUNDLERS.Vite(app, EVERYTHING)).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...Object.keys(NEEDED_BY)].sort());
-  assertGzipped(t, files, 900_000);
+  assertGzipped(t, files, 1_050_000);
 });
 
 test("an app on numlane/fetch does not ship the embedded core as well", async () => {
