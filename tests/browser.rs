@@ -101,7 +101,7 @@ fn products_agree_with_the_definition_across_tile_and_block_edges() {
     for (m, k, n) in [(1, 1, 1), (3, 300, 1), (1, 300, 301), (7, 5, 3), (123, 259, 141)] {
         let whole = |count: usize| (0..count).map(|i| (i * 7 % 11) as f32 - 5.0).collect::<Vec<_>>();
         let (a, b, out) = (whole(m * k), whole(k * n), Array::blank(F32, &[m, n]));
-        matmul(Array::of(F32, &[m, k], &a).view(), Array::of(F32, &[k, n], &b).view(), out.view()).unwrap();
+        matmul(Array::of(F32, &[m, k], &a).view(), Array::of(F32, &[k, n], &b).view(), out.view(), &mut false).unwrap();
         let expected = (0..m * n).map(|at| (0..k).map(|i| a[at / n * k + i] * b[i * n + at % n]).sum::<f32>());
         assert!(out.values::<f32>().into_iter().eq(expected), "{m} by {k} by {n}");
     }

@@ -148,6 +148,7 @@ fn real(a: View, b: View, out: View) -> Result<()> {
     Stack::new(a, b, out).map(|stack| unsafe { stack.multiply([0; 3]) })
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would be an allocation that can fail, in every call")]
 enum Method {
     Dots,
     Streamed(Streamed),

@@ -71,9 +71,7 @@ fn both_ways<const FROM: usize, const TO: usize>(
     for (i, transformed) in rows.iter_mut().enumerate() {
         *transformed = transform(row(i));
     }
-    for j in 0..TO {
-        put(j, transform(from_fn(|i| rows[i][j])));
-    }
+    (0..TO).for_each(|j| put(j, transform(from_fn(|i| rows[i][j]))));
 }
 
 /// Four neighbours from each of four places, as a vector for each neighbour.
@@ -97,8 +95,8 @@ unsafe fn put_patch(places: [*mut u8; 4], row: isize, out: *mut f32x4, pitch: us
         let ([a, b, c, d], [e, f, ..]) = (across(&places, i as isize * row), across(&places, i as isize * row + 16));
         [a, b, c, d, e, f]
     };
-    // SAFETY: as above.
     both_ways(read, transform_input, |j, column| {
+        // SAFETY: as above.
         (0..6).for_each(|i| unsafe { *out.add((6 * j + i) * pitch) = column[i] })
     });
 }
