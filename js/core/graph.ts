@@ -49,8 +49,7 @@ export interface Kernel<Parameters = unknown> {
 export interface Placement {
   /** The most arrays that one fused kernel reads. */
   readonly maxInputs: number;
-  /** Its buffers that may yet be dropped. */
-  readonly droppable: Iterable<Buffer>;
+  readonly recentResults: readonly Buffer[];
   run(buffer: Buffer, node: Node): void;
   /** Called once the node of `buffer` has run for the first time. */
   keepRecipe(buffer: Buffer): void;
@@ -231,9 +230,7 @@ export class Buffer {
   /** What has been freed is not kept for the sake of recipes, unless their results are much larger. */
   private releaseFromRecipes(): void {
     if (!this.known?.isFreed || this.bytes <= SMALL_BYTES) return;
-    for (const owner of this.device
-      ? [...this.device.droppable]
-      : nursery.blocks().map(({ owner }) => owner as Buffer)) {
+    for (const owner of this.device?.recentResults ?? nursery.blocks().map(({ owner }) => owner as Buffer)) {
       if (this.recipes === 0) return;
       const { node, isMissing, bytes } = owner;
       if (node?.isWeak && !isMissing && bytes <= 4 * this.bytes && reads(node, this)) owner.forgetRecipe();

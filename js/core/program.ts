@@ -11,12 +11,14 @@ import { compute, materialize, materializeAll } from "./materialize.js";
 import { costOf, type Operation } from "./operation.js";
 
 /** Inputs count from 1, and the table of literals is the first. */
-const FIRST_INPUT = 2;
+export const FIRST_INPUT = 2;
 /** The most arrays that a program reads. */
 export const MAX_ARRAYS = MAX_INPUTS - 1;
 
 /** Up to this cost, computing a shared expression again is quicker than storing it and reading it back. */
 const CHEAP = 4;
+
+const NONE: readonly number[] = [];
 
 export class Program {
   readonly inputs: Snapshot[] = [];
@@ -27,7 +29,11 @@ export class Program {
   readonly inner: Buffer[] = [];
   private readonly walk = startWalk();
 
-  constructor(operation: Operation, operands: readonly Input[]) {
+  /** The number of each of the other arrays that it computes. */
+  readonly earlier: readonly number[];
+
+  constructor(operation: Operation, operands: readonly Input[], others?: readonly Input[]) {
+    this.earlier = others ? others.map((other) => this.numberOf(other)) : NONE;
     this.add(operation, operands);
   }
 

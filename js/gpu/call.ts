@@ -9,20 +9,30 @@ import { compute, materialize, materializeAll } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import type { Operation } from "../core/operation.js";
 import { castTo } from "../core/operation.js";
-import { fitLimits, isWorthKeeping, MAX_ARRAYS, type Program, stepToFuse, wholeStep } from "../core/program.js";
+import { fitLimits, isWorthKeeping, MAX_ARRAYS, Program, stepToFuse, wholeStep } from "../core/program.js";
+import { collectLeaves } from "../core/recipes.js";
 import { FIRST_STEP } from "../generated/tables.js";
 import type { Fault } from "./faults.js";
 import { type Gpu, gpuOf, inherit, remoteOf, taint } from "./remote.js";
 
 /** A step that is stored on the way to another, and the number by which its program names it. */
-type Kept = readonly [value: number, buffer: Buffer];
+export type Kept = readonly [value: number, buffer: Buffer];
 
 /** How a kernel reads a program that it does not compute exactly once for each element. */
 export type Spread = (input: Snapshot) => Snapshot;
 
-type Step = Pick<Node<Operation>, "parameters" | "inputs" | "layout">;
+/** For a kernel that must store no step on the way: it reads some twice, or reports faults that are not theirs. */
+export const storingNothing: Spread = (input) => input;
+
+export type Step = Pick<Node<Operation>, "parameters" | "inputs" | "layout">;
 
 const nodeOf = (buffer: Buffer): Node<Operation> => buffer.node as Node<Operation>;
+
+export const isPending = ({ node }: Buffer): boolean => node !== undefined && !node.hasRun;
+
+/** Computing one may store steps that the others are read for, so they are taken one at a time. */
+const firstPending = ({ inputs }: Program): Buffer | undefined =>
+  inputs.find(({ buffer }) => isPending(buffer))?.buffer;
 
 /** Storing this much takes less time than the dispatch that would compute it again. */
 const QUICK_TO_STORE = 2 ** 20;
@@ -41,7 +51,7 @@ export class Call {
   private readonly buffers: (Buffer | undefined)[] = [];
   private readonly read: Buffer[] = [];
   private readonly written: Buffer[] = [];
-  private kept: Buffer[] = [];
+  private readonly kept: Buffer[] = [];
   private bytes = 0;
 
   /** `inputs` are the arrays that the kernel reads as they are. */
@@ -77,6 +87,12 @@ export class Call {
     return this.view(array);
   }
 
+  /** An output for a pending node that is computed on the way. */
+  keep(buffer: Buffer): this {
+    this.kept.push(buffer);
+    return this.output({ buffer, offset: 0, layout: nodeOf(buffer).layout, type: nodeOf(buffer).type });
+  }
+
   /** The program of `node` within `room` arrays, once all that it can neither hold nor store has been computed. */
   private plan(node: Step, room: number, mayKeep: boolean): [Program, Kept[]] {
     for (;;) {
@@ -87,7 +103,8 @@ export class Call {
       );
       const fits = (buffer: Buffer, i: number): boolean =>
         mayKeep && itemSize(nodeOf(buffer).type) === 4 && program.inputs.length + i < room;
-      const [apart, needed] = [shared.find((buffer, i) => !fits(buffer, i)), [...program.inputs, ...this.inputs]];
+      const apart = firstPending(program) ?? shared.find((buffer, i) => !fits(buffer, i));
+      const needed = [...program.inputs, ...this.inputs];
       if (apart) compute(apart);
       else if (needed.some((input) => (input as Snapshot).buffer.isMissing)) materializeAll(needed);
       else return [program, shared.map((buffer) => [nodeOf(buffer).value, buffer])];
@@ -98,20 +115,29 @@ export class Call {
   step(node: Step, others: number, spread?: Spread, result?: Buffer): this {
     const [program, kept] = this.plan(node, this.gpu.engine.bindings - others - (result ? 1 : 0), !spread);
     if (result) kept.push([FIRST_STEP + program.steps.length / 2 - 1, result]);
+    return this.program(program, kept, spread);
+  }
+
+  program(program: Program, kept: readonly Kept[], spread?: Spread): this {
     this.literals = program.literals;
     this.buffers.push(undefined);
     this.put(program.inputs.length + 1, 0, FLOAT64).layout(SCALAR);
     for (const input of program.inputs) this.input(spread?.(input) ?? input);
     this.put(program.steps.length / 2, ...program.steps, kept.length);
-    for (const [value, buffer] of kept)
-      this.put(value).output({ buffer, offset: 0, layout: nodeOf(buffer).layout, type: nodeOf(buffer).type });
-    this.kept = kept.map(([, buffer]) => buffer);
+    for (const [value, buffer] of kept) this.put(value).keep(buffer);
     return this;
+  }
+
+  private foldReadBy(array: Snapshot): Buffer | undefined {
+    const step = this.gpu.waitingFolds.some(isPending) ? wholeStep(array) : undefined;
+    return step && firstPending(new Program(step.parameters, step.inputs));
   }
 
   /** Puts an array as a program: its pending step, or else a copy. */
   source(input: Input, others: number, spread?: Spread): this {
     const array = input as Snapshot;
+    // A fold of rows that it reads may compute it on the way.
+    for (let fold = this.foldReadBy(array); fold; fold = this.foldReadBy(array)) compute(fold);
     const node = wholeStep(array);
     if (node && !spread && itemSize(array.type) === 4 && isWorthStoring(array.buffer))
       return this.step(node, others, undefined, array.buffer);
@@ -134,8 +160,14 @@ export class Call {
       throw error;
     }
     engine.rehearsal?.pass(this.bytes);
-    for (const buffer of this.read) fault = engine.faults.either(remoteOf(buffer).fault, fault);
-    for (const buffer of this.written) taint(buffer, fault);
+    for (const buffer of this.written) {
+      // Of several results, each answers only for what it is made from.
+      const sources = this.kept.length > 0 && buffer.node ? collectLeaves(buffer.node) : this.read;
+      taint(
+        buffer,
+        sources.reduce((all, source) => engine.faults.either(remoteOf(source).fault, all), fault),
+      );
+    }
     for (const buffer of this.kept) nodeOf(buffer).hasRun = true;
     for (const buffer of this.kept) nursery.keepRecipe(buffer);
     return fault;

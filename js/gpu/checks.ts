@@ -10,9 +10,9 @@ import { convert } from "../core/step.js";
 import { absolute, subtract } from "../ops/arithmetic.js";
 import { equal, greater, less, logicalAnd, logicalNot, logicalOr, notEqual } from "../ops/logic.js";
 import { floor } from "../ops/rounding.js";
-import { Call } from "./call.js";
+import { Call, storingNothing } from "./call.js";
 import { narrowedCompute, placed } from "./placement.js";
-import { type Gpu, taint } from "./remote.js";
+import { type Gpu, inherit, taint } from "./remote.js";
 import { step } from "./steps.js";
 
 export const OVERFLOW =
@@ -22,7 +22,8 @@ const UNFIT = "a value on the GPU does not fit the integer dtype that it was use
 export function failIf(gpu: Gpu, array: NdArray, given: NdArray, complaint: string): void {
   const mask = placed(gpu, given);
   gpu.nursery.holding(() => {
-    taint(array.buffer, new Call(gpu).source(mask, 1).layout(mask.layout).run("check", complaint));
+    inherit(array.buffer, [mask]);
+    taint(array.buffer, new Call(gpu).source(mask, 1, storingNothing).layout(mask.layout).run("check", complaint));
   });
 }
 

@@ -20,6 +20,7 @@ import { search, sort } from "./order.js";
 import { gather, scatter } from "./picking.js";
 import { multiply } from "./products.js";
 import type { Gpu } from "./remote.js";
+import { runWithFolds } from "./rows.js";
 import { assemble, step } from "./steps.js";
 import { write } from "./updates.js";
 import { windowKernels } from "./windows.js";
@@ -42,12 +43,9 @@ function run(gpu: Gpu, buffer: Buffer, node: Node): void {
   if (node.hasRun) gpu.nursery.noteReplay(buffer);
   gpu.engine.rehearsal?.compute(layout.size * (kernel.fuses ? node.cost : kernel.cost(inputs, parameters, layout)));
   gpu.nursery.holding(() => {
-    if (kernel.fuses)
-      new Call(gpu)
-        .step(node as Node<Operation>, 1)
-        .output(out)
-        .run("evaluate");
-    else kernel.run(inputs, parameters, out);
+    const step = node as Node<Operation>;
+    if (!kernel.fuses) kernel.run(inputs, parameters, out);
+    else if (!runWithFolds(gpu, step, out)) new Call(gpu).step(step, 1).output(out).run("evaluate");
   });
 }
 
@@ -57,8 +55,9 @@ export function createGpu(engine: Engine): Gpu {
   const gpu: Gpu = {
     engine,
     nursery,
+    waitingFolds: [],
     maxInputs: engine.bindings - OTHER_BINDINGS,
-    droppable: nursery.buffers,
+    recentResults: nursery.recent,
     kernels,
     run: (...args) => run(gpu, ...args),
     keepRecipe(buffer) {

@@ -13,10 +13,11 @@ import { REDUCTIONS } from "../generated/tables.js";
 import { add, divide, sqrt } from "../ops/arithmetic.js";
 import { fromParts } from "../ops/complex-parts.js";
 import { varianceOf } from "../ops/variance.js";
-import { Call, launch } from "./call.js";
+import { Call, launch, storingNothing } from "./call.js";
 import { OVERFLOW } from "./checks.js";
 import { narrowed, noKernel } from "./placement.js";
 import { type Gpu, gpuOf } from "./remote.js";
+import { foldRows } from "./rows.js";
 import { filledOn } from "./steps.js";
 
 /** Integer sums and products stay 32 bits wide. */
@@ -34,8 +35,7 @@ const FOLD: Kernel<{ kernel: "reduce" | "scan"; reduction: Reduction; axes: numb
     // No count of bools reaches 2^31.
     const mayOverflow = (reduction === "sum" || reduction === "prod") && !isInexact(out.type) && array.type !== BOOL;
     const call = new Call(gpuOf(out.buffer));
-    // A scan reads its input twice.
-    call.source(array, 2 + Number(mayOverflow), kernel === "scan" ? (each) => each : undefined);
+    call.source(array, 2 + Number(mayOverflow), kernel === "scan" || mayOverflow ? storingNothing : undefined);
     call.layout(array.layout).output(out).put(REDUCTIONS.indexOf(reduction), axes);
     call.run(kernel, mayOverflow ? OVERFLOW : undefined);
   },
@@ -55,7 +55,8 @@ function fold(
     return fromParts((part) => fold(gpu, kernel, reduction, complexPart(array, part), axes, layout));
   }
   const type = resultType(gpu, reduction, array.type);
-  return asType(launch(gpu, FOLD, [array], { kernel, reduction, axes }, layout, workingType(type)), type);
+  const rows = kernel === "reduce" ? foldRows(gpu, reduction, array, axes, layout) : undefined;
+  return asType(rows ?? launch(gpu, FOLD, [array], { kernel, reduction, axes }, layout, workingType(type)), type);
 }
 
 export function reduce(

@@ -20,6 +20,8 @@ const WORKING_SET = 4;
 const HORIZON_BUDGETS = 32;
 /** Such a result is often a loss or a count, which is put aside to be read much later. */
 const NEVER_DROPPED = 256;
+/** Freeing an array looks through this many results for those that would keep it alive. */
+const RECENT = 64;
 const BALLAST_FROM = 2 ** 14;
 
 let heldBytes = 0;
@@ -34,7 +36,10 @@ const weightOf = ({ bytes }: Buffer): number => Math.max(bytes, LEAST_WEIGHT);
 
 export class Nursery {
   /** The least recently used first. */
-  readonly buffers = new Set<Buffer>();
+  private readonly buffers = new Set<Buffer>();
+  /** The latest to get recipes, in no order. */
+  readonly recent: Buffer[] = [];
+  private recipes = 0;
   private weight = 0;
   private growth = 0;
   private clock = 0;
@@ -42,7 +47,10 @@ export class Nursery {
   private depth = 0;
   /** Once the program rests, the collector can tell which arrays are dead. */
   private readonly idle = new IdleWatch((isIdle) => {
-    if (isIdle) for (const buffer of this.buffers) this.tenure(buffer);
+    if (!isIdle) return;
+    for (const buffer of this.buffers) this.tenure(buffer);
+    this.recent.length = 0;
+    this.recipes = 0;
   });
 
   constructor(private readonly engine: Engine) {}
@@ -124,6 +132,7 @@ export class Nursery {
     const isCheckpoint = buffer.bytes <= NEVER_DROPPED || since < horizon || this.engine.rehearsal;
     if (isCheckpoint && !buffer.isMissing) buffer.forgetRecipe();
     else node.weaken();
+    this.recent[this.recipes++ % RECENT] = buffer;
     this.clock += weightOf(buffer);
   }
 

@@ -10,6 +10,8 @@ import type { Nursery } from "./nursery.js";
 export interface Gpu extends Device {
   readonly engine: Engine;
   readonly nursery: Nursery;
+  /** The latest folds of rows, the oldest first. Those that are pending wait for a step to join. */
+  readonly waitingFolds: Buffer[];
 }
 
 interface Remote {

@@ -11,13 +11,14 @@ use crate::wgsl::folds::Folding;
 use crate::wgsl::moves::{self, Picked};
 use crate::wgsl::products::{Tuning, matmul};
 use crate::wgsl::windows::Windows;
-use crate::wgsl::{Flag, Operand, Shader, Source, Temporaries, fourier, order};
+use crate::wgsl::{Flag, Operand, Shader, Source, Stage, Temporaries, fourier, order, rows};
 
 /// The call has a buffer for each view in its message, in order, and then one for `flag`, if it has that.
 pub struct Call<'a> {
     pub message: Message<'a>,
     pub literals: &'a [f64],
     pub flag: Option<Flag>,
+    pub has_subgroups: bool,
     pub buffers_read: usize,
 }
 
@@ -41,7 +42,7 @@ impl<'a> Call<'a> {
         self.message.program(&mut program)?;
         self.buffers_read += program.inputs.len();
         let kept = (0..self.message.count(MAX_INPUTS)?).map(|_| Ok((self.message.word() as Value, self.operand()?)));
-        Ok(Source { program, first_buffer, kept: kept.collect::<Decoded<_>>()?, literals: self.literals })
+        Ok(Source { program, first_buffer, kept: kept.collect::<Decoded<_>>()?, literals: self.literals, stages: Vec::new() })
     }
 
     fn folding(&mut self) -> Result<Folding<'a>> {
@@ -49,6 +50,17 @@ impl<'a> Call<'a> {
         checked_size(shape)?;
         let (reduction, axes) = (Reduction::from_code(self.message.word())?, self.message.word() as u32);
         Ok(Folding::new(reduction, source, Domain { shape, strides, axes }, out, self.flag))
+    }
+
+    /// A source, its layout, its stages and perhaps an output. A stage's value and input count from 1, and 0 is none.
+    fn rows(&mut self) -> Result<Shader> {
+        let (mut source, (shape, _)) = (self.source()?, self.message.layout());
+        for _ in 0..self.message.count(MAX_INPUTS)? {
+            let (value, is_max) = (Some(self.message.word() as Value).filter(|&value| value > 0), self.is_set());
+            source.stages.push(Stage { value, is_max, input: self.message.word().checked_sub(1), out: self.operand()? });
+        }
+        let out = self.is_set().then(|| self.operand()).transpose()?;
+        rows::fold(source, shape, out, self.has_subgroups)
     }
 
     fn picked(&mut self) -> Decoded<Picked<'a>> {
@@ -66,6 +78,7 @@ impl<'a> Call<'a> {
             "evaluate" => one(moves::evaluate(self.source()?, self.operand()?)),
             "check" => one(moves::check(&self.source()?, self.message.layout().0, self.flag()?)),
             "reduce" => self.folding()?.reduce(temporary),
+            "rows" => one(self.rows()),
             "scan" => self.folding()?.scan(temporary),
             "gather" => one(self.picked()?.gather()),
             "scatter" => self.picked()?.scatter(Update::from_code(self.message.word())?, self.message.word(), temporary),

@@ -115,7 +115,7 @@ impl<'a> Program<'a> {
         Ok(codegen::elementwise_loop(&self.graph(&[])?, &steps, target))
     }
 
-    /// Its outputs are the results of the steps in `kept`, and then the program's value.
+    /// Its outputs are the values in `kept`, and then the program's value.
     pub fn graph(&self, kept: &[Value]) -> Result<Graph> {
         let graph = Graph::record(|| self.record(kept).unwrap_or_default());
         if graph.outputs.is_empty() { Err(type_error!("a step has no kernel for its dtype")) } else { Ok(graph) }
@@ -124,18 +124,18 @@ impl<'a> Program<'a> {
     fn record(&self, kept: &[Value]) -> Option<Vec<V>> {
         let inputs: Vec<_> = self.inputs.iter().enumerate().map(|(i, input)| Element::load(i, input.dtype())).collect();
         let mut results: Vec<Element> = Vec::new();
+        let element = |value: Value, results: &[Element]| match value {
+            FIRST_LITERAL.. => Some(Element::entry(0, DType::F64, (value - FIRST_LITERAL).into())),
+            FIRST_STEP.. => results.get(usize::from(value - FIRST_STEP)).copied(),
+            _ => inputs.get(usize::from(value).checked_sub(1)?).copied(),
+        };
         for step in &self.steps {
-            let element = |&value: &Value| match value {
-                FIRST_LITERAL.. => Some(Element::entry(0, DType::F64, (value - FIRST_LITERAL).into())),
-                FIRST_STEP.. => results.get(usize::from(value - FIRST_STEP)).copied(),
-                _ => inputs.get(usize::from(value).checked_sub(1)?).copied(),
-            };
-            let arguments: Vec<Element> = step.arguments.iter().map_while(element).collect();
+            let arguments: Vec<Element> = step.arguments.iter().map_while(|&value| element(value, &results)).collect();
             results.push(step.record(&arguments)?);
         }
         let mut outputs = Vec::new();
-        for value in kept {
-            outputs.push(results.get(usize::from(value.checked_sub(FIRST_STEP)?))?.value());
+        for &value in kept {
+            outputs.push(element(value, &results)?.value());
         }
         outputs.extend(results.last().or(inputs.first())?.stored());
         Some(outputs)

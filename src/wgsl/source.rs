@@ -24,11 +24,22 @@ pub struct Source<'a> {
     pub literals: &'a [f64],
     /// Steps that are stored on the way, since something else needs them too. Their dtypes are of four bytes.
     pub kept: Vec<(Value, Operand<'a>)>,
+    pub stages: Vec<Stage<'a>>,
+}
+
+/// A sum or a maximum of each row of `float32`, for [`super::rows`].
+pub struct Stage<'a> {
+    /// What is folded, if not the program's own value.
+    pub value: Option<Value>,
+    pub is_max: bool,
+    /// Which of the program's inputs stands for the result.
+    pub input: Option<usize>,
+    pub out: Operand<'a>,
 }
 
 impl<'a> Source<'a> {
     pub fn of(Operand { buffer, view }: Operand<'a>) -> Self {
-        Self { program: Program::of(view), first_buffer: buffer, literals: &[], kept: Vec::new() }
+        Self { program: Program::of(view), first_buffer: buffer, literals: &[], kept: Vec::new(), stages: Vec::new() }
     }
 
     /// For one element, in multiply-adds.
@@ -58,7 +69,7 @@ impl Shader {
     }
 
     /// Makes `p.places` a walk over `shape` with its axes in `order`, and declares `value(at)`, which computes the source
-    /// at those places. The places of `others` come first.
+    /// at those places. The places of `others` come first. With stages, `staged(stage, at)` gives what each folds.
     pub(super) fn source(
         &mut self,
         source: &Source,
@@ -69,7 +80,8 @@ impl Shader {
             self.set(format_args!("float{i}"), (literal as f32).to_bits() as usize);
             self.set(format_args!("integer{i}"), literal as i64 as usize);
         }
-        let kept: Vec<Value> = source.kept.iter().map(|kept| kept.0).collect();
+        let staged = source.stages.iter().filter_map(|stage| stage.value);
+        let kept: Vec<Value> = source.kept.iter().map(|kept| kept.0).chain(staged).collect();
         self.function("element", &source.program, &kept)?;
 
         let (mut views, mut arguments, mut stores) = (others.to_vec(), String::new(), String::new());
@@ -77,6 +89,10 @@ impl Shader {
             // The table of literals is among the parameters, and has no buffer.
             if view.dtype() == DType::F64 {
                 arguments += "vec2u(), ";
+                continue;
+            }
+            if let Some(stage) = source.stages.iter().position(|stage| stage.input == Some(i)) {
+                let _ = write!(arguments, "results[{stage}], ");
                 continue;
             }
             self.reader(format_args!("input{i}"), Operand { buffer: source.first_buffer + i, view });
@@ -94,6 +110,14 @@ impl Shader {
         self.declare(format_args!(
             "fn value(at: Places) -> {bits} {{ let words = element({arguments}); {stores}return {bits}(words[{first}]{second}); }}"
         ));
+        if !source.stages.is_empty() {
+            self.declare("fn staged(stage: u32, at: Places) -> u32 {");
+            for (i, word) in (source.kept.len()..kept.len()).enumerate() {
+                self.declare(format_args!("  if (stage == {i}u) {{ return element({arguments})[{word}]; }}"));
+            }
+            let has_own = kept.len() < source.kept.len() + source.stages.len();
+            self.declare(if has_own { "  return value(at);\n}" } else { "  return 0u;\n}" });
+        }
 
         let mut plan = Plan::default();
         plan.extend(shape, order, &views);

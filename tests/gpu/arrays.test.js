@@ -133,6 +133,18 @@ test("an overflow is reported each time that its result is read, and for no othe
   for (const _ of [1, 2]) await assertFails(() => bad.cpu(), RangeError);
 });
 
+test("a fault does not spread to what is computed in the same dispatch", async () => {
+  const [most, table] = [onGpu([MOST, MOST], "int32"), onGpu([[1, 2]])];
+  const terms = most
+    .add(most)
+    .sub(most)
+    .sub(onGpu([0, 1], "int32"));
+  const [total, bad] = [terms.sum(), table.get(onGpu([1], "int32")).sum(1, { keepdims: true })];
+  await assertOnGpu(table.div(table.max(1, { keepdims: true })), "float32", [[0.5, 1]]);
+  await assertOnGpu(terms, "int32", [MOST, MOST - 1]);
+  for (const each of [total, bad]) await assertFails(() => each.cpu(), RangeError);
+});
+
 test("of thousands of checks in one run, only the one that fails taints what comes of it", async () => {
   const [table, good, bad] = [onGpu([1, 2]), onGpu([1], "int32"), onGpu([2], "int32")];
   const sums = [onGpu([0]), onGpu([0])];

@@ -18,6 +18,12 @@ function written(target, write) {
   return target;
 }
 
+/** Folds of rows that feed each other and a step, more of them than can wait at once. */
+function lessItsRows(a) {
+  for (let i = 0; i < 3; i++) a = a.sub(a.max(-1, { keepdims: true })).sub(a.abs().sum(-1, { keepdims: true }).mod(7));
+  return a;
+}
+
 const EXACT = [
   (on) => on(matrix).T.get("::-2, 3:").mul(on(matrix).get("3:, 0")).add(on(matrix).get(0, "::2, None")),
   (on) => np.where(on(matrix).gt(0), on(matrix).astype("int32"), 7).astype("uint32"),
@@ -36,6 +42,13 @@ const EXACT = [
   (on) => on(matrix).sum(1),
   (on) => on(cube).sum([0, 2], { keepdims: true }),
   (on) => on(cube).transpose(2, 0, 1).max(2),
+  (on) =>
+    on(numbers([5, 9001]))
+      .abs()
+      .sum(1, { keepdims: true }),
+  (on) => on(numbers([3, 700]).sub(9).at(1, 650).set(NaN)).max(1, { keepdims: true }),
+  (on) => lessItsRows(on(numbers([3, 700]))),
+  (on) => lessItsRows(on(cube).transpose(2, 0, 1)).gt(100),
   (on) => on(numbers([50_001, 3])).sum(0),
   (on) => on(numbers([50_001, 3])).min(1),
   (on) => on(line.at([250_000, 299_999]).set(9)).argmax(),
@@ -124,6 +137,12 @@ for (const dtype of ["float16", "bfloat16", "int8", "uint8"]) {
     assert.equal((await countWork(() => x.matmul(w))).dispatches, 1);
   });
 }
+
+test("a softmax and a layer norm are one dispatch each", async () => {
+  const x = matrix.gpu();
+  for (const layer of [np.nn.softmax, np.nn.layerNorm])
+    assert.equal((await countWork(() => layer(x).compute())).dispatches, 1);
+});
 
 for (const program of EXACT) test(nameOf(program), () => assertSameAsWasm(program));
 for (const program of ROUNDED) test(nameOf(program), () => assertSameAsWasm(program, 1e-5));

@@ -68,7 +68,7 @@ test("a training step of a two-layer GPT is one submission, with few dispatches 
   for (let i = 0; i < 6; i++) counts.push(await countWork(() => losses.push(onGpu())));
   const { dispatches, submissions, pipelines, downloads } = counts.at(-1);
   assert.deepEqual([submissions, pipelines, downloads], [1, 0, 0]);
-  assert.ok(dispatches < 165 && counts[0].pipelines < 40, JSON.stringify(counts));
+  assert.ok(dispatches < 150 && counts[0].pipelines < 40, JSON.stringify(counts));
   assertClose(await np.stack(losses).cpu(), np.stack(losses.map(onCpu)), 1e-3);
 });
 
