@@ -47,7 +47,13 @@ export class DeviceEngine implements Engine {
     this.bindings = Math.min(MAX_ARRAYS + 2, device.limits.maxStorageBuffersPerShaderStage);
     this.isSoftware = isSoftware(device);
     const watch = (outcomes: Outcome[], subject: GPUBuffer | string): void => this.watch(outcomes, subject);
-    this.gpu = new exports.Gpu(device, watch, this.doubtful, device.features.has("subgroups"));
+    this.gpu = new exports.Gpu(
+      device,
+      watch,
+      this.doubtful,
+      device.features.has("subgroups"),
+      device.features.has("shader-f16"),
+    );
     this.tune(cautiousTuning(device));
     device.lost.then(({ message }) => {
       this.failure = `the GPU device was lost (${message})`;

@@ -17,6 +17,9 @@ const WANTED_LIMITS = [
   "maxComputeWorkgroupSizeX",
 ] as const;
 
+/** Kernels use these where a device has them, and need neither. */
+const WANTED_FEATURES = ["subgroups", "shader-f16"] as const;
+
 /** What `gpu.init` takes. */
 export interface GpuOptions {
   /** A `GPUDevice` of your own to share, in place of one that numlane asks for. */
@@ -30,7 +33,7 @@ export function isReady(): boolean {
 async function requestDevice(): Promise<GPUDevice | undefined> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
   return adapter?.requestDevice({
-    requiredFeatures: adapter.features.has("subgroups") ? ["subgroups"] : [],
+    requiredFeatures: WANTED_FEATURES.filter((name) => adapter.features.has(name)),
     requiredLimits: Object.fromEntries(WANTED_LIMITS.map((name) => [name, adapter.limits[name]])),
   });
 }

@@ -6,8 +6,7 @@ use crate::error::{Error, Kind};
 use crate::fusion::{Program, Step};
 use crate::gpu::{Batch, Device, Pool};
 use crate::layout::View;
-use crate::wgsl::products::Tuning;
-use crate::wgsl::{self, Flag};
+use crate::wgsl::{self, Flag, Tuning};
 use js_sys::{Function, WeakSet};
 use wasm_bindgen::prelude::*;
 use web_sys::{GpuBuffer, GpuDevice, gpu_buffer_usage};
@@ -21,7 +20,6 @@ pub struct Gpu {
     batch: Batch,
     tuning: Tuning,
     doubtful: WeakSet,
-    has_subgroups: bool,
 }
 
 #[wasm_bindgen]
@@ -31,13 +29,13 @@ impl Gpu {
     ///
     /// One bad buffer voids a whole batch, so a call that uses one of the `doubtful` is submitted by itself.
     #[wasm_bindgen(constructor)]
-    pub fn new(#[wasm_bindgen(unchecked_param_type = "object")] device: GpuDevice, watch: Function, #[wasm_bindgen(unchecked_param_type = "WeakSet<object>")] doubtful: WeakSet, has_subgroups: bool) -> Outcome<Gpu> {
-        let (device, tuning) = (Device::new(device, watch), Tuning { largest_side: 0, enough_groups: 1 });
-        Ok(Self { batch: Batch::new(&device)?, device, pool: Pool::default(), tuning, doubtful, has_subgroups })
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "object")] device: GpuDevice, watch: Function, #[wasm_bindgen(unchecked_param_type = "WeakSet<object>")] doubtful: WeakSet, has_subgroups: bool, has_f16: bool) -> Outcome<Gpu> {
+        let (device, tuning) = (Device::new(device, watch), Tuning { has_subgroups, has_f16, ..Tuning::default() });
+        Ok(Self { batch: Batch::new(&device)?, device, pool: Pool::default(), tuning, doubtful })
     }
 
     pub fn tune(&mut self, largest_side: usize, enough_groups: usize, most_work: f64) {
-        self.tuning = Tuning { largest_side, enough_groups };
+        self.tuning = Tuning { largest_side, enough_groups, ..self.tuning };
         self.batch.most_work = most_work;
     }
 
@@ -97,7 +95,7 @@ impl Gpu {
     /// Queues one of the kernels in gpu_calls.rs. With a `slot`, the last buffer holds flags.
     pub unsafe fn run(&mut self, kernel: &str, words: &[u32], literals: &[f64], mut buffers: Vec<GpuBuffer>, slot: Option<usize>) -> Outcome {
         let (message, given) = (Message::of(bytemuck::cast_slice(words)), buffers.len());
-        let call = Call { message, literals, flag: slot.map(|slot| Flag { buffer: given - 1, slot }), has_subgroups: self.has_subgroups, buffers_read: 0 };
+        let call = Call { message, literals, flag: slot.map(|slot| Flag { buffer: given - 1, slot }), buffers_read: 0 };
         let shaders = call.shaders(kernel, self.tuning, &mut |bytes| {
             let refusal = |_| {
                 let message = format!("the partial results need {bytes} bytes, which is more than one GPU buffer holds");

@@ -9,16 +9,15 @@ use crate::kernels::reduce::{Domain, Reduction};
 use crate::layout::checked_size;
 use crate::wgsl::folds::Folding;
 use crate::wgsl::moves::{self, Picked};
-use crate::wgsl::products::{Tuning, matmul};
+use crate::wgsl::products::matmul;
 use crate::wgsl::windows::Windows;
-use crate::wgsl::{Flag, Operand, Shader, Source, Stage, Temporaries, fourier, order, rows};
+use crate::wgsl::{Flag, Operand, Shader, Source, Stage, Temporaries, Tuning, fourier, order, rows};
 
 /// The call has a buffer for each view in its message, in order, and then one for `flag`, if it has that.
 pub struct Call<'a> {
     pub message: Message<'a>,
     pub literals: &'a [f64],
     pub flag: Option<Flag>,
-    pub has_subgroups: bool,
     pub buffers_read: usize,
 }
 
@@ -53,14 +52,14 @@ impl<'a> Call<'a> {
     }
 
     /// A source, its layout, its stages and perhaps an output. A stage's value and input count from 1, and 0 is none.
-    fn rows(&mut self) -> Result<Shader> {
+    fn rows(&mut self, tuning: Tuning) -> Result<Shader> {
         let (mut source, (shape, _)) = (self.source()?, self.message.layout());
         for _ in 0..self.message.count(MAX_INPUTS)? {
             let (value, is_max) = (Some(self.message.word() as Value).filter(|&value| value > 0), self.is_set());
             source.stages.push(Stage { value, is_max, input: self.message.word().checked_sub(1), out: self.operand()? });
         }
         let out = self.is_set().then(|| self.operand()).transpose()?;
-        rows::fold(source, shape, out, self.has_subgroups)
+        rows::fold(source, shape, out, tuning.has_subgroups)
     }
 
     fn picked(&mut self) -> Decoded<Picked<'a>> {
@@ -78,7 +77,7 @@ impl<'a> Call<'a> {
             "evaluate" => one(moves::evaluate(self.source()?, self.operand()?)),
             "check" => one(moves::check(&self.source()?, self.message.layout().0, self.flag()?)),
             "reduce" => self.folding()?.reduce(temporary),
-            "rows" => one(self.rows()),
+            "rows" => one(self.rows(tuning)),
             "scan" => self.folding()?.scan(temporary),
             "gather" => one(self.picked()?.gather()),
             "scatter" => self.picked()?.scatter(Update::from_code(self.message.word())?, self.message.word(), temporary),

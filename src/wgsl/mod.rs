@@ -23,5 +23,5 @@ pub mod windows;
 
 pub use access::{Flag, Operand};
 pub use expression::expression;
-pub use shader::{File, MOST_PARAMETER_WORDS, Shader, Temporaries};
+pub use shader::{File, MOST_PARAMETER_WORDS, Shader, Temporaries, Tuning};
 pub use source::{Source, Stage};

@@ -3,7 +3,7 @@
 use super::access::start_of;
 use super::folds::Folding;
 use super::shader::{ACCESS_WORK, Step, WORKGROUP};
-use super::{Operand, Shader, Source, Temporaries};
+use super::{Operand, Shader, Source, Temporaries, Tuning};
 use crate::dtype::DType::{self, *};
 use crate::error::Result;
 use crate::kernels::reduce::{Domain, Reduction};
@@ -16,15 +16,6 @@ const LEAST_SIDE: usize = 32;
 const MOST_SPAN: usize = 1 << 15;
 /// Adding up the spans takes a dispatch, which fewer terms than this for each thread would not repay.
 const LEAST_SPAN: usize = 512;
-
-/// What suits one device.
-#[derive(Clone, Copy)]
-pub struct Tuning {
-    /// 32, 64 or 128. A tile takes twice as many threads.
-    pub largest_side: usize,
-    /// The workgroups that keep the device busy.
-    pub enough_groups: usize,
-}
 
 /// Its strides are those of the address, and of the row and the column within an image.
 pub(super) struct Factor<'a> {
@@ -121,7 +112,7 @@ impl Product<'_> {
         &self.factors[usize::from(columns >= rows)]
     }
 
-    fn sharing(&self, Tuning { largest_side, enough_groups }: Tuning) -> Sharing {
+    fn sharing(&self, Tuning { largest_side, enough_groups, .. }: Tuning) -> Sharing {
         let [rows, columns, terms] = self.lengths();
         let (side, lanes, groups, least_span) = if rows.min(columns) <= THIN {
             let side_by_side = if self.larger_factor().runs_along_terms() { 4 } else { 16 };
@@ -158,8 +149,11 @@ impl Product<'_> {
         let [a, b] = self.factors.each_ref().map(|factor| start_of(factor.operand.view));
         shader.walk("stack", &[a, b, 0], &self.stack).walk("out_columns", &[0; 3], &self.out_columns);
         shader.set("out_row", self.out_row).set("rows", rows).set("columns", columns).set("terms", terms);
-        let [image_rows, image_columns] = self.image.unwrap_or([1, 1]);
-        shader.set("image_rows", image_rows).set("image_columns", image_columns);
+        let [image_rows, image_columns] = self.image.unwrap_or_default();
+        shader
+            .flag("ARE_MATRICES", self.image.is_none())
+            .set("image_rows", image_rows)
+            .set("image_columns", image_columns);
         shader
     }
 
@@ -176,7 +170,13 @@ impl Product<'_> {
             let slots = WORKGROUP / lanes;
             shader.finish(WORKGROUP, tiles.div_ceil(slots), 4.0 * ACCESS_WORK * (slots * span) as f64)
         } else {
+            // Halves lose nothing by being staged as they are, in half the workgroup memory. The sums stay `f32`.
+            let stages_halves = tuning.has_f16 && self.factors.iter().all(|factor| factor.operand.view.dtype() == F16);
+            if stages_halves {
+                shader.enable("f16");
+            }
             shader.include(files!["tiled_product"]);
+            shader.declare(if stages_halves { "alias Staged = f16;" } else { "alias Staged = Number;" });
             shader.finish(2 * side, tiles, (side * side * span) as f64)
         }];
         if pieces > 1 {

@@ -13,8 +13,7 @@ pub fn fold(mut source: Source, shape: &[usize], out: Option<Operand>, has_subgr
     let (rows, lanes) = (checked_size(shape)? / len, len.div_ceil(4).next_power_of_two().min(WORKGROUP));
     let mut shader = Shader::new(files!["folds/rows"]);
     if has_subgroups && lanes == WORKGROUP {
-        // A directive goes before every declaration, and so far there are only comments.
-        shader.declare("enable subgroups;").include(files!["folds/subgroup_lanes"]);
+        shader.enable("subgroups").include(files!["folds/subgroup_lanes"]);
     } else {
         shader.include(files!["folds/lanes"]);
     }

@@ -16,6 +16,17 @@ pub(super) const ACCESS_WORK: f64 = 32.0;
 /// Asks for a temporary buffer of this many bytes, and gives its number among the call's.
 pub type Temporaries<'a> = dyn FnMut(u64) -> Result<usize> + 'a;
 
+/// What suits one device.
+#[derive(Clone, Copy, Default)]
+pub struct Tuning {
+    /// Of a product's tile: 32, 64 or 128. It takes twice as many threads.
+    pub largest_side: usize,
+    /// The workgroups that keep the device busy.
+    pub enough_groups: usize,
+    pub has_subgroups: bool,
+    pub has_f16: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct File {
     name: &'static str,
@@ -48,6 +59,8 @@ pub struct Shader {
     pub work: f64,
     /// Whether each thread must write whole words of packed elements.
     pub(super) owns_words: bool,
+    /// Set before its only walk, if that has one axis at the most.
+    pub(super) is_flat: bool,
 }
 
 impl Shader {
@@ -63,6 +76,7 @@ impl Shader {
             workgroups: 0,
             work: 0.0,
             owns_words: false,
+            is_flat: false,
         };
         shader.include(files!["prelude", "main"]).include(files);
         shader
@@ -78,6 +92,11 @@ impl Shader {
 
     pub(super) fn declare(&mut self, line: impl Display) -> &mut Self {
         let _ = writeln!(self.declarations, "{line}");
+        self
+    }
+
+    pub(super) fn enable(&mut self, extension: &str) -> &mut Self {
+        self.declarations.insert_str(0, &format!("enable {extension};\n"));
         self
     }
 
@@ -108,7 +127,7 @@ impl Shader {
     pub(super) fn walk<const N: usize>(&mut self, name: &str, starts: &[usize], axes: &[Step<N>]) -> &mut Self {
         let width = starts.len() / 4 + 1;
         if self.table.is_empty() {
-            self.include(files!["walk"]).constant("WIDTH", width);
+            self.flag("IS_FLAT", self.is_flat).include(files!["walk"]).constant("WIDTH", width);
         }
         self.set(name, self.table.len() / 4);
         let axes = axes.iter().rev().filter(|axis| axis.0 != 1).map(|(len, strides)| (*len, &strides[..]));

@@ -125,6 +125,7 @@ impl Shader {
             std::array::from_fn(|i| views.get(i).map_or(0, |view| (bytes[i] / view.dtype().size() as isize) as usize))
         };
         let axes: Vec<_> = plan.axes.iter().map(|axis| (axis.len, in_elements(axis.strides))).collect();
+        self.is_flat = axes.len() <= 1;
         Ok(self.walk("places", &views.iter().map(|&view| start_of(view)).collect::<Vec<_>>(), &axes))
     }
 }

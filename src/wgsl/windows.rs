@@ -3,9 +3,9 @@
 //! The arrays are as for [`crate::kernels::windows`], of `float32`, and none is empty.
 
 use super::access::start_of;
-use super::products::{Factor, Product, Tuning};
+use super::products::{Factor, Product};
 use super::shader::{ACCESS_WORK, Step};
-use super::{Operand, Shader, Temporaries};
+use super::{Operand, Shader, Temporaries, Tuning};
 use crate::error::Result;
 use crate::kernels::windows::Slide;
 use crate::layout::{View, checked_size};

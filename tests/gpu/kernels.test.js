@@ -98,6 +98,7 @@ const EXACT = [
   (on) => on(numbers([2048])).matmul(on(numbers([2048, 132]))),
   (on) => on(numbers([50_001, 8])).T.matmul(on(numbers([50_001, 8]))),
   (on) => on(numbers([20, 3001])).matmul(on(numbers([3001, 33]))),
+  (on) => on(numbers([40, 36], "float16").div(1024)).matmul(on(numbers([36, 20], "float16").mul(4096))),
   (on) => on(numbers([9, 70], "int8")).matmul(on(numbers([70, 9], "int8"))),
   (on) => on(numbers([9, 7], "complex64").add(np.complex(0, 2))).matmul(on(numbers([7, 3]))),
 

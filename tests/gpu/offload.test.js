@@ -44,15 +44,18 @@ const CHOICES = [
   ["work that reads a value", (a) => square(a).add(a.item(0, 0)), heavy, "cpu"],
 ];
 
+// A software adapter takes seconds to compile a new device's shaders, so these tests share one.
+let sharedCard;
+
 for (const [name, fn, array, device] of CHOICES) {
   test(`with a card, offload takes the ${device} for ${name}`, async () => {
-    await usePretendCard();
+    sharedCard ??= await usePretendCard();
     assert.equal(await deviceChosen(fn, array), device);
   });
 }
 
 test("offload brings back lists and objects, and leaves nothing on the GPU", async () => {
-  await usePretendCard();
+  sharedCard ??= await usePretendCard();
   const { gpuBytes } = np.memory();
   const { parts } = await np.offload((a, b) => ({ parts: [square(a).max(), b.add(1)] }), heavy, ramp(2));
   assertArray(parts[0], "float32", square(heavy).max().item());

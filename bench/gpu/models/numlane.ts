@@ -39,8 +39,8 @@ function train({ initial: state, step }: Training): Steps {
       const [loss, next] = np.scope(() => step(state, ++steps));
       free(arraysOf(state));
       state = next;
-      // Or the update would be deferred, and be timed and counted with the next step.
-      for (const array of arraysOf(state)) array.compute();
+      // Or the update would be timed and counted with the next step. It computes the optimizer's state on its way.
+      for (const weight of Object.values(state[0])) weight.compute();
       return loss;
     });
 }

@@ -21,6 +21,12 @@ fn four_int8(x: u32) -> vec4f { return vec4f((vec4(I(x)) << vec4(24u, 16u, 8u, 0
 fn four_uint8(x: u32) -> vec4f { return vec4f((vec4(x) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)); }
 fn four_word(x: vec4u) -> vec4u { return x; }
 
+// Along matrices a walk has one axis at the most. Saying so makes the shader far quicker to compile.
+fn place_of(first: u32, i: u32) -> vec3u {
+  if (ARE_MATRICES) { return vec3(i * p.table[first + 1u].x, 0u, 0u); }
+  return walk(first, i)[0].xyz;
+}
+
 // SIDE by SIDE results of one matrix, summed over one span of the terms.
 struct Tile {
   // Of `a`, `b` and the result.
@@ -45,13 +51,13 @@ fn sides_of(is_b: bool, tile: Tile, offset: u32) -> Sides {
   let first = min(tile.corner[u32(is_b)] + offset, last & ~3u);
   var sides: Sides;
   for (var i = 0u; i < 4u; i++) {
-    sides[i] = walk(select(p.a_side, p.b_side, is_b), min(first + i, last))[0].xyz;
+    sides[i] = place_of(select(p.a_side, p.b_side, is_b), min(first + i, last));
     sides[i].x += tile.starts[u32(is_b)];
   }
   return sides;
 }
 
-fn term_at(is_b: bool, term: u32) -> vec3u { return walk(select(p.a_terms, p.b_terms, is_b), term)[0].xyz; }
+fn term_at(is_b: bool, term: u32) -> vec3u { return place_of(select(p.a_terms, p.b_terms, is_b), term); }
 
 fn runs_along_terms(is_b: bool) -> bool { return select(p.a_runs_along_terms, p.b_runs_along_terms, is_b) == 1u; }
 
@@ -65,7 +71,7 @@ fn put_row(start: u32, columns: vec4u, first: u32, sums: Four) {
 fn put_square(tile: Tile, offset: vec2u, sums: Square) {
   let corner = tile.corner + offset;
   var columns: vec4u;
-  for (var j = 0u; j < 4u; j++) { columns[j] = walk(p.out_columns, corner.y + j)[0].x; }
+  for (var j = 0u; j < 4u; j++) { columns[j] = place_of(p.out_columns, corner.y + j).x; }
   let start = tile.starts.z + corner.x * p.out_row;
   if (corner.x < p.rows) { put_row(start, columns, corner.y, sums[0]); }
   if (corner.x + 1u < p.rows) { put_row(start + p.out_row, columns, corner.y, sums[1]); }

@@ -2,7 +2,7 @@
 
 fn factor_at(is_b: bool, at: vec3u) -> Number {
   if (!is_b) { return a(at.x); }
-  if (at.y < p.image_rows && at.z < p.image_columns) { return b(at.x); }
+  if (ARE_MATRICES || (at.y < p.image_rows && at.z < p.image_columns)) { return b(at.x); }
   return Number();
 }
 

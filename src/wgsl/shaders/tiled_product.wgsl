@@ -5,7 +5,7 @@ const SQUARES = SIDE / 4u;
 const IS_TALL = SIDE >= 64u;
 const IS_WIDE = SIDE >= 128u;
 
-var<workgroup> staged: array<Four, 2u * 16u * SQUARES>;
+var<workgroup> staged: array<vec4<Staged>, 2u * 16u * SQUARES>;
 
 // Mixing the term into the place spreads neighbouring threads' stores over the memory banks.
 fn slot(is_b: bool, term: u32, place: u32) -> u32 { return (16u * u32(is_b) + term) * SQUARES + (place ^ (term / 4u * 2u)); }
@@ -29,21 +29,21 @@ fn run(group: u32, thread: u32) {
 
   var next = square(is_b, sides, tile.first_term + own_terms, tile.end_term);
   for (var done = tile.first_term; done < tile.end_term; done += 16u) {
-    staged[slot(is_b, own_terms, own_place)] = next[0];
-    staged[slot(is_b, own_terms + 1u, own_place)] = next[1];
-    staged[slot(is_b, own_terms + 2u, own_place)] = next[2];
-    staged[slot(is_b, own_terms + 3u, own_place)] = next[3];
+    staged[slot(is_b, own_terms, own_place)] = vec4<Staged>(next[0]);
+    staged[slot(is_b, own_terms + 1u, own_place)] = vec4<Staged>(next[1]);
+    staged[slot(is_b, own_terms + 2u, own_place)] = vec4<Staged>(next[2]);
+    staged[slot(is_b, own_terms + 3u, own_place)] = vec4<Staged>(next[3]);
     workgroupBarrier();
     next = square(is_b, sides, done + 16u + own_terms, tile.end_term);
     for (var term = 0u; term < 16u; term++) {
-      let top = staged[slot(false, term, near.x)];
-      let left = staged[slot(true, term, near.y)];
+      let top = Four(staged[slot(false, term, near.x)]);
+      let left = Four(staged[slot(true, term, near.y)]);
       top_left = with_term(top_left, top, left);
       if (IS_TALL) {
-        let bottom = staged[slot(false, term, far.x)];
+        let bottom = Four(staged[slot(false, term, far.x)]);
         bottom_left = with_term(bottom_left, bottom, left);
         if (IS_WIDE) {
-          let right = staged[slot(true, term, far.y)];
+          let right = Four(staged[slot(true, term, far.y)]);
           top_right = with_term(top_right, top, right);
           bottom_right = with_term(bottom_right, bottom, right);
         }
