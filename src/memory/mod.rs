@@ -19,11 +19,16 @@ const PAGE: usize = 4096;
 /// From this size a block starts a chosen number of quarters into a page.
 const STAGGERED: usize = 8 * PAGE;
 
-/// Nearby sizes round to the same one, so that a freed block fits the next result.
-fn layout_for(bytes: usize) -> Option<Layout> {
+/// What to ask the allocator for, and how to align the block within it. Nearby sizes round to the same one, so that a
+/// freed block fits the next result.
+///
+/// The allocator would align by trimming a larger piece, whose ends small allocations then take. The hole that a block
+/// left would be too small for that very block, so the slack is kept, and holds the piece's address.
+fn layout_for(bytes: usize) -> Option<(Layout, usize)> {
     let granule = (bytes.checked_next_power_of_two()? / 64).clamp(CACHE_LINE, 1 << 16);
     let (align, extra) = if bytes >= STAGGERED { (PAGE, PAGE - CACHE_LINE) } else { (CACHE_LINE, PADDING) };
-    Layout::from_size_align(bytes.checked_next_multiple_of(granule)?.checked_add(extra)?, align).ok()
+    let size = bytes.checked_next_multiple_of(granule)?.checked_add(extra + align)?;
+    Some((Layout::from_size_align(size, align_of::<*mut u8>()).ok()?, align))
 }
 
 /// Gives uninitialized memory, or `None` when wasm has no more.
@@ -31,18 +36,25 @@ fn layout_for(bytes: usize) -> Option<Layout> {
 /// A loop runs a third slower when it loads and stores at the same place in different pages, so `avoid` has a bit for
 /// each quarter of a page in which one of the operands starts.
 pub fn allocate(bytes: usize, avoid: u32) -> Option<NonNull<u8>> {
-    // SAFETY: the layout includes the padding, so its size is not zero.
-    let start = unsafe { alloc(layout_for(bytes)?) };
+    let (layout, align) = layout_for(bytes)?;
     let quarter = if bytes >= STAGGERED { avoid.trailing_ones() as usize % 4 } else { 0 };
-    NonNull::new(start).and_then(|_| NonNull::new(start.wrapping_add(quarter * PAGE / 4)))
+    // SAFETY: the layout includes the padding, so its size is not zero. The piece is aligned for a pointer, so the next
+    // multiple of `align` is at least one pointer and at most the slack into it.
+    unsafe {
+        let piece = NonNull::new(alloc(layout))?;
+        let start = piece.add(align - piece.addr().get() % align);
+        start.cast::<NonNull<u8>>().sub(1).write(piece);
+        Some(start.add(quarter * PAGE / 4))
+    }
 }
 
 /// # Safety
 /// `block` came from `allocate` with these `bytes`, and is not used again.
 pub unsafe fn release(block: NonNull<u8>, bytes: usize) {
-    if let Some(layout) = layout_for(bytes) {
-        // SAFETY: the caller vouches for the block, which lies less than one alignment into its allocation.
-        unsafe { dealloc(block.as_ptr().map_addr(|address| address & !(layout.align() - 1)), layout) }
+    if let Some((layout, align)) = layout_for(bytes) {
+        let start = block.as_ptr().map_addr(|address| address & !(align - 1));
+        // SAFETY: the caller vouches for the block, which lies less than one alignment after its piece's address.
+        unsafe { dealloc(start.cast::<*mut u8>().sub(1).read(), layout) }
     }
 }
 

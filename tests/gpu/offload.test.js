@@ -45,17 +45,18 @@ const CHOICES = [
 ];
 
 // A software adapter takes seconds to compile a new device's shaders, so these tests share one.
-let sharedCard;
+let starting;
+const useSharedCard = () => (starting ??= usePretendCard());
 
 for (const [name, fn, array, device] of CHOICES) {
   test(`with a card, offload takes the ${device} for ${name}`, async () => {
-    sharedCard ??= await usePretendCard();
+    await useSharedCard();
     assert.equal(await deviceChosen(fn, array), device);
   });
 }
 
 test("offload brings back lists and objects, and leaves nothing on the GPU", async () => {
-  sharedCard ??= await usePretendCard();
+  await useSharedCard();
   const { gpuBytes } = np.memory();
   const { parts } = await np.offload((a, b) => ({ parts: [square(a).max(), b.add(1)] }), heavy, ramp(2));
   assertArray(parts[0], "float32", square(heavy).max().item());
