@@ -11,7 +11,7 @@ import { add } from "../ops/arithmetic.js";
 import type { DeviceEngine } from "./device-engine.js";
 import type { Gpu } from "./remote.js";
 import { download, moveToGpu } from "./transfer.js";
-import { cautiousTuning, type Speeds, type Tuning } from "./tuning.js";
+import { CAUTIOUS_SPEEDS, cautiousTuning, type Speeds, type Tuning } from "./tuning.js";
 
 /** No measurement begins that is likely to end later than this, in milliseconds. Compiling shaders is not counted. */
 const BUDGET = 80;
@@ -48,11 +48,12 @@ class Stopwatch {
   }
 }
 
-/** Tunes the engine. Gives no speeds for a device whose every wait takes most of the time that there is. */
-export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds | undefined> {
+/** Tunes the engine, and gives the device's speeds. */
+export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds> {
   const [cautious, watch] = [cautiousTuning(engine.device), new Stopwatch(engine)];
   const first = await watch.time(() => {});
-  if (!watch.allows(4, first)) return undefined;
+  // Firefox ends every wait on a timer of 100 ms, which leaves no time and hides all else.
+  if (!watch.allows(4, first)) return { ...CAUTIOUS_SPEEDS, latency: first };
   watch.latency = Math.min(first, await watch.time(() => {}));
 
   // Some cards compress zeros.

@@ -19,6 +19,9 @@ export interface Speeds {
   readonly perMultiplyAdd: number;
 }
 
+/** A guess at a laptop's integrated GPU, for one that cannot be measured. */
+export const CAUTIOUS_SPEEDS = { perCopiedByte: 5e-7, perByte: 2.5e-8, perMultiplyAdd: 1e-8 };
+
 /** For a device that has not been measured. One of 10 billion multiply-adds a second takes under half a second. */
 export function cautiousTuning({ limits }: GPUDevice): Tuning {
   const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);

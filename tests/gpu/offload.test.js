@@ -28,7 +28,7 @@ test("offload does not pick a software adapter", async () => {
   assert.equal(await deviceChosen(square, heavy), "cpu");
 });
 
-test("offload does not pick a card that turns out to be slower than wasm", async () => {
+test("offload keeps a small product in wasm on a card that is slow, or slow to answer", async () => {
   await useSlowCard();
   assert.equal(await deviceChosen(square, heavy), "cpu");
 });
