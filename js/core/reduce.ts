@@ -8,9 +8,9 @@ import { bind } from "./bind.js";
 import { addressOfOutput, putArray, putOutput } from "./call.js";
 import type { Reduction } from "./device.js";
 import { FLOAT32, FLOAT64, isHalf, isInteger, strong, type Type, workingType } from "./dtype.js";
-import type { Snapshot } from "./graph.js";
+import type { Input, Snapshot } from "./graph.js";
 import { samplesOf } from "./interceptor.js";
-import { axisBits, putLayout, range, SCALAR } from "./layout.js";
+import { axisBits, type Layout, putLayout, range, SCALAR } from "./layout.js";
 import { materialize } from "./materialize.js";
 import type { NdArray } from "./ndarray.js";
 import { asNumbers, holdsNumbers, takenFrom } from "./ndarray.js";
@@ -89,6 +89,11 @@ export interface Reducing {
 /** The cost of reading one element of an array, which may be a pending step. */
 const readingCost = (array: Snapshot): number => 1 + (wholeStep(array)?.cost ?? 0);
 
+/** For each element of the result, whatever the reduction. */
+export function reducingCost([array]: readonly Input[], _: unknown, out: Layout): number {
+  return (readingCost(array as Snapshot) * (array as Snapshot).layout.size) / out.size;
+}
+
 export const REDUCE: Primitive<Reducing> = {
   run(inputs, { reduction, axes, ddof }, out) {
     const array = inputs[0] as Snapshot;
@@ -101,7 +106,7 @@ export const REDUCE: Primitive<Reducing> = {
     putOutput(out);
     check(wasm.reduce(codeOf(reduction), axes, ddof));
   },
-  cost: ([array], _, out) => (readingCost(array as Snapshot) * (array as Snapshot).layout.size) / out.size,
+  cost: reducingCost,
   prepare: (slot, _, { reduction, axes, ddof }) => wasm.prepareReduce(slot, codeOf(reduction), axes, ddof),
   trace([array], { reduction, axes, ddof }) {
     const listed = range((array as NdArray).ndim).filter((axis) => (axes >> axis) & 1);

@@ -28,6 +28,12 @@ export type Step = Pick<Node<Operation>, "parameters" | "inputs" | "layout">;
 
 const nodeOf = (buffer: Buffer): Node<Operation> => buffer.node as Node<Operation>;
 
+/** All that the node of `buffer` computes. */
+export function wholeResult(buffer: Buffer): Snapshot {
+  const { layout, type } = nodeOf(buffer);
+  return { buffer, offset: 0, layout, type };
+}
+
 export const isPending = ({ node }: Buffer): boolean => node !== undefined && !node.hasRun;
 
 /** Computing one may store steps that the others are read for, so they are taken one at a time. */
@@ -90,7 +96,7 @@ export class Call {
   /** An output for a pending node that is computed on the way. */
   keep(buffer: Buffer): this {
     this.kept.push(buffer);
-    return this.output({ buffer, offset: 0, layout: nodeOf(buffer).layout, type: nodeOf(buffer).type });
+    return this.output(wholeResult(buffer));
   }
 
   /** The program of `node` within `room` arrays, once all that it can neither hold nor store has been computed. */

@@ -9,11 +9,11 @@ import { reduce } from "../core/reduce.js";
 import { convert, copy } from "../core/step.js";
 import { asType, raveled, reshaped, sliceAt, sliced } from "../core/views.js";
 import { add, minimum, multiply, subtract } from "../ops/arithmetic.js";
+import { index } from "../ops/indices.js";
 import { equal, greaterEqual, isfinite, less, lessEqual, logicalAnd, logicalNot, logicalOr } from "../ops/logic.js";
 import { where } from "../ops/selection.js";
 import { failIf } from "./checks.js";
 import { search } from "./order.js";
-import { int32 } from "./picking.js";
 import { narrowed, placed } from "./placement.js";
 import type { Gpu } from "./remote.js";
 import { filledOn } from "./steps.js";
@@ -41,7 +41,7 @@ export function edgesOver(gpu: Gpu, values: NdArray, count: number, type: Type):
 function tally(gpu: Gpu, bins: NdArray, weights: NdArray | undefined, layout: Layout): NdArray {
   const type = weights ? narrowed(gpu, FLOAT64 | (weights.type & WEAK), true) : INT32;
   const totals = filledOn(gpu, Layout.of([layout.size + 1]), 0, type);
-  pickAlong(totals, raveled(bins), 0).scatter("add", weights ? raveled(weights) : int32(1));
+  pickAlong(totals, raveled(bins), 0).scatter("add", weights ? raveled(weights) : index(1));
   const result = copy(reshaped(sliced(totals, 0, 0, layout.size), layout.shape));
   return weights ? result : asNumbers(result);
 }
@@ -53,22 +53,22 @@ export function countPoints(
   weights?: NdArray,
 ): NdArray {
   const layout = Layout.of(edges.map((each) => each.size - 1));
-  let [bins, areInside]: NdArray[] = [int32(0), asArray(true)];
+  let [bins, areInside]: NdArray[] = [index(0), asArray(true)];
   for (const [axis, given] of columns.entries()) {
     const [column, own, count] = [placed(gpu, given), placed(gpu, edges[axis]), layout.shape[axis]];
     const after = search(gpu, own, column, true);
     // The last bin holds its right edge too.
     const isInside = logicalAnd(greaterEqual(after, 1), lessEqual(column, sliceAt(own, 0, count)));
-    bins = add(multiply(bins, int32(count)), subtract(minimum(after, int32(count)), int32(1)));
+    bins = add(multiply(bins, index(count)), subtract(minimum(after, index(count)), index(1)));
     areInside = logicalAnd(areInside, isInside);
   }
-  return tally(gpu, where(areInside, bins, int32(layout.size)), weights, layout);
+  return tally(gpu, where(areInside, bins, index(layout.size)), weights, layout);
 }
 
 export function bincount(gpu: Gpu, values: NdArray, weights: NdArray | undefined, length: number): NdArray {
   const bins = placed(gpu, values);
   const areOutside = logicalOr(less(bins, 0), logicalNot(less(bins, length)));
-  const result = tally(gpu, where(areOutside, int32(length), asType(bins, INT32)), weights, Layout.of([length]));
+  const result = tally(gpu, where(areOutside, index(length), asType(bins, INT32)), weights, Layout.of([length]));
   failIf(gpu, result, areOutside, "on the GPU, bincount takes only numbers from 0 to below its minlength");
   return result;
 }

@@ -9,7 +9,7 @@ import type { Operation } from "../core/operation.js";
 import { GATHER, pickedBy } from "../core/picking.js";
 import { REDUCE, SCAN } from "../core/reduce.js";
 import { STEP } from "../core/step.js";
-import { Call, launch, plainKernel } from "./call.js";
+import { Call, launch, plainKernel, wholeResult } from "./call.js";
 import { checkedStep, failIf, guard } from "./checks.js";
 import { bincount, countPoints, edgesOver } from "./counting.js";
 import type { Engine } from "./engine.js";
@@ -38,8 +38,8 @@ const UNIFORMS = plainKernel<readonly number[]>(
 );
 
 function run(gpu: Gpu, buffer: Buffer, node: Node): void {
-  const { kernel, inputs, parameters, layout, type } = node;
-  const out = { buffer, offset: 0, layout, type };
+  const { kernel, inputs, parameters, layout } = node;
+  const out = wholeResult(buffer);
   if (node.hasRun) gpu.nursery.noteReplay(buffer);
   gpu.engine.rehearsal?.compute(layout.size * (kernel.fuses ? node.cost : kernel.cost(inputs, parameters, layout)));
   gpu.nursery.holding(() => {

@@ -5,8 +5,7 @@ import { BOOL, FLOAT32, isComplex, isInexact, type Type, UINT32, UINT64, working
 import type { Kernel, Snapshot } from "../core/graph.js";
 import { type Layout, range, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
-import { wholeStep } from "../core/program.js";
-import { reductionType } from "../core/reduce.js";
+import { reducingCost, reductionType } from "../core/reduce.js";
 import { convert } from "../core/step.js";
 import { asType, complexPart } from "../core/views.js";
 import { REDUCTIONS } from "../generated/tables.js";
@@ -28,8 +27,7 @@ function resultType(gpu: Gpu, reduction: Reduction, input: Type): Type {
 }
 
 const FOLD: Kernel<{ kernel: "reduce" | "scan"; reduction: Reduction; axes: number }> = {
-  cost: ([array], _, out) =>
-    ((array as Snapshot).layout.size / out.size) * (1 + (wholeStep(array as Snapshot)?.cost ?? 0)),
+  cost: reducingCost,
   run([input], { kernel, reduction, axes }, out) {
     const array = input as Snapshot;
     // No count of bools reaches 2^31.

@@ -3,13 +3,14 @@
 import { BOUNDS, type Pick, type Picked, UPDATES, type Update } from "../core/device.js";
 import { INT32, isComplex, isInexact, itemSize, strong } from "../core/dtype.js";
 import type { Input, Kernel, Snapshot } from "../core/graph.js";
-import { Layout, SCALAR } from "../core/layout.js";
+import { Layout } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
-import { convert, filled } from "../core/step.js";
+import { convert } from "../core/step.js";
 import { asType, broadcast, complexPart, retyped, view } from "../core/views.js";
 import { add, clip, mod, multiply } from "../ops/arithmetic.js";
+import { index } from "../ops/indices.js";
 import { less, logicalNot, logicalOr, notEqual } from "../ops/logic.js";
 import { floor } from "../ops/rounding.js";
 import { where } from "../ops/selection.js";
@@ -23,9 +24,6 @@ const OUT_OF_BOUNDS = "an index array on the GPU is out of bounds, or is not who
 /** The offset that has a kernel report that. */
 const BAD_OFFSET = -(2 ** 31);
 
-/** A strong `int32`, beside which arithmetic needs no check for wrapping. */
-export const int32 = (value: number): NdArray => filled(SCALAR, value, INT32);
-
 /** Each index as a distance in elements, and for indices on the GPU where they are bad. */
 function distances({ indices, axis, length, stride }: Pick, bounds: number): [NdArray, bad: NdArray | undefined] {
   const mode = BOUNDS[bounds];
@@ -34,15 +32,15 @@ function distances({ indices, axis, length, stride }: Pick, bounds: number): [Nd
   const broken = isInexact(indices.type) ? notEqual(floor(indices), indices) : undefined;
   const bad = outside && broken ? logicalOr(outside, broken) : (outside ?? broken);
   if (bad && (indices.device === "cpu" ? onlyItem(reduce("any", bad)) : length === 0 && indices.size > 0)) {
-    const index = indices.device === "cpu" ? `index ${indices.ravel().get(bad.argmax())}` : "an index";
-    throw new RangeError(`${index} is out of bounds for axis ${axis} of length ${length}, or is not whole`);
+    const which = indices.device === "cpu" ? `index ${indices.ravel().get(bad.argmax())}` : "an index";
+    throw new RangeError(`${which} is out of bounds for axis ${axis} of length ${length}, or is not whole`);
   }
   const wide = itemSize(indices.type) < 4 ? asType(indices, INT32) : indices;
   const near =
     mode === "wrap" ? mod(wide, Math.max(length, 1)) : mode === "clip" ? clip(wide, 0, Math.max(length - 1, 0)) : wide;
   const whole = asType(near, INT32);
-  const inside = where(less(whole, 0), add(whole, int32(length)), whole);
-  return [multiply(inside, int32(stride)), indices.device === "gpu" ? bad : undefined];
+  const inside = where(less(whole, 0), add(whole, index(length)), whole);
+  return [multiply(inside, index(stride)), indices.device === "gpu" ? bad : undefined];
 }
 
 function offsetsOf(gpu: Gpu, { picks }: Picked, bounds: number): NdArray {
@@ -50,7 +48,7 @@ function offsetsOf(gpu: Gpu, { picks }: Picked, bounds: number): NdArray {
   const total = each.map(([distance]) => distance).reduce((a, b) => add(a, b));
   return placed(
     gpu,
-    each.reduce((offsets, [, bad]) => (bad ? where(bad, int32(BAD_OFFSET), offsets) : offsets), total),
+    each.reduce((offsets, [, bad]) => (bad ? where(bad, index(BAD_OFFSET), offsets) : offsets), total),
   );
 }
 

@@ -10,9 +10,10 @@ import { compute, materialize, materializeAll } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import { castTo } from "../core/operation.js";
 import { FIRST_INPUT, MAX_ARRAYS, Program, wholeStep } from "../core/program.js";
+import { reducingCost } from "../core/reduce.js";
 import { MAX_STEPS } from "../generated/tables.js";
 import { settings } from "../runtime/settings.js";
-import { Call, isPending, type Kept, type Step } from "./call.js";
+import { Call, isPending, type Kept, type Step, wholeResult } from "./call.js";
 import { type Gpu, gpuOf, inherit } from "./remote.js";
 
 /** A longer row is better shared among workgroups. */
@@ -26,7 +27,6 @@ type IsMax = boolean;
 
 const nodeOf = (buffer: Buffer): Node<IsMax> => buffer.node as Node<IsMax>;
 const rowsOf = (fold: Buffer): Snapshot => nodeOf(fold).inputs[0] as Snapshot;
-const resultIn = (buffer: Buffer): Snapshot => ({ buffer, offset: 0, layout: nodeOf(buffer).layout, type: FLOAT32 });
 
 /** The folds that have yet to run over rows of this shape, the oldest first. */
 function waitingOver(gpu: Gpu, { shape }: Layout, root: Buffer): Buffer[] {
@@ -62,15 +62,14 @@ function putStages(call: Call, layout: Layout, stages: Buffer[], root: Buffer, p
   for (const [i, fold] of stages.entries()) {
     const input = program?.inputs.findIndex(({ buffer }) => buffer === fold) ?? -1;
     call.put(program?.earlier[i] ?? LAST_STEP, nodeOf(fold).parameters, input < 0 ? UNREAD : FIRST_INPUT + input);
-    if (fold === root) call.output(resultIn(fold));
+    if (fold === root) call.output(wholeResult(fold));
     else call.keep(fold);
   }
   return call;
 }
 
 const ROW_FOLD: Kernel<IsMax> = {
-  cost: ([rows], _, out) =>
-    ((rows as Snapshot).layout.size / out.size) * (1 + (wholeStep(rows as Snapshot)?.cost ?? 0)),
+  cost: reducingCost,
   run([input], _, { buffer }) {
     const [gpu, { layout }] = [gpuOf(buffer), input as Snapshot];
     const stages = waitingOver(gpu, layout, buffer);
@@ -88,7 +87,8 @@ const ROW_FOLD: Kernel<IsMax> = {
 /** Runs a step along with the folds of its rows that it is waiting for, and says whether it did. */
 export function runWithFolds(gpu: Gpu, step: Node<number>, out: Snapshot): boolean {
   const stages = step.hasRun ? [] : waitingOver(gpu, step.layout, out.buffer);
-  if (!stages.some((fold) => readsPending(step, fold))) return false;
+  const read = stages.length > 0 ? new Program(step.parameters, step.inputs).inputs : [];
+  if (!read.some(({ buffer }) => stages.includes(buffer))) return false;
   const planned = plan(step, stages, stages, gpu.engine.bindings - 1);
   if (!planned) return false;
   putStages(new Call(gpu).program(...planned), step.layout, stages, out.buffer, planned[0])
@@ -96,10 +96,6 @@ export function runWithFolds(gpu: Gpu, step: Node<number>, out: Snapshot): boole
     .output(out)
     .run("rows");
   return true;
-}
-
-function readsPending({ parameters, inputs }: Step, fold: Buffer): boolean {
-  return new Program(parameters, inputs).inputs.some(({ buffer }) => buffer === fold);
 }
 
 function stopWaiting(gpu: Gpu, left: number): void {
