@@ -10,7 +10,7 @@ import { pinsMoreThan } from "./core/step.js";
 import { findArrays, isHolder } from "./core/trees.js";
 import { choice, expect, flag, integer, isPlainObject, isWrapper } from "./core/values.js";
 import { isReady, session } from "./gpu/session.js";
-import { compute } from "./ops/reading.js";
+import { compute } from "./ops/conversion/reading.js";
 import { blockStatistics } from "./runtime/blocks.js";
 import { coreCount } from "./runtime/node.js";
 import { type Settings, settings } from "./runtime/settings.js";

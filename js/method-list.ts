@@ -1,21 +1,14 @@
 // The functions that are also methods of NdArray, with the array as their first argument.
 
-export {
-  assign,
-  assignAdd,
-  assignDiv,
-  assignMul,
-  assignSub,
-  fill,
-  partitionInPlace as partition,
-  sortInPlace as sort,
-} from "./ops/access.js";
-export * from "./ops/arithmetic.js";
-export { divide as div, multiply as mul, negative as neg, subtract as sub } from "./ops/arithmetic.js";
-export { diff } from "./ops/calculus.js";
-export { angle, conj, conjugate } from "./ops/complex.js";
-export { astype, copy } from "./ops/creation.js";
-export * from "./ops/logic.js";
+export { diff } from "./ops/calculus/calculus.js";
+export { compute, toTypedArray } from "./ops/conversion/reading.js";
+export { astype, copy } from "./ops/creation/creation.js";
+export { diagonal, trace } from "./ops/creation/matrices.js";
+export { put } from "./ops/editing/writing.js";
+export * from "./ops/elementwise/arithmetic.js";
+export { divide as div, multiply as mul, negative as neg, subtract as sub } from "./ops/elementwise/arithmetic.js";
+export { angle, conj, conjugate } from "./ops/elementwise/complex.js";
+export * from "./ops/elementwise/logic.js";
 export {
   equal as eq,
   greater as gt,
@@ -23,13 +16,7 @@ export {
   less as lt,
   lessEqual as le,
   notEqual as ne,
-} from "./ops/logic.js";
-export { diagonal, trace } from "./ops/matrices.js";
-export { nanmean } from "./ops/nan-reductions.js";
-export { dot, matmul } from "./ops/products.js";
-export { compute, toTypedArray } from "./ops/reading.js";
-export { repeat, roll, tile } from "./ops/rearranging.js";
-export { amax, amin, argmax, argmin, cumprod, cumsum, max, mean, min, prod, std, sum, var } from "./ops/reductions.js";
+} from "./ops/elementwise/logic.js";
 export {
   bitwiseCount,
   copysign,
@@ -41,12 +28,38 @@ export {
   nanToNum,
   nextafter,
   signbit,
-} from "./ops/representation.js";
-export * from "./ops/rounding.js";
-export { searchsorted } from "./ops/searching.js";
-export { choose, nonzero, take, takeAlongAxis } from "./ops/selection.js";
-export { broadcastTo, expandDims, flatten, flip, moveaxis, ravel, squeeze, swapaxes } from "./ops/shape.js";
-export { argpartition, argsort } from "./ops/sorting.js";
-export { euclideanNorm, logsumexp, ptp } from "./ops/statistics.js";
-export * from "./ops/transcendental.js";
-export { put } from "./ops/writing.js";
+} from "./ops/elementwise/representation.js";
+export * from "./ops/elementwise/rounding.js";
+export * from "./ops/elementwise/transcendental.js";
+export {
+  assign,
+  assignAdd,
+  assignDiv,
+  assignMul,
+  assignSub,
+  fill,
+} from "./ops/indexing/access.js";
+export { choose, nonzero, take, takeAlongAxis } from "./ops/indexing/selection.js";
+export { dot, matmul } from "./ops/products/products.js";
+export { nanmean } from "./ops/reductions/nan-reductions.js";
+export {
+  amax,
+  amin,
+  argmax,
+  argmin,
+  cumprod,
+  cumsum,
+  max,
+  mean,
+  min,
+  prod,
+  std,
+  sum,
+  var,
+} from "./ops/reductions/reductions.js";
+export { repeat, roll, tile } from "./ops/shapes/rearranging.js";
+export { broadcastTo, expandDims, flatten, flip, moveaxis, ravel, squeeze, swapaxes } from "./ops/shapes/shape.js";
+export { partitionInPlace as partition, sortInPlace as sort } from "./ops/sorting/in-place.js";
+export { searchsorted } from "./ops/sorting/searching.js";
+export { argpartition, argsort } from "./ops/sorting/sorting.js";
+export { euclideanNorm, logsumexp, ptp } from "./ops/statistics/statistics.js";

@@ -7,14 +7,14 @@ import type { TypedArray } from "./core/dtype.js";
 import { NdArray } from "./core/ndarray.js";
 import { toCpu, toGpu } from "./gpu/api.js";
 import * as functions from "./method-list.js";
-import * as access from "./ops/access.js";
-import { imag, real } from "./ops/complex.js";
-import type { Order } from "./ops/order.js";
-import * as reading from "./ops/reading.js";
-import { all, any, type TruthOptions } from "./ops/reductions.js";
-import { compress } from "./ops/selection.js";
-import { type ArrayJSON, type TransferableArray, toJSON, toTransferable } from "./ops/serialization.js";
-import * as shape from "./ops/shape.js";
+import * as reading from "./ops/conversion/reading.js";
+import { type ArrayJSON, type TransferableArray, toJSON, toTransferable } from "./ops/conversion/serialization.js";
+import { imag, real } from "./ops/elementwise/complex.js";
+import * as access from "./ops/indexing/access.js";
+import { compress } from "./ops/indexing/selection.js";
+import type { Order } from "./ops/parameters/order.js";
+import { all, any, type TruthOptions } from "./ops/reductions/reductions.js";
+import * as shape from "./ops/shapes/shape.js";
 
 type WithoutFirst<Args> = Args extends [unknown, ...infer Rest] ? Rest : never;
 type Methods<Functions> = {

@@ -22,13 +22,23 @@ import {
   sign,
   square,
   subtract,
-} from "../ops/arithmetic.js";
-import { conjugated, fromParts, timesI } from "../ops/complex-parts.js";
-import { equal, greater, greaterEqual, isfinite, isinf, isnan, less, logicalAnd, logicalOr } from "../ops/logic.js";
-import { rint } from "../ops/rounding.js";
-import { where } from "../ops/selection.js";
-import * as special from "../ops/special.js";
-import { cos, cosh, exp, log, sin, sinc, sinh } from "../ops/transcendental.js";
+} from "../ops/elementwise/arithmetic.js";
+import { conjugated, fromParts, timesI } from "../ops/elementwise/complex-parts.js";
+import {
+  equal,
+  greater,
+  greaterEqual,
+  isfinite,
+  isinf,
+  isnan,
+  less,
+  logicalAnd,
+  logicalOr,
+} from "../ops/elementwise/logic.js";
+import { rint } from "../ops/elementwise/rounding.js";
+import * as special from "../ops/elementwise/special.js";
+import { cos, cosh, exp, log, sin, sinc, sinh } from "../ops/elementwise/transcendental.js";
+import { where } from "../ops/indexing/selection.js";
 import { direction, gap, piecewise, series } from "./limits.js";
 import { holomorphic, type Rule } from "./rule.js";
 

@@ -5,7 +5,7 @@ import type { NdArray } from "../core/ndarray.js";
 import { filledBeside } from "../core/step.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { asType, view } from "../core/views.js";
-import { add } from "../ops/arithmetic.js";
+import { add } from "../ops/elementwise/arithmetic.js";
 import { type Patch, sumOfPatches } from "./patches.js";
 import { Frame, type Place, placeOfView } from "./places.js";
 

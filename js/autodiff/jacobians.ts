@@ -11,7 +11,7 @@ import type { NdArray } from "../core/ndarray.js";
 import { filledBeside } from "../core/step.js";
 import { mapLeaves, type Tree, unflatten } from "../core/trees.js";
 import { reshaped, sliced } from "../core/views.js";
-import { eye } from "../ops/matrices.js";
+import { eye } from "../ops/creation/matrices.js";
 import { pushForward } from "./jvp.js";
 import { dense, pullBack, type Recorded, type Request, record, requestOf, type UserFunction } from "./recorded.js";
 import type { Argnums, Given, GradientBy, Nest } from "./tree-types.js";

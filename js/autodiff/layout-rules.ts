@@ -7,11 +7,11 @@ import type { Layout } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { convert, filledBeside } from "../core/step.js";
 import { view } from "../core/views.js";
-import { At, get, type IndexItem, mapIndex } from "../ops/access.js";
-import { divide, multiply } from "../ops/arithmetic.js";
-import { timesI } from "../ops/complex-parts.js";
-import { equal } from "../ops/logic.js";
-import { where } from "../ops/selection.js";
+import { divide, multiply } from "../ops/elementwise/arithmetic.js";
+import { timesI } from "../ops/elementwise/complex-parts.js";
+import { equal } from "../ops/elementwise/logic.js";
+import { At, get, type IndexItem, mapIndex } from "../ops/indexing/access.js";
+import { where } from "../ops/indexing/selection.js";
 import { scatterRule } from "./patches.js";
 import type { Rule } from "./rule.js";
 

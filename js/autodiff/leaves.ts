@@ -14,7 +14,7 @@ import { noteTrackingChange } from "../core/tracking.js";
 import { flag } from "../core/values.js";
 import { broadcast, view } from "../core/views.js";
 import { write } from "../core/write.js";
-import { add } from "../ops/arithmetic.js";
+import { add } from "../ops/elementwise/arithmetic.js";
 import { backpropagate, NAMED_VIEW, type Seed, tracked } from "./backward.js";
 import { LeafGradient } from "./leaf-gradient.js";
 

@@ -3,8 +3,8 @@
 import { apply } from "../core/elementwise.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { WHERE } from "../core/signature.js";
-import { absolute, add, divideNoNan, multiply, sign, subtract } from "../ops/arithmetic.js";
-import { equal, isinf, less, logicalAnd } from "../ops/logic.js";
+import { absolute, add, divideNoNan, multiply, sign, subtract } from "../ops/elementwise/arithmetic.js";
+import { equal, isinf, less, logicalAnd } from "../ops/elementwise/logic.js";
 
 export const where = (mask: NdArray, a: Operand, b: Operand): NdArray => apply(WHERE, mask, a, b);
 

@@ -15,9 +15,9 @@ import { anyTracked, traced } from "../core/tape.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { arranged, raveled, view } from "../core/views.js";
 import { write } from "../core/write.js";
-import { add } from "../ops/arithmetic.js";
-import { onAxis } from "../ops/axes.js";
-import { flip } from "../ops/shape.js";
+import { add } from "../ops/elementwise/arithmetic.js";
+import { onAxis } from "../ops/parameters/axes.js";
+import { flip } from "../ops/shapes/shape.js";
 import { type Frame, type Place, placeOfView } from "./places.js";
 import type { Context, Rule } from "./rule.js";
 

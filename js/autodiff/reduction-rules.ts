@@ -7,9 +7,9 @@ import type { NdArray } from "../core/ndarray.js";
 import { reduce, scan } from "../core/reduce.js";
 import { convert, filledBeside } from "../core/step.js";
 import { arranged, broadcast, reshaped, sliced } from "../core/views.js";
-import { add, divide, divideNoNan, multiply, subtract } from "../ops/arithmetic.js";
-import { equal, isnan, logicalOr } from "../ops/logic.js";
-import { flip, matrixTranspose } from "../ops/shape.js";
+import { add, divide, divideNoNan, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import { equal, isnan, logicalOr } from "../ops/elementwise/logic.js";
+import { flip, matrixTranspose } from "../ops/shapes/shape.js";
 import { type Context, holomorphic, type Rule } from "./rule.js";
 
 /** The parts of a reduction's context. `spread` gives the reduced axes back, at length 1. */

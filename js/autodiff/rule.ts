@@ -4,7 +4,7 @@ import type { NdArray, Operand } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
 import type { TapeNode } from "../core/tape-node.js";
 import { reshaped } from "../core/views.js";
-import { conjugated } from "../ops/complex-parts.js";
+import { conjugated } from "../ops/elementwise/complex-parts.js";
 
 /** What a rule is given, besides the gradient of the result. Rules use public primitives, so they can be recorded too. */
 export interface Context {

@@ -10,7 +10,7 @@ import { GATHER, type Selecting } from "../core/picking.js";
 import { ABSOLUTE, REDUCE, REDUCE_FEW, type Reducing, SCAN, type Scanning, SQUARE } from "../core/reduce.js";
 import { STEP } from "../core/step.js";
 import { REDUCTIONS } from "../generated/tables.js";
-import { RESCALING } from "../ops/magnitudes.js";
+import { RESCALING } from "../ops/reductions/magnitudes.js";
 import type { Instruction, Term, Value } from "./plan.js";
 import { KERNELS } from "./scalar-kernels.js";
 import { NotScalar, type Scalar, type Scalars } from "./scalars.js";

@@ -11,8 +11,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
 import { integer, integers, real } from "../core/values.js";
 import { sliced } from "../core/views.js";
-import { negative } from "../ops/arithmetic.js";
-import { roll } from "../ops/rearranging.js";
+import { negative } from "../ops/elementwise/arithmetic.js";
+import { roll } from "../ops/shapes/rearranging.js";
 import { HALF, INVERSE, type Norm, REAL_OUTPUT, transform } from "./transform.js";
 
 export type { Norm };

@@ -13,8 +13,8 @@ import { isTracked, link } from "../core/tape.js";
 import { choice, integer } from "../core/values.js";
 import { detached } from "../core/views.js";
 import { text } from "../generated/fft-bytes.js";
-import { multiply } from "../ops/arithmetic.js";
-import { onAxis, resized } from "../ops/axes.js";
+import { multiply } from "../ops/elementwise/arithmetic.js";
+import { onAxis, resized } from "../ops/parameters/axes.js";
 import { SideModule } from "../runtime/side-module.js";
 
 const kernels = new SideModule<{ transform(...args: number[]): number }>(text);

@@ -21,7 +21,7 @@ import { contiguous } from "../core/step.js";
 import { Complex, describe, mapList, real } from "../core/values.js";
 import { sliceAt } from "../core/views.js";
 import { write } from "../core/write.js";
-import { array } from "../ops/creation.js";
+import { array } from "../ops/creation/creation.js";
 import { callForBuffers, decodeStrictly, type Input, type ResultBytes, stageable } from "./kernels.js";
 import {
   type Column,

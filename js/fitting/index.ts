@@ -14,11 +14,11 @@ import { requireDimensions, sliced, withAxisAt } from "../core/views.js";
 import { eigvals } from "../linalg/decompositions.js";
 import { lstsq } from "../linalg/least-squares.js";
 import { inv } from "../linalg/solving.js";
-import { divide, multiply, negative } from "../ops/arithmetic.js";
-import { trimZeros } from "../ops/editing.js";
-import { eye, vander } from "../ops/matrices.js";
-import { atleast1d, transpose } from "../ops/shape.js";
-import { euclideanNorm } from "../ops/statistics.js";
+import { eye, vander } from "../ops/creation/matrices.js";
+import { trimZeros } from "../ops/editing/editing.js";
+import { divide, multiply, negative } from "../ops/elementwise/arithmetic.js";
+import { atleast1d, transpose } from "../ops/shapes/shape.js";
+import { euclideanNorm } from "../ops/statistics/statistics.js";
 
 /** The roots of a polynomial, in no set order. They are real if all of them are. */
 export const roots = define("roots", ["p"], (p: ArrayLike) => {

@@ -7,7 +7,7 @@ import { Layout } from "../core/layout.js";
 import { free, kept } from "../core/lifetime.js";
 import { materialize } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
-import { add } from "../ops/arithmetic.js";
+import { add } from "../ops/elementwise/arithmetic.js";
 import type { DeviceEngine } from "./device-engine.js";
 import type { Gpu } from "./remote.js";
 import { download, moveToGpu } from "./transfer.js";

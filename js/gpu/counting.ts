@@ -8,10 +8,19 @@ import { pickAlong } from "../core/picking.js";
 import { reduce } from "../core/reduce.js";
 import { convert, copy } from "../core/step.js";
 import { asType, raveled, reshaped, sliceAt, sliced } from "../core/views.js";
-import { add, minimum, multiply, subtract } from "../ops/arithmetic.js";
-import { index } from "../ops/indices.js";
-import { equal, greaterEqual, isfinite, less, lessEqual, logicalAnd, logicalNot, logicalOr } from "../ops/logic.js";
-import { where } from "../ops/selection.js";
+import { add, minimum, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import {
+  equal,
+  greaterEqual,
+  isfinite,
+  less,
+  lessEqual,
+  logicalAnd,
+  logicalNot,
+  logicalOr,
+} from "../ops/elementwise/logic.js";
+import { where } from "../ops/indexing/selection.js";
+import { index } from "../ops/parameters/indices.js";
 import { failIf } from "./checks.js";
 import { search } from "./order.js";
 import { narrowed, placed } from "./placement.js";

@@ -6,7 +6,7 @@ import type { Layout } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { commonTypeOfPair } from "../core/signature.js";
 import { contiguous } from "../core/step.js";
-import { requireReal } from "../ops/floats.js";
+import { requireReal } from "../ops/parameters/floats.js";
 import { launch, plainKernel } from "./call.js";
 import { narrowed, placed } from "./placement.js";
 import type { Gpu } from "./remote.js";

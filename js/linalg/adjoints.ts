@@ -3,8 +3,8 @@
 import { multiplyMatrices } from "../core/kernels.js";
 import type { NdArray } from "../core/ndarray.js";
 import { withAxisAt } from "../core/views.js";
-import { conjugated } from "../ops/complex-parts.js";
-import { matrixTranspose } from "../ops/shape.js";
+import { conjugated } from "../ops/elementwise/complex-parts.js";
+import { matrixTranspose } from "../ops/shapes/shape.js";
 
 /** The conjugate transpose of each matrix. */
 export const adjoint = (m: NdArray): NdArray => matrixTranspose(conjugated(m));

@@ -6,12 +6,12 @@
 import type { Rule } from "../autodiff/rule.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { sliced } from "../core/views.js";
-import { add, divide, divideNoNan, multiply, subtract } from "../ops/arithmetic.js";
-import { resized } from "../ops/axes.js";
-import { equal } from "../ops/logic.js";
-import { eye, tril } from "../ops/matrices.js";
-import { where } from "../ops/selection.js";
-import { matrixTranspose } from "../ops/shape.js";
+import { eye, tril } from "../ops/creation/matrices.js";
+import { add, divide, divideNoNan, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import { equal } from "../ops/elementwise/logic.js";
+import { where } from "../ops/indexing/selection.js";
+import { resized } from "../ops/parameters/axes.js";
+import { matrixTranspose } from "../ops/shapes/shape.js";
 import { adjoint, asRow, chain } from "./adjoints.js";
 import { sidesOf } from "./kernels.js";
 import { inverse, solveMatrices } from "./solving.js";

@@ -10,8 +10,8 @@ import type { NdArray } from "../core/ndarray.js";
 import { contiguous, convert, copy } from "../core/step.js";
 import { broadcast, requireDimensions } from "../core/views.js";
 import { text } from "../generated/linalg-bytes.js";
-import { eye } from "../ops/matrices.js";
-import { matrixTranspose } from "../ops/shape.js";
+import { eye } from "../ops/creation/matrices.js";
+import { matrixTranspose } from "../ops/shapes/shape.js";
 import { SideModule } from "../runtime/side-module.js";
 
 type Kernel = "solve" | "invert" | "determinant" | "log_determinant" | "cholesky" | "qr" | "svd" | "eigh" | "eig";

@@ -9,10 +9,10 @@ import { reduce } from "../core/reduce.js";
 import { copy } from "../core/step.js";
 import { isTracked, withRule } from "../core/tape.js";
 import { complexPart, detached, sliced, view } from "../core/views.js";
-import { absolute, add, multiply } from "../ops/arithmetic.js";
-import { resized } from "../ops/axes.js";
-import { conjugated } from "../ops/complex-parts.js";
-import { greater, logicalNot } from "../ops/logic.js";
+import { absolute, add, multiply } from "../ops/elementwise/arithmetic.js";
+import { conjugated } from "../ops/elementwise/complex-parts.js";
+import { greater, logicalNot } from "../ops/elementwise/logic.js";
+import { resized } from "../ops/parameters/axes.js";
 import { adjoint } from "./adjoints.js";
 import { sidesOf } from "./kernels.js";
 

@@ -7,8 +7,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
 import { integer } from "../core/values.js";
 import { broadcast, requireDimensions } from "../core/views.js";
-import { eye } from "../ops/matrices.js";
-import { dot, matmul } from "../ops/products.js";
+import { eye } from "../ops/creation/matrices.js";
+import { dot, matmul } from "../ops/products/products.js";
 import { sideOfSquare } from "./kernels.js";
 import { inverse } from "./solving.js";
 

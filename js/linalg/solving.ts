@@ -15,10 +15,10 @@ import { commonType } from "../core/signature.js";
 import { filled } from "../core/step.js";
 import { withRule, withRules } from "../core/tape.js";
 import { arranged, broadcast, complexPart, view, withAxisAt } from "../core/views.js";
-import { multiply, negative } from "../ops/arithmetic.js";
-import { conjugated, timesI } from "../ops/complex-parts.js";
-import { eye } from "../ops/matrices.js";
-import { where } from "../ops/selection.js";
+import { eye } from "../ops/creation/matrices.js";
+import { multiply, negative } from "../ops/elementwise/arithmetic.js";
+import { conjugated, timesI } from "../ops/elementwise/complex-parts.js";
+import { where } from "../ops/indexing/selection.js";
 import { adjoint, chain } from "./adjoints.js";
 import { factor, type Result, sideOfSquare, sidesOf, singular, stackOf } from "./kernels.js";
 

@@ -12,9 +12,9 @@ import { Op } from "../core/signature.js";
 import { reused } from "../core/step.js";
 import { flag } from "../core/values.js";
 import { detached } from "../core/views.js";
-import { divide, subtract } from "../ops/arithmetic.js";
-import { asFloats, requireReal } from "../ops/floats.js";
-import { exp, log } from "../ops/transcendental.js";
+import { divide, subtract } from "../ops/elementwise/arithmetic.js";
+import { exp, log } from "../ops/elementwise/transcendental.js";
+import { asFloats, requireReal } from "../ops/parameters/floats.js";
 
 /** `1 / (1 + exp(-x))`. */
 export const sigmoid = unary("sigmoid");

@@ -16,12 +16,12 @@ import { anyTracked, traced } from "../core/tape.js";
 import { isNothing } from "../core/trees.js";
 import { expect, flag, real } from "../core/values.js";
 import { arranged, detached, requireDimensions, sliced, swapped } from "../core/views.js";
-import { add, divide, maximum, multiply, subtract } from "../ops/arithmetic.js";
-import { inCommonFloats } from "../ops/floats.js";
-import { lessEqual } from "../ops/logic.js";
-import { where } from "../ops/selection.js";
-import { exp } from "../ops/transcendental.js";
-import { finfo } from "../ops/type-info.js";
+import { add, divide, maximum, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import { lessEqual } from "../ops/elementwise/logic.js";
+import { exp } from "../ops/elementwise/transcendental.js";
+import { where } from "../ops/indexing/selection.js";
+import { finfo } from "../ops/inspection/type-info.js";
+import { inCommonFloats } from "../ops/parameters/floats.js";
 
 /** The scores in a block: what stays in the second-level cache, or on the GPU is worth a dispatch. */
 const [CPU_BLOCK, GPU_BLOCK] = [2 ** 17, 2 ** 24];

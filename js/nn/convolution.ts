@@ -9,8 +9,8 @@ import { isNothing } from "../core/trees.js";
 import { choice, integer } from "../core/values.js";
 import { arranged } from "../core/views.js";
 import type { Windows } from "../core/windows.js";
-import { add } from "../ops/arithmetic.js";
-import { inCommonFloats } from "../ops/floats.js";
+import { add } from "../ops/elementwise/arithmetic.js";
+import { inCommonFloats } from "../ops/parameters/floats.js";
 import { convolved, transposed } from "./bilinear.js";
 import { asImages, extentOf, type PerAxis, perAxis, requireShape, windowCount, withFourAxes } from "./slides.js";
 

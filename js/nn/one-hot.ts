@@ -8,8 +8,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { holds } from "../core/read.js";
 import { integer } from "../core/values.js";
 import { asType, withAxisAt } from "../core/views.js";
-import { counting, requireWhole } from "../ops/indices.js";
-import { equal, greaterEqual, less, logicalAnd } from "../ops/logic.js";
+import { equal, greaterEqual, less, logicalAnd } from "../ops/elementwise/logic.js";
+import { counting, requireWhole } from "../ops/parameters/indices.js";
 
 /**
  * For each index, a new last axis of `count` zeros with a 1 at that index, as `int64`. An index that is negative or

@@ -13,9 +13,9 @@ import { isTracked } from "../core/tape.js";
 import { flag } from "../core/values.js";
 import { arranged, asType, pieces, reshaped, sliced } from "../core/views.js";
 import { MAX_POOL, type Slide } from "../core/windows.js";
-import { divide, multiply } from "../ops/arithmetic.js";
-import { asFloats, requireReal } from "../ops/floats.js";
-import { takeAlongAxis } from "../ops/selection.js";
+import { divide, multiply } from "../ops/elementwise/arithmetic.js";
+import { takeAlongAxis } from "../ops/indexing/selection.js";
+import { asFloats, requireReal } from "../ops/parameters/floats.js";
 import { convolved } from "./bilinear.js";
 import { asImages, extentOf, type PerAxis, perAxis, windowCount } from "./slides.js";
 

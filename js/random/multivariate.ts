@@ -9,7 +9,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { contiguous, convert } from "../core/step.js";
 import { choice, real } from "../core/values.js";
 import { swapped, view } from "../core/views.js";
-import { add } from "../ops/arithmetic.js";
+import { add } from "../ops/elementwise/arithmetic.js";
 import { drawNormal } from "./distributions.js";
 import { realArray, type Size } from "./parameters.js";
 import { kernels, type Stream } from "./stream.js";

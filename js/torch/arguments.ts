@@ -5,8 +5,8 @@ import { BOOL, isInexact } from "../core/dtype.js";
 import { showShape } from "../core/layout.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { asType } from "../core/views.js";
-import { valueFor } from "../ops/access.js";
-import { requireWhole } from "../ops/indices.js";
+import { valueFor } from "../ops/indexing/access.js";
+import { requireWhole } from "../ops/parameters/indices.js";
 
 export function asMask(value: unknown, name: string): NdArray {
   const mask = asArray(value);

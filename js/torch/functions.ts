@@ -10,7 +10,7 @@ import { keepingDType } from "../core/numbers.js";
 import { choice, expect, flag, isPlainObject, mapList, real } from "../core/values.js";
 import { requireDimensions } from "../core/views.js";
 import * as np from "../numlane.js";
-import { ofVectors } from "../ops/vector-norms.js";
+import { ofVectors } from "../ops/statistics/vector-norms.js";
 import { asMask, withDimensions } from "./arguments.js";
 import { arrayOf, inTorchWords } from "./calls.js";
 import { asLines } from "./dims.js";

@@ -16,15 +16,16 @@ import { Signatures } from "./signatures.js";
 
 /** @typedef {{ title: string, intro?: string, entries: Entry[] }} Section */
 
-/** A family is a file of js/ops, or any other file or folder of js/. These would be badly named after theirs. */
+/** A family is a folder of js/ops, or any other file or folder of js/. These would be badly named after theirs. */
 const FAMILY_TITLES = new Map([
   ["autodiff", "Gradients"],
-  ["complex", "Complex numbers"],
+  ["calculus", "Calculus and polynomials"],
   ["control", "Memory, settings and threads"],
   ["core", "Conversion"],
+  ["functional", "Applying your own functions"],
   ["gpu", "GPU"],
-  ["nan-reductions", "Reductions that skip NaN"],
   ["numlane", "Constants"],
+  ["sorting", "Sorting, searching and sets"],
 ]);
 
 /** @param {Declared} symbol */

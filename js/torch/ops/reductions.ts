@@ -8,7 +8,7 @@ import { isNothing } from "../../core/trees.js";
 import { choice, describe, flag, real } from "../../core/values.js";
 import { asType } from "../../core/views.js";
 import * as np from "../../numlane.js";
-import { ofVectors } from "../../ops/vector-norms.js";
+import { ofVectors } from "../../ops/statistics/vector-norms.js";
 import { asLines, axesOf, type Dims, dimOf, shapedAs } from "../dims.js";
 import { operation } from "../operation.js";
 import { asLong } from "../promotion.js";

@@ -7,7 +7,7 @@ import { nodeOf } from "../../core/tape.js";
 import { isNothing } from "../../core/trees.js";
 import { real } from "../../core/values.js";
 import * as np from "../../numlane.js";
-import { asFloats } from "../../ops/floats.js";
+import { asFloats } from "../../ops/parameters/floats.js";
 import { asMask, asValue } from "../arguments.js";
 import { operation } from "../operation.js";
 import { operands } from "../promotion.js";

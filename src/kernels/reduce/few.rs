@@ -73,7 +73,7 @@ fn variance_of<T: RowFolds + Float>(values: &mut [T], ddof: f64, root: bool) -> 
 /// The 2-norm of `input`, given the sum of its `squares`, which are overwritten if they overflowed or may have vanished.
 #[inline]
 fn length<T: RowFolds + Float>(input: View, squares: &mut [T]) -> T {
-    // As `RESCALING` in js/ops/magnitudes.ts.
+    // As `RESCALING` in js/ops/reductions/magnitudes.ts.
     let large = T::from(if size_of::<T>() == 4 { 2f64.powi(100) } else { 2f64.powi(600) }).unwrap_or(T::one());
     let total = T::sum(squares);
     if total.is_infinite() {

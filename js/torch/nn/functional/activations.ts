@@ -5,7 +5,7 @@ import { parseAxis, showShape } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { flag, integer, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, oneOf } from "../arguments.js";
 

@@ -5,7 +5,7 @@ import { convert } from "../../../core/step.js";
 import { isNothing } from "../../../core/trees.js";
 import { flag, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, isFloat, probability } from "../arguments.js";
 import { dropped } from "./dropout.js";

@@ -5,7 +5,7 @@ import type { NdArray } from "../../../core/ndarray.js";
 import { convert } from "../../../core/step.js";
 import { integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, isFloat, optionalFloats, probability, withShape } from "../arguments.js";
 import { integersOf, outOfRange } from "./indices.js";

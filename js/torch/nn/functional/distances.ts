@@ -4,7 +4,7 @@ import type { Axes } from "../../../api/signature-types.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { integer, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { floatsOf, functional, nonNegative } from "../arguments.js";
 

@@ -4,7 +4,7 @@ import type { NdArray } from "../../../core/ndarray.js";
 import { flag } from "../../../core/values.js";
 import { view } from "../../../core/views.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import { globalGenerator } from "../../random.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, probability, withDimensions } from "../arguments.js";

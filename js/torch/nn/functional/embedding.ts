@@ -4,7 +4,7 @@ import { isTracked } from "../../../core/tape.js";
 import { isNothing } from "../../../core/trees.js";
 import { integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { extremes } from "../../../ops/indices.js";
+import { extremes } from "../../../ops/parameters/indices.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, functional, withDimensions } from "../arguments.js";
 import { integersOf, outOfRange } from "./indices.js";

@@ -4,7 +4,7 @@ import { isInteger } from "../../../core/dtype.js";
 import { allSamples } from "../../../core/interceptor.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { holds } from "../../../core/read.js";
-import { extremes } from "../../../ops/indices.js";
+import { extremes } from "../../../ops/parameters/indices.js";
 import { arrayOf } from "../arguments.js";
 
 export function integersOf(tensor: unknown, name: string): NdArray {

@@ -7,7 +7,7 @@ import type { NdArray } from "../../../core/ndarray.js";
 import { isNothing } from "../../../core/trees.js";
 import { expect, flag, mapList, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, oneOf, type Sizes, sizesOf, withDimensions } from "../arguments.js";
 

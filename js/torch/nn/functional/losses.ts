@@ -10,7 +10,7 @@ import { convert } from "../../../core/step.js";
 import { withRule } from "../../../core/tape.js";
 import { flag } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { arrayOf, floatsOf, functional, nonNegative, oneOf, optionalFloats } from "../arguments.js";
 import { type Reduction, reduced } from "./reduction.js";

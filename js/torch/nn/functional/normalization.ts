@@ -3,7 +3,7 @@ import type { NdArray } from "../../../core/ndarray.js";
 import { convert } from "../../../core/step.js";
 import { flag, integer, integers, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/floats.js";
+import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
 import { floatsOf, functional, nonNegative, optionalFloats, type Sizes, withShape } from "../arguments.js";
 import { overwrite } from "../storing.js";

@@ -1,0 +1,123 @@
+// Facts about dtypes.
+
+import { define, defineVariadic } from "../../api/define.js";
+import { asOperand } from "../../core/convert.js";
+import {
+  BOOL,
+  type DType,
+  dtypeName,
+  epsilon,
+  FLOAT64,
+  floatRange,
+  fractionBits,
+  integerRange,
+  isComplex,
+  isInexact,
+  isInteger,
+  itemSize,
+  parseType,
+  realType,
+  strong,
+  type Type,
+  type TypeName,
+  typeName,
+} from "../../core/dtype.js";
+import { type ArrayLike, NdArray } from "../../core/ndarray.js";
+import { argumentCode, commonType } from "../../core/signature.js";
+import { choice } from "../../core/values.js";
+
+/** The type that arrays, literals and named types combine to. A star marks a weak one. */
+export const resultType = defineVariadic("resultType", (values: (ArrayLike | DType | TypeName)[]): TypeName => {
+  if (values.length === 0) throw new TypeError("give at least one array, literal or dtype");
+  return typeName(commonType(values.map((v) => (typeof v === "string" ? parseType(v) : argumentCode(asOperand(v))))));
+});
+
+/** The type that two named types combine to. A star marks a weak one. */
+export const promoteTypes = define("promoteTypes", ["type1", "type2"], (type1: TypeName, type2: TypeName) =>
+  typeName(commonType([parseType(type1), parseType(type2)])),
+);
+
+function typeOf(value: unknown): Type {
+  return strong(value instanceof NdArray ? value.type : parseType(value));
+}
+
+/** Bool, unsigned, signed, float, complex. */
+function kind(type: Type): number {
+  if (isInteger(type)) return integerRange(type)[0] < 0 ? 2 : 1;
+  return type === BOOL ? 0 : isComplex(type) ? 4 : 3;
+}
+
+function keepsEveryValue(from: Type, to: Type): boolean {
+  if (from === BOOL || kind(from) > kind(to)) return from === BOOL;
+  if (isInteger(to)) return integerRange(from)[1] <= integerRange(to)[1];
+  // NumPy counts a 64-bit integer as safe in float64, though it may be rounded.
+  if (isInteger(from)) return realType(to) === FLOAT64 || 8 * itemSize(from) <= fractionBits(to) + 1;
+  return fractionBits(from) <= fractionBits(to) && floatRange(from).max <= floatRange(to).max;
+}
+
+const CASTINGS = ["safe", "same_kind", "unsafe", "no", "equiv"] as const;
+
+/** NumPy's rules for which conversions are allowed. */
+export type Casting = (typeof CASTINGS)[number];
+
+/** Whether NumPy's rule `casting`, `"safe"` by default, allows the conversion. */
+export const canCast = define(
+  "canCast",
+  ["from", "to", "casting?"],
+  (from: TypeName | NdArray, to: TypeName, casting?: Casting) => {
+    const [a, b] = [typeOf(from), strong(parseType(to))];
+    return [keepsEveryValue(a, b), kind(a) <= kind(b), true][choice(casting, "casting", CASTINGS)] ?? a === b;
+  },
+);
+
+/** What `finfo` gives. `tiny` is `smallestNormal`, and `precision` is in decimal digits. */
+export type FloatInfo = { dtype: DType } & Record<
+  | "bits"
+  | "eps"
+  | "epsneg"
+  | "max"
+  | "min"
+  | "tiny"
+  | "smallestNormal"
+  | "smallestSubnormal"
+  | "precision"
+  | "resolution"
+  | "nmant"
+  | "nexp"
+  | "iexp"
+  | "maxexp"
+  | "minexp"
+  | "machep"
+  | "negep",
+  number
+>;
+
+/** The limits of a float dtype, or of the parts of a complex one. */
+export const finfo = define("finfo", ["dtype"], (dtype: TypeName | NdArray): FloatInfo => {
+  const type = realType(typeOf(dtype));
+  if (!isInexact(type)) throw new RangeError(`${dtypeName(type)} is not a float dtype; use iinfo`);
+  const [bits, nmant, eps, { max, maxexp }] = [8 * itemSize(type), fractionBits(type), epsilon(type), floatRange(type)];
+  const [tiny, precision, nexp] = [2 ** (2 - maxexp), Math.floor(-Math.log10(eps)), bits - nmant - 1];
+  const sizes = { eps, epsneg: eps / 2, max, min: -max, tiny, smallestNormal: tiny, smallestSubnormal: tiny * eps };
+  const powers = { nmant, nexp, iexp: nexp, maxexp, minexp: 2 - maxexp, machep: -nmant, negep: -nmant - 1 };
+  return { dtype: dtypeName(type), bits, precision, resolution: Number(`1e-${precision}`), ...sizes, ...powers };
+});
+
+/** What `iinfo` gives. The limits of a 64-bit dtype are bigints. */
+export interface IntegerInfo<Limit = number> {
+  dtype: DType;
+  bits: number;
+  min: Limit;
+  max: Limit;
+}
+
+/** The limits of an integer dtype. */
+export const iinfo = define("iinfo", ["intType"], (intType: TypeName | NdArray): IntegerInfo<number | bigint> => {
+  const type = typeOf(intType);
+  if (!isInteger(type)) throw new RangeError(`${dtypeName(type)} is not an integer dtype`);
+  const [[low, above], bits] = [integerRange(type), 8 * itemSize(type)];
+  const [min, max] = bits === 64 ? [BigInt(low), BigInt(above) - 1n] : [low, above - 1];
+  return { dtype: dtypeName(type), bits, min, max };
+}) as <T extends TypeName | NdArray>(
+  intType: T,
+) => IntegerInfo<T extends `${string}64${string}` ? bigint : T extends NdArray ? number | bigint : number>;

@@ -1,0 +1,17 @@
+// NumPy's `order` parameter.
+
+import type { NdArray } from "../../core/ndarray.js";
+import { choice } from "../../core/values.js";
+import { reversed } from "../../core/views.js";
+
+/** Row-major, column-major, or for `"A"` and `"K"` whichever is handier. */
+export type Order = "C" | "F" | "A" | "K";
+
+export function isFortran(order: unknown, array?: NdArray): boolean {
+  if (order === undefined) return false;
+  const chosen = choice(order, "order", ["C", "F", "A", "K"]);
+  return (
+    chosen === 1 ||
+    (chosen === 2 && array !== undefined && !array.layout.isContiguous && reversed(array).layout.isContiguous)
+  );
+}

@@ -1,0 +1,171 @@
+// Reductions and scans.
+
+import type { Traits } from "../../api/define.js";
+import { define } from "../../api/define.js";
+import type { Axes } from "../../api/signature-types.js";
+import { join } from "../../core/assemble.js";
+import { asArray } from "../../core/convert.js";
+import type { Reduction } from "../../core/device.js";
+import type { DType } from "../../core/dtype.js";
+import { itemSize } from "../../core/dtype.js";
+import { Layout, parseAxis, replaced, showShape } from "../../core/layout.js";
+import type { ArrayLike, NdArray } from "../../core/ndarray.js";
+import { holdsNumbers } from "../../core/ndarray.js";
+import { withoutWrapping } from "../../core/numbers.js";
+import { onlyItem } from "../../core/read.js";
+import { reduce, reductionType, scan } from "../../core/reduce.js";
+import { filledBeside } from "../../core/step.js";
+import { checkHasValues } from "../../core/tracing.js";
+import { flag, real } from "../../core/values.js";
+import { asType, raveled } from "../../core/views.js";
+import { inDType } from "../parameters/floats.js";
+
+const BY_AXIS: Traits = { numbers: "parameter" };
+
+/** Totals are 64 bits wide, so only products and sums of 64-bit integers can wrap. The GPU checks its own. */
+function totalOf(name: Reduction, array: NdArray, total: (terms: NdArray) => NdArray): NdArray {
+  const mayWrap = holdsNumbers(array) && array.device === "cpu" && (name === "prod" || itemSize(array.type) === 8);
+  if (!mayWrap || name === "mean") return total(array);
+  return withoutWrapping([array], reductionType(name, array.type), (type) => total(asType(array, type)));
+}
+
+function total(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "dtype?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean) =>
+      inDType(a, dtype, (array) =>
+        totalOf(name, array, (terms) => reduce(name, terms, axis, flag(keepdims, "keepdims"))),
+      ),
+    BY_AXIS,
+  );
+}
+
+function spread(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "dtype?", "ddof?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, ddof?: number, keepdims?: boolean) =>
+      inDType(
+        a,
+        dtype,
+        (array) => reduce(name, array, axis, flag(keepdims, "keepdims"), real(ddof ?? 0, "ddof")),
+        true,
+      ),
+    BY_AXIS,
+  );
+}
+
+function extreme(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean) => reduce(name, asArray(a), axis, flag(keepdims, "keepdims")),
+    BY_AXIS,
+  );
+}
+
+function position(name: Reduction) {
+  return define(
+    name,
+    ["a", "axis?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: number | null, keepdims?: boolean) => {
+      const array = asArray(a);
+      const one = axis === undefined || axis === null ? null : parseAxis(axis, array.ndim);
+      return reduce(name, array, one, flag(keepdims, "keepdims"));
+    },
+    BY_AXIS,
+  );
+}
+
+/** What `any` and `all` take by name. */
+export interface TruthOptions {
+  axis?: Axes;
+  keepdims?: boolean;
+  out?: NdArray;
+}
+
+export interface Truth {
+  (a: ArrayLike, axis?: null): boolean;
+  (a: ArrayLike, axis: number | readonly number[], keepdims?: boolean | TruthOptions): NdArray;
+  (a: ArrayLike, options: TruthOptions): NdArray;
+}
+
+function truth(name: Reduction): Truth {
+  return define(
+    name,
+    ["a", "axis?", "keepdims?", "*out"],
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean, out?: NdArray) => {
+      const result = reduce(name, asArray(a), axis, flag(keepdims, "keepdims"));
+      if ((axis ?? out ?? null) !== null || keepdims) return result;
+      checkHasValues(result.buffer);
+      return onlyItem(result);
+    },
+  ) as unknown as Truth;
+}
+
+function running(name: string, reduction: "sum" | "prod") {
+  return define(name, ["a", "axis?", "dtype?", "*out"], (a: ArrayLike, axis?: number | null, dtype?: DType | null) =>
+    inDType(a, dtype, (array) => {
+      const source = array.ndim === 0 || ((axis ?? null) === null && array.ndim > 1) ? raveled(array) : array;
+      return totalOf(reduction, source, (terms) => scan(reduction, terms, parseAxis(axis ?? 0, source.ndim)));
+    }),
+  );
+}
+
+/** The sum over `axis`, or of everything. Floats are summed pairwise, and integers in 64 bits. */
+export const sum = total("sum");
+/** The product over `axis`, or of everything. Integers multiply in 64 bits. */
+export const prod = total("prod");
+/** The arithmetic mean over `axis`, or of everything. */
+export const mean = total("mean");
+/** The variance: the sum of squared deviations, divided by the count less `ddof`. */
+const variance = spread("var");
+
+export { variance as var };
+/** The standard deviation: the square root of `var`. */
+export const std = spread("std");
+/** The largest element over `axis`, or NaN if there is one. */
+export const max = extreme("max");
+/** The smallest element over `axis`, or NaN if there is one. */
+export const min = extreme("min");
+/** The same as `max`. */
+export const amax = max;
+/** The same as `min`. */
+export const amin = min;
+/** The index of the first largest element or NaN along `axis`, or in the flattened array. */
+export const argmax = position("argmax");
+/** The index of the first smallest element or NaN along `axis`, or in the flattened array. */
+export const argmin = position("argmin");
+/** Whether any element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
+export const any = truth("any");
+/** Whether every element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
+export const all = truth("all");
+/** The running sum along `axis`, or of the flattened array. */
+export const cumsum = running("cumsum", "sum");
+/** The running product along `axis`, or of the flattened array. */
+export const cumprod = running("cumprod", "prod");
+
+function cumulative(name: string, plain: typeof cumsum, start: number) {
+  return define(
+    name,
+    ["x", "*axis", "*dtype", "*includeInitial", "*out"],
+    (x: ArrayLike, axis?: number | null, dtype?: DType | null, includeInitial?: boolean) => {
+      const array = asArray(x);
+      if (array.ndim > 1 && (axis ?? null) === null)
+        throw new RangeError(`shape ${showShape(array.shape)} needs an axis`);
+      const result = plain(array, axis, dtype);
+      if (!flag(includeInitial, "includeInitial")) return result;
+      const along = parseAxis(axis ?? 0, result.ndim);
+      return join(
+        [filledBeside(result, Layout.of(replaced(result.shape, along, 1)), start, result.type), result],
+        along,
+      );
+    },
+  );
+}
+
+/** `cumsum`, starting from 0 if `includeInitial`. More than one dimension needs an `axis`. */
+export const cumulativeSum = cumulative("cumulativeSum", cumsum, 0);
+/** `cumprod`, starting from 1 if `includeInitial`. More than one dimension needs an `axis`. */
+export const cumulativeProd = cumulative("cumulativeProd", cumprod, 1);
