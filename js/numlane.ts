@@ -14,6 +14,7 @@ export { compile } from "./compile/compile.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
 export type { DType, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
+export type { PrintOptions } from "./core/print-options.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
 export * as fft from "./fft/index.js";
@@ -34,7 +35,7 @@ export {
   savezCompressed,
   type TableOptions,
 } from "./files/index.js";
-export { polyfit, roots } from "./fitting/index.js";
+export { poly, polyfit, roots } from "./fitting/index.js";
 export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
 export type { GpuOptions } from "./gpu/session.js";
@@ -45,28 +46,38 @@ export * from "./ops/calculus/calculus.js";
 export { interp } from "./ops/calculus/interpolation.js";
 export * from "./ops/calculus/polynomials.js";
 export * from "./ops/conversion/image-data.js";
+export * from "./ops/conversion/numerals.js";
+export * from "./ops/conversion/printing.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
 export * from "./ops/creation/creation.js";
 export * from "./ops/creation/grids.js";
+export * from "./ops/creation/index-items.js";
 export * from "./ops/creation/matrices.js";
+export * from "./ops/creation/sequences.js";
 export * from "./ops/creation/ranges.js";
 export * from "./ops/creation/windows.js";
 export * from "./ops/editing/editing.js";
+export * from "./ops/editing/padding.js";
 export * from "./ops/editing/writing.js";
 export * from "./ops/elementwise/arithmetic.js";
 export * from "./ops/elementwise/bits.js";
 export * from "./ops/elementwise/complex.js";
+export * as emath from "./ops/elementwise/emath.js";
 export * from "./ops/elementwise/logic.js";
 export * from "./ops/elementwise/representation.js";
 export * from "./ops/elementwise/rounding.js";
 export * from "./ops/elementwise/scaling.js";
 export * as special from "./ops/elementwise/special.js";
+export { besselI0 as i0 } from "./ops/elementwise/special.js";
 export * from "./ops/elementwise/transcendental.js";
 export * from "./ops/functional/callbacks.js";
+export * from "./ops/functional/iteration.js";
+export * from "./ops/functional/vectorize.js";
 export type { At, IndexItem } from "./ops/indexing/access.js";
 export * from "./ops/indexing/selection.js";
 export * from "./ops/inspection/array-spec.js";
+export * from "./ops/inspection/kinds.js";
 export * from "./ops/inspection/overlap.js";
 export * from "./ops/inspection/type-info.js";
 export type { BoundsMode } from "./ops/parameters/indices.js";
@@ -79,14 +90,13 @@ export * from "./ops/products/products.js";
 export * from "./ops/reductions/nan-reductions.js";
 export * from "./ops/reductions/reductions.js";
 export * from "./ops/shapes/joining.js";
-export * from "./ops/shapes/padding.js";
 export * from "./ops/shapes/rearranging.js";
 export * from "./ops/shapes/shape.js";
 export { bincount } from "./ops/sorting/counting.js";
 export { digitize, searchsorted } from "./ops/sorting/searching.js";
 export * from "./ops/sorting/sets.js";
 export * from "./ops/sorting/sorting.js";
-export { type Unique, type UniqueOptions, unique } from "./ops/sorting/unique.js";
+export { type Unique, type UniqueOptions, unique, uniqueAll, uniqueCounts, uniqueInverse, uniqueValues } from "./ops/sorting/unique.js";
 export type { BinRule } from "./ops/statistics/bin-widths.js";
 export * from "./ops/statistics/covariance.js";
 export * from "./ops/statistics/histograms.js";
@@ -94,11 +104,14 @@ export * from "./ops/statistics/quantiles.js";
 export * from "./ops/statistics/statistics.js";
 export * as random from "./random/index.js";
 export type { Settings } from "./runtime/settings.js";
+export * as testing from "./testing/index.js";
 
 /** π. */
 export const pi = Math.PI;
 /** The base of natural logarithms. */
 export const e = Math.E;
+/** The Euler–Mascheroni constant. */
+export const eulerGamma = 0.5772156649015329;
 /** Positive infinity. */
 export const inf = Number.POSITIVE_INFINITY;
 /** Not a number. */

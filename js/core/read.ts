@@ -1,6 +1,7 @@
 // Turns arrays into JavaScript values.
 
-import { begin } from "../runtime/message.js";
+import { MAX_LENGTH } from "../generated/tables.js";
+import { begin, putWords } from "../runtime/message.js";
 import { heap, refreshViews, wasm } from "../runtime/wasm.js";
 import { addressOf, addressOfArray, putArray } from "./call.js";
 import { BOOL, isComplex, itemSize, strong, type Type, type TypedArray, typedView, workingType } from "./dtype.js";
@@ -9,6 +10,7 @@ import { allSamples, recorder } from "./interceptor.js";
 import { SCALAR } from "./layout.js";
 import { materialize } from "./materialize.js";
 import type { NdArray, Scalar } from "./ndarray.js";
+import { AS_STR, FLOAT_MODES, printOptions, SIGNS } from "./print-options.js";
 import { reduce } from "./reduce.js";
 import { contiguous } from "./step.js";
 import { checkReadable, withRecording } from "./tape.js";
@@ -65,11 +67,14 @@ export function holds(mask: NdArray): boolean {
   return true;
 }
 
-export function format(array: NdArray): string {
+export function format(array: NdArray, options = printOptions, { separator, indent, asScalar } = AS_STR): string {
+  const { precision, threshold, edgeitems, linewidth, suppress, sign, floatmode } = options;
   materialize(array);
   begin();
   putArray(array);
-  const text = wasm.format();
+  putWords([precision, threshold, edgeitems, linewidth, indent].map((count) => Math.min(count, MAX_LENGTH)));
+  putWords([+suppress, SIGNS.indexOf(sign), FLOAT_MODES.indexOf(floatmode), +asScalar]);
+  const text = wasm.format(options.nanstr, options.infstr, separator);
   refreshViews();
   return text;
 }

@@ -1,22 +1,27 @@
 // The polynomial functions that need linear algebra. Coefficients run from the highest power down.
 
 import { define } from "../api/define.js";
-import { join } from "../core/assemble.js";
-import { asArray } from "../core/convert.js";
-import { doubled, epsilon, inexactType } from "../core/dtype.js";
+import { join, stacked } from "../core/assemble.js";
+import { asArray, asArrays } from "../core/convert.js";
+import { doubled, epsilon, inexactType, isComplex } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, SCALAR, showShape } from "../core/layout.js";
+import { free } from "../core/lifetime.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { commonType } from "../core/signature.js";
-import { convert, filled } from "../core/step.js";
+import { convert, copy, filled } from "../core/step.js";
 import { expect, flag, integer, real } from "../core/values.js";
-import { requireDimensions, sliced, withAxisAt } from "../core/views.js";
+import { complexPart, detached, requireDimensions, sliced, withAxisAt } from "../core/views.js";
 import { eigvals } from "../linalg/decompositions.js";
 import { lstsq } from "../linalg/least-squares.js";
 import { inv } from "../linalg/solving.js";
 import { eye, vander } from "../ops/creation/matrices.js";
 import { trimZeros } from "../ops/editing/editing.js";
 import { divide, multiply, negative } from "../ops/elementwise/arithmetic.js";
+import { conjugate } from "../ops/elementwise/complex.js";
+import { arrayEqual } from "../ops/elementwise/logic.js";
+import { convolve } from "../ops/products/convolution.js";
+import { sort } from "../ops/sorting/sorting.js";
 import { atleast1d, transpose } from "../ops/shapes/shape.js";
 import { euclideanNorm } from "../ops/statistics/statistics.js";
 
@@ -29,6 +34,21 @@ export const roots = define("roots", ["p"], (p: ArrayLike) => {
   if (degree < 1) return zeros;
   const top = divide(negative(convert(sliced(terms, 0, 1, degree), type)), sliced(terms, 0, 0, 1));
   return join([eigvals(join([withAxisAt(top, 0), eye(degree - 1, degree)], 0, type)), zeros], 0);
+});
+
+/** The polynomial with these roots, or a square matrix's characteristic one. It is real if the roots are conjugate pairs. */
+export const poly = define("poly", ["seqOfZeros"], (seqOfZeros: ArrayLike) => {
+  const given = requireDimensions(atleast1d(seqOfZeros), 1, 2);
+  const zeros = given.ndim === 2 ? eigvals(given) : convert(given, inexactType(given.type));
+  if (zeros.size === 0) return filled(SCALAR, 1, zeros.type);
+  const factors = stacked([filled(zeros.layout.contiguous, 1, zeros.type), negative(zeros)], 1);
+  const terms = asArrays(factors).reduce((product, factor) => {
+    const next = convolve(product, factor);
+    free(product);
+    return next;
+  });
+  const isReal = isComplex(zeros.type) && arrayEqual(sort(detached(zeros)), sort(conjugate(detached(zeros))));
+  return isReal ? copy(complexPart(terms, 0)) : terms;
 });
 
 export interface PolyfitOptions {

@@ -11,7 +11,7 @@ import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
 import { add, multiply, power } from "../ops/elementwise/arithmetic.js";
 import { where } from "../ops/indexing/selection.js";
 import { asFloats } from "../ops/parameters/floats.js";
-import { pad } from "../ops/shapes/padding.js";
+import { pad } from "../ops/editing/padding.js";
 
 /** Runs `adjust` on intensities. An integer image's range is scaled to 0 to 1, and back with saturation. */
 function onIntensities(array: NdArray, adjust: (intensities: NdArray) => NdArray): NdArray {

@@ -14,6 +14,7 @@ const OPTIONAL = {
   fitting: "js/fitting/index.ts",
   linalg: "js/linalg/index.ts",
   random: "js/random/index.ts",
+  testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
   "torch-optim": "js/torch/optim/index.ts",
   "torch-random": "js/torch/random.ts",

@@ -6,6 +6,7 @@ use super::message::Message;
 use super::status::{answer, done};
 use crate::dtype::DType;
 use crate::error::{Result, type_error};
+use crate::format::options::{FLOAT_MODES, Options, SIGNS};
 use crate::fusion::{self, Program};
 use crate::kernels::checks::{self, Fraction};
 use crate::kernels::indexing::{self, Bounds, Offsets, Pick, Update};
@@ -210,8 +211,25 @@ pub unsafe fn compute_exact(op: usize) -> i32 {
     }))
 }
 
-/// The array.
+/// The array, then the options that are not text, in the order of their fields.
 #[wasm_bindgen]
-pub unsafe fn format() -> std::result::Result<String, JsValue> {
-    Message::read(|mut message| Ok(crate::format::format(message.view()?)))
+pub unsafe fn format(nan: &str, infinity: &str, separator: &str) -> std::result::Result<String, JsValue> {
+    Message::read(|mut message| {
+        let view = message.view()?;
+        let options = Options {
+            precision: message.count(u8::MAX.into())?,
+            threshold: message.word() as u64,
+            edge_items: message.word(),
+            line_width: message.word(),
+            indent: message.word(),
+            suppress: message.word() != 0,
+            sign: SIGNS[message.count(SIGNS.len() - 1)?],
+            float_mode: FLOAT_MODES[message.count(FLOAT_MODES.len() - 1)?],
+            as_scalar: message.word() != 0,
+            nan,
+            infinity,
+            separator,
+        };
+        Ok(crate::format::format(view, &options))
+    })
 }

@@ -1,10 +1,8 @@
 //! The text of floats: as few digits as identify each one in its own dtype.
 
+use super::options::{FloatMode, Options, Sign};
 use crate::dtype::DType::{self, *};
 use half::{bf16, f16};
-
-/// The most digits after the point within an array.
-const PRECISION: usize = 8;
 
 fn round_to(dtype: DType, value: f64) -> f64 {
     match dtype {
@@ -26,7 +24,12 @@ impl Digits {
     fn parse(text: &str) -> Self {
         let (mantissa, exponent) = text.split_once('e').map_or((text, None), |(m, e)| (m, e.parse().ok()));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        Self { whole: whole.into(), fraction: fraction.trim_end_matches('0').into(), exponent }
+        Self { whole: whole.into(), fraction: fraction.into(), exponent }
+    }
+
+    fn trimmed(mut self) -> Self {
+        self.fraction.truncate(self.fraction.trim_end_matches('0').len());
+        self
     }
 
     fn rounded(value: f64, scientific: bool, places: usize) -> Self {
@@ -48,18 +51,13 @@ impl Digits {
     }
 }
 
-fn with_sign(text: &str, always: bool) -> String {
+pub fn with_sign(text: &str, always: bool) -> String {
     format!("{}{text}", if always && !text.starts_with('-') { "+" } else { "" })
 }
 
-fn non_finite(value: f64) -> &'static str {
-    if value.is_nan() {
-        "nan"
-    } else if value > 0.0 {
-        "inf"
-    } else {
-        "-inf"
-    }
+fn non_finite(value: f64, options: &Options) -> String {
+    let name = if value.is_nan() { options.nan } else { options.infinity };
+    format!("{}{name}", if value < 0.0 { "-" } else { "" })
 }
 
 /// Where positional notation would show digits that the dtype does not have.
@@ -74,7 +72,7 @@ fn too_large(dtype: DType, for_float64: f64) -> f64 {
 /// A number on its own. `point` ends a whole number in positional notation.
 pub fn scalar(value: f64, dtype: DType, point: &str, signed: bool) -> String {
     if !value.is_finite() {
-        return with_sign(non_finite(value), signed);
+        return with_sign(&non_finite(value, &Options::DEFAULT), signed);
     }
     let scientific = value != 0.0 && !(1e-4..too_large(dtype, 1e16)).contains(&value.abs());
     let digits = Digits::shortest(value, dtype, scientific);
@@ -88,48 +86,50 @@ pub fn scalar(value: f64, dtype: DType, point: &str, signed: bool) -> String {
     with_sign(&format!("{}{point}{}{}", digits.whole, digits.fraction, digits.exponent_text(2)), signed)
 }
 
-/// Numbers that share one notation and line up at the point.
-pub struct Column<'a> {
-    values: &'a [f64],
-    digits: Vec<Option<Digits>>,
-    scientific: bool,
-    signed: bool,
+fn needs_exponents(values: &[f64], dtype: DType, suppress: bool) -> bool {
+    let magnitudes = || values.iter().map(|value| value.abs()).filter(|value| value.is_finite() && *value != 0.0);
+    let (least, most) = (magnitudes().fold(f64::INFINITY, f64::min), magnitudes().fold(0.0, f64::max));
+    // NumPy makes these tests in the array's own precision.
+    let has_small = least < round_to(dtype, 1e-4) || round_to(dtype, most / least) > 1e3;
+    most >= too_large(dtype, 1e8) || (has_small && !suppress)
 }
 
-impl<'a> Column<'a> {
-    pub fn new(values: &'a [f64], dtype: DType, signed: bool) -> Self {
-        let magnitudes = || values.iter().map(|value| value.abs()).filter(|value| value.is_finite() && *value != 0.0);
-        let (least, most) = (magnitudes().fold(f64::INFINITY, f64::min), magnitudes().fold(0.0, f64::max));
-        // NumPy makes these tests in the array's own precision.
-        let scientific =
-            most >= too_large(dtype, 1e8) || least < round_to(dtype, 1e-4) || round_to(dtype, most / least) > 1e3;
-        let digits = |&value: &f64| {
-            let shortest = value.is_finite().then(|| Digits::shortest(value, dtype, scientific))?;
-            Some(if shortest.fraction.len() > PRECISION {
-                Digits::rounded(value, scientific, PRECISION)
-            } else {
-                shortest
-            })
-        };
-        Self { values, digits: values.iter().map(digits).collect(), scientific, signed }
+/// Numbers that share one notation and line up at the point.
+pub fn column(values: &[f64], dtype: DType, options: &Options) -> Vec<String> {
+    let Options { precision, float_mode, sign, .. } = *options;
+    let scientific = needs_exponents(values, dtype, options.suppress);
+    let digits_of = |value: f64| {
+        if float_mode == FloatMode::Fixed {
+            return Digits::rounded(value, scientific, precision);
+        }
+        let shortest = Digits::shortest(value, dtype, scientific);
+        let is_cut = float_mode != FloatMode::Unique && shortest.fraction.len() > precision;
+        if is_cut { Digits::rounded(value, scientific, precision).trimmed() } else { shortest }
+    };
+    let all: Vec<_> = values.iter().map(|&value| value.is_finite().then(|| digits_of(value))).collect();
+    let widest = |length: &dyn Fn(&Digits) -> usize| all.iter().flatten().map(length).max().unwrap_or(0);
+    let places = widest(&|digits| digits.fraction.len());
+    let exponent_width = widest(&|digits| digits.exponent_text(2).len()).saturating_sub(2);
+    let fills_places = scientific || float_mode == FloatMode::MaxPrecisionEqual;
+    let leaves_space = sign == Sign::Space && !all.iter().flatten().any(|digits| digits.whole.starts_with('-'));
+    let text = |(&value, digits): (&f64, &Option<Digits>)| {
+        let Some(digits) = digits else { return non_finite(value, options) };
+        let is_short = fills_places && digits.fraction.len() < places;
+        let digits = if is_short { &Digits::rounded(value, scientific, places) } else { digits };
+        let space = if leaves_space { " " } else { "" };
+        format!("{space}{}.{:places$}{}", digits.whole, digits.fraction, digits.exponent_text(exponent_width))
+    };
+    // One NaN or infinity has NumPy leave room for either.
+    let mut least_width = 0;
+    if all.iter().any(Option::is_none) {
+        let has_sign = sign != Sign::Nothing || values.contains(&f64::NEG_INFINITY);
+        least_width = options.nan.chars().count().max(options.infinity.chars().count() + usize::from(has_sign));
     }
+    aligned(values.iter().zip(&all).map(|pair| with_sign(&text(pair), sign == Sign::Plus)).collect(), least_width)
+}
 
-    pub fn words(&self) -> Vec<String> {
-        let widest = |length: &dyn Fn(&Digits) -> usize| self.digits.iter().flatten().map(length).max().unwrap_or(0);
-        let places = widest(&|digits| digits.fraction.len());
-        let exponent_width = widest(&|digits| digits.exponent_text(2).len()).saturating_sub(2);
-        let text = |(&value, digits): (&f64, &Option<Digits>)| match digits {
-            None => non_finite(value).into(),
-            Some(digits) if self.scientific => {
-                let digits =
-                    if digits.fraction.len() < places { &Digits::rounded(value, true, places) } else { digits };
-                format!("{}.{:0<places$}{}", digits.whole, digits.fraction, digits.exponent_text(exponent_width))
-            }
-            Some(digits) => format!("{}.{:places$}", digits.whole, digits.fraction),
-        };
-        let texts: Vec<String> =
-            self.values.iter().zip(&self.digits).map(|pair| with_sign(&text(pair), self.signed)).collect();
-        let width = texts.iter().map(String::len).max().unwrap_or(0);
-        texts.iter().map(|text| format!("{text:>width$}")).collect()
-    }
+/// Pads the texts on the left to one width.
+pub fn aligned(texts: Vec<String>, least_width: usize) -> Vec<String> {
+    let width = texts.iter().map(|text| text.chars().count()).fold(least_width, usize::max);
+    texts.iter().map(|text| format!("{text:>width$}")).collect()
 }

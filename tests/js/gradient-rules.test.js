@@ -17,10 +17,16 @@ const NOT_DIFFERENTIABLE = [
   "isneginf isposinf signbit gcd lcm bitwiseCount packbits unpackbits nanargmax nanargmin countNonzero isin",
   "argpartition lexsort searchsorted digitize argwhere flatnonzero ravelMultiIndex unravelIndex linalg.matrixRank",
   "broadcastShapes canCast promoteTypes finfo iinfo sharesMemory nn.oneHot",
+  "bitwiseInvert bitwiseLeftShift bitwiseRightShift isreal iscomplex isrealobj iscomplexobj arrayEquiv isfortran",
+  "mayShareMemory isdtype issubdtype commonType minScalarType einsumPath ndindex ndenumerate",
+  "array2string arrayStr arrayRepr binaryRepr baseRepr",
   // The result depends on no array's values.
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
   "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",
+  "mgrid ogrid fromstring diagIndicesFrom trilIndicesFrom triuIndicesFrom maskIndices",
   // Not operations on arrays.
+  "setPrintoptions getPrintoptions printoptions",
+  ...Object.keys(np.testing).map((name) => `testing.${name}`),
   "load save savez savezCompressed loadtxt loadTable savetxt loadSafetensors saveSafetensors fromImageData toImageData",
   "random.defaultRng",
   "compile vmap vjp jvp jacfwd jacrev hessian customVjp",

@@ -73,6 +73,7 @@ function assertOnlyRefuses(calls) {
         result = fn(...args);
       } catch (error) {
         if (error instanceof Refusal && !ENGINE_MESSAGE.test(error.message)) continue;
+        if (name.startsWith("testing.") && error.name === "AssertionError") continue;
         faults.set(name, `${name}(${args.map(describe).join(", ")}): ${error}`);
       }
       // No error may wait in a deferred result.
@@ -85,6 +86,7 @@ function assertOnlyRefuses(calls) {
 
 test("every exported function refuses wrong arguments cleanly", () => {
   // The asynchronous ones have tests of their own.
+  const printing = np.getPrintoptions();
   const calls = [...EXPORTS].filter(([name]) => !/^(enableThreads|offload|gpu\.|dispatch\.)/.test(name));
   assertOnlyRefuses(
     calls.map(([name, fn]) => {
@@ -93,6 +95,7 @@ test("every exported function refuses wrong arguments cleanly", () => {
       return [name, call, takesOut ? [...optional, "out"] : optional];
     }),
   );
+  np.setPrintoptions(printing);
 });
 
 test("every registration refuses wrong arguments cleanly", () => {

@@ -13,7 +13,7 @@ import { BUNDLERS } from "./bundlers.js";
 /** For each wasm module that an app may leave out, the names that need it. The first needs no other. */
 const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
-  linalg: ["linalg.solve", "linalg", "polyfit", "roots"],
+  linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
   random: ["random.defaultRng", "random"],
   files: [
     "load",

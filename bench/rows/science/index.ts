@@ -1,6 +1,7 @@
 import { inputsOf } from "../input.js";
 import { type Calls, callRows, type Row } from "../row.js";
 import { CANONICAL } from "./canonical.js";
+import { convenienceCalls } from "./conveniences.js";
 import { fftCalls } from "./fft.js";
 import { fileRows } from "./files.js";
 import { linalgCalls } from "./linalg.js";
@@ -23,6 +24,7 @@ const GROUPS: ((size: Size) => Row[])[] = [
   group("fft", fftCalls),
   group("statistics", statisticsCalls),
   group("other", otherCalls),
+  group("conveniences", convenienceCalls),
   randomRows,
   fileRows,
 ];

@@ -3,14 +3,16 @@
 import { define, defineVariadic, takeOptions } from "../../api/define.js";
 import type { Axes } from "../../api/signature-types.js";
 import { join } from "../../core/assemble.js";
+import { checkCast } from "../../core/casting.js";
 import { asArray, asOperand } from "../../core/convert.js";
-import { BOOL, inexactType, isInexact, strong } from "../../core/dtype.js";
+import { BOOL, inexactType, isInexact, isInteger, strong } from "../../core/dtype.js";
 import { parseAxes, parseAxis, replaced, showShape } from "../../core/layout.js";
-import type { ArrayLike, NdArray, Operand } from "../../core/ndarray.js";
+import { type ArrayLike, type NdArray, type Operand, takenFrom } from "../../core/ndarray.js";
 import { reduce, scan } from "../../core/reduce.js";
+import { checkFit } from "../../core/signature.js";
 import { convert, copy, filledBeside } from "../../core/step.js";
 import { integer, real } from "../../core/values.js";
-import { alike, broadcast, requireDimensions, sliced, view } from "../../core/views.js";
+import { alike, broadcast, raveled, requireDimensions, sliced, view } from "../../core/views.js";
 import { absolute, add, divide, mod, multiply, subtract } from "../elementwise/arithmetic.js";
 import { equal, greater, less, logicalAnd, notEqual } from "../elementwise/logic.js";
 import { rint } from "../elementwise/rounding.js";
@@ -47,6 +49,25 @@ export const diff = define(
       return filledBeside(result, sliced(result, along, 0, 0).layout.contiguous, 0, result.type);
     for (let i = 0; i < times; i++) result = steps(result, along);
     return result;
+  },
+);
+
+/** The differences between neighbours in the flattened array, between `toBegin` and `toEnd`, which take its dtype. */
+export const ediff1d = define(
+  "ediff1d",
+  ["ary", "toEnd?", "toBegin?"],
+  (ary: ArrayLike, toEnd?: ArrayLike | null, toBegin?: ArrayLike | null) => {
+    const [earlier, later] = neighbours(raveled(asArray(ary)), 0);
+    const middle = subtract(later, earlier);
+    const end = (value: unknown): NdArray[] => {
+      if (value === undefined || value === null) return [];
+      const given = asArray(value);
+      checkCast("same_kind", given, middle.type);
+      if (given.weak && isInteger(middle.type)) checkFit(given, middle.type, true);
+      return [raveled(given)];
+    };
+    const parts = [...end(toBegin), middle, ...end(toEnd)];
+    return parts.length === 1 ? middle : takenFrom(middle, join(parts, 0, middle.type));
   },
 );
 

@@ -16,15 +16,15 @@ import {
   WEAK,
 } from "../../core/dtype.js";
 import { callKernel } from "../../core/kernel-call.js";
-import { sequence } from "../../core/kernels.js";
 import { showShape } from "../../core/layout.js";
 import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { contiguous, convert } from "../../core/step.js";
 import { anyTracked, traced } from "../../core/tape.js";
 import { type Complex, real } from "../../core/values.js";
-import { asType, raveled, requireDimensions, retyped, sliced, view } from "../../core/views.js";
+import { asType, complexPart, raveled, requireDimensions, retyped, sliced } from "../../core/views.js";
 import { wasm } from "../../runtime/wasm.js";
 import { add, clip, divideNoNan, maximum, mod, multiply, subtract } from "../elementwise/arithmetic.js";
+import { fromParts } from "../elementwise/complex-parts.js";
 import { equal, greater, greaterEqual, less, logicalOr } from "../elementwise/logic.js";
 import { ceil, floor } from "../elementwise/rounding.js";
 import { take, takeAlongAxis, where } from "../indexing/selection.js";
@@ -83,8 +83,7 @@ function interpolated(x: NdArray, xp: NdArray, fp: NdArray, type: Type): NdArray
     return traced("positive", [composed], () => interpolated(x, xp, fp, type));
   }
   if (!isComplex(type)) return lines(x, xp, fp, type);
-  const places = lines(x, xp, sequence(0, 1, xp.size, FLOAT64), FLOAT64);
-  return view(valuesAt(convert(fp, type), raveled(places)), x.layout.contiguous);
+  return fromParts((part) => lines(x, xp, complexPart(fp, part), realType(type)));
 }
 
 /** One period in order, with a point from the periods on either side. */

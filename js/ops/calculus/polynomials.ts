@@ -1,22 +1,26 @@
-// Polynomials, as coefficients from the highest power down. `roots` and `polyfit` are in js/fitting.
+// Polynomials, as coefficients from the highest power down. `poly`, `roots` and `polyfit` are in js/fitting.
 
 import { define } from "../../api/define.js";
-import { join } from "../../core/assemble.js";
+import { join, stacked } from "../../core/assemble.js";
 import { areOrdinary } from "../../core/bind.js";
 import { asArray } from "../../core/convert.js";
-import { FLOAT64, INT64, isComplex, isInexact, WEAK } from "../../core/dtype.js";
+import { BOOL, FLOAT64, INT64, inexactType, isComplex, isInexact, WEAK } from "../../core/dtype.js";
 import { sequence } from "../../core/kernels.js";
 import { broadcastShapes, Layout, range } from "../../core/layout.js";
 import { free } from "../../core/lifetime.js";
+import { materialize } from "../../core/materialize.js";
 import type { ArrayLike, NdArray, Operand } from "../../core/ndarray.js";
 import { withoutWrapping } from "../../core/numbers.js";
-import { borrow } from "../../core/read.js";
+import { borrow, holds, onlyItem } from "../../core/read.js";
+import { reduce } from "../../core/reduce.js";
 import { commonType } from "../../core/signature.js";
 import { convert, copy, filledBeside } from "../../core/step.js";
 import { integer } from "../../core/values.js";
-import { padded, pieces, requireDimensions, sliceAt, sliced } from "../../core/views.js";
-import { add, divide, multiply } from "../elementwise/arithmetic.js";
+import { alike, asType, padded, pieces, requireDimensions, sliceAt, sliced } from "../../core/views.js";
+import { absolute, add, divide, multiply, subtract } from "../elementwise/arithmetic.js";
+import { lessEqual, logicalNot } from "../elementwise/logic.js";
 import { promoted } from "../parameters/floats.js";
+import { convolve } from "../products/convolution.js";
 
 function horner(terms: NdArray, x: NdArray): NdArray {
   // Numbers take no input of the fused loop.
@@ -79,4 +83,67 @@ export const polyint = define("polyint", ["p", "m?", "k?"], (p: ArrayLike, m?: n
       0,
     );
   return times === 0 ? copy(terms) : range(times).reduce(integrate, terms);
+});
+
+/** A number is a polynomial of one term. */
+function termsOf(p: ArrayLike): NdArray {
+  const given = requireDimensions(asArray(p), 0, 1);
+  return given.ndim === 1 ? given : alike(given, padded(given, 1));
+}
+
+function termwise(name: string, combine: typeof add) {
+  return define(name, ["a1", "a2"], (a1: ArrayLike, a2: ArrayLike) => {
+    const [first, second] = [termsOf(a1), termsOf(a2)];
+    const widened = (terms: NdArray, missing: number): NdArray =>
+      missing > 0 ? alike(terms, join([filledBeside(terms, Layout.of([missing]), 0, terms.type), terms], 0)) : terms;
+    return combine(widened(first, second.size - first.size), widened(second, first.size - second.size));
+  });
+}
+
+/** The sum of two polynomials. */
+export const polyadd = termwise("polyadd", add);
+/** The difference of two polynomials. */
+export const polysub = termwise("polysub", subtract);
+
+/** Drops the leading terms that `counts` finds false, but never the last term. */
+function withoutLeading(terms: NdArray, counts: (terms: NdArray) => NdArray): NdArray {
+  if (terms.size < 2 || holds(counts(sliced(terms, 0, 0, 1)))) return terms;
+  const marks = join([counts(sliced(terms, 0, 0, terms.size - 1)), asArray([true])], 0, BOOL);
+  const first = onlyItem(reduce("argmax", marks)) as number;
+  return alike(terms, sliced(terms, 0, first, terms.size - first));
+}
+
+/** The product of two polynomials, whose leading zeros are dropped. */
+export const polymul = define("polymul", ["a1", "a2"], (a1: ArrayLike, a2: ArrayLike) => {
+  const [first, second] = [a1, a2].map((p) => withoutLeading(termsOf(p), (terms) => terms));
+  return convolve(first, second);
+});
+
+/** NumPy drops a remainder's leading terms up to this size. */
+const NEGLIGIBLE = 1e-8;
+
+/** The quotient and the remainder of two polynomials. */
+export const polydiv = define("polydiv", ["u", "v"], (u: ArrayLike, v: ArrayLike): [q: NdArray, r: NdArray] => {
+  const given = [termsOf(u), termsOf(v)];
+  if (given.some((terms) => terms.size === 0)) throw new RangeError("a polynomial needs at least one term");
+  const type = inexactType(commonType(given.map((terms) => terms.argument)));
+  const [dividend, divisor] = given.map((terms) => asType(terms, type));
+  const degree = divisor.size - 1;
+  const lead = sliceAt(divisor, 0, 0);
+  const zero = filledBeside(dividend, Layout.of([1]), 0, type);
+  if (degree === 0) return [divide(dividend, lead), zero];
+  const lower = divide(sliced(divisor, 0, 1, degree), lead);
+  const heads: NdArray[] = [];
+  // Long division: each step brings down one term, and clears the first of those in hand.
+  let rest = copy(sliced(dividend, 0, 0, Math.min(degree, dividend.size)));
+  for (const step of pieces(Math.max(0, dividend.size - degree))) {
+    const [first, others] = [sliceAt(rest, 0, 0), sliced(rest, 0, 1, degree - 1)];
+    heads.push(materialize(copy(first)));
+    const [shifted, multiple] = [join([others, sliced(dividend, 0, degree + step, 1)], 0), multiply(lower, first)];
+    const used = [rest, first, others, shifted, multiple];
+    rest = subtract(shifted, multiple);
+    used.forEach(free);
+  }
+  const remainder = withoutLeading(rest, (terms) => logicalNot(lessEqual(absolute(terms), NEGLIGIBLE)));
+  return [heads.length === 0 ? zero : divide(stacked(heads, 0), lead), remainder];
 });

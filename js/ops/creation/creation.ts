@@ -19,10 +19,12 @@ import {
 } from "../../core/dtype.js";
 import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../../core/layout.js";
 import { type ArrayLike, NdArray, takenFrom } from "../../core/ndarray.js";
+import { holds } from "../../core/read.js";
 import { checkFit, checkPromotion, commonType } from "../../core/signature.js";
 import { copy as copyOf, filled, filledBeside } from "../../core/step.js";
-import { Complex, flag, integer, real } from "../../core/values.js";
+import { Complex, choice, expect, flag, integer, mapList, real } from "../../core/values.js";
 import { arranged, asType, chosen, detached, retyped, reversed } from "../../core/views.js";
+import { isfinite } from "../elementwise/logic.js";
 import { isFortran, type Order } from "../parameters/order.js";
 
 function copyInOrder(array: NdArray, type: Type, order: unknown): NdArray {
@@ -71,6 +73,35 @@ export const asanyarray = asarray;
 export const ascontiguousarray = define("ascontiguousarray", ["a", "dtype?"], (a: ArrayLike, dtype?: DType) =>
   make(a, dtype, null, "C", 1),
 );
+
+/** `a` in Fortran order with at least one dimension, copied only if it must be. */
+export const asfortranarray = define("asfortranarray", ["a", "dtype?"], (a: ArrayLike, dtype?: DType) => make(a, dtype, null, "F", 1));
+
+/** As `asarray`, but throws a `RangeError` for a NaN or an infinity. */
+export const asarrayChkfinite = define("asarrayChkfinite", ["a", "dtype?", "order?"], (a: ArrayLike, dtype?: DType, order?: Order) => {
+  const result = make(a, dtype, null, order, 0);
+  if (holds(isfinite(result))) return result;
+  throw new RangeError("the array holds NaN or Infinity");
+});
+
+const REQUIREMENTS = ["C", "C_CONTIGUOUS", "CONTIGUOUS", "F", "F_CONTIGUOUS", "FORTRAN", "W", "WRITEABLE", "O", "OWNDATA", "A", "ALIGNED", "E", "ENSUREARRAY"];
+
+/** `asarray` with NumPy's flags: `"C"` or `"F"` for an order, `"W"` for a writeable array, and `"O"` for a copy. */
+const required = define(
+  "require",
+  ["a", "dtype?", "requirements?"],
+  (a: ArrayLike, dtype?: DType | null, requirements?: string | readonly string[] | null) => {
+    const given = typeof requirements === "string" ? [...requirements] : (requirements ?? []);
+    expect(Array.isArray(given), "requirements", "a string or a list", given);
+    const letters = mapList(given, (each) => REQUIREMENTS[choice(each, "a requirement", REQUIREMENTS)][0]);
+    const orders = ["C", "F"].filter((order) => letters.includes(order));
+    if (orders.length > 1) throw new RangeError('require "C" or "F", not both');
+    const copies = letters.includes("O") || (letters.includes("W") && a instanceof NdArray && a.readOnly);
+    return make(a, dtype, copies || null, orders[0] ?? "A", 0);
+  },
+);
+
+export { required as require };
 
 /** A copy of `a`, in C order unless `order` says otherwise. */
 export const copy = define("copy", ["a", "order?"], (a: ArrayLike, order?: Order) => {

@@ -12,14 +12,14 @@ import { checkDimensions, Layout, parseShape, product, range, showShape } from "
 import { type ArrayLike, asNumbers, type NdArray } from "../../core/ndarray.js";
 import { copy, filled } from "../../core/step.js";
 import { choice, flag, integer } from "../../core/values.js";
-import { broadcast, raveled } from "../../core/views.js";
+import { broadcast, raveled, requireDimensions } from "../../core/views.js";
 import { MAX_LENGTH } from "../../generated/tables.js";
 import { add, multiply, subtract, truncateDivide } from "../elementwise/arithmetic.js";
 import { logicalNot } from "../elementwise/logic.js";
 import { nonzero } from "../indexing/selection.js";
 import { onAxis } from "../parameters/axes.js";
 import { asIndices, type BoundsMode, index, within } from "../parameters/indices.js";
-import { tri } from "./matrices.js";
+import { diagIndices, tri } from "./matrices.js";
 
 /** What `meshgrid` takes after its vectors. */
 export interface MeshgridOptions {
@@ -88,6 +88,25 @@ function triangle(name: string, lower: boolean) {
 export const trilIndices = triangle("trilIndices", true);
 /** The indices of the elements on and above diagonal `k` of an `n` by `m` matrix. */
 export const triuIndices = triangle("triuIndices", false);
+
+function triangleOf(name: string, indicesOf: typeof trilIndices) {
+  return define(name, ["arr", "k?"], (arr: ArrayLike, k?: number) => {
+    const [rows, columns] = requireDimensions(asArray(arr), 2, 2).shape;
+    return indicesOf(rows, k, columns);
+  });
+}
+
+/** `trilIndices` for the shape of a matrix. */
+export const trilIndicesFrom = triangleOf("trilIndicesFrom", trilIndices);
+/** `triuIndices` for the shape of a matrix. */
+export const triuIndicesFrom = triangleOf("triuIndicesFrom", triuIndices);
+
+/** `diagIndices` for the shape of an array, whose lengths must be equal. */
+export const diagIndicesFrom = define("diagIndicesFrom", ["arr"], (arr: ArrayLike) => {
+  const { shape } = requireDimensions(asArray(arr), 2);
+  if (shape.every((length) => length === shape[0])) return diagIndices(shape[0], shape.length);
+  throw new RangeError(`the lengths of shape ${showShape(shape)} must be equal`);
+});
 
 /** The axes from the one that varies slowest. */
 function slowestFirst(shape: readonly number[], order: unknown): number[] {

@@ -13,8 +13,9 @@ import { scan } from "../../core/reduce.js";
 import { boxed, WHERE } from "../../core/signature.js";
 import { copy, filled } from "../../core/step.js";
 import { flag, integer } from "../../core/values.js";
-import { broadcast, raveled, requireDimensions, sliced, view, withAxisAt } from "../../core/views.js";
+import { broadcast, raveled, requireDimensions, reversed, sliced, view, withAxisAt } from "../../core/views.js";
 import { counting } from "../parameters/indices.js";
+import { isFortran, type Order } from "../parameters/order.js";
 import { sum } from "../reductions/reductions.js";
 
 /** The layout and offset of the diagonal `k` places above the main one, which becomes the last axis. */
@@ -49,9 +50,12 @@ const offset = (k: unknown): number => integer(k ?? 0, "k");
 /** An `N` by `M` matrix with ones on diagonal `k`. */
 export const eye = define(
   "eye",
-  ["N", "M?", "k?", "dtype?"],
-  (N: number, M?: number | null, k?: number, dtype?: DType) =>
-    withDiagonal(parseShape([N, M ?? N]), boxed(1), offset(k), typeOr(dtype, FLOAT64)),
+  ["N", "M?", "k?", "dtype?", "order?"],
+  (N: number, M?: number | null, k?: number, dtype?: DType, order?: Order) => {
+    const [shape, type] = [parseShape([N, M ?? N]), typeOr(dtype, FLOAT64)];
+    if (isFortran(order)) return reversed(withDiagonal(shape.reverse(), boxed(1), -offset(k), type));
+    return withDiagonal(shape, boxed(1), offset(k), type);
+  },
 );
 
 /** The `n` by `n` identity matrix. */

@@ -8,14 +8,15 @@ import { checkBroadcastsTo, Layout, showShape } from "../../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../../core/ndarray.js";
 import { checkPromotion, commonType } from "../../core/signature.js";
 import { choice, expect, flag } from "../../core/values.js";
-import { asType, raveled, requireDimensions, view } from "../../core/views.js";
+import { asType, raveled, requireDimensions, reshaped, view } from "../../core/views.js";
 import { write } from "../../core/write.js";
 import { valueFor, withoutExtraAxes } from "../indexing/access.js";
 import { setFlat } from "../indexing/flat.js";
-import { take, where } from "../indexing/selection.js";
+import { flatnonzero, where } from "../indexing/selection.js";
 import { type Casting, canCast } from "../inspection/type-info.js";
 import { alongAxis, pickLines } from "../parameters/axes.js";
 import { type BoundsMode, counting } from "../parameters/indices.js";
+import { resize } from "../shapes/rearranging.js";
 
 function target(value: unknown, name: string): NdArray {
   expect(value instanceof NdArray, name, "an NdArray", value);
@@ -25,7 +26,7 @@ function target(value: unknown, name: string): NdArray {
 /** The values, repeated or cut to `count`, or just one; none if there are none. */
 function cycled(given: NdArray, count: number): NdArray | undefined {
   if (given.size === 0) return undefined;
-  if (given.size !== 1 && given.size !== count) return take(given, counting(count), { mode: "wrap" });
+  if (given.size !== 1 && given.size !== count) return resize(given, count);
   return given.ndim <= 1 ? given : raveled(given);
 }
 
@@ -42,6 +43,29 @@ export const put = define(
   (a: NdArray, ind: ArrayLike, v: ArrayLike, mode?: BoundsMode) =>
     putFlat(target(a, "a"), raveled(asArray(ind)), v, choice(mode, "mode", BOUNDS)),
 );
+
+function maskFor(array: NdArray, mask: unknown): NdArray {
+  const given = asArray(mask);
+  if (given.size === array.size) return given;
+  throw new RangeError(`a mask of shape ${showShape(given.shape)} does not match shape ${showShape(array.shape)}`);
+}
+
+/** Sets the elements where `mask` is nonzero to the first of `vals`, the second, and so on. `vals` repeats if it is short. */
+export const place = define("place", ["arr", "mask", "vals"], (arr: NdArray, mask: ArrayLike, vals: ArrayLike) => {
+  const array = target(arr, "arr");
+  const positions = flatnonzero(maskFor(array, mask));
+  if (positions.size > 0 && asArray(vals).size === 0) throw new RangeError("vals is empty");
+  return putFlat(array, positions, vals, 0);
+});
+
+/** Sets each element where `mask` is nonzero to the one at the same flat position of `values`, which repeats. */
+export const putmask = define("putmask", ["a", "mask", "values"], (a: NdArray, mask: ArrayLike, values: ArrayLike) => {
+  const array = target(a, "a");
+  const [chosen, source] = [maskFor(array, mask), cycled(valueFor(array, values), array.size)];
+  const shaped = (each: NdArray): NdArray => reshaped(each, each.size === array.size ? array.layout.shape : []);
+  if (source) write(array, where(shaped(chosen), shaped(asType(source, array.type)), array), true);
+  return array;
+});
 
 /** Sets the elements that `takeAlongAxis` would give. With `axis: null`, in the flattened array. */
 export const putAlongAxis = define(

@@ -3,14 +3,18 @@
 import { define } from "../../api/define.js";
 import { unary } from "../../api/ufunc.js";
 import { asArray } from "../../core/convert.js";
-import { isComplex } from "../../core/dtype.js";
+import { epsilon, isComplex } from "../../core/dtype.js";
 import { apply } from "../../core/elementwise.js";
 import { SCALAR } from "../../core/layout.js";
 import type { ArrayLike } from "../../core/ndarray.js";
+import { onlyItem } from "../../core/read.js";
+import { reduce } from "../../core/reduce.js";
 import { Op } from "../../core/signature.js";
 import { filledBeside } from "../../core/step.js";
-import { flag } from "../../core/values.js";
-import { broadcast, complexPart } from "../../core/views.js";
+import { flag, real as realNumber } from "../../core/values.js";
+import { broadcast, complexPart, view } from "../../core/views.js";
+import { absolute } from "./arithmetic.js";
+import { equal, less, notEqual } from "./logic.js";
 import { rad2deg } from "./transcendental.js";
 
 const ANGLE = new Op("angle");
@@ -36,3 +40,20 @@ export const angle = define("angle", ["z", "deg?"], (z: ArrayLike, deg?: boolean
 export const conjugate = unary("conjugate");
 /** The same as `conjugate`. */
 export const conj = conjugate;
+
+/** Where the imaginary part is zero. */
+export const isreal = define("isreal", ["x"], (x: ArrayLike) => equal(imag(x), 0));
+/** Where the imaginary part is not zero. */
+export const iscomplex = define("iscomplex", ["x"], (x: ArrayLike) => notEqual(imag(x), 0));
+/** Whether the dtype is complex, whatever the values. */
+export const iscomplexobj = define("iscomplexobj", ["x"], (x: ArrayLike) => isComplex(asArray(x).type));
+/** Whether the dtype is not complex. */
+export const isrealobj = define("isrealobj", ["x"], (x: ArrayLike) => !iscomplexobj(x));
+
+/** The real parts if every imaginary part is below `tol`, and otherwise `a`. A `tol` above 1, such as the default 100, counts epsilons. */
+export const realIfClose = define("realIfClose", ["a", "tol?"], (a: ArrayLike, tol?: number) => {
+  const [array, given] = [asArray(a), realNumber(tol ?? 100, "tol")];
+  if (!isComplex(array.type)) return view(array);
+  const isSmall = less(absolute(imag(array)), given > 1 ? given * epsilon(array.type) : given);
+  return onlyItem(reduce("all", isSmall)) ? real(array) : view(array);
+});

@@ -13,7 +13,7 @@ import { reduce } from "../../core/reduce.js";
 import { Op } from "../../core/signature.js";
 import { copy } from "../../core/step.js";
 import { checkHasValues } from "../../core/tracing.js";
-import { expect, flag, real } from "../../core/values.js";
+import { expect, flag } from "../../core/values.js";
 
 /** `x1 == x2`. */
 export const equal = binary("equal");
@@ -55,6 +55,12 @@ export const bitwiseNot = invert;
 export const leftShift = binary("leftShift");
 /** `x1 >> x2`, keeping the sign of a signed integer. */
 export const rightShift = binary("rightShift");
+/** The same as `invert`. */
+export const bitwiseInvert = invert;
+/** The same as `leftShift`. */
+export const bitwiseLeftShift = leftShift;
+/** The same as `rightShift`. */
+export const bitwiseRightShift = rightShift;
 
 const IS_CLOSE = new Op("isclose");
 
@@ -67,9 +73,9 @@ function orBothNan(matches: NdArray, a: Operand, b: Operand, equalNan: unknown):
   return flag(equalNan, "equalNan") ? logicalOr(matches, logicalAnd(isnan(a), isnan(b))) : matches;
 }
 
-function closeness(a: ArrayLike, b: ArrayLike, rtol?: number, atol?: number, equalNan?: boolean): NdArray {
+function closeness(a: ArrayLike, b: ArrayLike, rtol?: ArrayLike, atol?: ArrayLike, equalNan?: boolean): NdArray {
   const [x, y] = [asOperand(a), asOperand(b)];
-  return orBothNan(apply(IS_CLOSE, x, y, real(rtol ?? 1e-5, "rtol"), real(atol ?? 1e-8, "atol")), x, y, equalNan);
+  return orBothNan(apply(IS_CLOSE, x, y, asOperand(rtol ?? 1e-5), asOperand(atol ?? 1e-8)), x, y, equalNan);
 }
 
 const TOLERANCES = ["a", "b", "rtol?", "atol?", "equalNan?"] as const;
@@ -91,6 +97,13 @@ export const arrayEqual = define(
     return sameShape(a.layout.shape, b.layout.shape) && everywhere(orBothNan(equal(a, b), a, b, equalNan));
   },
 );
+
+/** Whether two arrays broadcast together, and then have the same elements. */
+export const arrayEquiv = define("arrayEquiv", ["a1", "a2"], (a1: ArrayLike, a2: ArrayLike) => {
+  const [a, b] = [asArray(a1), asArray(a2)];
+  const fits = (length: number, axis: number): boolean => length === 1 || [1, length].includes(b.shape.at(axis - a.ndim) ?? 1);
+  return a.shape.every(fits) && everywhere(equal(a, b));
+});
 
 /** A copy of `a`, or a `RangeError` starting with `message` if it holds a NaN or an infinity. */
 export const checkNumerics = define("checkNumerics", ["a", "message?"], (a: ArrayLike, message?: string) => {

@@ -3,17 +3,18 @@
 import { define } from "../../api/define.js";
 import { binary, unary } from "../../api/ufunc.js";
 import { asArray, asOperand } from "../../core/convert.js";
-import { floatRange, INT32, inexactType, isInexact, UINT8 } from "../../core/dtype.js";
+import { FLOAT16, floatRange, INT32, inexactType, isInexact, strong, UINT8 } from "../../core/dtype.js";
 import { apply } from "../../core/elementwise.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
-import { boxed, Op } from "../../core/signature.js";
+import { boxed, Op, WHERE } from "../../core/signature.js";
 import { convert, copy } from "../../core/step.js";
 import { flag, real } from "../../core/values.js";
 import { asType } from "../../core/views.js";
 import { write } from "../../core/write.js";
 import { asFloats, requireReal } from "../parameters/floats.js";
 import { requireWhole } from "../parameters/indices.js";
-import { equal } from "./logic.js";
+import { subtract } from "./arithmetic.js";
+import { equal, less } from "./logic.js";
 import { trunc } from "./rounding.js";
 
 const [LDEXP, MANTISSA, EXPONENT, FRACTION, BIT_COUNT, NAN_TO_NUM] = [
@@ -31,6 +32,13 @@ export const copysign = binary("copysign");
 export const signbit = unary("signbit");
 /** The next float after `x1` in the direction of `x2`. */
 export const nextafter = binary("nextafter");
+/** The step from `x` to the next float away from zero. As in NumPy, that of a `float16` goes up. */
+export const spacing = unary("spacing", (x) => {
+  const given = requireReal(boxed(x));
+  const floats = convert(given, inexactType(given.type));
+  const isDown = strong(floats.type) === FLOAT16 ? isneginf(floats) : less(floats, 0);
+  return subtract(nextafter(floats, apply(WHERE, isDown, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY)), floats);
+});
 /** Where `x` is positive infinity. */
 export const isposinf = unary("isposinf", (x) => equal(requireReal(boxed(x)), Number.POSITIVE_INFINITY));
 /** Where `x` is negative infinity. */

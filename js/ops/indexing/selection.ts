@@ -12,22 +12,23 @@ import { nonzeroPositions, pickAlong } from "../../core/picking.js";
 import { reduce } from "../../core/reduce.js";
 import { argumentCode, checkFit, commonType, typeThatHolds, WHERE } from "../../core/signature.js";
 import { convert, copy, filled } from "../../core/step.js";
-import { choice, flag, integer, Slice } from "../../core/values.js";
+import { Complex, choice, flag, real, Slice } from "../../core/values.js";
 import { raveled, requireDimensions, sliced, swapped } from "../../core/views.js";
 import { equal } from "../elementwise/logic.js";
 import { alongAxis, onAxis, pickLines } from "../parameters/axes.js";
 import { asIndices, type BoundsMode, index, within } from "../parameters/indices.js";
 import { takeFlat } from "./flat.js";
 
-/** Python's `start:stop:step`, for an index built at run time. One argument is `stop`; `null` leaves a part out. */
+/**
+ * Python's `start:stop:step`, for an index built at run time. One argument is `stop`; `null` leaves a part out. Only
+ * `mgrid`, `ogrid`, `r_` and `c_` take fractions and a complex step.
+ */
 export function slice(
-  ...bounds: [stop: number | null] | [start: number | null, stop: number | null, step?: number | null]
+  ...bounds: [stop: number | null] | [start: number | null, stop: number | null, step?: number | Complex | null]
 ): Slice {
-  const given = bounds.length === 1 ? [null, bounds[0]] : bounds;
-  const [start, stop, step] = range(3).map((i) =>
-    (given[i] ?? null) === null ? null : integer(given[i], "slice: a bound"),
-  );
-  return new Slice(start, stop, step);
+  const [start, stop, step] = bounds.length === 1 ? [null, bounds[0]] : bounds;
+  const bound = (value: unknown): number | null => ((value ?? null) === null ? null : real(value, "slice: a bound"));
+  return new Slice(bound(start), bound(stop), step instanceof Complex ? step : bound(step));
 }
 
 function takeFrom(a: ArrayLike, indices: NdArray, axis: number | null | undefined, bounds = 0): NdArray {

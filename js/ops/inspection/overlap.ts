@@ -30,14 +30,21 @@ function footprint({ layout, offset, type }: NdArray, unit: number): { layout: L
 /** Whether a write to one array could change the other. */
 export const sharesMemory = define("sharesMemory", ["a", "b"], (a: ArrayLike, b: ArrayLike): boolean => {
   const [x, y] = [asArray(a), asArray(b)];
-  if (x.storage !== y.storage || x.size === 0 || y.size === 0) return false;
+  if (!mayShareMemory(x, y)) return false;
   const unit = Math.min(itemSize(x.type), itemSize(y.type));
   const [first, second] = [footprint(x, unit), footprint(y, unit)];
-  if (first.end <= second.start || second.end <= first.start) return false;
   if (first.start === second.start || first.end === second.end) return true;
   // They interleave, so one marks its places and the other looks for a mark.
   const start = Math.min(first.start, second.start);
   const marks = filled(Layout.of([Math.max(first.end, second.end) - start]), 0, BOOL);
   write(view(marks, first.layout, first.start - start), asArray(true));
   return onlyItem(reduce("any", view(marks, second.layout, second.start - start))) as boolean;
+});
+
+/** As `sharesMemory`, but quicker: it only compares the stretches of memory that the two span. */
+export const mayShareMemory = define("mayShareMemory", ["a", "b"], (a: ArrayLike, b: ArrayLike): boolean => {
+  const [x, y] = [asArray(a), asArray(b)];
+  if (x.storage !== y.storage || x.size === 0 || y.size === 0) return false;
+  const [first, second] = [footprint(x, 1), footprint(y, 1)];
+  return first.end > second.start && second.end > first.start;
 });

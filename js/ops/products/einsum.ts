@@ -1,14 +1,16 @@
 // Einstein's notation: its diagonals, its broadcasting, and the order in which operands are contracted.
 
 import { defineVariadic, storeOut, takeOptions } from "../../api/define.js";
+import { type Casting, castAll } from "../../core/casting.js";
 import { asArray } from "../../core/convert.js";
 import type { DType } from "../../core/dtype.js";
 import { Layout, product, showShape } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
-import { expect } from "../../core/values.js";
-import { view } from "../../core/views.js";
+import { copy } from "../../core/step.js";
+import { reversed, view } from "../../core/views.js";
+import { isFortran, type Order } from "../parameters/order.js";
 import { contract, inOneType, inOrder, summed, type Term } from "./contraction.js";
-import { parseSubscripts } from "./subscripts.js";
+import { parseSubscripts, type Sublist, withText } from "./subscripts.js";
 
 /** A repeated label takes a diagonal. An axis of length 1 that others stretch is dropped. */
 function asTerm(array: NdArray, given: readonly number[], lengths: Map<number, number>): Term {
@@ -47,65 +49,88 @@ function lengthsOf(arrays: readonly NdArray[], inputs: readonly (readonly number
   return lengths;
 }
 
-/** Contracts, again and again, the pair whose product most shrinks what is left, and among those the cheapest. */
-function contractAll(given: Term[], output: readonly number[], lengths: Map<number, number>): Term {
-  const size = (labels: Iterable<number>): number => product([...labels].map((label) => lengths.get(label) as number));
-  let terms = given;
-  while (terms.length > 2) {
+/** Two positions in the list of terms. They leave it, and their product, with the labels `kept`, joins its end. */
+interface Step {
+  pair: [number, number];
+  kept: number[];
+  /** The number of multiplications. */
+  work: number;
+}
+
+const without = <T>(list: readonly T[], pair: readonly number[]): T[] => list.filter((_, i) => !pair.includes(i));
+
+/** Picks, again and again, the pair whose product most shrinks what is left, and among those the cheapest. */
+function plan(given: readonly Term[], output: readonly number[], lengths: Map<number, number>): Step[] {
+  const size = (labels: readonly number[]): number => product(labels.map((label) => lengths.get(label) as number));
+  const steps: Step[] = [];
+  for (let terms = given.map((term) => term.labels); terms.length > 1; ) {
     const options = terms.flatMap((a, i) =>
-      terms.slice(i + 1).map((b) => {
-        const rest = terms.filter((term) => term !== a && term !== b);
-        const [needed, all] = [output.concat(...rest.map((term) => term.labels)), new Set([...a.labels, ...b.labels])];
-        const growth = size([...all].filter((label) => needed.includes(label))) - a.array.size - b.array.size;
-        const isOuter = all.size === a.labels.length + b.labels.length;
-        return { a, b, rest, needed, isOuter, growth, work: size(all) };
+      terms.slice(i + 1).map((b, after) => {
+        const pair: Step["pair"] = [i, i + 1 + after];
+        const [needed, all] = [output.concat(...without(terms, pair)), [...new Set([...a, ...b])]];
+        const kept = all.filter((label) => needed.includes(label));
+        const isOuter = all.length === a.length + b.length;
+        return { pair, kept, isOuter, growth: size(kept) - size(a) - size(b), work: size(all) };
       }),
     );
-    const [{ a, b, rest, needed }] = options.sort(
-      (x, y) => +x.isOuter - +y.isOuter || x.growth - y.growth || x.work - y.work,
-    );
-    terms = [...rest, contract(a, b, needed)];
+    const [best] = options.sort((x, y) => +x.isOuter - +y.isOuter || x.growth - y.growth || x.work - y.work);
+    steps.push(best);
+    terms = [...without(terms, best.pair), best.kept];
   }
-  return terms.length === 2 ? contract(terms[0], terms[1], output) : summed(terms[0], output);
+  return steps;
 }
+
+function contractAll(terms: Term[], output: readonly number[], lengths: Map<number, number>): Term {
+  if (terms.length < 3) return terms.length === 2 ? contract(terms[0], terms[1], output) : summed(terms[0], output);
+  const run = (left: Term[], { pair, kept }: Step): Term[] => [...without(left, pair), contract(left[pair[0]], left[pair[1]], kept)];
+  return plan(terms, output, lengths).reduce(run, terms)[0];
+}
+
+/** What `einsumPath` gives first: `"einsum_path"`, and then the positions of the operands that each step takes. */
+export type EinsumPath = ["einsum_path", ...number[][]];
 
 /** What `einsum` takes after its operands. The order of work is always chosen, so `optimize` changes nothing. */
 export interface EinsumOptions {
   dtype?: DType;
-  optimize?: boolean | string;
+  casting?: Casting;
+  order?: Order;
+  optimize?: boolean | string | readonly unknown[];
   out?: NdArray;
 }
 
+/** Subscripts and then the operands; or each operand followed by its sublist, and perhaps last that of the result. */
+type Operands = [subscripts: string, ...operands: ArrayLike[]] | [operand: ArrayLike, sublist: Sublist, ...rest: (ArrayLike | Sublist)[]];
+
 const MOST_OPERANDS = 32;
 
-/** Sums of products in Einstein's notation, such as `einsum("ij,jk->ik", a, b)`. */
-export const einsum = defineVariadic(
-  "einsum",
-  (
-    args:
-      | [subscripts: string, ...operands: ArrayLike[]]
-      | [subscripts: string, ...operands: ArrayLike[], options: EinsumOptions],
-  ) => {
-    const [[subscripts, ...operands], { dtype, out }] = takeOptions(args, ["dtype", "optimize", "out"]);
-    expect(typeof subscripts === "string", "subscripts", "a string", subscripts);
-    if (operands.length > MOST_OPERANDS)
-      throw new RangeError(`${operands.length} operands is over the limit of ${MOST_OPERANDS}`);
-    const arrays = operands.map((operand) => asArray(operand));
-    const { inputs, output } = parseSubscripts(
-      subscripts,
-      arrays.map((array) => array.ndim),
-    );
-    const lengths = lengthsOf(arrays, inputs);
-    const result = inOneType(arrays, dtype, (factors) =>
-      inOrder(
-        contractAll(
-          factors.map((array, i) => asTerm(array, inputs[i], lengths)),
-          output,
-          lengths,
-        ),
-        output,
-      ),
-    );
-    return out === undefined ? result : storeOut(out, result, false);
+function readOperands(args: readonly unknown[]) {
+  const [text, operands] = withText(args);
+  if (operands.length > MOST_OPERANDS)
+    throw new RangeError(`${operands.length} operands is over the limit of ${MOST_OPERANDS}`);
+  const arrays = operands.map((operand) => asArray(operand));
+  const { inputs, output } = parseSubscripts(text, arrays.map((array) => array.ndim));
+  const lengths = lengthsOf(arrays, inputs);
+  const termsOf = (factors: NdArray[]): Term[] => factors.map((array, i) => asTerm(array, inputs[i], lengths));
+  return { arrays, output, lengths, termsOf };
+}
+
+/** Sums of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or `einsum(a, [0, 1], b, [1, 2], [0, 2])`. */
+export const einsum = defineVariadic("einsum", (args: Operands | [...Operands, options: EinsumOptions]) => {
+  const [given, { dtype, casting, order, out }] = takeOptions(args, ["dtype", "casting", "order", "optimize", "out"]);
+  const { arrays, output, lengths, termsOf } = readOperands(given);
+  const factors = castAll(casting, arrays, dtype);
+  const result = inOneType(factors, dtype, (each) => inOrder(contractAll(termsOf(each), output, lengths), output));
+  if (out !== undefined) return storeOut(out, result, false, casting);
+  return isFortran(order) ? reversed(copy(reversed(result))) : result;
+});
+
+/** The order in which `einsum` contracts these operands, and a line for each step with its number of multiplications. */
+export const einsumPath = defineVariadic(
+  "einsumPath",
+  (args: Operands | [...Operands, options: Pick<EinsumOptions, "optimize">]): [path: EinsumPath, report: string] => {
+    const { arrays, output, lengths, termsOf } = readOperands(takeOptions(args, ["optimize"])[0]);
+    const steps = plan(termsOf(arrays), output, lengths);
+    const lines = steps.map(({ pair, work }) => `${showShape(pair)}: ${work} multiplications`);
+    return [["einsum_path", ...(steps.length > 0 ? steps.map(({ pair }) => pair) : [[0]])], lines.join("\n")];
   },
 );

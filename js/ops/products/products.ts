@@ -19,6 +19,7 @@ import {
   raveled,
   requireDimensions,
   reshaped,
+  sliceAt,
   swapped,
   view,
   withAxisAt,
@@ -120,6 +121,20 @@ export const vecdot = define("vecdot", ["x1", "x2", "*axis", "*out"], (x1: Array
   });
   const result = matrices(rows, columns, rows, columns);
   return view(result, Layout.of(result.layout.shape.slice(0, -2)));
+});
+
+/** Each matrix times each vector, which lies along the last axis. The other axes broadcast. */
+export const matvec = define("matvec", ["x1", "x2", "*out"], (x1: ArrayLike, x2: ArrayLike) => {
+  const [matrix, vector] = [requireDimensions(asArray(x1), 2), requireDimensions(asArray(x2), 1)];
+  const result = matmul(matrix, alike(vector, withAxisAt(vector, vector.ndim)));
+  return sliceAt(result, result.ndim - 1, 0);
+});
+
+/** Each vector, conjugated, times each matrix. The other axes broadcast. */
+export const vecmat = define("vecmat", ["x1", "x2", "*out"], (x1: ArrayLike, x2: ArrayLike) => {
+  const [vector, matrix] = [conjugated(requireDimensions(asArray(x1), 1)), requireDimensions(asArray(x2), 2)];
+  const result = matmul(alike(vector, withAxisAt(vector, vector.ndim - 1)), matrix);
+  return sliceAt(result, result.ndim - 2, 0);
 });
 
 const LONG_ROW = 48;

@@ -1,7 +1,7 @@
 // Reads the notation of `einsum`.
 
 import { range } from "../../core/layout.js";
-import { describe } from "../../core/values.js";
+import { describe, expect, integer, mapList } from "../../core/values.js";
 
 /** A label is a letter's code, or for an axis under `...` its place counted back from the last of those. */
 export interface Subscripts {
@@ -59,4 +59,27 @@ export function parseSubscripts(text: string, ndims: readonly number[]): Subscri
     parsed.set(key, found);
   }
   return found;
+}
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/** The labels of an operand's axes as numbers from 0 to 51, with `"..."` for those that broadcast. */
+export type Sublist = readonly (number | "...")[];
+
+function lettersOf(sublist: unknown): string {
+  expect(Array.isArray(sublist), "the subscripts", "one string, or a list after each operand", sublist);
+  const letterOf = (item: unknown): string => {
+    const letter = item === "..." ? item : LETTERS[integer(item, "a subscript", 0)];
+    if (letter === undefined) throw new RangeError(`a subscript must be below ${LETTERS.length}, not ${describe(item)}`);
+    return letter;
+  };
+  return mapList(sublist, letterOf, MOST_LETTERS).join("");
+}
+
+/** The text and the operands, from arguments in either of the two forms that `einsum` takes. */
+export function withText(args: readonly unknown[]): [text: string, operands: unknown[]] {
+  if (typeof args[0] === "string") return [args[0], args.slice(1)];
+  const pairs = range(Math.max(1, args.length >> 1));
+  const inputs = pairs.map((i) => lettersOf(args[2 * i + 1])).join();
+  return [args.length % 2 === 0 ? inputs : `${inputs}->${lettersOf(args.at(-1))}`, pairs.map((i) => args[2 * i])];
 }

@@ -75,6 +75,19 @@ export const tile = define("tile", ["A", "reps"], (A: ArrayLike, reps: Shape) =>
   return spread(array, axes, result);
 });
 
+const LONG_RUN = 256;
+
+/** A new array of `newShape`, filled with the elements of `a` over and over; with zeros if there are none. */
+export const resize = define("resize", ["a", "newShape"], (a: ArrayLike, newShape: Shape) => {
+  const [flat, layout] = [raveled(asArray(a)), Layout.of(parseShape(newShape))];
+  if (checkedBytes(layout, flat.type) === 0 || flat.size === 0) return filledBeside(flat, layout, 0, flat.type);
+  if (layout.size <= flat.size) return view(copy(sliced(flat, 0, 0, layout.size)), layout);
+  // Short runs copy slowly, so a few elements are first repeated into a longer run.
+  const isShort = flat.size < LONG_RUN && layout.size > LONG_RUN ** 2 / 4;
+  const run = isShort ? tile(flat, Math.ceil(LONG_RUN / flat.size)) : flat;
+  return view(tile(run, Math.ceil(layout.size / run.size)), layout);
+});
+
 function rolled(array: NdArray, shift: number, axis: number): NdArray {
   const length = array.layout.shape[axis];
   const wrapped = length === 0 ? 0 : ((shift % length) + length) % length;

@@ -14,7 +14,7 @@ import {
 } from "../../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../../core/ndarray.js";
 import { copy } from "../../core/step.js";
-import { Complex, integer, integers } from "../../core/values.js";
+import { Complex, flag, integer, integers } from "../../core/values.js";
 import {
   arranged,
   broadcast,
@@ -50,11 +50,19 @@ export const isscalar = define("isscalar", ["element"], (element: unknown) => {
 });
 
 /** The same elements under a new shape, where one length may be -1. A view if the strides allow one. */
-export const reshape = define("reshape", ["a", "shape", "order?"], (a: ArrayLike, shape: Shape, order?: Order) => {
-  const [array, wanted] = [asArray(a), parseShape(shape, -1)];
-  if (!isFortran(order, array)) return reshaped(array, wanted);
-  return reversed(reshaped(reversed(array), wanted.reverse()));
-});
+export const reshape = define(
+  "reshape",
+  ["a", "shape", "order?", "*copy"],
+  (a: ArrayLike, shape: Shape, order?: Order, copies?: boolean | null) => {
+    const [array, wanted] = [asArray(a), parseShape(shape, -1)];
+    const result = isFortran(order, array) ? reversed(reshaped(reversed(array), wanted.reverse())) : reshaped(array, wanted);
+    if (copies === undefined || copies === null) return result;
+    const isView = result.storage === array.storage;
+    if (flag(copies, "copy")) return isView ? copy(result) : result;
+    if (isView) return result;
+    throw new RangeError("copy is false, but a copy is needed");
+  },
+);
 
 function inOrder(a: unknown, order: unknown): NdArray {
   const array = asArray(a);
@@ -135,6 +143,17 @@ export const moveaxis = define(
     );
   },
 );
+
+/** A view with `axis` moved to just before the axis that is now at `start`. `moveaxis` is plainer. */
+export const rollaxis = define("rollaxis", ["a", "axis", "start?"], (a: ArrayLike, axis: number, start?: number) => {
+  const array = asArray(a);
+  const from = parseAxis(axis, array.ndim);
+  const before = integer(start ?? 0, "start") === array.ndim ? array.ndim : parseAxis(start ?? 0, array.ndim);
+  return moveaxis(array, from, before > from ? before - 1 : before);
+});
+
+/** Whether the elements lie in Fortran order, and not also in C order. */
+export const isfortran = define("isfortran", ["a"], (a: ArrayLike) => isFortran("A", asArray(a)));
 
 /** A read-only view of `array` repeated to `shape`. */
 export const broadcastTo = define("broadcastTo", ["array", "shape"], (array: ArrayLike, shape: Shape) =>

@@ -2,12 +2,13 @@
 
 import { define } from "../../api/define.js";
 import { asArray, asArrays } from "../../core/convert.js";
+import { complexType, inexactType } from "../../core/dtype.js";
 import { sorted } from "../../core/kernels.js";
 import { parseAxis, sameShape, showShape } from "../../core/layout.js";
 import { free } from "../../core/lifetime.js";
 import { type ArrayLike, asNumbers, type NdArray } from "../../core/ndarray.js";
 import { reduce } from "../../core/reduce.js";
-import { copy } from "../../core/step.js";
+import { convert, copy } from "../../core/step.js";
 import { isTracked } from "../../core/tape.js";
 import { choice, flag, integer, integers } from "../../core/values.js";
 import { detached, sliced } from "../../core/views.js";
@@ -127,4 +128,10 @@ export const lexsort = define("lexsort", ["keys", "axis?"], (keys: readonly Arra
     for (const used of [earlier, values, ties]) free(used);
   }
   return order;
+});
+
+/** A complex copy, sorted along the last axis by the real part and then the imaginary one. */
+export const sortComplex = define("sortComplex", ["a"], (a: ArrayLike) => {
+  const array = asArray(a);
+  return convert(sort(array), complexType(inexactType(array.type)));
 });

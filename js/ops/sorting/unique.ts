@@ -15,8 +15,8 @@ import { flag } from "../../core/values.js";
 import { arranged, asType, detached, raveled, reshaped, sliced, view } from "../../core/views.js";
 import { wasm } from "../../runtime/wasm.js";
 import { add, multiply, subtract } from "../elementwise/arithmetic.js";
+import { resized } from "../parameters/axes.js";
 import { counting, extremes, index } from "../parameters/indices.js";
-import { pad } from "../shapes/padding.js";
 import { flip } from "../shapes/shape.js";
 import { tally } from "./counting.js";
 
@@ -100,13 +100,7 @@ function rowKeys(rows: NdArray): NdArray {
   let keys = rows.size === 0 ? filled(Layout.of([rows.length, 1]), 0, INT32) : ranks(detached(rows));
   while (keys.shape[1] > 1) {
     const half = Math.ceil(keys.shape[1] / 2);
-    const even = convert(
-      pad(keys, [
-        [0, 0],
-        [0, keys.shape[1] % 2],
-      ]),
-      INT64,
-    );
+    const even = convert(resized(keys, 1, 2 * half), INT64);
     keys = ranks(add(multiply(sliced(even, 1, 0, half, 2), 2n ** 31n), sliced(even, 1, 1, half, 2)));
   }
   return raveled(keys);
@@ -180,3 +174,20 @@ export const unique = define(
     return results.length === 1 ? results[0] : results;
   },
 ) as unknown as Unique;
+
+/** The different elements in order. Each NaN counts as different. */
+export const uniqueValues = define("uniqueValues", ["x"], (x: ArrayLike) => unique(x, { equalNan: false }));
+
+/** `uniqueValues`, and how often each occurs. */
+export const uniqueCounts = define("uniqueCounts", ["x"], (x: ArrayLike) =>
+  unique(x, { returnCounts: true, equalNan: false }) as [values: NdArray, counts: NdArray]);
+
+/** `uniqueValues`, and which of them each element is. */
+export const uniqueInverse = define("uniqueInverse", ["x"], (x: ArrayLike) =>
+  unique(x, { returnInverse: true, equalNan: false }) as [values: NdArray, inverseIndices: NdArray]);
+
+/** `uniqueValues`, where each first occurs, which of them each element is, and how often each occurs. */
+export const uniqueAll = define("uniqueAll", ["x"], (x: ArrayLike) => {
+  const parts = unique(x, { returnIndex: true, returnInverse: true, returnCounts: true, equalNan: false });
+  return parts as [values: NdArray, indices: NdArray, inverseIndices: NdArray, counts: NdArray];
+});

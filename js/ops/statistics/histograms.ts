@@ -8,7 +8,7 @@ import { deviceOf } from "../../core/device.js";
 import { epsilon, FLOAT32, FLOAT64, INT32, isInexact, isInteger, type Type, WEAK } from "../../core/dtype.js";
 import { callKernel } from "../../core/kernel-call.js";
 import { checkDimensions, Layout } from "../../core/layout.js";
-import type { ArrayLike, NdArray } from "../../core/ndarray.js";
+import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { reduce, reductionType } from "../../core/reduce.js";
 import { contiguous, convert, copy } from "../../core/step.js";
 import { isTracked, traced } from "../../core/tape.js";
@@ -28,10 +28,11 @@ import { fallsIn, rises } from "../sorting/searching.js";
 import { type BinRule, binWidth } from "./bin-widths.js";
 
 /** The lowest and highest edge, where `null` takes them from the values. */
-export type BinRange = readonly [low: number, high: number] | readonly number[] | null;
+export type BinRange = readonly [low: number, high: number] | readonly number[] | NdArray | null;
 
 function outerEdges(values: NdArray, given: unknown): [number, number] {
-  const pair = given ?? (values.size === 0 ? [0, 1] : extremes(values));
+  const listed = given instanceof NdArray ? asArrays(given, "range") : given;
+  const pair = listed ?? (values.size === 0 ? [0, 1] : extremes(values));
   if (!Array.isArray(pair) || pair.length !== 2)
     throw new TypeError(`range must be [low, high], not ${describe(given)}`);
   const [low, high] = [real(itemOf(pair, 0), "range"), real(itemOf(pair, 1), "range")];
@@ -112,6 +113,18 @@ const reals = (value: unknown): NdArray => requireReal(asArray(value));
 
 const edgeType = ({ type }: NdArray): Type => (isInexact(type) ? type : FLOAT64 | WEAK);
 
+/** The edges that `histogram` would use. `weights` changes nothing. */
+export const histogramBinEdges = define(
+  "histogramBinEdges",
+  ["a", "bins?", "range?", "weights?"],
+  (a: ArrayLike, bins?: ArrayLike | BinRule, limits?: BinRange, weights?: ArrayLike | null) => {
+    const values = reals(a);
+    if (weightsFor(weights, values.layout) && typeof bins === "string")
+      throw new TypeError(`the rule ${describe(bins)} cannot take weights`);
+    return edgesFor(values, bins ?? 10, limits, edgeType(values));
+  },
+);
+
 /** The counts in `bins` equal bins, 10 by default, or between the edges given, and the edges. The last bin is closed. */
 export const histogram = define(
   "histogram",
@@ -125,8 +138,7 @@ export const histogram = define(
   ): [hist: NdArray, binEdges: NdArray] => {
     const values = reals(a);
     const weighed = weightsFor(weights, values.layout);
-    if (weighed && typeof bins === "string") throw new TypeError(`the rule ${describe(bins)} cannot take weights`);
-    const edges = edgesFor(values, bins ?? 10, limits, edgeType(values));
+    const edges = histogramBinEdges(values, bins, limits, weighed);
     const counts = count1d(values, edges, weighed);
     if (flag(density ?? false, "density")) return [asDensity(counts, [edges]), edges];
     return [weighed ? convert(counts, reductionType("sum", weighed.type)) : counts, edges];

@@ -141,7 +141,7 @@ function quantiles(array: NdArray, axis: unknown, keepdims: unknown, request: Re
 function byLevel(name: string, top: number, skipsNan: boolean) {
   return define(
     name,
-    ["a", "q", "axis?", "method?", "keepdims?", "*weights", "*out"],
+    ["a", "q", "axis?", "method?", "keepdims?", "*weights", "*overwriteInput", "*out"],
     (
       a: ArrayLike,
       q: ArrayLike,
@@ -149,6 +149,7 @@ function byLevel(name: string, top: number, skipsNan: boolean) {
       method?: QuantileMethod,
       keepdims?: boolean,
       weights?: ArrayLike | null,
+      _overwriteInput?: boolean,
     ) => {
       const given = typeof q === "number" ? q : convert(requireReal(asArray(q)), FLOAT64);
       if (typeof given !== "number") checkConstant(given, "q");
@@ -167,7 +168,7 @@ function byLevel(name: string, top: number, skipsNan: boolean) {
 }
 
 function middle(name: string, skipsNan: boolean) {
-  return define(name, ["a", "axis?", "keepdims?", "*out"], (a: ArrayLike, axis?: Axes, keepdims?: boolean) =>
+  return define(name, ["a", "axis?", "keepdims?", "*overwriteInput", "*out"], (a: ArrayLike, axis?: Axes, keepdims?: boolean, _overwriteInput?: boolean) =>
     quantiles(asArray(a), axis, keepdims, { levels: asArray(0.5), method: LINEAR, skipsNan }),
   );
 }

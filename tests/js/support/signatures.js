@@ -124,6 +124,26 @@ const SCIENTIFIC_ROWS = [
   ["unravelIndex", "order"],
   ["canCast", "casting"],
   ["broadcastShapes finfo iinfo promoteTypes sharesMemory"],
+
+  // Conveniences
+  ["mgrid ogrid r_ c_ resize ndindex ndenumerate diagIndicesFrom maskIndices applyOverAxes piecewise vectorize"],
+  ["place putmask", "", "mutates"],
+  ["ediff1d", "toEnd toBegin"],
+  ["rollaxis", "start"],
+  ["trilIndicesFrom triuIndicesFrom", "k"],
+  ["asfortranarray asarrayChkfinite", "dtype"],
+  ["require", "dtype requirements"],
+  ["fromiter fromstring", "dtype count"],
+  ["spacing i0 bitwiseInvert bitwiseLeftShift bitwiseRightShift matvec vecmat", "", "out"],
+  ["isreal iscomplex isrealobj iscomplexobj sortComplex arrayEquiv mayShareMemory einsumPath"],
+  ["realIfClose", "tol"],
+  ["isdtype issubdtype commonType minScalarType uniqueValues uniqueCounts uniqueInverse uniqueAll"],
+  ["histogramBinEdges", "bins range weights"],
+  ["poly polyadd polysub polymul polydiv"],
+  ["array2string", "maxLineWidth precision suppressSmall separator prefix"],
+  ["arrayStr arrayRepr", "maxLineWidth precision suppressSmall"],
+  ["binaryRepr", "width"],
+  ["baseRepr", "base padding"],
 ];
 
 const SCIENTIFIC_NAMESPACES = {
@@ -138,6 +158,18 @@ const SCIENTIFIC_NAMESPACES = {
     ["matrixRank", "tol hermitian"],
     ["norm", "ord axis keepdims"],
     ["cond", "p"],
+    ["cross diagonal matmul matrixTranspose outer trace vecdot"],
+    ["tensordot tensorsolve", "axes"],
+    ["tensorinv", "ind"],
+  ],
+  emath: [["sqrt log log2 log10 logn power arcsin arccos arctanh"]],
+  testing: [
+    ["assertAllclose", "rtol atol equalNan errMsg verbose"],
+    ["assertArrayEqual assertEqual assertArrayLess", "errMsg verbose"],
+    ["assertArrayAlmostEqual assertAlmostEqual", "decimal errMsg verbose"],
+    ["assertApproxEqual", "significant errMsg verbose"],
+    ["assertArrayAlmostEqualNulp", "nulp"],
+    ["assertArrayMaxUlp", "maxulp dtype"],
   ],
   fft: [
     ["fft ifft rfft irfft hfft ihfft", "n axis norm"],

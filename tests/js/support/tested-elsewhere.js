@@ -3,6 +3,7 @@ export const TESTED_ELSEWHERE = {
   "array-spec.test.js": ["ArraySpec"],
   "calls.test.js": ["NdArray"],
   "compile.test.js": ["compile"],
+  "conveniences.test.js": ["setPrintoptions", "getPrintoptions", "printoptions", "isfortran"],
   "custom-gradients.test.js": ["customVjp"],
   "derivatives.test.js": ["vjp", "jvp", "jacfwd", "jacrev", "hessian"],
   "dispatch.test.js": ["dispatch.register", "dispatch.registerGlobal", "dispatch.forTypes", "dispatch.extensible"],

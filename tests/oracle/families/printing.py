@@ -1,10 +1,10 @@
-"""`String(a)` against NumPy's `str(a)`."""
+"""`String(a)` against NumPy's `str(a)`, and the other functions that give text."""
 
 from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from cases import Case
+from cases import Case, Options, in_numpy, keywords, outcome
 from dtypes import TYPES, Array, typed
 from inputs import DEGENERATE, LARGE, eighths, finite, sample
 
@@ -55,5 +55,39 @@ def _arrays() -> Iterator[Array]:
         yield from (typed(value, name) for value in values)
 
 
+OPTIONS: tuple[Options, ...] = (
+    {},
+    {"precision": 2},
+    {"precision": 0, "suppressSmall": True},
+    {"maxLineWidth": 20, "separator": ", ", "prefix": "a = ", "suffix": ";;"},
+    {"threshold": 4, "edgeitems": 1, "separator": ","},
+    *({"sign": sign} for sign in "+ "),
+    *({"floatmode": mode, "precision": 3} for mode in ("fixed", "unique", "maxprec_equal")),
+)
+
+
+def _with_options() -> Iterator[Case]:
+    shapes = ((), (0,), (2, 0), (14,), (3, 2, 4))
+    arrays = [sample(name, shape, eighths) for name, shape in product(("bool", "uint8", "int64", "float32"), shapes)]
+    arrays += [np.array(values) for values in (*FLOAT_LISTS, *COMPLEX_LISTS)]
+    for array, options in product(arrays, OPTIONS):
+        yield Case("array2string", [array], np.array2string(array, **keywords(options)), options)
+    long = (sample("float32", (1001,), eighths), sample("int16", (40, 30)), sample("int32", (11,)))
+    for array, name, options in product((*arrays, *long), ("arrayStr", "arrayRepr"), (OPTIONS[0], OPTIONS[2])):
+        yield Case(name, [array], in_numpy(name)(array, **keywords(options)), options)
+
+
+def _numerals() -> Iterator[Case]:
+    for number in (0, 5, -5, 127, 128, -128, 2**52 + 1):
+        for width in (None, 8, 64):
+            if width != 8 or -128 <= number < 256:
+                yield Case("binaryRepr", [number], np.binary_repr(number, width), {"width": width})
+        for options in ({}, {"base": 16}, {"base": 36, "padding": 2}, {"base": 37}):
+            yield Case("baseRepr", [number], outcome(np.base_repr, number, **options), options)
+    yield Case("binaryRepr", [256], outcome(np.binary_repr, 256, 8), {"width": 8})
+
+
 def cases() -> Iterator[Case]:
-    return (Case("NdArray.toString", [array], str(np.asarray(array))) for array in _arrays())
+    yield from (Case("NdArray.toString", [array], str(np.asarray(array))) for array in _arrays())
+    yield from _with_options()
+    yield from _numerals()

@@ -183,7 +183,37 @@ const STRUCTURAL = [
   ["fromfunction", [[S], (f, x) => f((i, j) => x.mul(i).add(j), [2, 2], { dtype: x.dtype })]],
 ];
 
-export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...DECOMPOSITIONS, ...STRUCTURAL];
+const CONVENIENCES = [
+  [
+    "pad",
+    ...withArguments(V, ...["linear_ramp", "maximum", "mean", "median"].map((mode) => [2, mode])),
+    ...withArguments(V, [4, "reflect", { reflectType: "odd" }]),
+  ],
+  ["r_ c_ polyadd polysub polymul linalg.outer linalg.cross linalg.vecdot", [[V, V]]],
+  ["resize", ...withArguments(V, [[2, 4]], [2])],
+  ["rollaxis", ...withArguments(CUBE, [2])],
+  ["ediff1d", [[M, S]]],
+  ["asfortranarray asarrayChkfinite require realIfClose spacing sortComplex", [[M]]],
+  ["i0 poly", [[V]]],
+  ["fromiter", ofList([S, S])],
+  ["uniqueValues", [[V]]],
+  ["uniqueCounts uniqueInverse uniqueAll", [[V], (f, x) => f(x)[0]]],
+  ["histogramBinEdges", [[of([], [1, 2])], (f, x) => f([0, 1], x.mul([1, 2]))]],
+  ["polydiv", [[of([4]), of([3], [1, 2])]]],
+  ["matvec linalg.matmul", [[M, V]]],
+  ["vecmat", [[V, SQUARE]]],
+  ["linalg.tensordot", [[M, M]]],
+  ["linalg.diagonal linalg.trace linalg.matrixTranspose", [[CUBE]]],
+  ["linalg.tensorsolve", [[SQUARE, V], (f, a, b) => f(regular(a).reshape(3, 1, 3), b)]],
+  ["linalg.tensorinv", [[SQUARE], (f, a) => f(regular(a).reshape(3, 1, 3))]],
+  ["emath.sqrt emath.log emath.log2 emath.log10 emath.arcsin emath.arccos emath.arctanh", [[of([3], [0.2, 0.8])]]],
+  ["emath.logn emath.power", [[of([], [2, 3]), of([3], [1, 2])]]],
+  ["applyOverAxes", [[CUBE], (f, x) => f(np.prod, x, [0, 2])]],
+  ["piecewise", [[M, S], (f, x, value) => f(x, [MASK], [np.sin, value])]],
+  ["vectorize", [[M, V], (f, a, b) => f(np.dot, { signature: "(n),(n)->()" })(a, b)]],
+];
+
+export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...DECOMPOSITIONS, ...STRUCTURAL, ...CONVENIENCES];
 
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
@@ -194,5 +224,6 @@ export const CASES_WITHOUT_RULE = casesByName([
   ["histogram2d", [[V], (f, weights) => f([0, 1, 0], [1, 2, 3], { weights })]],
   ["put", [[S], (f, x) => f(np.zeros([3]), 1, x)]],
   ["putAlongAxis", [[S], (f, x) => f(np.zeros([3]), [1], x, 0)]],
+  ["place putmask", [[V], (f, x) => f(np.zeros([2, 3]), MASK, x)]],
   ["copyto fillDiagonal", [[V], (f, x) => f(np.zeros([3, 3]), x)]],
 ]);

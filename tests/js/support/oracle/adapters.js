@@ -9,9 +9,44 @@ const CALLBACKS = {
   ends: (x) => x.get([0, -1]),
   weighted: (...indices) => indices.reduce((total, index) => total.mul(10).add(index)),
   diagonal: (i, j) => i.eq(j),
+  sum: np.sum,
+  negative: np.negative,
+  upper: np.triu,
+  larger: Math.max,
+  both: (a, b) => [a + b, a - b],
+  dot: np.dot,
 };
 
+/** Has an assertion give whether it holds. */
+const holding = (assertion) => (...args) => {
+  try {
+    assertion(...args);
+    return true;
+  } catch (error) {
+    if (error.name === "AssertionError") return false;
+    throw error;
+  }
+};
+
+function vectorize(name, ...args) {
+  const options = args.at(-1) instanceof np.NdArray ? {} : args.pop();
+  return np.vectorize(CALLBACKS[name], options)(...args);
+}
+
 export const ADAPTERS = {
+  ...Object.fromEntries(Object.entries(np.testing).map(([name, fn]) => [`testing.${name}`, holding(fn)])),
+  vectorize,
+  applyOverAxes: (name, ...rest) => np.applyOverAxes(CALLBACKS[name], ...rest),
+  piecewise: (x, conditions, pieces) => np.piecewise(x, conditions, pieces.map((piece) => CALLBACKS[piece] ?? piece)),
+  maskIndices: (n, name, k) => np.maskIndices(n, CALLBACKS[name], k),
+  ndindex: (shape) => [...np.ndindex(shape)],
+  ndenumerate: (a) => [...np.ndenumerate(a)],
+  einsumPath: (...args) => np.einsumPath(...args)[0],
+  mayShareMemory: (a, first, second) => {
+    // The answer depends on the strides.
+    const inOrder = a.copy();
+    return np.mayShareMemory(inOrder.get(first), inOrder.get(second));
+  },
   applyAlongAxis: (name, ...rest) => np.applyAlongAxis(CALLBACKS[name], ...rest),
   fromfunction: (name, ...rest) => np.fromfunction(CALLBACKS[name], ...rest),
   frombuffer: (bytes, ...rest) => np.frombuffer(bytes.toTypedArray().slice().buffer, ...rest),
