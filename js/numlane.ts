@@ -54,8 +54,8 @@ export * from "./ops/creation/creation.js";
 export * from "./ops/creation/grids.js";
 export * from "./ops/creation/index-items.js";
 export * from "./ops/creation/matrices.js";
-export * from "./ops/creation/sequences.js";
 export * from "./ops/creation/ranges.js";
+export * from "./ops/creation/sequences.js";
 export * from "./ops/creation/windows.js";
 export * from "./ops/editing/editing.js";
 export * from "./ops/editing/padding.js";
@@ -96,7 +96,15 @@ export { bincount } from "./ops/sorting/counting.js";
 export { digitize, searchsorted } from "./ops/sorting/searching.js";
 export * from "./ops/sorting/sets.js";
 export * from "./ops/sorting/sorting.js";
-export { type Unique, type UniqueOptions, unique, uniqueAll, uniqueCounts, uniqueInverse, uniqueValues } from "./ops/sorting/unique.js";
+export {
+  type Unique,
+  type UniqueOptions,
+  unique,
+  uniqueAll,
+  uniqueCounts,
+  uniqueInverse,
+  uniqueValues,
+} from "./ops/sorting/unique.js";
 export type { BinRule } from "./ops/statistics/bin-widths.js";
 export * from "./ops/statistics/covariance.js";
 export * from "./ops/statistics/histograms.js";

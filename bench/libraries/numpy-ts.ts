@@ -46,7 +46,7 @@ const operations: Operations<Tensor> = {
 };
 
 /** These write in place and give nothing, which would leave nothing to compare. */
-const WRITERS = ["copyto", "fillDiagonal", "put", "putAlongAxis"];
+const WRITERS = ["copyto", "fillDiagonal", "put", "place", "putmask", "putAlongAxis"];
 
 function lookup(name: string): Program | undefined {
   const snakeCase = name.replace(/[A-Z]|(?<=atleast)\d/g, (start) => `_${start.toLowerCase()}`);

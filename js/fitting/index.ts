@@ -2,16 +2,18 @@
 
 import { define } from "../api/define.js";
 import { join, stacked } from "../core/assemble.js";
+import { areOrdinary } from "../core/bind.js";
 import { asArray, asArrays } from "../core/convert.js";
-import { doubled, epsilon, inexactType, isComplex } from "../core/dtype.js";
+import { doubled, epsilon, FLOAT64, inexactType, isComplex } from "../core/dtype.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout, SCALAR, showShape } from "../core/layout.js";
 import { free } from "../core/lifetime.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { borrow } from "../core/read.js";
 import { commonType } from "../core/signature.js";
 import { convert, copy, filled } from "../core/step.js";
 import { expect, flag, integer, real } from "../core/values.js";
-import { complexPart, detached, requireDimensions, sliced, withAxisAt } from "../core/views.js";
+import { asType, complexPart, detached, requireDimensions, sliced, withAxisAt } from "../core/views.js";
 import { eigvals } from "../linalg/decompositions.js";
 import { lstsq } from "../linalg/least-squares.js";
 import { inv } from "../linalg/solving.js";
@@ -21,8 +23,8 @@ import { divide, multiply, negative } from "../ops/elementwise/arithmetic.js";
 import { conjugate } from "../ops/elementwise/complex.js";
 import { arrayEqual } from "../ops/elementwise/logic.js";
 import { convolve } from "../ops/products/convolution.js";
-import { sort } from "../ops/sorting/sorting.js";
 import { atleast1d, transpose } from "../ops/shapes/shape.js";
+import { sort } from "../ops/sorting/sorting.js";
 import { euclideanNorm } from "../ops/statistics/statistics.js";
 
 /** The roots of a polynomial, in no set order. They are real if all of them are. */
@@ -36,17 +38,30 @@ export const roots = define("roots", ["p"], (p: ArrayLike) => {
   return join([eigvals(join([withAxisAt(top, 0), eye(degree - 1, degree)], 0, type)), zeros], 0);
 });
 
+/** The product of `x - zero` for each of `zeros`. */
+function multipliedOut(zeros: NdArray): NdArray {
+  if (!isComplex(zeros.type) && areOrdinary([zeros])) {
+    // Each factor needs the last product, and is too small to be worth a call.
+    const terms = new Float64Array(zeros.size + 1).fill(1, 0, 1);
+    (borrow(zeros, FLOAT64) as Float64Array).forEach((zero, done) => {
+      for (let i = done + 1; i > 0; i--) terms[i] -= zero * terms[i - 1];
+    });
+    return asType(asArray(terms), zeros.type);
+  }
+  const factors = stacked([filled(zeros.layout.contiguous, 1, zeros.type), negative(zeros)], 1);
+  return asArrays(factors).reduce((product, factor) => {
+    const next = convolve(product, factor);
+    free(product);
+    return next;
+  });
+}
+
 /** The polynomial with these roots, or a square matrix's characteristic one. It is real if the roots are conjugate pairs. */
 export const poly = define("poly", ["seqOfZeros"], (seqOfZeros: ArrayLike) => {
   const given = requireDimensions(atleast1d(seqOfZeros), 1, 2);
   const zeros = given.ndim === 2 ? eigvals(given) : convert(given, inexactType(given.type));
   if (zeros.size === 0) return filled(SCALAR, 1, zeros.type);
-  const factors = stacked([filled(zeros.layout.contiguous, 1, zeros.type), negative(zeros)], 1);
-  const terms = asArrays(factors).reduce((product, factor) => {
-    const next = convolve(product, factor);
-    free(product);
-    return next;
-  });
+  const terms = multipliedOut(zeros);
   const isReal = isComplex(zeros.type) && arrayEqual(sort(detached(zeros)), sort(conjugate(detached(zeros))));
   return isReal ? copy(complexPart(terms, 0)) : terms;
 });

@@ -8,10 +8,10 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, copy, filledBeside } from "../core/step.js";
 import { choice, integer, integers, real } from "../core/values.js";
 import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
+import { pad } from "../ops/editing/padding.js";
 import { add, multiply, power } from "../ops/elementwise/arithmetic.js";
 import { where } from "../ops/indexing/selection.js";
 import { asFloats } from "../ops/parameters/floats.js";
-import { pad } from "../ops/editing/padding.js";
 
 /** Runs `adjust` on intensities. An integer image's range is scaled to 0 to 1, and back with saturation. */
 function onIntensities(array: NdArray, adjust: (intensities: NdArray) => NdArray): NdArray {
@@ -159,4 +159,4 @@ export const spaceToDepth = blockMover("spaceToDepth", ([batch, rows, columns, d
   [batch, rows / block, columns / block, depth * block ** 2],
 ]);
 
-export { correlate2d } from "../ops/products/convolution.js";
+export { correlate2d } from "./filtering.js";

@@ -11,10 +11,14 @@ import { cross as crossOf } from "../ops/products/cross.js";
 import { outer as outerOf } from "../ops/products/products.js";
 
 /** A read-only view of a diagonal of each matrix. */
-export const diagonal = define("diagonal", ["x", "*offset"], (x: ArrayLike, offset?: number) => diagonalOf(x, offset, -2, -1));
+export const diagonal = define("diagonal", ["x", "*offset"], (x: ArrayLike, offset?: number) =>
+  diagonalOf(x, offset, -2, -1),
+);
 
 /** The sum along a diagonal of each matrix. */
-export const trace = define("trace", ["x", "*offset", "*dtype"], (x: ArrayLike, offset?: number, dtype?: DType) => traceOf(x, offset, -2, -1, dtype));
+export const trace = define("trace", ["x", "*offset", "*dtype"], (x: ArrayLike, offset?: number, dtype?: DType) =>
+  traceOf(x, offset, -2, -1, dtype),
+);
 
 /** The outer product of two vectors. */
 export const outer = define("outer", ["x1", "x2"], (x1: ArrayLike, x2: ArrayLike) =>

@@ -1,8 +1,8 @@
 // `np.linalg`: linear algebra on the last two axes, computed in double precision.
 
-export { matrixTranspose } from "../ops/shapes/shape.js";
 export { tensordot } from "../ops/products/contraction.js";
 export { matmul, vecdot } from "../ops/products/products.js";
+export { matrixTranspose } from "../ops/shapes/shape.js";
 export { cross, diagonal, outer, trace } from "./array-api.js";
 export { cholesky, eig, eigh, eigvals, eigvalsh, type QrMode, qr, svd, svdvals } from "./decompositions.js";
 export { lstsq, matrixRank, pinv } from "./least-squares.js";

@@ -17,12 +17,16 @@ function asMatrix(array: NdArray, count: number): NdArray {
 }
 
 /** The `x` for which `tensordot(a, x, x.ndim)` is `b`. `axes` of `a` are first moved to the end. */
-export const tensorsolve = define("tensorsolve", ["a", "b", "axes?"], (a: ArrayLike, b: ArrayLike, axes?: readonly number[] | null) => {
-  const [given, sides] = [asArray(a), asArray(b)];
-  const moved = parseAxes(axes ?? [], given.ndim);
-  const array = arranged(given, [...range(given.ndim).filter((axis) => !moved.includes(axis)), ...moved]);
-  return reshaped(solve(asMatrix(array, sides.ndim), raveled(sides)), array.shape.slice(sides.ndim));
-});
+export const tensorsolve = define(
+  "tensorsolve",
+  ["a", "b", "axes?"],
+  (a: ArrayLike, b: ArrayLike, axes?: readonly number[] | null) => {
+    const [given, sides] = [asArray(a), asArray(b)];
+    const moved = parseAxes(axes ?? [], given.ndim);
+    const array = arranged(given, [...range(given.ndim).filter((axis) => !moved.includes(axis)), ...moved]);
+    return reshaped(solve(asMatrix(array, sides.ndim), raveled(sides)), array.shape.slice(sides.ndim));
+  },
+);
 
 /** The inverse of `a` under `tensordot` over its first `ind` axes, 2 by default. Those axes come last in the result. */
 export const tensorinv = define("tensorinv", ["a", "ind?"], (a: ArrayLike, ind?: number) => {

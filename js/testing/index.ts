@@ -7,12 +7,12 @@ import { commonType } from "../core/signature.js";
 import { convert } from "../core/step.js";
 import { integer, real } from "../core/values.js";
 import { asType } from "../core/views.js";
+import { asarray } from "../ops/creation/creation.js";
 import { absolute, add, divide, maximum, multiply, power, sign, subtract } from "../ops/elementwise/arithmetic.js";
 import { equal, isclose, less, lessEqual, logicalOr } from "../ops/elementwise/logic.js";
 import { frexp, ldexp, spacing } from "../ops/elementwise/representation.js";
 import { floor } from "../ops/elementwise/rounding.js";
 import { log10 } from "../ops/elementwise/transcendental.js";
-import { asarray } from "../ops/creation/creation.js";
 import { where } from "../ops/indexing/selection.js";
 import { finfo } from "../ops/inspection/type-info.js";
 import { requireReal } from "../ops/parameters/floats.js";
@@ -33,10 +33,26 @@ const distance = (x: NdArray, y: NdArray): NdArray => absolute(subtract(widened(
 export const assertAllclose = define(
   "assertAllclose",
   ["actual", "desired", "rtol?", "atol?", "equalNan?", "errMsg?", "verbose?", "*strict"],
-  (actual: ArrayLike, desired: ArrayLike, rtol?: number, atol?: number, equalNan?: boolean, errMsg?: string, verbose?: boolean, strict?: boolean) => {
+  (
+    actual: ArrayLike,
+    desired: ArrayLike,
+    rtol?: number,
+    atol?: number,
+    equalNan?: boolean,
+    errMsg?: string,
+    verbose?: boolean,
+    strict?: boolean,
+  ) => {
     const [relative, fixed] = [real(rtol ?? 1e-7, "rtol"), real(atol ?? 0, "atol")];
     const header = `Not equal to tolerance rtol=${relative}, atol=${fixed}`;
-    check(actual, desired, { header, passes: (x, y) => isclose(x, y, relative, fixed), equalNan, errMsg, verbose, strict });
+    check(actual, desired, {
+      header,
+      passes: (x, y) => isclose(x, y, relative, fixed),
+      equalNan,
+      errMsg,
+      verbose,
+      strict,
+    });
   },
 );
 
@@ -62,7 +78,8 @@ function toDecimals(name: string, otherwise: number) {
     ["actual", "desired", "decimal?", "errMsg?", "verbose?"],
     (actual: ArrayLike, desired: ArrayLike, decimal?: number, errMsg?: string, verbose?: boolean) => {
       const places = integer(decimal ?? otherwise, "decimal");
-      const passes = (x: NdArray, y: NdArray): NdArray => logicalOr(equal(x, y), less(distance(x, y), 1.5 * 10 ** -places));
+      const passes = (x: NdArray, y: NdArray): NdArray =>
+        logicalOr(equal(x, y), less(distance(x, y), 1.5 * 10 ** -places));
       check(actual, desired, { header: `Arrays are not almost equal to ${places} decimals`, passes, errMsg, verbose });
     },
   );
@@ -88,14 +105,18 @@ export const assertApproxEqual = define(
 );
 
 /** Throws an `AssertionError` unless the elements differ by at most `nulp` times the `spacing` of the larger; 1 by default. */
-export const assertArrayAlmostEqualNulp = define("assertArrayAlmostEqualNulp", ["x", "y", "nulp?"], (x: ArrayLike, y: ArrayLike, nulp?: number) => {
-  const count = real(nulp ?? 1, "nulp");
-  const passes = (actual: NdArray, desired: NdArray): NdArray => {
-    const [a, b] = asFloats(actual, desired);
-    return lessEqual(distance(a, b), multiply(widened(spacing(maximum(absolute(a), absolute(b)))), count));
-  };
-  check(x, y, { header: `Arrays are not equal to ${count} ULP`, passes, equalNan: false });
-});
+export const assertArrayAlmostEqualNulp = define(
+  "assertArrayAlmostEqualNulp",
+  ["x", "y", "nulp?"],
+  (x: ArrayLike, y: ArrayLike, nulp?: number) => {
+    const count = real(nulp ?? 1, "nulp");
+    const passes = (actual: NdArray, desired: NdArray): NdArray => {
+      const [a, b] = asFloats(actual, desired);
+      return lessEqual(distance(a, b), multiply(widened(spacing(maximum(absolute(a), absolute(b)))), count));
+    };
+    check(x, y, { header: `Arrays are not equal to ${count} ULP`, passes, equalNan: false });
+  },
+);
 
 /** The number of floats from 0 up to each element, with its sign, in two parts that `float64` holds exactly. */
 function ordinals(x: NdArray): [binades: NdArray, steps: NdArray] {
@@ -108,12 +129,16 @@ function ordinals(x: NdArray): [binades: NdArray, steps: NdArray] {
 }
 
 /** Throws an `AssertionError` unless the real elements are at most `maxulp` floats apart, 1 by default. Gives how far each is. */
-export const assertArrayMaxUlp = define("assertArrayMaxUlp", ["a", "b", "maxulp?", "dtype?"], (a: ArrayLike, b: ArrayLike, maxulp?: number, dtype?: DType) => {
-  const most = real(maxulp ?? 1, "maxulp");
-  const [x, y] = asFloats(requireReal(asarray(a, dtype)), requireReal(asarray(b, dtype)));
-  const [from, to] = [ordinals(x), ordinals(y)];
-  const apart = add(multiply(subtract(to[0], from[0]), 2 ** finfo(x).nmant), subtract(to[1], from[1]));
-  const counts = where(equal(x, y), 0, absolute(apart));
-  check(x, y, { header: `Arrays are not almost equal up to ${most} ULP`, passes: () => lessEqual(counts, most) });
-  return counts;
-});
+export const assertArrayMaxUlp = define(
+  "assertArrayMaxUlp",
+  ["a", "b", "maxulp?", "dtype?"],
+  (a: ArrayLike, b: ArrayLike, maxulp?: number, dtype?: DType) => {
+    const most = real(maxulp ?? 1, "maxulp");
+    const [x, y] = asFloats(requireReal(asarray(a, dtype)), requireReal(asarray(b, dtype)));
+    const [from, to] = [ordinals(x), ordinals(y)];
+    const apart = add(multiply(subtract(to[0], from[0]), 2 ** finfo(x).nmant), subtract(to[1], from[1]));
+    const counts = where(equal(x, y), 0, absolute(apart));
+    check(x, y, { header: `Arrays are not almost equal up to ${most} ULP`, passes: () => lessEqual(counts, most) });
+    return counts;
+  },
+);

@@ -105,14 +105,21 @@ unsafe fn words(dtype: DType, addresses: &[*const u8], alone: bool, options: &Op
 }
 
 /// Lays out the block for `axes`, whose continuation lines are indented by `indent`.
-fn nest(axes: &[Vec<Option<usize>>], words: &mut dyn Iterator<Item = String>, indent: usize, width: usize, separator: &str) -> String {
+fn nest(
+    axes: &[Vec<Option<usize>>],
+    words: &mut dyn Iterator<Item = String>,
+    indent: usize,
+    width: usize,
+    separator: &str,
+) -> String {
     let Some((positions, inner)) = axes.split_first() else { return words.next().unwrap_or_default() };
     // Each line leaves room for the separator or the bracket that ends it.
     let room = width.saturating_sub(separator.trim_end().chars().count().max(1));
     let mut text = String::from("[");
     let mut column = indent;
     for (i, position) in positions.iter().enumerate() {
-        let item = position.map_or("...".into(), |_| nest(inner, words, indent + 1, width.saturating_sub(1), separator));
+        let item =
+            position.map_or("...".into(), |_| nest(inner, words, indent + 1, width.saturating_sub(1), separator));
         let length = item.chars().count();
         if i > 0 {
             text += separator;

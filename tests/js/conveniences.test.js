@@ -16,7 +16,10 @@ test("print options apply to every array until they are changed back", () => {
 
 test("printoptions restores the options after an error, and a wrong option changes none", () => {
   const earlier = np.getPrintoptions();
-  assert.doesNotMatch(np.printoptions({ threshold: Infinity }, () => String(ramp(2000))), /\.\.\./);
+  assert.doesNotMatch(
+    np.printoptions({ threshold: Infinity }, () => String(ramp(2000))),
+    /\.\.\./,
+  );
   assertThrows(() => np.printoptions({ precision: 1 }, () => np.zeros(-1)), RangeError, /zeros/);
   assertThrows(() => np.setPrintoptions({ precision: 1, sign: "x" }), RangeError, /sign/);
   assert.deepEqual(np.getPrintoptions(), earlier);
@@ -32,7 +35,12 @@ test("a slice with a fraction or a complex step builds values, but is no index",
 
 test("orders and copies are as asked", () => {
   const a = ramp(6).reshape(2, 3);
-  for (const f of [np.asfortranarray(a), np.require(a, null, "F"), np.eye(2, { order: "F" }), np.einsum("ij", a, { order: "F" })])
+  for (const f of [
+    np.asfortranarray(a),
+    np.require(a, null, "F"),
+    np.eye(2, { order: "F" }),
+    np.einsum("ij", a, { order: "F" }),
+  ])
     assert.ok(np.isfortran(f));
   assert.ok(!np.isfortran(a));
   assert.ok(np.sharesMemory(a, np.require(a, null, "CW")));
@@ -47,7 +55,10 @@ test("pad calls a function with every line, axis by axis", () => {
     line.set(np.slice(before), 10 + axis);
     line.set(np.slice(line.size - after, null), 20 + axis);
   };
-  const constantValues = [[10, 20], [11, 21]];
+  const constantValues = [
+    [10, 20],
+    [11, 21],
+  ];
   const a = ramp(6).reshape(2, 3);
   assert.ok(np.arrayEqual(np.pad(a, [1, 2], fill), np.pad(a, [1, 2], { constantValues })));
   assertThrows(() => np.pad(a, 1, "edge", { statLength: 1 }), TypeError, /statLength needs mode "maximum"/);
@@ -55,7 +66,17 @@ test("pad calls a function with every line, axis by axis", () => {
 
 test("vectorize passes excluded arguments on, and fromiter stops an endless iterator", () => {
   const lookUp = np.vectorize((table, key) => table.get(key), { excluded: [0] });
-  assertArray(lookUp(new Map([[1, 10], [2, 20]]), [2, 1, 2]), "float64*", [20, 10, 20]);
+  assertArray(
+    lookUp(
+      new Map([
+        [1, 10],
+        [2, 20],
+      ]),
+      [2, 1, 2],
+    ),
+    "float64*",
+    [20, 10, 20],
+  );
   function* squares() {
     for (let i = 0; ; i++) yield i * i;
   }
@@ -63,7 +84,18 @@ test("vectorize passes excluded arguments on, and fromiter stops an endless iter
 });
 
 test("a failed assertion says where and by how much", () => {
-  const fail = () => np.testing.assertAllclose([[1, 2], [3, 5]], [[1, 2], [3, 4]], { errMsg: "the weights" });
+  const fail = () =>
+    np.testing.assertAllclose(
+      [
+        [1, 2],
+        [3, 5],
+      ],
+      [
+        [1, 2],
+        [3, 4],
+      ],
+      { errMsg: "the weights" },
+    );
   assertThrows(fail, Error, /the weights/, /1 \/ 4, the first at \[1, 1\]/, /relative difference.*: 0\.25/);
   assertArray(np.testing.assertArrayMaxUlp([1, -5e-324], [1 - 2 ** -52, 5e-324], 2), "float64*", [2, 2]);
 });
@@ -71,7 +103,10 @@ test("a failed assertion says where and by how much", () => {
 test("a quotient times the divisor, plus the remainder, is the dividend", () => {
   const terms = fc.array(fc.integer({ min: -9, max: 9 }), { maxLength: 8 });
   const property = fc.property(terms, terms, (u, v) => {
-    const [dividend, divisor] = [[3, ...u], [1, ...v]];
+    const [dividend, divisor] = [
+      [3, ...u],
+      [1, ...v],
+    ];
     const [q, r] = np.polydiv(dividend, divisor);
     return !np.polysub(np.polyadd(np.polymul(q, divisor), r), dividend).any();
   });

@@ -7,7 +7,10 @@ import { gradientsOf, scalarOf } from "./support/gradients/differences.js";
 import { assertSameTree, looped } from "./support/transformed.js";
 
 /** The shapes of their results, in some of their cases, depend on values. */
-const SHAPED_BY_VALUES = "get trimZeros unique union1d intersect1d setdiff1d setxor1d uniqueValues uniqueCounts uniqueInverse uniqueAll piecewise realIfClose".split(" ");
+const SHAPED_BY_VALUES =
+  "get trimZeros unique union1d intersect1d setdiff1d setxor1d uniqueValues uniqueCounts uniqueInverse uniqueAll piecewise realIfClose".split(
+    " ",
+  );
 /** Some of its cases lack full rank, which a recording assumes. */
 const UNUSUAL = [...SHAPED_BY_VALUES, "linalg.lstsq"];
 const SCALES = [1, 0.999];

@@ -122,28 +122,41 @@ export const polymul = define("polymul", ["a1", "a2"], (a1: ArrayLike, a2: Array
 /** NumPy drops a remainder's leading terms up to this size. */
 const NEGLIGIBLE = 1e-8;
 
+/** Long division by a divisor whose first term is 1 and whose others are `lower`. Gives the quotient and the remainder. */
+function longDivision(dividend: NdArray, lower: NdArray): [NdArray, NdArray] {
+  const [degree, steps] = [lower.size, dividend.size - lower.size];
+  if (!isComplex(dividend.type) && areOrdinary([dividend, lower])) {
+    // Each step needs the last, and is too small to be worth a call.
+    const [terms, factors] = [dividend, lower].map((each) => borrow(each, FLOAT64).slice() as Float64Array);
+    for (let i = 0; i < steps; i++) for (let j = 0; j < degree; j++) terms[i + 1 + j] -= terms[i] * factors[j];
+    const both = asType(asArray(terms), dividend.type);
+    return [sliced(both, 0, 0, steps), sliced(both, 0, steps, degree)];
+  }
+  // Each step brings down one term, and clears the first of those in hand.
+  let rest = sliced(dividend, 0, 0, degree);
+  const quotient = pieces(steps).map((step) => {
+    const [first, others] = [sliceAt(rest, 0, 0), sliced(rest, 0, 1, degree - 1)];
+    const [shifted, multiple] = [join([others, sliced(dividend, 0, degree + step, 1)], 0), multiply(lower, first)];
+    const [term, used] = [materialize(copy(first)), [rest, first, others, shifted, multiple]];
+    rest = subtract(shifted, multiple);
+    used.forEach(free);
+    return term;
+  });
+  return [stacked(quotient, 0), rest];
+}
+
 /** The quotient and the remainder of two polynomials. */
 export const polydiv = define("polydiv", ["u", "v"], (u: ArrayLike, v: ArrayLike): [q: NdArray, r: NdArray] => {
   const given = [termsOf(u), termsOf(v)];
   if (given.some((terms) => terms.size === 0)) throw new RangeError("a polynomial needs at least one term");
   const type = inexactType(commonType(given.map((terms) => terms.argument)));
   const [dividend, divisor] = given.map((terms) => asType(terms, type));
-  const degree = divisor.size - 1;
-  const lead = sliceAt(divisor, 0, 0);
-  const zero = filledBeside(dividend, Layout.of([1]), 0, type);
-  if (degree === 0) return [divide(dividend, lead), zero];
-  const lower = divide(sliced(divisor, 0, 1, degree), lead);
-  const heads: NdArray[] = [];
-  // Long division: each step brings down one term, and clears the first of those in hand.
-  let rest = copy(sliced(dividend, 0, 0, Math.min(degree, dividend.size)));
-  for (const step of pieces(Math.max(0, dividend.size - degree))) {
-    const [first, others] = [sliceAt(rest, 0, 0), sliced(rest, 0, 1, degree - 1)];
-    heads.push(materialize(copy(first)));
-    const [shifted, multiple] = [join([others, sliced(dividend, 0, degree + step, 1)], 0), multiply(lower, first)];
-    const used = [rest, first, others, shifted, multiple];
-    rest = subtract(shifted, multiple);
-    used.forEach(free);
-  }
-  const remainder = withoutLeading(rest, (terms) => logicalNot(lessEqual(absolute(terms), NEGLIGIBLE)));
-  return [heads.length === 0 ? zero : divide(stacked(heads, 0), lead), remainder];
+  const [degree, lead] = [divisor.size - 1, sliceAt(divisor, 0, 0)];
+  const zero = (): NdArray => filledBeside(dividend, Layout.of([1]), 0, type);
+  const trimmed = (rest: NdArray): NdArray =>
+    withoutLeading(rest, (terms) => logicalNot(lessEqual(absolute(terms), NEGLIGIBLE)));
+  if (degree === 0) return [divide(dividend, lead), zero()];
+  if (degree >= dividend.size) return [zero(), copy(trimmed(dividend))];
+  const [quotient, rest] = longDivision(dividend, divide(sliced(divisor, 0, 1, degree), lead));
+  return [divide(quotient, lead), trimmed(rest)];
 });

@@ -34,9 +34,13 @@ export const binaryRepr = define("binaryRepr", ["num", "width?"], (num: Whole, w
 });
 
 /** An integer in a `base` from 2, the default, to 36, after `padding` zeros. */
-export const baseRepr = define("baseRepr", ["number", "base?", "padding?"], (number: Whole, base?: number, padding?: number) => {
-  const [value, radix] = [exact(number, "number"), integer(base ?? 2, "base", 2)];
-  if (radix > 36) throw new RangeError(`base must be at most 36, not ${radix}`);
-  const digits = value === 0n ? "" : (value < 0 ? -value : value).toString(radix).toUpperCase();
-  return `${value < 0 ? "-" : ""}${"0".repeat(digitCount(padding ?? 0, "padding"))}${digits}` || "0";
-});
+export const baseRepr = define(
+  "baseRepr",
+  ["number", "base?", "padding?"],
+  (number: Whole, base?: number, padding?: number) => {
+    const [value, radix] = [exact(number, "number"), integer(base ?? 2, "base", 2)];
+    if (radix > 36) throw new RangeError(`base must be at most 36, not ${radix}`);
+    const digits = value === 0n ? "" : (value < 0 ? -value : value).toString(radix).toUpperCase();
+    return `${value < 0 ? "-" : ""}${"0".repeat(digitCount(padding ?? 0, "padding"))}${digits}` || "0";
+  },
+);

@@ -3,7 +3,14 @@
 import { define } from "../../api/define.js";
 import { asArray } from "../../core/convert.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
-import { type Arrangement, AS_STR, FLOAT_MODES, type PrintOptions, printOptions, SIGNS } from "../../core/print-options.js";
+import {
+  type Arrangement,
+  AS_STR,
+  FLOAT_MODES,
+  type PrintOptions,
+  printOptions,
+  SIGNS,
+} from "../../core/print-options.js";
 import { format } from "../../core/read.js";
 import { checkHasValues } from "../../core/tracing.js";
 import { choice, expect, flag, integer } from "../../core/values.js";
@@ -22,7 +29,10 @@ function text(value: unknown, name: string): string {
   return value;
 }
 
-const count = (least: number) => (value: unknown, name: string): number => value === Number.POSITIVE_INFINITY ? value : integer(value, name, least);
+const count =
+  (least: number) =>
+  (value: unknown, name: string): number =>
+    value === Number.POSITIVE_INFINITY ? value : integer(value, name, least);
 
 const PARSERS: { [Name in keyof PrintOptions]: (value: unknown, name: string) => PrintOptions[Name] } = {
   precision: (value, name) => limited(integer(value, name, 0), name),
@@ -46,8 +56,21 @@ function changed(given: { [Name in keyof PrintOptions]?: unknown }): PrintOption
 export const setPrintoptions = define(
   "setPrintoptions",
   ["precision?", "threshold?", "edgeitems?", "linewidth?", "suppress?", "nanstr?", "infstr?", "*sign", "*floatmode"],
-  (precision?: number | null, threshold?: number | null, edgeitems?: number | null, linewidth?: number | null, suppress?: boolean | null, nanstr?: string | null, infstr?: string | null, sign?: PrintOptions["sign"], floatmode?: PrintOptions["floatmode"]): void => {
-    Object.assign(printOptions, changed({ precision, threshold, edgeitems, linewidth, suppress, nanstr, infstr, sign, floatmode }));
+  (
+    precision?: number | null,
+    threshold?: number | null,
+    edgeitems?: number | null,
+    linewidth?: number | null,
+    suppress?: boolean | null,
+    nanstr?: string | null,
+    infstr?: string | null,
+    sign?: PrintOptions["sign"],
+    floatmode?: PrintOptions["floatmode"],
+  ): void => {
+    Object.assign(
+      printOptions,
+      changed({ precision, threshold, edgeitems, linewidth, suppress, nanstr, infstr, sign, floatmode }),
+    );
   },
 );
 
@@ -77,10 +100,38 @@ function textOf(array: NdArray, options: PrintOptions, arrangement: Arrangement,
 /** The elements in nested brackets. `prefix` and `suffix` are not added, but the lines leave room for them. */
 export const array2string = define(
   "array2string",
-  ["a", "maxLineWidth?", "precision?", "suppressSmall?", "separator?", "prefix?", "*threshold", "*edgeitems", "*sign", "*floatmode", "*suffix"],
-  (a: ArrayLike, linewidth?: number | null, precision?: number | null, suppress?: boolean | null, separator?: string, prefix?: string, threshold?: number, edgeitems?: number, sign?: PrintOptions["sign"], floatmode?: PrintOptions["floatmode"], suffix?: string) => {
+  [
+    "a",
+    "maxLineWidth?",
+    "precision?",
+    "suppressSmall?",
+    "separator?",
+    "prefix?",
+    "*threshold",
+    "*edgeitems",
+    "*sign",
+    "*floatmode",
+    "*suffix",
+  ],
+  (
+    a: ArrayLike,
+    linewidth?: number | null,
+    precision?: number | null,
+    suppress?: boolean | null,
+    separator?: string,
+    prefix?: string,
+    threshold?: number,
+    edgeitems?: number,
+    sign?: PrintOptions["sign"],
+    floatmode?: PrintOptions["floatmode"],
+    suffix?: string,
+  ) => {
     const options = changed({ linewidth, precision, suppress, threshold, edgeitems, sign, floatmode });
-    const arrangement = { separator: text(separator ?? " ", "separator"), indent: text(prefix ?? "", "prefix").length, asScalar: false };
+    const arrangement = {
+      separator: text(separator ?? " ", "separator"),
+      indent: text(prefix ?? "", "prefix").length,
+      asScalar: false,
+    };
     return textOf(asArray(a), options, arrangement, text(suffix ?? "", "suffix").length);
   },
 );

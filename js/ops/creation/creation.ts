@@ -75,16 +75,37 @@ export const ascontiguousarray = define("ascontiguousarray", ["a", "dtype?"], (a
 );
 
 /** `a` in Fortran order with at least one dimension, copied only if it must be. */
-export const asfortranarray = define("asfortranarray", ["a", "dtype?"], (a: ArrayLike, dtype?: DType) => make(a, dtype, null, "F", 1));
+export const asfortranarray = define("asfortranarray", ["a", "dtype?"], (a: ArrayLike, dtype?: DType) =>
+  make(a, dtype, null, "F", 1),
+);
 
 /** As `asarray`, but throws a `RangeError` for a NaN or an infinity. */
-export const asarrayChkfinite = define("asarrayChkfinite", ["a", "dtype?", "order?"], (a: ArrayLike, dtype?: DType, order?: Order) => {
-  const result = make(a, dtype, null, order, 0);
-  if (holds(isfinite(result))) return result;
-  throw new RangeError("the array holds NaN or Infinity");
-});
+export const asarrayChkfinite = define(
+  "asarrayChkfinite",
+  ["a", "dtype?", "order?"],
+  (a: ArrayLike, dtype?: DType, order?: Order) => {
+    const result = make(a, dtype, null, order, 0);
+    if (holds(isfinite(result))) return result;
+    throw new RangeError("the array holds NaN or Infinity");
+  },
+);
 
-const REQUIREMENTS = ["C", "C_CONTIGUOUS", "CONTIGUOUS", "F", "F_CONTIGUOUS", "FORTRAN", "W", "WRITEABLE", "O", "OWNDATA", "A", "ALIGNED", "E", "ENSUREARRAY"];
+const REQUIREMENTS = [
+  "C",
+  "C_CONTIGUOUS",
+  "CONTIGUOUS",
+  "F",
+  "F_CONTIGUOUS",
+  "FORTRAN",
+  "W",
+  "WRITEABLE",
+  "O",
+  "OWNDATA",
+  "A",
+  "ALIGNED",
+  "E",
+  "ENSUREARRAY",
+];
 
 /** `asarray` with NumPy's flags: `"C"` or `"F"` for an order, `"W"` for a writeable array, and `"O"` for a copy. */
 const required = define(

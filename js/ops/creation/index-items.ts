@@ -51,7 +51,12 @@ function gridLines(items: Slices): NdArray[] {
 export const mgrid = defineVariadic("mgrid", (slices: Slices) => {
   const lines = gridLines(slices);
   const shape = lines.map((line) => line.size);
-  return lines.length === 1 ? lines[0] : stacked(lines.map((line) => broadcast(line, shape)), 0);
+  return lines.length === 1
+    ? lines[0]
+    : stacked(
+        lines.map((line) => broadcast(line, shape)),
+        0,
+      );
 });
 
 /** The forms of `ogrid`. */
@@ -75,7 +80,13 @@ const DIRECTIVE = /^ *-?\d+ *(, *\d+ *(, *-?\d+ *)?)?$/;
 function withAxes(array: NdArray, ndmin: number, place: number): NdArray {
   if (array.ndim >= ndmin) return array;
   const first = parseAxis(place, ndmin - array.ndim + 1);
-  return alike(array, arranged(array, range(ndmin).map((axis) => (axis >= first && axis < first + array.ndim ? axis - first : -1))));
+  return alike(
+    array,
+    arranged(
+      array,
+      range(ndmin).map((axis) => (axis >= first && axis < first + array.ndim ? axis - first : -1)),
+    ),
+  );
 }
 
 function joiner(name: string, defaults: readonly [axis: number, ndmin: number, place: number]) {

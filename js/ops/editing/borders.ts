@@ -30,7 +30,13 @@ export function withEdges(array: NdArray, axis: number, width: number[]): NdArra
 export type Statistic = (array: NdArray, options: { axis: number; keepdims: true }) => NdArray;
 
 /** Fills each side with a statistic of the nearest `lengths[side]` elements. */
-export function withStatistic(array: NdArray, axis: number, width: number[], lengths: number[], statistic: Statistic): NdArray {
+export function withStatistic(
+  array: NdArray,
+  axis: number,
+  width: number[],
+  lengths: number[],
+  statistic: Statistic,
+): NdArray {
   const whole = array.layout.shape[axis];
   const of = (side: number): NdArray => {
     const value = statistic(endOf(array, axis, side, Math.min(lengths[side], whole)), { axis, keepdims: true });
@@ -52,7 +58,13 @@ export function withRamps(array: NdArray, axis: number, width: number[], ends: u
 }
 
 /** A border wider than the array is made in rounds, each drawing on the last. An odd mirror also turns the values over. */
-export function withRepeats(array: NdArray, axis: number, [before, after]: number[], mode: "reflect" | "symmetric" | "wrap", isOdd: boolean): NdArray {
+export function withRepeats(
+  array: NdArray,
+  axis: number,
+  [before, after]: number[],
+  mode: "reflect" | "symmetric" | "wrap",
+  isOdd: boolean,
+): NdArray {
   if (array.layout.shape[axis] === 1) return withEdges(array, axis, [before, after]);
   const skipped = mode === "reflect" ? 1 : 0;
   const period = array.layout.shape[axis] - skipped;

@@ -16,7 +16,19 @@ import { max, mean, min } from "../reductions/reductions.js";
 import { median } from "../statistics/quantiles.js";
 import { type Statistic, withEdges, withRamps, withRepeats, withStatistic } from "./borders.js";
 
-const MODES = ["constant", "edge", "reflect", "symmetric", "wrap", "linear_ramp", "maximum", "mean", "median", "minimum", "empty"] as const;
+const MODES = [
+  "constant",
+  "edge",
+  "reflect",
+  "symmetric",
+  "wrap",
+  "linear_ramp",
+  "maximum",
+  "mean",
+  "median",
+  "minimum",
+  "empty",
+] as const;
 
 /** How the border is filled. NumPy's `pad` describes each; `"empty"` gives zeros. */
 export type PadMode = (typeof MODES)[number];
@@ -98,7 +110,11 @@ function filledBy(fill: PadFunction, padded: NdArray, widths: number[][]): NdArr
     const [starts, line] = [replaced(shape, axis, 1), new Layout([shape[axis]], [strides[axis]])];
     checkCount(product(starts), "pieces");
     for (const start of ndindex(starts)) {
-      const vector = view(padded, line, start.reduce((offset, i, each) => offset + i * strides[each], 0));
+      const vector = view(
+        padded,
+        line,
+        start.reduce((offset, i, each) => offset + i * strides[each], 0),
+      );
       asUser(() => fill(vector, [before, after], axis));
     }
   }

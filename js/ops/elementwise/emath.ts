@@ -16,7 +16,9 @@ const isBeyondOne = (x: NdArray): NdArray => greater(arithmetic.absolute(x), 1);
 function complexIfAny(x: ArrayLike, isOutside: (x: NdArray) => NdArray): NdArray {
   const given = asArray(x);
   const floats = convert(given, inexactType(given.type));
-  return isComplex(floats.type) || holds(logicalNot(isOutside(floats))) ? floats : convert(floats, complexType(floats.type));
+  return isComplex(floats.type) || holds(logicalNot(isOutside(floats)))
+    ? floats
+    : convert(floats, complexType(floats.type));
 }
 
 function continued(fn: (x: NdArray) => NdArray, isOutside: (x: NdArray) => NdArray) {
@@ -42,4 +44,6 @@ export const arctanh = continued(transcendental.arctanh, isBeyondOne);
 export const logn = define("logn", ["n", "x"], (n: ArrayLike, x: ArrayLike) => arithmetic.divide(log(x), log(n)));
 
 /** `x ** p` in floats: complex if any element of `x` is negative. */
-export const power = define("power", ["x", "p"], (x: ArrayLike, p: ArrayLike) => arithmetic.power(complexIfAny(x, isNegative), p));
+export const power = define("power", ["x", "p"], (x: ArrayLike, p: ArrayLike) =>
+  arithmetic.power(complexIfAny(x, isNegative), p),
+);

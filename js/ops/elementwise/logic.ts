@@ -101,7 +101,8 @@ export const arrayEqual = define(
 /** Whether two arrays broadcast together, and then have the same elements. */
 export const arrayEquiv = define("arrayEquiv", ["a1", "a2"], (a1: ArrayLike, a2: ArrayLike) => {
   const [a, b] = [asArray(a1), asArray(a2)];
-  const fits = (length: number, axis: number): boolean => length === 1 || [1, length].includes(b.shape.at(axis - a.ndim) ?? 1);
+  const fits = (length: number, axis: number): boolean =>
+    length === 1 || [1, length].includes(b.shape.at(axis - a.ndim) ?? 1);
   return a.shape.every(fits) && everywhere(equal(a, b));
 });
 

@@ -10,7 +10,18 @@ import { Layout, parseAxis, parseShape, product, range, showShape } from "../../
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { convert } from "../../core/step.js";
 import { expect, integers } from "../../core/values.js";
-import { arranged, asType, broadcast, pieces, raveled, requireDimensions, reshaped, sliceAt, view, withAxisAt } from "../../core/views.js";
+import {
+  arranged,
+  asType,
+  broadcast,
+  pieces,
+  raveled,
+  requireDimensions,
+  reshaped,
+  sliceAt,
+  view,
+  withAxisAt,
+} from "../../core/views.js";
 import { ones, zerosLike } from "../creation/creation.js";
 import { indices } from "../creation/grids.js";
 import { logicalNot, logicalOr } from "../elementwise/logic.js";
@@ -77,10 +88,14 @@ const axesOf = define("applyOverAxes", ["func", "a", "axes"], (fn: unknown, a: A
   return { array, list: integers(axes, "axes").map((axis) => parseAxis(axis, array.ndim)) };
 });
 
-const withAxisKept = define("applyOverAxes", ["result", "axis", "ndim"], (result: ArrayLike, axis: number, ndim: number) => {
-  const array = requireDimensions(asArray(result), ndim - 1, ndim);
-  return array.ndim === ndim ? view(array) : withAxisAt(array, axis);
-});
+const withAxisKept = define(
+  "applyOverAxes",
+  ["result", "axis", "ndim"],
+  (result: ArrayLike, axis: number, ndim: number) => {
+    const array = requireDimensions(asArray(result), ndim - 1, ndim);
+    return array.ndim === ndim ? view(array) : withAxisAt(array, axis);
+  },
+);
 
 /** Calls `func(a, axis)` for each of `axes` in turn. An axis that it drops comes back with length 1. */
 export const applyOverAxes = extensible(function applyOverAxes(
@@ -96,24 +111,31 @@ export const applyOverAxes = extensible(function applyOverAxes(
 export type Piece<Args extends unknown[]> = ArrayLike | ((x: NdArray, ...args: Args) => ArrayLike);
 
 /** Gives a mask of the shape of `x` for each piece. */
-const masksOf = define("piecewise", ["x", "condlist", "funclist"], (x: ArrayLike, condlist: ArrayLike, funclist: unknown[]) => {
-  expect(Array.isArray(funclist), "funclist", "a list", funclist);
-  const array = asArray(x);
-  const given = Array.isArray(condlist) || asArray(condlist).ndim > 0 ? asArray(condlist) : asArray([condlist]);
-  const conditions = given.ndim === 1 && array.ndim > 0 ? [given] : asArrays(given, "condlist");
-  const masks = conditions.map((condition) => broadcast(convert(condition, BOOL), array.shape));
-  if (funclist.length === masks.length + 1) masks.push(logicalNot(masks.reduce((any, mask) => logicalOr(any, mask))));
-  if (funclist.length !== masks.length)
-    throw new RangeError(`${masks.length} conditions need that many pieces, or one more, not ${funclist.length}`);
-  return { array: view(array), masks };
-});
+const masksOf = define(
+  "piecewise",
+  ["x", "condlist", "funclist"],
+  (x: ArrayLike, condlist: ArrayLike, funclist: unknown[]) => {
+    expect(Array.isArray(funclist), "funclist", "a list", funclist);
+    const array = asArray(x);
+    const given = Array.isArray(condlist) || asArray(condlist).ndim > 0 ? asArray(condlist) : asArray([condlist]);
+    const conditions = given.ndim === 1 && array.ndim > 0 ? [given] : asArrays(given, "condlist");
+    const masks = conditions.map((condition) => broadcast(convert(condition, BOOL), array.shape));
+    if (funclist.length === masks.length + 1) masks.push(logicalNot(masks.reduce((any, mask) => logicalOr(any, mask))));
+    if (funclist.length !== masks.length)
+      throw new RangeError(`${masks.length} conditions need that many pieces, or one more, not ${funclist.length}`);
+    return { array: view(array), masks };
+  },
+);
 
 const withConstant = define("piecewise", ["y", "mask", "value"], (y: NdArray, mask: NdArray, value: ArrayLike) =>
   where(mask, asType(asArray(value), y.type), y),
 );
 
-const withValues = define("piecewise", ["y", "positions", "values"], (y: NdArray, positions: NdArray, values: ArrayLike) =>
-  view(new At(raveled(y), [positions]).set(asType(asArray(values), y.type)), y.layout.contiguous),
+const withValues = define(
+  "piecewise",
+  ["y", "positions", "values"],
+  (y: NdArray, positions: NdArray, values: ArrayLike) =>
+    view(new At(raveled(y), [positions]).set(asType(asArray(values), y.type)), y.layout.contiguous),
 );
 
 /**

@@ -3,12 +3,12 @@
 import { define } from "../../api/define.js";
 import { extensible } from "../../api/dispatch.js";
 import { asArray } from "../../core/convert.js";
-import { type DType, parseDType } from "../../core/dtype.js";
+import { type DType, isComplex, isInexact, parseDType } from "../../core/dtype.js";
 import { broadcastShapes, product, range, showShape } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { describe, expect, integers, mapList } from "../../core/values.js";
 import { asType, broadcast, pieces, raveled, requireDimensions, reshaped, sliceAt } from "../../core/views.js";
-import { checkListable, toArray } from "../conversion/reading.js";
+import { checkListable, toArray, toTypedArray } from "../conversion/reading.js";
 
 /** What `vectorize` takes by name. */
 export interface VectorizeOptions {
@@ -51,7 +51,12 @@ const settingsOf = define(
 /** The shape that is looped over, and for each input what the function gets on each turn. */
 interface Loop {
   shape: readonly number[];
-  columns: unknown[][];
+  columns: { readonly [turn: number]: unknown }[];
+}
+
+/** Floats are read from a typed array, which is much quicker to fill than a list. */
+function elementsOf(array: NdArray): Loop["columns"][number] {
+  return isInexact(array.type) && !isComplex(array.type) ? toTypedArray(array) : (toArray(raveled(array)) as unknown[]);
 }
 
 const overElements = define("vectorize", ["inputs"], (inputs: unknown[]): Loop => {
@@ -59,7 +64,7 @@ const overElements = define("vectorize", ["inputs"], (inputs: unknown[]): Loop =
   const shape = arrays.map((array) => array.shape).reduce(broadcastShapes, []);
   const spread = arrays.map((array) => broadcast(array, shape));
   spread.forEach(checkListable);
-  return { shape, columns: spread.map((array) => toArray(raveled(array)) as unknown[]) };
+  return { shape, columns: spread.map(elementsOf) };
 });
 
 const overAxes = define("vectorize", ["inputs", "names"], (inputs: unknown[], names: string[][]): Loop => {
@@ -103,7 +108,10 @@ export interface Vectorize {
  * A function that broadcasts its arguments and calls `pyfunc` with each set of elements, as JavaScript values. If
  * `pyfunc` gives a list, there is an array for each of its items.
  */
-export const vectorize = extensible(function vectorize(fn: (...args: unknown[]) => unknown, options: VectorizeOptions = {}) {
+export const vectorize = extensible(function vectorize(
+  fn: (...args: unknown[]) => unknown,
+  options: VectorizeOptions = {},
+) {
   const { types, skipped, axes } = settingsOf(fn, options);
   return (...args: unknown[]): NdArray | NdArray[] => {
     const places = [...args.keys()].filter((place) => !skipped.includes(place));
@@ -115,10 +123,16 @@ export const vectorize = extensible(function vectorize(fn: (...args: unknown[]) 
       results.push(fn(...args));
     }
     const count = axes?.[1].length ?? types?.length ?? (Array.isArray(results[0]) ? results[0].length : 1);
-    const output = (values: unknown[], i: number): NdArray => gathered(values, shape, axes?.[1][i].length ?? 0, types?.[i]);
+    const output = (values: unknown[], i: number): NdArray =>
+      gathered(values, shape, axes?.[1][i].length ?? 0, types?.[i]);
     if (count === 1 && (axes || !Array.isArray(results[0]))) return output(results, 0);
     const odd = results.findIndex((result) => !Array.isArray(result) || result.length !== count);
     expect(odd < 0, "vectorize: each result", `a list of ${count}`, results[odd]);
-    return range(count).map((i) => output(results.map((result) => (result as unknown[])[i]), i));
+    return range(count).map((i) =>
+      output(
+        results.map((result) => (result as unknown[])[i]),
+        i,
+      ),
+    );
   };
 }) as unknown as Vectorize;

@@ -2,7 +2,32 @@
 
 import { define, defineVariadic } from "../../api/define.js";
 import { asArray } from "../../core/convert.js";
-import { BOOL, COMPLEX64, type DType, dtypeName, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, inexactType, integerRange, isComplex, isInexact, isInteger, parseDType, parseType, strong, type Type, UINT8, UINT16, UINT32, UINT64 } from "../../core/dtype.js";
+import {
+  BOOL,
+  COMPLEX64,
+  type DType,
+  dtypeName,
+  FLOAT16,
+  FLOAT32,
+  FLOAT64,
+  INT8,
+  INT16,
+  INT32,
+  INT64,
+  inexactType,
+  integerRange,
+  isComplex,
+  isInexact,
+  isInteger,
+  parseDType,
+  parseType,
+  strong,
+  type Type,
+  UINT8,
+  UINT16,
+  UINT32,
+  UINT64,
+} from "../../core/dtype.js";
 import { type ArrayLike, mayBeWhole } from "../../core/ndarray.js";
 import { onlyItem } from "../../core/read.js";
 import { commonType as promote } from "../../core/signature.js";
@@ -24,7 +49,8 @@ export const inexact = "inexact";
 export const number = "numeric";
 
 /** A set of dtypes, named as in the array API standard. */
-export type Kind = "signed integer" | "unsigned integer" | "integral" | "real floating" | "complex floating" | "inexact" | "numeric";
+export type Kind =
+  "signed integer" | "unsigned integer" | "integral" | "real floating" | "complex floating" | "inexact" | "numeric";
 
 const KINDS = new Map<unknown, (type: Type) => boolean>([
   [signedinteger, (type) => isInteger(type) && integerRange(type)[0] < 0],
@@ -37,14 +63,20 @@ const KINDS = new Map<unknown, (type: Type) => boolean>([
 ]);
 
 /** Whether `dtype` is of a kind such as `"integral"`, or is the dtype named; or any of a list of these. */
-export const isdtype = define("isdtype", ["dtype", "kind"], (dtype: DType, kind: Kind | DType | readonly (Kind | DType)[]) => {
-  const type = strong(parseType(dtype));
-  const matches = (each: unknown): boolean => KINDS.get(each)?.(type) ?? parseDType(each) === type;
-  return Array.isArray(kind) ? mapList(kind, matches).includes(true) : matches(kind);
-});
+export const isdtype = define(
+  "isdtype",
+  ["dtype", "kind"],
+  (dtype: DType, kind: Kind | DType | readonly (Kind | DType)[]) => {
+    const type = strong(parseType(dtype));
+    const matches = (each: unknown): boolean => KINDS.get(each)?.(type) ?? parseDType(each) === type;
+    return Array.isArray(kind) ? mapList(kind, matches).includes(true) : matches(kind);
+  },
+);
 
 /** Whether the dtype `arg1` is of a kind such as `np.floating`, or is the dtype named. */
-export const issubdtype = define("issubdtype", ["arg1", "arg2"], (arg1: DType, arg2: Kind | DType) => isdtype(arg1, arg2));
+export const issubdtype = define("issubdtype", ["arg1", "arg2"], (arg1: DType, arg2: Kind | DType) =>
+  isdtype(arg1, arg2),
+);
 
 /** The float or complex dtype that holds all the arrays. Integers count as `float64`. */
 export const commonType = defineVariadic("commonType", (arrays: ArrayLike[]): DType => {
@@ -65,7 +97,9 @@ export const minScalarType = define("minScalarType", ["a"], (a: ArrayLike): DTyp
     return Math.max(Math.abs(value.re), Math.abs(value.im)) < SINGLE_LIMIT ? dtypeName(COMPLEX64) : array.dtype;
   if (isInteger(array.type) || (mayBeWhole(array) && Number.isSafeInteger(value))) {
     const [widest, ...narrower] = value < 0 ? [INT64, INT8, INT16, INT32] : [UINT64, UINT8, UINT16, UINT32];
-    return dtypeName(narrower.find((type) => value >= integerRange(type)[0] && value < integerRange(type)[1]) ?? widest);
+    return dtypeName(
+      narrower.find((type) => value >= integerRange(type)[0] && value < integerRange(type)[1]) ?? widest,
+    );
   }
   const size = Number.isFinite(value) ? Math.abs(Number(value)) : 0;
   const type = size < HALF_LIMIT ? FLOAT16 : size < SINGLE_LIMIT ? FLOAT32 : FLOAT64;

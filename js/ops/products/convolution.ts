@@ -1,47 +1,39 @@
 // Sliding sums of products, computed directly.
 
 import { define } from "../../api/define.js";
+import { join } from "../../core/assemble.js";
 import { asArray } from "../../core/convert.js";
 import { deviceOf } from "../../core/device.js";
-import {
-  INT32,
-  inexactType,
-  isComplex,
-  isInexact,
-  itemSize,
-  realType,
-  type Type,
-  workingType,
-} from "../../core/dtype.js";
+import { INT32, isComplex, isInexact, itemSize, realType, type Type, workingType } from "../../core/dtype.js";
 import { callKernel } from "../../core/kernel-call.js";
-import { Layout, showShape } from "../../core/layout.js";
+import { Layout } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { withoutWrapping } from "../../core/numbers.js";
 import { checkPromotion, commonType } from "../../core/signature.js";
-import { contiguous, convert, filled } from "../../core/step.js";
+import { contiguous, convert, filledBeside } from "../../core/step.js";
 import { anyTracked } from "../../core/tape.js";
 import { choice } from "../../core/values.js";
 import { complexPart, padded, requireDimensions, retyped } from "../../core/views.js";
 import { wasm } from "../../runtime/wasm.js";
 import { add, subtract } from "../elementwise/arithmetic.js";
 import { conjugated, fromParts } from "../elementwise/complex-parts.js";
-import { requireReal } from "../parameters/floats.js";
-import { type PadMode, pad } from "../shapes/padding.js";
 import { flip, slidingWindowView } from "../shapes/shape.js";
 import { tensordot } from "./contraction.js";
 
 /** As a product with a view of all the windows, which is slower but has a gradient and runs on the GPU. */
-function byWindows(signal: NdArray, weights: NdArray): NdArray {
+export function byWindows(signal: NdArray, weights: NdArray): NdArray {
   const axes = weights.ndim === 1 ? [0] : [0, 1];
   return tensordot(slidingWindowView(signal, weights.shape, axes), weights, weights.ndim);
 }
 
-const needsWindows = (arrays: NdArray[]): boolean => anyTracked(arrays) || deviceOf(arrays) !== undefined;
+export const needsWindows = (arrays: NdArray[]): boolean => anyTracked(arrays) || deviceOf(arrays) !== undefined;
 
 /** `signal` is no shorter than `weights`, which overhang its ends by up to `before` and `after` places. */
 function slide(signal: NdArray, weights: NdArray, before: number, after: number, type: Type): NdArray {
-  if (needsWindows([signal, weights]))
-    return byWindows(pad(convert(signal, type), [before, after]), convert(weights, type));
+  if (needsWindows([signal, weights])) {
+    const zeros = (count: number): NdArray => filledBeside(signal, Layout.of([count]), 0, type);
+    return byWindows(join([zeros(before), signal, zeros(after)], 0, type), convert(weights, type));
+  }
   if (isComplex(type)) {
     const [x, w] = [convert(signal, type), convert(weights, type)];
     const part = (i: 0 | 1, j: 0 | 1): NdArray =>
@@ -100,26 +92,3 @@ function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {
 export const convolve = sliding("convolve", "full", true);
 /** The sums of `a[n + k] * conj(v[n])` for each shift `k`, by default `"valid"`. */
 export const correlate = sliding("correlate", "valid", false);
-
-/** Filters each channel of `[rows, columns]` or `[rows, columns, channels]` pixels. `mode` is as for `pad`. */
-export const correlate2d = define(
-  "correlate2d",
-  ["image", "kernel", "mode?"],
-  (image: ArrayLike, kernel: ArrayLike, mode?: PadMode) => {
-    const pixels = requireDimensions(requireReal(asArray(image)), 2, 3);
-    const weights = requireDimensions(requireReal(asArray(kernel)), 2, 2);
-    if (weights.size === 0) throw new RangeError(`a kernel of shape ${showShape(weights.shape)} is empty`);
-    const type = inexactType(commonType([pixels.type, weights.type]));
-    const border = pixels.layout.shape.map((_, axis) =>
-      axis < 2 && pixels.size > 0 ? [(weights.shape[axis] - 1) >> 1, weights.shape[axis] >> 1] : [0, 0],
-    );
-    const [framed, working] = [pad(pixels, border, mode), workingType(type)];
-    if (pixels.size === 0) return filled(pixels.layout.contiguous, 0, type);
-    if (needsWindows([framed, weights])) return byWindows(convert(framed, type), convert(weights, type));
-    const [rows, columns, channels = 1] = framed.layout.shape;
-    const run = (from: number, factors: number, out: number): number =>
-      wasm.correlateImage(from, factors, out, working, rows, columns, channels, weights.shape[0], weights.shape[1]);
-    const inputs = [contiguous(framed, working), contiguous(weights, working)];
-    return convert(callKernel("correlate2d", inputs, [[pixels.layout.contiguous, working]], run)[0], type);
-  },
-);

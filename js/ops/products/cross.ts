@@ -6,7 +6,7 @@ import { asArray } from "../../core/convert.js";
 import { BOOL, INT64, isInexact, type Type, workingType } from "../../core/dtype.js";
 import { overSamples } from "../../core/interceptor.js";
 import { callKernel } from "../../core/kernel-call.js";
-import { broadcastShapes, Layout, parseAxis, range, showShape } from "../../core/layout.js";
+import { broadcastShapes, Layout, parseAxis, showShape } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { withoutWrapping } from "../../core/numbers.js";
 import { checkPromotion, commonType } from "../../core/signature.js";
@@ -14,7 +14,7 @@ import { contiguous, copy } from "../../core/step.js";
 import { withRule } from "../../core/tape.js";
 import { broadcast, requireDimensions, sliceAt } from "../../core/views.js";
 import { wasm } from "../../runtime/wasm.js";
-import { pad } from "../shapes/padding.js";
+import { resized } from "../parameters/axes.js";
 import { moveaxis } from "../shapes/shape.js";
 
 const rule = holomorphic((g, { position, values }) => {
@@ -57,12 +57,7 @@ export const cross = define(
       if (length !== 2 && length !== 3)
         throw new RangeError(`axis ${along} of ${showShape(array.shape)} must have length 2 or 3`);
       planar &&= length === 2;
-      return length === 3
-        ? vectors
-        : pad(
-            vectors,
-            range(array.ndim).map((each) => [0, +(each === array.ndim - 1)]),
-          );
+      return length === 3 ? vectors : resized(vectors, array.ndim - 1, 3);
     });
     const result = withoutWrapping(given, type, (working) => {
       for (const array of given) checkPromotion(array, working);

@@ -82,7 +82,10 @@ function plan(given: readonly Term[], output: readonly number[], lengths: Map<nu
 
 function contractAll(terms: Term[], output: readonly number[], lengths: Map<number, number>): Term {
   if (terms.length < 3) return terms.length === 2 ? contract(terms[0], terms[1], output) : summed(terms[0], output);
-  const run = (left: Term[], { pair, kept }: Step): Term[] => [...without(left, pair), contract(left[pair[0]], left[pair[1]], kept)];
+  const run = (left: Term[], { pair, kept }: Step): Term[] => [
+    ...without(left, pair),
+    contract(left[pair[0]], left[pair[1]], kept),
+  ];
   return plan(terms, output, lengths).reduce(run, terms)[0];
 }
 
@@ -99,7 +102,9 @@ export interface EinsumOptions {
 }
 
 /** Subscripts and then the operands; or each operand followed by its sublist, and perhaps last that of the result. */
-type Operands = [subscripts: string, ...operands: ArrayLike[]] | [operand: ArrayLike, sublist: Sublist, ...rest: (ArrayLike | Sublist)[]];
+type Operands =
+  | [subscripts: string, ...operands: ArrayLike[]]
+  | [operand: ArrayLike, sublist: Sublist, ...rest: (ArrayLike | Sublist)[]];
 
 const MOST_OPERANDS = 32;
 
@@ -108,7 +113,10 @@ function readOperands(args: readonly unknown[]) {
   if (operands.length > MOST_OPERANDS)
     throw new RangeError(`${operands.length} operands is over the limit of ${MOST_OPERANDS}`);
   const arrays = operands.map((operand) => asArray(operand));
-  const { inputs, output } = parseSubscripts(text, arrays.map((array) => array.ndim));
+  const { inputs, output } = parseSubscripts(
+    text,
+    arrays.map((array) => array.ndim),
+  );
   const lengths = lengthsOf(arrays, inputs);
   const termsOf = (factors: NdArray[]): Term[] => factors.map((array, i) => asTerm(array, inputs[i], lengths));
   return { arrays, output, lengths, termsOf };

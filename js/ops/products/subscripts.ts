@@ -70,7 +70,8 @@ function lettersOf(sublist: unknown): string {
   expect(Array.isArray(sublist), "the subscripts", "one string, or a list after each operand", sublist);
   const letterOf = (item: unknown): string => {
     const letter = item === "..." ? item : LETTERS[integer(item, "a subscript", 0)];
-    if (letter === undefined) throw new RangeError(`a subscript must be below ${LETTERS.length}, not ${describe(item)}`);
+    if (letter === undefined)
+      throw new RangeError(`a subscript must be below ${LETTERS.length}, not ${describe(item)}`);
     return letter;
   };
   return mapList(sublist, letterOf, MOST_LETTERS).join("");

@@ -55,7 +55,9 @@ export const reshape = define(
   ["a", "shape", "order?", "*copy"],
   (a: ArrayLike, shape: Shape, order?: Order, copies?: boolean | null) => {
     const [array, wanted] = [asArray(a), parseShape(shape, -1)];
-    const result = isFortran(order, array) ? reversed(reshaped(reversed(array), wanted.reverse())) : reshaped(array, wanted);
+    const result = isFortran(order, array)
+      ? reversed(reshaped(reversed(array), wanted.reverse()))
+      : reshaped(array, wanted);
     if (copies === undefined || copies === null) return result;
     const isView = result.storage === array.storage;
     if (flag(copies, "copy")) return isView ? copy(result) : result;

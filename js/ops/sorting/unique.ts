@@ -179,12 +179,18 @@ export const unique = define(
 export const uniqueValues = define("uniqueValues", ["x"], (x: ArrayLike) => unique(x, { equalNan: false }));
 
 /** `uniqueValues`, and how often each occurs. */
-export const uniqueCounts = define("uniqueCounts", ["x"], (x: ArrayLike) =>
-  unique(x, { returnCounts: true, equalNan: false }) as [values: NdArray, counts: NdArray]);
+export const uniqueCounts = define(
+  "uniqueCounts",
+  ["x"],
+  (x: ArrayLike) => unique(x, { returnCounts: true, equalNan: false }) as [values: NdArray, counts: NdArray],
+);
 
 /** `uniqueValues`, and which of them each element is. */
-export const uniqueInverse = define("uniqueInverse", ["x"], (x: ArrayLike) =>
-  unique(x, { returnInverse: true, equalNan: false }) as [values: NdArray, inverseIndices: NdArray]);
+export const uniqueInverse = define(
+  "uniqueInverse",
+  ["x"],
+  (x: ArrayLike) => unique(x, { returnInverse: true, equalNan: false }) as [values: NdArray, inverseIndices: NdArray],
+);
 
 /** `uniqueValues`, where each first occurs, which of them each element is, and how often each occurs. */
 export const uniqueAll = define("uniqueAll", ["x"], (x: ArrayLike) => {

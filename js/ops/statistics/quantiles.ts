@@ -168,8 +168,11 @@ function byLevel(name: string, top: number, skipsNan: boolean) {
 }
 
 function middle(name: string, skipsNan: boolean) {
-  return define(name, ["a", "axis?", "keepdims?", "*overwriteInput", "*out"], (a: ArrayLike, axis?: Axes, keepdims?: boolean, _overwriteInput?: boolean) =>
-    quantiles(asArray(a), axis, keepdims, { levels: asArray(0.5), method: LINEAR, skipsNan }),
+  return define(
+    name,
+    ["a", "axis?", "keepdims?", "*overwriteInput", "*out"],
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean, _overwriteInput?: boolean) =>
+      quantiles(asArray(a), axis, keepdims, { levels: asArray(0.5), method: LINEAR, skipsNan }),
   );
 }
 

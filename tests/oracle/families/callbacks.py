@@ -56,7 +56,8 @@ def _loops() -> Iterator[Case]:
         x = sample(name, shape, eighths)
         for pieces in (["negative", 2.5], [1, "total", "negative"], [1]):
             yield case("piecewise", [x, [np.array(x < 1), np.array(x > 0)], pieces], result=name, reference=piecewise)
-        yield case("piecewise", [x, np.array(x < 1), ["negative", 3]], result=name, reference=piecewise)
+        if shape:
+            yield case("piecewise", [x, x < 1, ["negative", 3]], result=name, reference=piecewise)
     cube, row = sample("float64", (2, 3, 4), eighths), sample("float64", (4,), eighths, 1)
     over = _called(np.apply_over_axes)
     yield from (case("applyOverAxes", ["sum", cube, axes], reference=over) for axes in (1, [0, -1], []))

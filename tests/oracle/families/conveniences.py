@@ -130,7 +130,7 @@ def _products() -> Iterator[Case]:
         yield from (case("matvec", [stack, v], ulp=16) for v in (vector, stack[:, 0], vector[:2]))
         yield from (case("vecmat", [v, stack], ulp=16) for v in (vector, stack[:, 0]))
         for function in ("cross", "matmul", "vecdot", "outer"):
-            yield from (case(f"linalg.{function}", [a, vector], ulp=16) for a in (vector, stack))
+            yield from (case(f"linalg.{function}", [a, vector], ulp=16) for a in (stack[0, 0], stack))
         yield case("linalg.cross", [vector[:2], vector[:2]])
         yield case("linalg.tensordot", [stack, stack[0]], {"axes": 1}, ulp=16)
         yield case("linalg.matrixTranspose", [stack])

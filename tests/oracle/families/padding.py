@@ -14,7 +14,7 @@ MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
 
 def _computed() -> Iterator[Case]:
     def padded(name: str, shape: tuple[int, ...], width: object, **options: object) -> Case:
-        return case("pad", [sample(name, shape, eighths), width], options, ulp=8)
+        return case("pad", [sample(name, shape, eighths), width], options, result=name, ulp=8)
 
     for name, (shape, width) in product(("int16", "float32"), (((3, 4), ((0, 2), (3, 1))), ((5,), 9), ((1, 2), 2))):
         for mode, length in product(("maximum", "minimum", "mean", "median"), (None, 2, (1, 7))):

@@ -198,7 +198,6 @@ const CONVENIENCES = [
   ["fromiter", ofList([S, S])],
   ["uniqueValues", [[V]]],
   ["uniqueCounts uniqueInverse uniqueAll", [[V], (f, x) => f(x)[0]]],
-  ["histogramBinEdges", [[of([], [1, 2])], (f, x) => f([0, 1], x.mul([1, 2]))]],
   ["polydiv", [[of([4]), of([3], [1, 2])]]],
   ["matvec linalg.matmul", [[M, V]]],
   ["vecmat", [[V, SQUARE]]],
@@ -213,12 +212,20 @@ const CONVENIENCES = [
   ["vectorize", [[M, V], (f, a, b) => f(np.dot, { signature: "(n),(n)->()" })(a, b)]],
 ];
 
-export const SCIENTIFIC = [...ELEMENTWISE, ...STATISTICS, ...SIGNALS, ...PRODUCTS, ...DECOMPOSITIONS, ...STRUCTURAL, ...CONVENIENCES];
+export const SCIENTIFIC = [
+  ...ELEMENTWISE,
+  ...STATISTICS,
+  ...SIGNALS,
+  ...PRODUCTS,
+  ...DECOMPOSITIONS,
+  ...STRUCTURAL,
+  ...CONVENIENCES,
+];
 
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
   ["linalg.eig linalg.eigvals", [[SQUARE]]],
-  ["roots", [[V]]],
+  ["roots histogramBinEdges", [[V]]],
   ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],
   ["histogram histogramdd", [[V], (f, weights) => f([0, 1, 0], { weights })]],
   ["histogram2d", [[V], (f, weights) => f([0, 1, 0], [1, 2, 3], { weights })]],

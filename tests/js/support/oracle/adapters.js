@@ -18,15 +18,17 @@ const CALLBACKS = {
 };
 
 /** Has an assertion give whether it holds. */
-const holding = (assertion) => (...args) => {
-  try {
-    assertion(...args);
-    return true;
-  } catch (error) {
-    if (error.name === "AssertionError") return false;
-    throw error;
-  }
-};
+const holding =
+  (assertion) =>
+  (...args) => {
+    try {
+      assertion(...args);
+      return true;
+    } catch (error) {
+      if (error.name === "AssertionError") return false;
+      throw error;
+    }
+  };
 
 function vectorize(name, ...args) {
   const options = args.at(-1) instanceof np.NdArray ? {} : args.pop();
@@ -37,7 +39,12 @@ export const ADAPTERS = {
   ...Object.fromEntries(Object.entries(np.testing).map(([name, fn]) => [`testing.${name}`, holding(fn)])),
   vectorize,
   applyOverAxes: (name, ...rest) => np.applyOverAxes(CALLBACKS[name], ...rest),
-  piecewise: (x, conditions, pieces) => np.piecewise(x, conditions, pieces.map((piece) => CALLBACKS[piece] ?? piece)),
+  piecewise: (x, conditions, pieces) =>
+    np.piecewise(
+      x,
+      conditions,
+      pieces.map((piece) => CALLBACKS[piece] ?? piece),
+    ),
   maskIndices: (n, name, k) => np.maskIndices(n, CALLBACKS[name], k),
   ndindex: (shape) => [...np.ndindex(shape)],
   ndenumerate: (a) => [...np.ndenumerate(a)],
