@@ -10,6 +10,7 @@ import { callKernel } from "../../core/kernel-call.js";
 import { checkDimensions, Layout } from "../../core/layout.js";
 import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { reduce, reductionType } from "../../core/reduce.js";
+import { commonType } from "../../core/signature.js";
 import { contiguous, convert, copy } from "../../core/step.js";
 import { isTracked, traced } from "../../core/tape.js";
 import { describe, flag, integer, real } from "../../core/values.js";
@@ -121,7 +122,8 @@ export const histogramBinEdges = define(
     const values = reals(a);
     if (weightsFor(weights, values.layout) && typeof bins === "string")
       throw new TypeError(`the rule ${describe(bins)} cannot take weights`);
-    return edgesFor(values, bins ?? 10, limits, edgeType(values));
+    const type = limits instanceof NdArray ? commonType([edgeType(values), reals(limits).type]) : edgeType(values);
+    return edgesFor(values, bins ?? 10, limits, type);
   },
 );
 
