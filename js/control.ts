@@ -33,7 +33,7 @@ function unburdened(array: NdArray): NdArray {
 }
 
 function findResults(value: unknown, found: (array: NdArray) => void): void {
-  if (value instanceof Promise) refuseAsync();
+  if (!(value instanceof NdArray) && value instanceof Promise) refuseAsync();
   findArrays(value, (array) => found(unburdened(array)));
 }
 
@@ -62,7 +62,7 @@ export const keep = define(
     findArrays(value, (array) => keepHandle(unburdened(live(array))));
     return value;
   },
-  { takesWrappers: true },
+  { takesWrappers: true, takesObject: true },
 ) as <T>(value: T) => T;
 
 export function dispose(array: NdArray): void {

@@ -1,7 +1,8 @@
 // The functions that are also methods of NdArray, with the array as their first argument.
 
 export { diff } from "./ops/calculus/calculus.js";
-export { compute, toTypedArray } from "./ops/conversion/reading.js";
+export { byteswap, tobytes, viewAs as view } from "./ops/conversion/raw-bytes.js";
+export { compute } from "./ops/conversion/reading.js";
 export { astype, copy } from "./ops/creation/creation.js";
 export { diagonal, trace } from "./ops/creation/matrices.js";
 export { put } from "./ops/editing/writing.js";
@@ -38,7 +39,7 @@ export {
   assignMul,
   assignSub,
   fill,
-} from "./ops/indexing/access.js";
+} from "./ops/indexing/assigning.js";
 export { choose, nonzero, take, takeAlongAxis } from "./ops/indexing/selection.js";
 export { dot, matmul } from "./ops/products/products.js";
 export { nanmean } from "./ops/reductions/nan-reductions.js";

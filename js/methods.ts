@@ -1,35 +1,42 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // Gives NdArray its methods.
 
+import { addBrackets } from "./api/brackets.js";
 import type { AnyFunction } from "./api/dispatch.js";
+import type { Accepted, MethodArguments, Numeric } from "./api/signature-types.js";
 import { dispose } from "./control.js";
-import type { TypedArray } from "./core/dtype.js";
+import type { DType, DTypeLike, NumberArray, TypedArray, TypedArrayOf } from "./core/dtype.js";
 import { NdArray } from "./core/ndarray.js";
+import { rewrap } from "./core/values.js";
 import { toCpu, toGpu } from "./gpu/api.js";
 import * as functions from "./method-list.js";
+import { flags, flat } from "./ops/conversion/raw-bytes.js";
 import * as reading from "./ops/conversion/reading.js";
 import { type ArrayJSON, type TransferableArray, toJSON, toTransferable } from "./ops/conversion/serialization.js";
 import { imag, real } from "./ops/elementwise/complex.js";
 import * as access from "./ops/indexing/access.js";
+import { At } from "./ops/indexing/at.js";
 import { compress } from "./ops/indexing/selection.js";
 import type { Order } from "./ops/parameters/order.js";
 import { all, any, type TruthOptions } from "./ops/reductions/reductions.js";
 import * as shape from "./ops/shapes/shape.js";
 
-type WithoutFirst<Args> = Args extends [unknown, ...infer Rest] ? Rest : never;
 type Methods<Functions> = {
-  [Name in keyof Functions]: Functions[Name] extends (...args: infer Args) => infer Result
-    ? (...args: WithoutFirst<Args>) => Result
+  [Name in keyof Functions]: Functions[Name] extends (...args: never) => infer Result
+    ? (...args: MethodArguments<Functions[Name], NdArray>) => Result
     : never;
 };
 
 interface TruthMethod {
   (axis?: null): boolean;
-  (axis: number | readonly number[] | TruthOptions, keepdims?: boolean | TruthOptions): NdArray;
+  (axis: Accepted<number | readonly number[]> | TruthOptions, keepdims?: boolean | TruthOptions): NdArray;
 }
 
 declare module "./core/ndarray.js" {
   interface NdArray extends Methods<typeof functions> {
+    /** `a[i]` is `a.get(i)`, and `a[i] = v` is `a.set(i, v)`. */
+    // biome-ignore lint/suspicious/noExplicitAny: it is read as an array but can be set to a number, which no other type allows
+    [index: number]: any;
     /** A view with the axes reversed. */
     readonly T: NdArray;
     /** A view with the last two axes exchanged. */
@@ -38,28 +45,40 @@ declare module "./core/ndarray.js" {
     readonly real: NdArray;
     /** A view of the imaginary parts. */
     readonly imag: NdArray;
+    /** The elements in C order, as a vector: a view if the array is contiguous, and otherwise a read-only copy. */
+    readonly flat: NdArray;
+    /** Whether the elements lie in C or in Fortran order with no gaps, and whether they can be written. */
+    readonly flags: { readonly cContiguous: boolean; readonly fContiguous: boolean; readonly writeable: boolean };
     /** Whether any element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
     any: TruthMethod;
     /** Whether every element is nonzero: a `boolean`, unless `axis` or `keepdims` is given. */
     all: TruthMethod;
     /** The same elements under a new shape, given as a list or as separate lengths, one of which may be -1. */
-    reshape(...shape: number[] | [shape: readonly number[], options?: Order | { order?: Order }]): NdArray;
+    reshape(...shape: Numeric[] | [shape: Accepted<readonly number[]>, options?: Order | { order?: Order }]): NdArray;
     /** A view with the axes in the order given, as a list or separately, or else reversed. */
-    transpose(...axes: number[] | [axes: readonly number[]]): NdArray;
+    transpose(...axes: Numeric[] | [axes: Accepted<readonly number[]>]): NdArray;
     /** The slices along `axis`, or the elements of the flattened array, where `condition` is true. */
-    compress(condition: ArrayLike, axis?: number | null | { axis?: number | null; out?: NdArray }): NdArray;
+    compress(condition: ArrayLike, axis?: Numeric | null | { axis?: Numeric | null; out?: NdArray }): NdArray;
     /** Python's `a[index]`: a view for integers and slices, and a copy for index arrays or a single element. */
     get(...index: access.IndexItem[]): NdArray;
     /** Python's `a[index] = value`. Returns the array. */
     set(...indexAndValue: [...index: access.IndexItem[], value: ArrayLike]): NdArray;
-    /** Starts an updated copy, as in `a.at(index).add(1)`. */
-    at(...index: access.IndexItem[]): access.At;
+    /** Starts an updated copy, as in `a.at(index).add(1)`, or an update in place, as in `a.at(index).assignAdd(1)`. */
+    at(...index: access.IndexItem[]): At;
     /** The only element, or the one at an index, as a JavaScript value. Name its type if it is not a number. */
-    item<T extends Scalar = number>(...index: number[] | [...index: number[], options: { bigint?: boolean }]): T;
+    item<T extends Scalar = number>(...index: Numeric[] | [...index: Numeric[], options: { bigint?: boolean }]): T;
     /** The elements as nested lists. 64-bit integers are numbers, unless `bigint` is set. */
     toArray<T = reading.Nested<number>>(options?: { bigint?: boolean }): T;
+    /** The same as `toArray`. */
+    tolist<T = reading.Nested<number>>(options?: { bigint?: boolean }): T;
+    /**
+     * A flat copy in C order, converted to `dtype` if that is given: `bool` as bytes, 16-bit floats as `Float32Array`,
+     * complex numbers interleaved. 64-bit integers are bigints, so name their dtype to get that type.
+     */
+    toTypedArray<Name extends DType>(dtype: Name | { dtype: Name }): TypedArrayOf<Name>;
+    toTypedArray<Data extends TypedArray = NumberArray>(dtype?: DTypeLike): Data;
     /** Lends `fn` a contiguous array's own memory, to read or write. `fn` cannot call numlane, keep the data or be async. */
-    withData<T>(fn: (data: TypedArray) => T): T;
+    withData<T, Data extends TypedArray = NumberArray>(fn: (data: Data) => T): T;
     /** A copy on the GPU, once `np.gpu.init` has found one. Weak dtypes narrow to 32 bits. */
     gpu(): NdArray;
     /** The array on the CPU: a copy of a GPU array, once the work queued for it is done, or else a view. */
@@ -77,10 +96,13 @@ declare module "./core/ndarray.js" {
   }
 }
 
+const isOneNumber = (item: unknown): boolean =>
+  typeof item === "number" || typeof item === "bigint" || (item instanceof NdArray && item.ndim === 0);
+
 /** Gathers separate numbers into the list that the function takes. */
 function listing(fn: AnyFunction): AnyFunction {
   return (array: NdArray, ...args: unknown[]) => {
-    const count = args.findIndex((item) => typeof item !== "number");
+    const count = args.findIndex((item) => !isOneNumber(item));
     if (count === 0 || args.length === 0) return fn(array, ...args);
     return count < 0 ? fn(array, args) : fn(array, args.slice(0, count), ...args.slice(count));
   };
@@ -99,8 +121,10 @@ const methods: Record<PropertyKey, AnyFunction> = {
   reshape: listing(shape.reshape),
   transpose: listing(shape.transpose),
   compress: (array, condition, ...rest) => (compress as AnyFunction)(condition, array, ...rest),
-  at: (array, ...index) => new access.At(array, index),
+  at: (array, ...index) => new At(array, index),
   toArray: reading.toArray,
+  tolist: reading.toArray,
+  toTypedArray: reading.toTypedArray,
   withData: reading.withData,
   gpu: toGpu,
   cpu: toCpu,
@@ -135,11 +159,23 @@ install("set", access.setMethod);
 for (const name of Object.keys(functions)) addMethod(functions, name);
 for (const name of Reflect.ownKeys(methods)) addMethod(methods, name);
 
-for (const [name, fn] of Object.entries({ T: shape.transpose, mT: shape.matrixTranspose, real, imag })) {
+for (const [name, fn] of Object.entries({ T: shape.transpose, mT: shape.matrixTranspose, real, imag, flat, flags })) {
   Object.defineProperty(NdArray.prototype, name, {
-    get(this: NdArray): NdArray {
-      return (fn as (array: NdArray) => NdArray)(this);
+    get(this: NdArray): unknown {
+      return (fn as AnyFunction)(this);
     },
     configurable: true,
   });
 }
+
+addBrackets(NdArray.prototype, [
+  "storage",
+  "offset",
+  "layout",
+  "type",
+  "argument",
+  "readOnly",
+  "scope",
+  "node",
+  rewrap,
+]);

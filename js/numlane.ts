@@ -1,9 +1,10 @@
 // The public API, shared by both entry points.
 
 import "./methods.js";
+import "./ops/functional/ufunc-methods.js";
 
-export type { Axes, Shape } from "./api/signature-types.js";
-export type { ElementwiseOptions } from "./api/ufunc.js";
+export type { Axes, Numeric, Shape } from "./api/signature-types.js";
+export type { Binary, ElementwiseOptions } from "./api/ufunc.js";
 export { customVjp } from "./autodiff/custom.js";
 export { type GradOptions, grad, valueAndGrad } from "./autodiff/grad.js";
 export { hessian, jacfwd, jacrev } from "./autodiff/jacobians.js";
@@ -12,10 +13,12 @@ export { type Pullback, vjp } from "./autodiff/vjp.js";
 export { type AxisTree, type VmapOptions, vmap } from "./batching/vmap.js";
 export { compile } from "./compile/compile.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
-export type { DType, TypedArray, TypeName } from "./core/dtype.js";
+export type { Casting } from "./core/casting.js";
+export type { DType, DTypeLike, NumberArray, TypedArray, TypedArrayOf, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
+export * from "./dtypes.js";
 export * as fft from "./fft/index.js";
 export {
   type Bytes,
@@ -64,7 +67,8 @@ export * from "./ops/elementwise/scaling.js";
 export * as special from "./ops/elementwise/special.js";
 export * from "./ops/elementwise/transcendental.js";
 export * from "./ops/functional/callbacks.js";
-export type { At, IndexItem } from "./ops/indexing/access.js";
+export type { IndexItem } from "./ops/indexing/access.js";
+export type { At } from "./ops/indexing/at.js";
 export * from "./ops/indexing/selection.js";
 export * from "./ops/inspection/array-spec.js";
 export * from "./ops/inspection/overlap.js";
@@ -105,3 +109,21 @@ export const inf = Number.POSITIVE_INFINITY;
 export const nan = Number.NaN;
 /** In an index, a new axis of length 1. */
 export const newaxis = null;
+/** The same as `float16`. */
+export const half = "float16";
+/** The same as `float32`. */
+export const single = "float32";
+/** The same as `float64`. */
+export const double = "float64";
+/** The same as `complex64`. */
+export const csingle = "complex64";
+/** The same as `complex128`. */
+export const cdouble = "complex128";
+/** The dtype of indices and counts. */
+export const intp = "int32";
+/** The same as `int32`. */
+export const intc = "int32";
+/** The same as `int64`. */
+export const int_ = "int64";
+/** The same as `bool`. */
+export const bool_ = "bool";

@@ -1,6 +1,7 @@
 // The one wrapper around every public function: named parameters, `out`, freeing temporaries, dispatch and errors.
 
 import { asUser, callDepth } from "../core/call-depth.js";
+import { checkCast } from "../core/casting.js";
 import { asArray } from "../core/convert.js";
 import { isInteger } from "../core/dtype.js";
 import { sameShape, showShape } from "../core/layout.js";
@@ -10,7 +11,7 @@ import { keepingDType } from "../core/numbers.js";
 import type { NumberRole } from "../core/shortcuts.js";
 import { Shortcuts } from "../core/shortcuts.js";
 import { expect, isPlainObject, isWrapper } from "../core/values.js";
-import { store } from "../core/write.js";
+import { store, write } from "../core/write.js";
 import { makeRoom } from "../runtime/load.js";
 import { settings } from "../runtime/settings.js";
 import { OutOfMemory } from "../runtime/wasm.js";
@@ -61,7 +62,7 @@ function recover(op: AnyFunction, body: AnyFunction, args: unknown[], traits: Tr
   }
   if (result !== NOT_SUPPORTED) return result;
   if (!isDispatchable(error)) throw error;
-  const message = traits.reword?.(error.message) ?? error.message;
+  const message = traits.reword?.(error.message, args) ?? error.message;
   throw new (error instanceof TypeError ? TypeError : RangeError)(`${op.name}: ${message}`, { cause: error });
 }
 
@@ -73,8 +74,7 @@ export function expectWrappers(): void {
 }
 
 function isOrListsWrapper(value: unknown): boolean {
-  if (typeof value !== "object" || value instanceof NdArray) return false;
-  return Array.isArray(value) ? isWrapper(value[0]) : isWrapper(value);
+  return isWrapper(Array.isArray(value) ? value[0] : value);
 }
 
 /** How a public function is called, beyond its parameters. */
@@ -87,8 +87,10 @@ export interface Traits {
   promotesFrom?: number;
   /** Whether it deals with wrapped arrays by itself. */
   takesWrappers?: boolean;
-  /** Puts an error's message into the words of another library. */
-  reword?: (message: string) => string;
+  /** Whether a required parameter may be a plain object, which is then not taken for named parameters. */
+  takesObject?: boolean;
+  /** Puts an error's message into the words of another library, or names the fix for a common slip. */
+  reword?: (message: string, args: readonly unknown[]) => string;
 }
 
 /** Makes a public function of `body`, which takes the list of arguments. */
@@ -146,18 +148,22 @@ function unknownOption(key: string, keys: readonly string[]): TypeError {
   return new TypeError(`unknown option "${key}"; use ${keys.join(", ") || "none"}`);
 }
 
-export function storeOut(out: unknown, value: unknown, broadcasts: boolean): NdArray {
+export function storeOut(out: unknown, value: unknown, broadcasts: boolean, casting?: unknown): NdArray {
   expect(out instanceof NdArray, "out", "an NdArray", out);
   const result = asArray(value);
   if (!broadcasts && !sameShape(out.layout.shape, result.layout.shape)) {
     throw new RangeError(`out has shape ${showShape(out.layout.shape)}, but the result has ${showShape(result.shape)}`);
   }
-  return store(live(out), result, () => "the result", result.storage.handles === 1);
+  const isTemporary = result.storage.handles === 1;
+  if (casting === undefined) return store(live(out), result, () => "the result", isTemporary);
+  checkCast(casting, result, out.type);
+  write(live(out), result, isTemporary);
+  return out;
 }
 
 /**
- * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. A final `"*out"` is
- * dealt with here, and the implementation does not see it.
+ * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. Any of them can be
+ * given by name. The result is written to `"*out"` here, so the implementation need not declare that.
  */
 export function define<const Names extends readonly string[], Types extends unknown[], Result>(
   name: string,
@@ -174,39 +180,50 @@ export function define<const Names extends readonly string[], Types extends unkn
     bare ??= names.map((key) => key.replace(/[*?]/, ""));
     return bare;
   };
-  const outPosition = names.indexOf("*out");
+  const [outPosition, castingPosition] = [names.indexOf("*out"), names.indexOf("*casting")];
   const run = implementation as unknown as AnyFunction;
 
-  const checkCount = (count: number): void => {
-    if (count < required) throw new TypeError(`${keysOf()[count]} is missing`);
+  const checkGiven = (values: readonly unknown[]): void => {
+    for (let i = 0; i < required; i++) if (values[i] === undefined) throw new TypeError(`${keysOf()[i]} is missing`);
+  };
+  const checkNotTooMany = (count: number): void => {
     if (count > positional) throw new TypeError(`too many arguments; the parameters are ${keysOf().join(", ")}`);
   };
+  /** An object in a required parameter's place that names no parameter is a wrong argument, and is reported as one. */
+  const namesRequired = (options: object): boolean => !traits?.takesObject && keysOf().some((key) => key in options);
   const placeNamed = (values: unknown[], options: Record<string, unknown>): void => {
-    const keys = keysOf();
+    const [keys, first] = [keysOf(), Math.min(values.length, required)];
     for (const key in options) {
-      const position = keys.indexOf(key, required);
-      if (position < 0) throw unknownOption(key, keys.slice(required));
+      const position = keys.indexOf(key);
+      if (position < 0) throw unknownOption(key, keys.slice(first));
       if (values[position] !== undefined) throw new TypeError(`${key} is given both by position and by name`);
       values[position] = options[key];
     }
   };
   const runNamed = (args: unknown[], options: Record<string, unknown>): unknown => {
     const values = args.slice(0, -1);
-    checkCount(values.length);
+    checkNotTooMany(values.length);
     asUser(placeNamed, values, options);
-    const out: unknown = values[outPosition];
+    checkGiven(values);
+    const out: unknown = outPosition < 0 ? undefined : values[outPosition];
     const result = out instanceof NdArray && isInteger(out.type) ? keepingDType(() => run(...values)) : run(...values);
-    return (values[outPosition] ?? null) === null
-      ? result
-      : storeOut(values[outPosition], result, traits?.broadcasts === true);
+    if (out === undefined || out === null) return result;
+    return storeOut(
+      out,
+      result,
+      traits?.broadcasts === true,
+      castingPosition < 0 ? undefined : values[castingPosition],
+    );
   };
   const promotesFrom = traits?.promotesFrom;
   const runAny = (args: unknown[]): unknown => {
     if (promotesFrom !== undefined && settings.promotion === "safe" && callDepth === 1)
       checkWeakArrays(args.slice(promotesFrom));
-    const last = args.length > required ? args[args.length - 1] : undefined;
-    if (isPlainObject(last)) return runNamed(args, last);
-    if (args.length < required || args.length > positional) checkCount(args.length);
+    const last = args.length > 0 ? args[args.length - 1] : undefined;
+    if (!(last instanceof NdArray) && isPlainObject(last) && (args.length > required || asUser(namesRequired, last)))
+      return runNamed(args, last);
+    if (args.length < required || !traits?.takesObject) checkGiven(args);
+    checkNotTooMany(args.length);
     return run(...args);
   };
   return publish(name, runAny, traits) as Fn<Names, Types, Result>;

@@ -1,33 +1,63 @@
 // Derives a public function's type from its parameter names and its implementation's parameter types.
 
-import type { NdArray } from "../core/ndarray.js";
+import type { DTypeLike, TypedArray } from "../core/dtype.js";
+import type { Convertible, NdArray } from "../core/ndarray.js";
+import type { Complex } from "../core/values.js";
 
-type Key<Name> = Name extends `${infer Optional}?` ? Optional : Name extends `*${infer Keyword}` ? Keyword : never;
+/** One number: a JavaScript one, or a 0-d array such as `a.sum()` gives. */
+export type Numeric = number | bigint | NdArray | Convertible;
 
-type Options<Names, Types> = {
-  [I in keyof Names & `${number}` as Key<Names[I]>]?: Names[I] extends "*out"
-    ? NdArray
-    : I extends keyof Types
-      ? Types[I]
-      : never;
-};
+/**
+ * All that a parameter declared as `T` accepts. Implementations check their parameters with `integer`, `integers`,
+ * `real` and `parseDType`, which take more than the plain types that they give.
+ */
+export type Accepted<T> = Complex extends T
+  ? T
+  :
+      | T
+      | ("complex128" extends T ? DTypeLike : never)
+      | (number extends T ? Numeric : never)
+      | (readonly number[] extends T ? readonly Numeric[] | NdArray | TypedArray : never);
 
-/** Every way to call: some of the optional parameters by position, and then any of them by name. */
-type Calls<Names, Types extends unknown[], Named, Given extends unknown[] = []> = Names extends readonly [
+type Field<Name, Type> = Name extends "*out"
+  ? { out?: NdArray }
+  : Name extends `${infer Key}?` | `*${infer Key}`
+    ? { [K in Key]?: Accepted<Type> }
+    : { [K in Name & string]: Accepted<Type> };
+
+/** The parameters `Names` as an object. `Before` has an item for each parameter before them. */
+type Named<Names, Types extends unknown[], Before extends unknown[]> = Names extends readonly [
   infer Name,
   ...infer Rest,
 ]
-  ? Name extends `*${string}`
-    ? [...Given, options?: Named]
-    :
-        | (Name extends `${string}?` ? [...Given, options?: Named] : never)
-        | Calls<Rest, Types, Named, [...Given, value: Types[Given["length"]]]>
-  : [...Given];
+  ? Field<Name, Types[Before["length"]]> & Named<Rest, Types, [...Before, unknown]>
+  : unknown;
+
+/** Every way to call: some parameters by position, and the others by name. */
+export type Calls<Names, Types extends unknown[], Given extends unknown[] = []> = Names extends readonly [
+  infer Name,
+  ...infer Rest,
+]
+  ?
+      | (Name extends `${string}?` | `*${string}`
+          ? [...Given, options?: Named<Names, Types, Given>]
+          : [...Given, options: Named<Names, Types, Given>])
+      | (Name extends `*${string}` ? never : Calls<Rest, Types, [...Given, value: Accepted<Types[Given["length"]]>]>)
+  : Given;
 
 /** A function with the parameters `Names`: `"a"` is required, `"axis?"` optional, and `"*out"` only taken by name. */
 export type Fn<Names extends readonly string[], Types extends unknown[], Result = NdArray> = (
-  ...args: Calls<Names, Types, Options<Names, Types>>
+  ...args: Calls<Names, Types>
 ) => Result;
+
+/** The arguments of a method that passes its own `Self`, and then these, to the function `F`. */
+export type MethodArguments<F, Self> = F extends (...args: infer All) => unknown
+  ? All extends [infer First, ...infer Rest]
+    ? Self extends First
+      ? Rest
+      : never
+    : never
+  : never;
 
 /** One axis or several; negative ones count from the end, and `null` means all. */
 export type Axes = number | readonly number[] | null;

@@ -1,30 +1,50 @@
 // Public functions for the rows of the elementwise table.
 
-import { asArray, asOperand } from "../core/convert.js";
-import { BOOL, type DType, dtypeName, parseDType, strong } from "../core/dtype.js";
+import { type Casting, checkCast } from "../core/casting.js";
+import { asArray, asMask, asOperand } from "../core/convert.js";
+import { BOOL, type DTypeLike, dtypeName, isInteger, parseDType, strong } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
-import type { ArrayLike, NdArray, Operand } from "../core/ndarray.js";
-import { checkPromotion, Op } from "../core/signature.js";
+import { SCALAR } from "../core/layout.js";
+import { type ArrayLike, live, NdArray, type Operand, takenFrom } from "../core/ndarray.js";
+import { argumentCode, boxed, checkPromotion, commonType, Op, WHERE } from "../core/signature.js";
+import { filled } from "../core/step.js";
+import { isTracked } from "../core/tracking.js";
 import { asType } from "../core/views.js";
+import { checkStorable } from "../core/write.js";
 import type { Traits } from "./define.js";
 import { define } from "./define.js";
 
 /** What every elementwise function takes by name. */
 export interface ElementwiseOptions {
   /** The dtype to compute in and give. */
-  dtype?: DType;
+  dtype?: DTypeLike;
   /** An array to write the result to, which is then returned. */
   out?: NdArray;
+  /** Where to compute. Elsewhere `out` keeps its values, and a new result is 0. */
+  where?: ArrayLike;
+  /** The rule for converting the operands to `dtype`, and the result to the dtype of `out`. */
+  casting?: Casting;
 }
 
 export type Unary = (x: ArrayLike, options?: ElementwiseOptions) => NdArray;
-export type Binary = (x1: ArrayLike, x2: ArrayLike, options?: ElementwiseOptions) => NdArray;
 
-function inDType(body: (...operands: Operand[]) => NdArray, values: unknown[], dtype: unknown): NdArray {
+/** js/ops/functional/ufunc-methods.ts adds the methods. */
+export interface Binary {
+  // biome-ignore lint/style/useShorthandFunctionType: only an interface can be added to
+  (x1: ArrayLike, x2: ArrayLike, options?: ElementwiseOptions): NdArray;
+}
+
+/** What every `Binary` inherits from. */
+export const binaryPrototype: object = Object.create(Function.prototype);
+
+type Body = (...operands: Operand[]) => NdArray;
+
+function inDType(body: Body, values: unknown[], dtype: unknown, casting: unknown): NdArray {
   const type = parseDType(dtype);
   const operands = values.map((value) => {
     const array = asArray(value);
-    checkPromotion(array, type);
+    if (casting !== undefined) checkCast(casting, array, type);
+    if (casting !== "unsafe") checkPromotion(array, type);
     return asType(array, type);
   });
   const result = body(...operands);
@@ -32,23 +52,66 @@ function inDType(body: (...operands: Operand[]) => NdArray, values: unknown[], d
   throw new TypeError(`${dtypeName(type)} gives ${result.dtype}, so dtype cannot be ${dtypeName(type)}`);
 }
 
+function promoted(body: Body, values: unknown[], casting: unknown): NdArray {
+  const operands = values.map(asOperand);
+  if (casting !== undefined)
+    for (const operand of operands) checkCast(casting, boxed(operand), commonType(operands.map(argumentCode)));
+  return body(...operands);
+}
+
+/** An element that is left out must not fail a check on integers, or send a NaN back to the gradient. */
+function withHarmlessOthers(value: unknown, mask: NdArray): unknown {
+  const matters = value instanceof NdArray && (isTracked(value) || isInteger(value.type));
+  return matters ? takenFrom(value, asType(apply(WHERE, mask, value, 1), value.type)) : value;
+}
+
+function withOptions(
+  body: Body,
+  values: unknown[],
+  dtype: unknown,
+  out: unknown,
+  where: unknown,
+  casting: unknown,
+): NdArray {
+  const mask = where === undefined || where === true ? undefined : asMask(where);
+  const operands = mask ? values.map((value) => withHarmlessOthers(value, mask)) : values;
+  const result = dtype == null ? promoted(body, operands, casting) : inDType(body, operands, dtype, casting);
+  if (!mask) return result;
+  if (!(out instanceof NdArray)) return takenFrom(result, apply(WHERE, mask, result, filled(SCALAR, 0, result.type)));
+  // The values that are kept must not pass through another dtype.
+  if (casting === undefined) checkStorable(out, result, () => "the result");
+  else checkCast(casting, result, out.type);
+  return apply(WHERE, mask, asType(result, strong(out.type)), live(out));
+}
+
 const OF_ROW: Traits = { broadcasts: true, promotesFrom: 0, numbers: "operand" };
 /** A composition may go another way for some numbers, as `power` does. */
 const OF_COMPOSITION: Traits = { ...OF_ROW, numbers: "parameter" };
 const traitsOf = (body: unknown): Traits => (typeof body === "string" ? OF_ROW : OF_COMPOSITION);
 
+const OPTIONS = ["*dtype", "*out", "*where", "*casting"];
+const [UNARY, BINARY] = [
+  ["x", ...OPTIONS],
+  ["x1", "x2", ...OPTIONS],
+];
+
 /** `body` is the name of a row, or a composition of rows. */
 export function unary(name: string, body: string | ((x: Operand) => NdArray) = name): Unary {
   const op = new Op(body as string);
   const run = typeof body === "string" ? (x: Operand) => apply(op, x) : body;
-  const call = (x: unknown, dtype?: unknown): NdArray => (dtype == null ? run(asOperand(x)) : inDType(run, [x], dtype));
-  return define(name, ["x", "*dtype", "*out"], call, traitsOf(body)) as Unary;
+  const call = (x: unknown, dtype?: unknown, out?: unknown, where?: unknown, casting?: unknown): NdArray =>
+    dtype == null && where === undefined && casting === undefined
+      ? run(asOperand(x))
+      : withOptions(run, [x], dtype, out, where, casting);
+  return define(name, UNARY, call, traitsOf(body)) as Unary;
 }
 
 export function binary(name: string, body: string | ((a: Operand, b: Operand) => NdArray) = name): Binary {
   const op = new Op(body as string);
   const run = typeof body === "string" ? (a: Operand, b: Operand) => apply(op, a, b) : body;
-  const call = (a: unknown, b: unknown, dtype?: unknown): NdArray =>
-    dtype == null ? run(asOperand(a), asOperand(b)) : inDType(run, [a, b], dtype);
-  return define(name, ["x1", "x2", "*dtype", "*out"], call, traitsOf(body)) as Binary;
+  const call = (a: unknown, b: unknown, dtype?: unknown, out?: unknown, where?: unknown, casting?: unknown): NdArray =>
+    dtype == null && where === undefined && casting === undefined
+      ? run(asOperand(a), asOperand(b))
+      : withOptions(run, [a, b], dtype, out, where, casting);
+  return Object.setPrototypeOf(define(name, BINARY, call, traitsOf(body)), binaryPrototype);
 }

@@ -5,7 +5,7 @@ import { begin } from "../runtime/message.js";
 import { SMALL_BYTES } from "../runtime/slabs.js";
 import { check, floats, messageStart, wasm } from "../runtime/wasm.js";
 import { putArray } from "./call.js";
-import { BOOL, integerRange, isInteger, type Type } from "./dtype.js";
+import { BOOL, integerRange, isInteger, strong, type Type } from "./dtype.js";
 import { type Bounds, type Input, isWhole, type Snapshot } from "./graph.js";
 import { materialize } from "./materialize.js";
 import { isTraced, needsValues } from "./tracing.js";
@@ -14,24 +14,35 @@ export function repliedBounds(): Bounds {
   return [floats[messageStart >> 1], floats[(messageStart >> 1) + 1]];
 }
 
+/** What has been noted for an array's buffer, unless that was through a view of another dtype. */
+export function notedBounds({ buffer: { bounds }, type }: Snapshot): Bounds | undefined {
+  return bounds?.type === strong(type) ? bounds.range : undefined;
+}
+
+/** `range` must hold for all of the array's buffer. */
+export function noteBounds({ buffer, type }: Snapshot, range: Bounds | undefined): void {
+  buffer.bounds = range && { type: strong(type), range };
+}
+
 /** The least and greatest of some integers or whole floats. Past 2^53 they may have been rounded. */
 export function attainedBounds(array: Snapshot): Bounds {
   const { buffer } = array;
   if (isTraced(buffer)) throw needsValues(buffer);
-  if (buffer.bounds?.[2] && isWhole(array)) return buffer.bounds;
+  const noted = notedBounds(array);
+  if (noted?.[2] && isWhole(array)) return noted;
   materialize(array);
   begin();
   putArray(array);
   check(wasm.bounds());
   const bounds = repliedBounds();
-  if (isWhole(array) && isInteger(array.type)) buffer.bounds = [bounds[0], bounds[1], true];
+  if (isWhole(array) && isInteger(array.type)) noteBounds(array, [bounds[0], bounds[1], true]);
   return bounds;
 }
 
 /** What is known without a look at the elements. */
 export function rememberedBounds(input: Input): Bounds | undefined {
   if (typeof input === "number") return [input, input];
-  return input.type === BOOL ? [0, 1] : isTraced(input.buffer) ? undefined : input.buffer.bounds;
+  return input.type === BOOL ? [0, 1] : isTraced(input.buffer) ? undefined : notedBounds(input);
 }
 
 /** Whether bounds prove that every value fits the integer dtype `type`. */
@@ -51,6 +62,6 @@ export function withBoundsOf<T extends Snapshot>(sources: readonly Input[], resu
     if (!bounds) return result;
     [low, high] = [Math.min(low, bounds[0]), Math.max(high, bounds[1])];
   }
-  if (areWithin([low, high], type)) buffer.bounds = [low, high];
+  if (areWithin([low, high], type)) noteBounds(result, [low, high]);
   return result;
 }

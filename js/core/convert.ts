@@ -25,11 +25,12 @@ import {
   WHOLE,
 } from "./dtype.js";
 import { recorder } from "./interceptor.js";
-import { checkDimensions, Layout, showShape } from "./layout.js";
+import { checkBroadcastsTo, checkDimensions, Layout, showShape } from "./layout.js";
 import { checkCount, MOST_LISTED } from "./list-limits.js";
 import type { Operand } from "./ndarray.js";
 import { live, NdArray } from "./ndarray.js";
 import { boxed } from "./signature.js";
+import { convert } from "./step.js";
 import { Complex, describe, expect, real } from "./values.js";
 import { pieces, requireDimensions, sliceAt } from "./views.js";
 
@@ -217,6 +218,15 @@ export function asArray(value: unknown, wanted?: Type): NdArray {
 
 export function asOperand(value: unknown): Operand {
   return typeof value === "number" ? value : asArray(value);
+}
+
+/** A `where` parameter, which must broadcast to `shape` if that is given. */
+export function asMask(value: unknown, shape?: readonly number[]): NdArray {
+  const mask = asArray(value);
+  if (mask.type !== BOOL && !(isLiteral(value) && mask.argument === WHOLE))
+    throw new TypeError(`where must be bool, not ${mask.dtype}`);
+  if (shape) checkBroadcastsTo(mask.layout.shape, shape);
+  return convert(mask, BOOL);
 }
 
 /** Whether `value` is written out in JavaScript numbers, bigints, booleans or complex numbers. Convert it first. */

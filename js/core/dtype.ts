@@ -21,7 +21,7 @@ import {
 import { describe } from "./values.js";
 
 /** The typed array that holds each dtype's bits. */
-const HOLDERS: Record<DType, new (buffer: ArrayBufferLike, offset: number, length: number) => TypedArray> = {
+const HOLDERS = {
   bool: Uint8Array,
   uint8: Uint8Array,
   uint16: Uint16Array,
@@ -37,10 +37,32 @@ const HOLDERS: Record<DType, new (buffer: ArrayBufferLike, offset: number, lengt
   float64: Float64Array,
   complex64: Float32Array,
   complex128: Float64Array,
-};
+} satisfies Record<DType, unknown>;
+
+/** NumPy's short names. The first of each is the one in `.npy` files. NumPy has no bfloat16. */
+const SHORT_NAMES = {
+  bool: ["b1", "?"],
+  uint8: ["u1", "B"],
+  uint16: ["u2", "H"],
+  uint32: ["u4", "I"],
+  uint64: ["u8", "L", "Q"],
+  int8: ["i1", "b"],
+  int16: ["i2", "h"],
+  int32: ["i4", "i"],
+  int64: ["i8", "l", "q"],
+  bfloat16: [],
+  float16: ["f2", "e"],
+  float32: ["f4", "f"],
+  float64: ["f8", "d"],
+  complex64: ["c8", "F"],
+  complex128: ["c16", "D"],
+} as const satisfies Record<DType, unknown>;
 
 /** The name of an element type. */
 export type DType = (typeof DTYPES)[number][0];
+
+/** A dtype, or one of NumPy's short names for it, such as `"f4"`, `"<i8"` or `"d"`. */
+export type DTypeLike = DType | `${"" | "<" | "=" | "|"}${(typeof SHORT_NAMES)[DType][number]}`;
 
 /** A dtype, or with a star the weak form that takes the width of a strong partner. */
 export type TypeName = DType | `${"int32" | "int64" | "float32" | "float64" | "complex128"}*`;
@@ -51,13 +73,23 @@ export type TypedArray =
   | Uint8ClampedArray
   | Uint16Array
   | Uint32Array
-  | BigUint64Array
   | Int8Array
   | Int16Array
   | Int32Array
-  | BigInt64Array
   | Float32Array
-  | Float64Array;
+  | Float64Array
+  | BigUint64Array
+  | BigInt64Array;
+
+// TypeScript cannot call the overloads of a union unless its members share them.
+/** A typed array of numbers, and not of bigints. */
+export type NumberArray = Exclude<TypedArray, BigUint64Array | BigInt64Array> &
+  Pick<Float64Array, "reduce" | "reduceRight">;
+
+/** What `toTypedArray` gives for a dtype. */
+export type TypedArrayOf<Name extends DType> = Name extends "float16" | "bfloat16"
+  ? Float32Array<ArrayBuffer>
+  : InstanceType<(typeof HOLDERS)[Name]>;
 
 /** A dtype's position in the table, plus `WEAK` if it is weak. */
 export type Type = number;
@@ -119,8 +151,17 @@ export function typeName(type: Type): TypeName {
   return `${dtypeName(type)}${type & WEAK ? "*" : ""}` as TypeName;
 }
 
+export function shortName(type: Type): string | undefined {
+  return SHORT_NAMES[dtypeName(type)][0];
+}
+
+export function typeOfShortName(name: string): Type | undefined {
+  const code = DTYPES.findIndex(([dtype]) => (SHORT_NAMES[dtype] as readonly string[]).includes(name));
+  return code < 0 ? undefined : code;
+}
+
 export function parseDType(name: unknown): Type {
-  const code = CODES.get(name);
+  const code = CODES.get(name) ?? (typeof name === "string" ? typeOfShortName(name.replace(/^[<=|]/, "")) : undefined);
   if (code !== undefined) return code;
   throw new TypeError(`${describe(name)} is not a dtype; use one of ${[...CODES.keys()].join(", ")}`);
 }
@@ -143,7 +184,7 @@ export function typeOfTypedArray(value: ArrayBufferView): Type | undefined {
 
 /** A typed array over the bits of `count` elements. */
 export function typedView(type: Type, buffer: ArrayBufferLike, offset: number, count: number): TypedArray {
-  return new HOLDERS[dtypeName(type)](buffer, offset, isComplex(type) ? 2 * count : count);
+  return new HOLDERS[dtypeName(type)](buffer as ArrayBuffer, offset, isComplex(type) ? 2 * count : count);
 }
 
 export function isInteger(type: Type): boolean {

@@ -158,8 +158,8 @@ export class Buffer {
   device: Placement | undefined = undefined;
   /** What the device keeps for them. Its `buffer` stands for the block. */
   remote: { readonly buffer: unknown } | undefined = undefined;
-  /** If known, for integers and `float16` weights: no element lies outside these. A write clears them. */
-  bounds: Bounds | undefined = undefined;
+  /** If known, for integers and `float16` weights: no element of this dtype lies outside these. A write clears them. */
+  bounds: { readonly type: Type; readonly range: Bounds } | undefined = undefined;
   /** Its usage, if anything has been noted. */
   known: Usage | undefined = undefined;
   /** Set inside `vmap` and `compile`, in place of the elements. */

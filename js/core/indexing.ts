@@ -43,7 +43,7 @@ function word(value: number | null): number {
 }
 
 function makesTuple(item: unknown): boolean {
-  return item === null || typeof item === "string" || item instanceof Slice || item instanceof NdArray;
+  return item === null || typeof item === "string" || item instanceof NdArray || item instanceof Slice;
 }
 
 /** A hole is an error either way, and ends the search, as there may be billions. */
@@ -72,7 +72,7 @@ class Index {
       for (const word of parseString(item)) words.push(word);
     } else if (item === null) {
       words.push(NEW_AXIS, 0, 0, 0);
-    } else if (item instanceof Slice) {
+    } else if (!(item instanceof NdArray) && item instanceof Slice) {
       const { start, stop, step } = item;
       words.push(
         SLICE + +(start !== null) + 2 * +(stop !== null) + 4 * +(step !== null),

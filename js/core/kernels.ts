@@ -4,6 +4,7 @@ import { begin } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import type { Primitive } from "./bind.js";
 import { bind } from "./bind.js";
+import { noteBounds, notedBounds } from "./bounds.js";
 import { addressOfArray, addressOfOutput, putArray, putOutput } from "./call.js";
 import { INT32, isInexact, itemSize, strong, type Type, workingType } from "./dtype.js";
 import type { Bounds, Input, Snapshot } from "./graph.js";
@@ -49,10 +50,11 @@ const FINITE_HALVES: Bounds = [-65504, 65504];
 
 export const MATMUL: Primitive<undefined> = {
   run(factors, _, out) {
-    const { buffer, layout } = factors[1] as Snapshot;
+    const weights = factors[1] as Snapshot;
+    const { buffer, layout } = weights;
     callWith(factors, out);
-    const areFinite = check(wasm.matmul(buffer.bounds === FINITE_HALVES)) === 1;
-    if (areFinite && 2 * layout.size === buffer.bytes && !overlaps(layout)) buffer.bounds = FINITE_HALVES;
+    const areFinite = check(wasm.matmul(notedBounds(weights) === FINITE_HALVES)) === 1;
+    if (areFinite && 2 * layout.size === buffer.bytes && !overlaps(layout)) noteBounds(weights, FINITE_HALVES);
   },
   cost([a]) {
     const { layout, type } = a as Snapshot;

@@ -97,6 +97,11 @@ export class NdArray {
     return this.layout.size;
   }
 
+  /** The bytes that one element takes. */
+  get itemsize(): number {
+    return itemSize(this.type);
+  }
+
   /** The bytes that the elements would take side by side. */
   get nbytes(): number {
     return this.layout.size * itemSize(this.type);

@@ -6,7 +6,7 @@
 import { begin } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import { bind, newArray } from "./bind.js";
-import { attainedBounds, rememberedBounds, repliedBounds } from "./bounds.js";
+import { attainedBounds, noteBounds, rememberedBounds, repliedBounds } from "./bounds.js";
 import { putArray, putOutput } from "./call.js";
 import { deviceOf } from "./device.js";
 import {
@@ -134,7 +134,7 @@ export function stepWithoutWrapping(
       provenBounds(operation, type, operands.map(measuredBounds)));
   if (proven) {
     const result = bind(STEP, operands, operation, layout, type);
-    result.buffer.bounds = proven;
+    noteBounds(result, proven);
     return asNumbers(result);
   }
   // Floats decide sooner whether many results fit, but not for 64 bits, nor for powers, which may be fractions.

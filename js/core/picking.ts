@@ -14,6 +14,7 @@ import { findNonzero } from "./kernels.js";
 import { broadcastShapes, checkBroadcastsTo, Layout } from "./layout.js";
 import { materialize, materializeAll } from "./materialize.js";
 import { mayBeWhole, NdArray, takenFrom } from "./ndarray.js";
+import type { Operation } from "./operation.js";
 import { onlyItem } from "./read.js";
 import { reduce } from "./reduce.js";
 import { convert } from "./step.js";
@@ -45,7 +46,7 @@ export interface Selecting {
   readonly shape: readonly number[];
   /** A position in `BOUNDS`. */
   readonly bounds: number;
-  readonly update: Update;
+  readonly update: Update | Operation;
 }
 
 /** The index arrays follow the first input. */
@@ -91,7 +92,10 @@ const SCATTER: Kernel<Selecting> = {
     putArray(inputs[0] as Snapshot);
     putList(selecting.shape);
     putPicks(inputs, selecting);
-    check(wasm.scatter(selecting.landing, selecting.bounds, UPDATES.indexOf(selecting.update)));
+    const { landing, bounds, update } = selecting;
+    check(
+      wasm.scatter(landing, bounds, typeof update === "number" ? UPDATES.length + update : UPDATES.indexOf(update)),
+    );
   },
   cost: () => PICKING_COST,
 };
@@ -131,7 +135,7 @@ export class Picking implements Picked {
   }
 
   /** Has no index array, which a recipe would keep alive. */
-  private selecting(bounds: number, update: Update = "set"): Selecting {
+  private selecting(bounds: number, update: Update | Operation = "set"): Selecting {
     const picks = this.picks.map(({ axis, length, stride }) => ({ axis, length, stride }));
     return { landing: this.landing, picks, pickShape: this.pickShape, shape: this.shape, bounds, update };
   }
@@ -155,7 +159,12 @@ export class Picking implements Picked {
     }
     const device = deviceOf([base]);
     if (device) device.scatter(this, bounds, how, values);
-    else update(base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
+    else this.scatterInWasm(how, values, bounds);
+  }
+
+  /** For arrays that are all ordinary. Any elementwise operation in the dtype of the base can then be the update. */
+  scatterInWasm(how: Update | Operation, values: NdArray, bounds = 0): void {
+    update(this.base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
   }
 }
 

@@ -37,7 +37,7 @@ export interface Wrapper {
 }
 
 export function isWrapper(value: unknown): value is Wrapper {
-  return typeof value === "object" && value !== null && rewrap in value;
+  return typeof value === "object" && value !== null && (value as Wrapper)[rewrap] !== undefined;
 }
 
 /** A short rendering of any value, for an error message. It runs none of the value's own code. */

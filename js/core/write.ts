@@ -82,7 +82,7 @@ const UPDATE: Kernel<Update> = {
 };
 
 export function checkWritable(target: NdArray): void {
-  if (target.readOnly) throw new TypeError("the array is a read-only broadcast view; write to a copy of it");
+  if (target.readOnly) throw new TypeError("the array is a read-only view; write to a copy of it");
   checkNotTracked(target);
 }
 
@@ -290,14 +290,19 @@ export function write(target: NdArray, value: NdArray, consumes = false): void {
   if (consumes) free(value);
 }
 
-/** Writes `value` if doing so needs no wider dtype than the target's own. `verb` says where the value came from. */
-export function store(target: NdArray, value: NdArray, verb: () => string, consumes: boolean): NdArray {
+/** Throws unless `value` needs no wider dtype than the target's own. `verb` says where the value came from. */
+export function checkStorable(target: NdArray, value: NdArray, verb: () => string): void {
   const common = commonTypeOfPair(strong(target.type), value.argument);
   if (strong(common) !== strong(target.type)) {
     const names = `${dtypeName(target.type)}, but ${verb()} gives ${typeName(common)}`;
     throw new TypeError(`the target is ${names}; convert one with astype`);
   }
   checkPromotion(value, target.type);
+}
+
+/** Writes `value` if `checkStorable` lets it. */
+export function store(target: NdArray, value: NdArray, verb: () => string, consumes: boolean): NdArray {
+  checkStorable(target, value, verb);
   write(target, value, consumes);
   return target;
 }

@@ -1,6 +1,6 @@
 // Arrays to and from the bytes and text of files. Reading and writing the files themselves is up to the caller.
 
-import { define } from "../api/define.js";
+import { define, type Traits } from "../api/define.js";
 import { asBytes, type Bytes } from "../core/bytes.js";
 import { asArray } from "../core/convert.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
@@ -44,11 +44,18 @@ export const load = define("load", ["bytes", "*maxBytes"], (bytes: Bytes, maxByt
 /** The bytes of a `.npy` file. */
 export const save = define("save", ["arr"], (arr: ArrayLike) => writeNpy(asArray(arr)));
 
+const OF_OBJECT: Traits = { takesObject: true };
+
 /** The bytes of a `.npz` file, from an object of arrays. */
-export const savez = define("savez", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, false));
+export const savez = define("savez", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, false), OF_OBJECT);
 
 /** As `savez`, with each array deflated. */
-export const savezCompressed = define("savezCompressed", ["arrays"], (arrays: NamedArrays) => writeNpz(arrays, true));
+export const savezCompressed = define(
+  "savezCompressed",
+  ["arrays"],
+  (arrays: NamedArrays) => writeNpz(arrays, true),
+  OF_OBJECT,
+);
 
 /** Reads a safetensors file as an object of arrays. */
 export const loadSafetensors = define("loadSafetensors", ["bytes"], (bytes: Bytes) =>
@@ -60,4 +67,5 @@ export const saveSafetensors = define(
   "saveSafetensors",
   ["arrays", "*metadata"],
   (arrays: NamedArrays, metadata?: Readonly<Record<string, string>>) => writeSafetensors(arrays, metadata),
+  OF_OBJECT,
 );

@@ -2,7 +2,7 @@
 
 import { fromBytes } from "../core/bytes.js";
 import { checkedBytes } from "../core/call.js";
-import { dtypeName, INT64, itemSize, realType, strong, type Type, UINT8 } from "../core/dtype.js";
+import { dtypeName, INT64, itemSize, realType, shortName, type Type, typeOfShortName, UINT8 } from "../core/dtype.js";
 import { Layout, parseShape, product, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
@@ -13,8 +13,6 @@ import { callWithSpans, utf8 } from "./kernels.js";
 import { checkStringCount, readStrings, type StringFormat, type Strings } from "./strings.js";
 
 const MAGIC = "\x93NUMPY";
-/** In the order of the dtypes. NumPy has no bfloat16. */
-const CODES = ["b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "", "f2", "f4", "f8", "c8", "c16"];
 /** NumPy reads no longer a header. */
 const MOST_HEADER = 10_000;
 const USUAL_HEADER = 128;
@@ -43,8 +41,8 @@ export function isNpy(bytes: Uint8Array): boolean {
 
 function parseDescr(descr: string): Type {
   const code = "<>|=".includes(descr[0]) ? descr.slice(1) : descr;
-  const type = code ? CODES.indexOf(code) : -1;
-  if (type >= 0) return type;
+  const type = typeOfShortName(code);
+  if (type !== undefined) return type;
   if (/^[Mm]8(\[\w+])?$/.test(code)) return INT64;
   if (code[0] === "O") throw new TypeError("the array holds pickled objects, which are never loaded; save numbers");
   throw new TypeError(
@@ -123,7 +121,7 @@ const dictRoom = scratch.subarray(SHORT_PREFIX);
 
 /** A version 1 header, byte for byte as NumPy writes it. It is valid until the next is made. */
 export function headerOf(array: NdArray): Uint8Array {
-  const code = CODES[strong(array.type)];
+  const code = shortName(array.type);
   if (!code) throw new TypeError("NumPy has no bfloat16; convert with astype, or use saveSafetensors");
   const { shape } = array.layout;
   const descr = `${itemSize(array.type) === 1 ? "|" : "<"}${code}`;

@@ -1,4 +1,4 @@
-// What every call on a tensor shares: parameters that can all be named, and errors in PyTorch's words.
+// What every call on a tensor shares: tensors that become arrays, and errors in PyTorch's words.
 
 import { define } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
@@ -30,23 +30,7 @@ export function inTorchWords(message: string): string {
 
 /** The array of a tensor. Anything else is given as it is. */
 export function arrayOf(value: unknown): unknown {
-  return typeof value === "object" && !(value instanceof NdArray) && isWrapper(value) ? value[toNdArray]() : value;
-}
-
-const isRequired = (name: string): boolean => name[0] !== "*" && !name.endsWith("?");
-
-/** `define` lets only optional parameters be named. So all are made optional, and `requireGiven` checks the rest. */
-export function allOptional(names: readonly string[]): string[] {
-  return names.map((name) => (isRequired(name) ? `${name}?` : name));
-}
-
-export function requiredOf(names: readonly string[]): string[] {
-  return names.filter(isRequired);
-}
-
-export function requireGiven(required: readonly string[], values: readonly unknown[]): void {
-  for (let i = 0; i < required.length; i++)
-    if (values[i] === undefined) throw new TypeError(`${required[i]} is missing`);
+  return isWrapper(value) ? value[toNdArray]() : value;
 }
 
 /** How a call is made, beyond its parameters. */
@@ -67,18 +51,16 @@ export function defineCall<Result>(
   body: (input: NdArray, ...rest: never[]) => Result,
   { numbers, takesNumber }: CallTraits = {},
 ): (input: unknown, ...args: unknown[]) => Result {
-  const required = requiredOf(names);
   const run = body as AnyFunction;
   const call = (input: unknown, a: unknown, b: unknown, c: unknown, d: unknown, e: unknown): unknown => {
     const isArray = input instanceof NdArray;
     if (isArray) live(input);
     else expect(takesNumber === true && typeof input === "number", "input", "a tensor", input);
-    if (required.length > 0) requireGiven(required, [a, b, c]);
     if (isArray && isInexact(input.type)) return run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e));
     return keepingDType(() => run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e)));
   };
   const traits = { numbers, takesWrappers: true, reword: inTorchWords };
-  return define(name, ["input", ...allOptional(names)], call, traits) as (input: unknown, ...args: unknown[]) => Result;
+  return define(name, ["input", ...names], call, traits) as (input: unknown, ...args: unknown[]) => Result;
 }
 
 /** Calls what `defineCall` gave with the user's arguments, of which the `undefined` ones at the end do not count. */

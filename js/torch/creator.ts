@@ -2,6 +2,7 @@
 
 import { define } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
+import type { Fn } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
 import type { DType } from "../core/dtype.js";
 import { type ArrayLike, live, NdArray } from "../core/ndarray.js";
@@ -9,10 +10,9 @@ import { expect, flag, isPlainObject } from "../core/values.js";
 import { detached } from "../core/views.js";
 import * as np from "../numlane.js";
 import { withDimensions } from "./arguments.js";
-import { allOptional, arrayOf, callWith, inTorchWords, requiredOf, requireGiven } from "./calls.js";
+import { arrayOf, callWith, inTorchWords } from "./calls.js";
 import { listOf, type Numbers, withName } from "./operation.js";
 import { asTorchType } from "./promotion.js";
-import type { NamedFn } from "./signature-types.js";
 import { Tensor, unwrap } from "./tensor.js";
 
 /** What every function that makes a tensor takes by name. */
@@ -34,11 +34,9 @@ export function creator<const Names extends readonly string[], Types extends unk
   name: string,
   names: Names,
   make: (dtype: DType | undefined, ...args: Types) => NdArray,
-): NamedFn<[...Names, ...OptionNames], [...AsTensors<Required<Types>>, ...OptionTypes]> {
-  const required = requiredOf(names);
+): Fn<[...Names, ...OptionNames], [...AsTensors<Required<Types>>, ...OptionTypes], Tensor> {
   const body = (...all: unknown[]): NdArray => {
     const args = names.map((_, i) => arrayOf(all[i]));
-    requireGiven(required, args);
     let [dtype, device, requiresGrad] = all.slice(names.length);
     if (names[0] === "input") {
       expect(args[0] instanceof NdArray, "input", "a tensor", args[0]);
@@ -49,7 +47,7 @@ export function creator<const Names extends readonly string[], Types extends unk
     const moved = device === undefined ? made : made.to(device as "cuda");
     return unwrap(flag(requiresGrad, "requiresGrad") ? moved.requiresGrad_() : moved) as NdArray;
   };
-  const build: AnyFunction = define(name, [...allOptional(names), ...OPTIONS], body, {
+  const build: AnyFunction = define(name, [...names, ...OPTIONS], body, {
     takesWrappers: true,
     reword: inTorchWords,
   });

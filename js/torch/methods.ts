@@ -1,5 +1,6 @@
 // Gives Tensor its methods: each function of ops/, the in-place twins of some, and those of only-methods.ts.
 
+import { addBrackets } from "../api/brackets.js";
 import type { AnyFunction } from "../api/dispatch.js";
 import { showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
@@ -34,7 +35,11 @@ type Methods<Functions> = { [Name in keyof Functions]: Method<Functions[Name]> }
 type Twins = { [Name in (typeof WITH_TWINS)[number] as `${Name}_`]: Method<(typeof functions)[Name]> };
 
 declare module "./tensor.js" {
-  interface Tensor extends Methods<typeof functions>, Methods<typeof onlyMethods>, Twins {}
+  interface Tensor extends Methods<typeof functions>, Methods<typeof onlyMethods>, Twins {
+    /** `t[i]` is `t.get(i)`, and `t[i] = v` is `t.set(i, v)`. */
+    // biome-ignore lint/suspicious/noExplicitAny: as for NdArray
+    [index: number]: any;
+  }
 }
 
 function install(name: PropertyKey, value: AnyFunction): void {
@@ -63,3 +68,4 @@ install(Symbol.dispose ?? Symbol.for("Symbol.dispose"), Tensor.prototype.dispose
 install(Symbol.toPrimitive, function (this: Tensor, hint: string) {
   return hint === "string" ? this.toString() : asNumber(this[toNdArray]());
 });
+addBrackets(Tensor.prototype, ["source"]);

@@ -5,7 +5,6 @@ import { isComplex, isInexact, isInteger } from "../core/dtype.js";
 import { resolveIndex } from "../core/indexing.js";
 import { parseAxis, parseShape, showShape } from "../core/layout.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
-import { Picking } from "../core/picking.js";
 import { withRecording } from "../core/tape.js";
 import { isTraced } from "../core/tracing.js";
 import { integer, real } from "../core/values.js";
@@ -83,7 +82,7 @@ function asIndexItem(given: unknown): unknown {
 const read = defineCall("get", ["index"], (array, index: unknown[]) => {
   // An integer on every dimension gives a view, where NumPy copies.
   const { target } = resolveIndex(array, index.map(asIndexItem));
-  return target instanceof Picking ? target.gather() : target;
+  return target instanceof NdArray ? target : target.gather();
 });
 
 /** Python's `t[index]`; see `NdArray.get`. */

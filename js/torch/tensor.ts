@@ -4,9 +4,9 @@ import { checkNotLending } from "../api/lending.js";
 import { LeafGradient } from "../autodiff/leaf-gradient.js";
 import { type GraphOptions, leafOf, named } from "../autodiff/leaves.js";
 import { type DType, isComplex, isInexact, itemSize } from "../core/dtype.js";
-import type { ArrayLike, NdArray, Scalar } from "../core/ndarray.js";
+import { type ArrayLike, NdArray, type Scalar } from "../core/ndarray.js";
 import { nodeOf } from "../core/tape.js";
-import { expect, rewrap, toNdArray } from "../core/values.js";
+import { expect, isWrapper, rewrap, toNdArray } from "../core/values.js";
 import * as np from "../numlane.js";
 import { callWith, inTorchWords } from "./calls.js";
 import { asTorchType } from "./promotion.js";
@@ -16,12 +16,12 @@ import * as state from "./state.js";
 export type Other = Tensor | ArrayLike;
 /** The array of a tensor. Anything else is given as it is. */
 export function unwrap<T>(value: Tensor | T): NdArray | T {
-  return value instanceof Tensor ? value[toNdArray]() : value;
+  return isWrapper(value) ? (value[toNdArray]() as NdArray) : (value as T);
 }
 
 /** A call with a tensor among its options has wrapped its result already. */
 export function wrap(result: NdArray | Tensor): Tensor {
-  return result instanceof Tensor ? result : new Tensor(named(asTorchType(result)));
+  return result instanceof NdArray ? new Tensor(named(asTorchType(result))) : result;
 }
 
 /** For the methods that are too quick to be calls of their own. */
@@ -35,12 +35,12 @@ function reworded(error: unknown, name: string): unknown {
 export class Tensor {
   /** @internal */
   constructor(private readonly source: NdArray | LeafGradient) {
-    if (!(source instanceof np.NdArray || source instanceof LeafGradient))
+    if (!(source instanceof NdArray || source instanceof LeafGradient))
       throw new TypeError("Tensor: make a tensor with torch.tensor, not with new");
   }
 
   private get array(): NdArray {
-    return this.source instanceof LeafGradient ? this.source.array : this.source;
+    return this.source instanceof NdArray ? this.source : this.source.array;
   }
 
   [toNdArray](): NdArray {

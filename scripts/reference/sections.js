@@ -22,6 +22,7 @@ const FAMILY_TITLES = new Map([
   ["calculus", "Calculus and polynomials"],
   ["control", "Memory, settings and threads"],
   ["core", "Conversion"],
+  ["dtypes", "Constants"],
   ["functional", "Applying your own functions"],
   ["gpu", "GPU"],
   ["numlane", "Constants"],

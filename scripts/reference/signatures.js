@@ -15,7 +15,7 @@ const alternatives = (type) => (type.isUnionType() ? type.getTypes() : [type]);
 const isBag = (type) => type.isObjectType() || type.isIntersectionType();
 
 /** @param {Type} type */
-const isFn = (type) => /^(Named|Tensor)?Fn$/.test(type.getAliasSymbol()?.name ?? "");
+const isFn = (type) => /^(Tensor)?Fn$/.test(type.getAliasSymbol()?.name ?? "");
 
 /** Prints the types of one project. */
 export class Signatures {

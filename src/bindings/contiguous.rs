@@ -4,6 +4,7 @@ use crate::code::{BadCode, decode};
 use crate::error::Result;
 use super::status::{attempt, done};
 use crate::dtype::DType::{self, *};
+use crate::kernels::fold::{self, Combiner, Rows};
 use crate::kernels::matmul::Dot;
 use crate::kernels::matmul::correlate::{self, Plane};
 use crate::kernels::sort::quantile::{self, Request};
@@ -169,4 +170,18 @@ pub unsafe fn pack_bits(bools: usize, out: usize, rows: usize, len: usize, littl
 pub unsafe fn unpack_bits(bytes: usize, out: usize, count: usize, little: bool) -> i32 {
     bits::unpack(input(bytes, count), little, output(out, 8 * count));
     0
+}
+
+/// `len` rows of `width` elements, and an output of the same size, which is not empty.
+#[wasm_bindgen]
+pub unsafe fn accumulate(start: *const u8, out: *mut u8, operation: u32, len: usize, width: usize) -> i32 {
+    done(Combiner::new(operation).map(|combiner| fold::accumulate(combiner, Rows { start, len, width }, out)))
+}
+
+/// `len` rows of `width` elements, `count` positions among them, and an output that is not empty.
+#[wasm_bindgen(js_name = reduceAt)]
+#[allow(clippy::too_many_arguments)]
+pub unsafe fn reduce_at(start: *const u8, starts: usize, out: *mut u8, operation: u32, len: usize, width: usize, count: usize, is_reorderable: bool) -> i32 {
+    let (rows, starts) = (Rows { start, len, width }, input(starts, count));
+    done(Combiner::new(operation).and_then(|combiner| fold::reduce_at(combiner, rows, starts, is_reorderable, out)))
 }

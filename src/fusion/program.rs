@@ -155,3 +155,19 @@ pub fn single_step(operation: u32, inputs: u32) -> Result<Entry> {
         program.generate(uniform, target)
     })
 }
+
+/// Runs a kernel from [`single_step`].
+///
+/// # Safety
+/// The addresses are those of the kernel's `operands` and its result, which has `count` elements.
+#[inline(always)]
+pub unsafe fn call_step(entry: Entry, operands: usize, [a, b, out]: [*mut u8; 3], count: usize) {
+    // The kernel may use 32 bytes of its arguments as working space.
+    let mut arguments = [out; 32 / size_of::<usize>()];
+    arguments[0] = a;
+    if operands == 2 {
+        arguments[1] = b;
+    }
+    // SAFETY: the caller vouches for the arrays.
+    unsafe { entry(arguments.as_mut_ptr().cast(), count) }
+}

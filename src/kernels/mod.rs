@@ -5,6 +5,7 @@
 pub mod bits;
 pub mod checks;
 pub mod cross;
+pub mod fold;
 pub mod indexing;
 pub mod matmul;
 pub mod number;

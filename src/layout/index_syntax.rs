@@ -11,10 +11,20 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
         .map(|part| {
             item(part.trim()).ok_or_else(|| {
                 let part: String = part.trim().chars().take(40).collect();
-                range_error!("\"{part}\" is not an index; write an integer, start:stop:step, ... or None")
+                range_error!("\"{part}\" is not an index; {}", advice(&part))
             })
         })
         .collect()
+}
+
+fn advice(text: &str) -> &'static str {
+    if text.contains('[') {
+        "pass a list or an array as an argument of its own"
+    } else if text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b'.') {
+        "use whole numbers. For a bound in a 0-d array, write np.slice(i, null) or ${i.item()}"
+    } else {
+        "write an integer, start:stop:step, ... or None. For a variable, use np.slice or a template string"
+    }
 }
 
 fn item(text: &str) -> Option<Item> {

@@ -2,10 +2,10 @@
 //!
 //! Planning takes longer than the work on a few elements. The views given here only describe arrays, and are not read.
 
-use crate::codegen::{self, Entry};
+use crate::codegen;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::fusion::{Program, Scratch, TILE, single_step};
+use crate::fusion::{Program, Scratch, TILE, call_step, single_step};
 use crate::kernels::matmul::{Dot, Stack};
 use crate::kernels::reduce::few::{self, Filter};
 use crate::kernels::reduce::{self, Domain, Reduction};
@@ -72,20 +72,6 @@ impl Gather {
     }
 }
 
-/// # Safety
-/// The addresses are those of the kernel's `operands` and its result, which has `count` elements.
-#[inline(always)]
-unsafe fn call(entry: Entry, operands: usize, [a, b, out]: Addresses, count: usize) {
-    // The kernel may use 32 bytes of its arguments as working space.
-    let mut arguments = [out; 32 / size_of::<usize>()];
-    arguments[0] = a;
-    if operands == 2 {
-        arguments[1] = b;
-    }
-    // SAFETY: the caller vouches for the arrays.
-    unsafe { entry(arguments.as_mut_ptr().cast(), count) }
-}
-
 impl Prepared {
     fn new(work: impl Fn(Addresses) -> Result<()> + 'static) -> Self {
         Self { work: Box::new(work), evictions: codegen::evictions() }
@@ -105,7 +91,7 @@ impl Prepared {
         Some(match [gather(0), gather(1)] {
             [None, None] => Self::new(move |addresses| {
                 // SAFETY: the arrays are as the kernel expects.
-                unsafe { call(entry, operands, addresses, count) };
+                unsafe { call_step(entry, operands, addresses, count) };
                 Ok(())
             }),
             gathers => Self::new(move |mut addresses| {
@@ -117,7 +103,7 @@ impl Prepared {
                         copy(addresses[i], offsets, scratch.buffer(i));
                         addresses[i] = scratch.buffer(i);
                     }
-                    call(entry, operands, addresses, count);
+                    call_step(entry, operands, addresses, count);
                 }
                 Ok(())
             }),

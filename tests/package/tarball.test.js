@@ -29,7 +29,7 @@ test("it runs in Node", () => {
 });
 
 const STRICT = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--target", "es2022"];
-const TYPED = ["typed.ts", "networks.ts"];
+const TYPED = ["typed.ts", "networks.ts", "ports.ts"];
 
 for (const module of ["nodenext", "preserve"]) {
   test(`strict TypeScript with module ${module} accepts the declarations, and refuses wrong dtypes and options`, () => {

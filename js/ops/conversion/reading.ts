@@ -3,7 +3,7 @@
 import { define, defineVariadic } from "../../api/define.js";
 import { lend, lending } from "../../api/lending.js";
 import { addressOfArray } from "../../core/call.js";
-import { BOOL, type TypedArray, typedView, UINT8 } from "../../core/dtype.js";
+import { BOOL, type DType, type TypedArray, typedView, typeOr, UINT8 } from "../../core/dtype.js";
 import { addressOfElement, readNumber } from "../../core/elements.js";
 import { resolveIndex } from "../../core/indexing.js";
 import { SCALAR, showShape } from "../../core/layout.js";
@@ -11,7 +11,7 @@ import { MOST_LISTED } from "../../core/list-limits.js";
 import { materialize } from "../../core/materialize.js";
 import { live, type NdArray, type Scalar } from "../../core/ndarray.js";
 import { borrow, format, onlyItem, scalarReader } from "../../core/read.js";
-import { copy } from "../../core/step.js";
+import { convert, copy } from "../../core/step.js";
 import { checkHasValues, isTraced } from "../../core/tracing.js";
 import { expect, flag, integer, isPlainObject } from "../../core/values.js";
 import { retyped, view } from "../../core/views.js";
@@ -81,8 +81,9 @@ export const toArray = define("toArray", ["a", "*bigint"], (a: NdArray, bigint?:
   return nest(0);
 });
 
-/** A flat copy in C order: `bool` as bytes, 16-bit floats as `Float32Array`, complex numbers interleaved. */
-export const toTypedArray = define("toTypedArray", ["a"], (a: NdArray) => borrow(readable(a)).slice());
+export const toTypedArray = define("toTypedArray", ["a", "dtype?"], (a: NdArray, dtype?: DType) =>
+  borrow(convert(readable(a), typeOr(dtype, a.type))).slice(),
+);
 
 export const toText = define("toString", ["a"], (a: NdArray) => {
   const state = a.scope.closed ? "freed" : a.device === "gpu" ? "GPU" : isTraced(a.buffer) ? "traced" : undefined;

@@ -1,8 +1,9 @@
 // Arrays from values, and arrays of one value.
 
-import { define } from "../../api/define.js";
+import { define, type Traits } from "../../api/define.js";
 import type { Shape } from "../../api/signature-types.js";
 import { asBytes, type Bytes, fromBytes } from "../../core/bytes.js";
+import { type Casting, checkCast } from "../../core/casting.js";
 import { asArray, asOperand, isLiteral } from "../../core/convert.js";
 import {
   type DType,
@@ -54,6 +55,7 @@ export const array = define(
   ["object", "dtype?", "*copy", "*order", "*ndmin"],
   (object: ArrayLike, dtype?: DType, copy?: boolean | null, order?: Order, ndmin?: number) =>
     make(object, dtype, copy === null ? null : flag(copy, "copy", true), order, integer(ndmin ?? 0, "ndmin", 0)),
+  listFirst("the elements go"),
 );
 
 /** As `array`, but an `NdArray` that has the dtype and order already gives a view and not a copy. */
@@ -79,10 +81,16 @@ export const copy = define("copy", ["a", "order?"], (a: ArrayLike, order?: Order
 });
 
 /** A strong copy in `dtype`. Floats truncate toward zero and saturate, NaN gives 0, and integers wrap. */
-export const astype = define("astype", ["a", "dtype", "*copy"], (a: ArrayLike, dtype: DType, copy?: boolean) => {
-  const [source, type] = [asArray(a), typeOr(dtype ?? "", FLOAT64)];
-  return flag(copy, "copy", true) ? chosen(copyOf(source, type)) : asType(source, type);
-});
+export const astype = define(
+  "astype",
+  ["a", "dtype", "*copy", "*order", "*casting"],
+  (a: ArrayLike, dtype: DType, copy?: boolean, order?: Order, casting?: Casting) => {
+    const [source, type] = [asArray(a), typeOr(dtype ?? "", FLOAT64)];
+    if (casting !== undefined) checkCast(casting, source, type);
+    if (flag(copy, "copy", true)) return chosen(copyInOrder(source, type, order));
+    return order === undefined ? asType(source, type) : make(source, dtype, null, order, 0);
+  },
+);
 
 /** As `array`, but allows only the conversions that promotion would make, and whole numbers that fit. */
 export const constant = define("constant", ["value", "dtype?"], (value: ArrayLike, dtype?: DType) => {
@@ -108,9 +116,20 @@ function fill(shape: readonly number[], value: unknown, type: Type, order?: unkn
   return isFortran(order) ? copyInOrder(result, type, order) : result;
 }
 
+/** For a function whose first parameter is a list, and whose second is not a number. */
+function listFirst(what: string): Traits {
+  const fix = `${what} in one list: write ([2, 3]), not (2, 3)`;
+  return { reword: (message, [, second]) => (typeof second === "number" ? fix : message) };
+}
+
+const OF_SHAPE = listFirst("the lengths go");
+
 function ofOneValue(name: string, value: number) {
-  return define(name, ["shape", "dtype?", "order?"], (shape: Shape, dtype?: DType, order?: Order) =>
-    fill(parseShape(shape), value, typeOr(dtype, FLOAT64), order),
+  return define(
+    name,
+    ["shape", "dtype?", "order?"],
+    (shape: Shape, dtype?: DType, order?: Order) => fill(parseShape(shape), value, typeOr(dtype, FLOAT64), order),
+    OF_SHAPE,
   );
 }
 

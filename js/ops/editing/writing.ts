@@ -1,19 +1,17 @@
 // Functions that write into their first argument, and return it.
 
 import { define } from "../../api/define.js";
-import { asArray } from "../../core/convert.js";
+import { type Casting, checkCast } from "../../core/casting.js";
+import { asArray, asMask } from "../../core/convert.js";
 import { BOUNDS } from "../../core/device.js";
-import { BOOL, dtypeName, strong } from "../../core/dtype.js";
 import { checkBroadcastsTo, Layout, showShape } from "../../core/layout.js";
 import { type ArrayLike, live, NdArray } from "../../core/ndarray.js";
-import { checkPromotion, commonType } from "../../core/signature.js";
 import { choice, expect, flag } from "../../core/values.js";
 import { asType, raveled, requireDimensions, view } from "../../core/views.js";
 import { write } from "../../core/write.js";
 import { valueFor, withoutExtraAxes } from "../indexing/access.js";
 import { setFlat } from "../indexing/flat.js";
 import { take, where } from "../indexing/selection.js";
-import { type Casting, canCast } from "../inspection/type-info.js";
 import { alongAxis, pickLines } from "../parameters/axes.js";
 import { type BoundsMode, counting } from "../parameters/indices.js";
 
@@ -84,20 +82,12 @@ export const copyto = define(
   (dst: NdArray, src: ArrayLike, casting?: Casting, mask?: ArrayLike) => {
     const array = target(dst, "dst");
     const given = asArray(src, array.type);
-    // A literal or a weak array takes the width of the target, if it is of its kind.
-    const own = given.weak ? commonType([strong(array.type), given.argument]) : given.type;
-    if (!canCast(dtypeName(own), array.dtype, casting ?? "same_kind")) {
-      throw new TypeError(
-        `${given.dtype} cannot be cast to ${array.dtype} as "${casting ?? "same_kind"}"; convert it with astype`,
-      );
-    }
-    checkPromotion(given, own);
+    checkCast(casting ?? "same_kind", given, array.type);
     const source = withoutExtraAxes(given, array.ndim);
     if (mask === undefined) write(array, source);
     else {
-      const chosen = asArray(mask);
-      if (chosen.type !== BOOL) throw new TypeError(`where must be bool, not ${chosen.dtype}`);
-      for (const each of [chosen, source]) checkBroadcastsTo(each.layout.shape, array.layout.shape);
+      const chosen = asMask(mask, array.layout.shape);
+      checkBroadcastsTo(source.layout.shape, array.layout.shape);
       write(array, where(chosen, asType(source, array.type), array), true);
     }
     return array;

@@ -1,29 +1,24 @@
-// Reading and writing through an index, and updates in place. These are methods only.
+// Reading and writing through an index. These are methods only.
 
-import { define, defineVariadic } from "../../api/define.js";
+import { defineVariadic } from "../../api/define.js";
 import { lending } from "../../api/lending.js";
 import { newArray } from "../../core/bind.js";
 import { addressOf, addressToFill } from "../../core/call.js";
-import { asUser } from "../../core/call-depth.js";
 import { asArray, isLiteral } from "../../core/convert.js";
 import type { Update } from "../../core/device.js";
-import { BOOL, INT64, isInteger, strong, type Type, WHOLE, workingType } from "../../core/dtype.js";
+import { BOOL, isInteger, strong, type Type } from "../../core/dtype.js";
 import { addressOfElement, copyElement, isCopiable, writeNumber } from "../../core/elements.js";
-import { apply, applyInPlace } from "../../core/elementwise.js";
+import { apply } from "../../core/elementwise.js";
 import { resolveIndex } from "../../core/indexing.js";
 import { range, SCALAR, sameShape } from "../../core/layout.js";
-import type { Operand } from "../../core/ndarray.js";
 import { type ArrayLike, live, NdArray, takenFrom } from "../../core/ndarray.js";
-import { areProtected, keepingDType, withoutWrapping } from "../../core/numbers.js";
-import { Picking } from "../../core/picking.js";
-import { checkFit, Op, WHERE } from "../../core/signature.js";
-import { convert, copy, filledBeside } from "../../core/step.js";
-import { anyTracked, traced } from "../../core/tape.js";
+import { checkFit, WHERE } from "../../core/signature.js";
+import { copy } from "../../core/step.js";
 import type { Slice } from "../../core/values.js";
-import { arranged, asType, retyped } from "../../core/views.js";
-import { store, write } from "../../core/write.js";
+import { arranged, asType } from "../../core/views.js";
+import { write } from "../../core/write.js";
 import { begin } from "../../runtime/message.js";
-import { add, divide, maximum, minimum, multiply, subtract } from "../elementwise/arithmetic.js";
+import { add, maximum, minimum } from "../elementwise/arithmetic.js";
 
 /**
  * One item of an index: an integer, a string of Python index syntax such as `"1:-1, ::2"`, `np.slice(...)`,
@@ -33,7 +28,7 @@ export type IndexItem = ArrayLike | string | Slice | null | readonly IndexItem[]
 
 export const get = defineVariadic("get", (args: [NdArray, ...IndexItem[]]) => {
   const { target, isElement } = resolveIndex(live(args[0]), args, 1);
-  return target instanceof Picking ? target.gather() : isElement ? copy(target) : target;
+  return target instanceof NdArray ? (isElement ? copy(target) : target) : target.gather();
 });
 
 /** As for `item`, an element that is at hand is copied with no more ado. */
@@ -64,20 +59,25 @@ export function withoutExtraAxes(value: NdArray, ndim: number): NdArray {
   return droppable ? arranged(value, range(value.ndim).slice(extra)) : value;
 }
 
+/** The index, if it is one mask of the array's shape. One value under such a mask needs no list of positions. */
+export function wholeMask(array: NdArray, index: readonly unknown[]): NdArray | undefined {
+  const [mask] = index;
+  const isMask = index.length === 1 && mask instanceof NdArray && mask.type === BOOL;
+  return isMask && sameShape(mask.layout.shape, array.layout.shape) ? live(mask) : undefined;
+}
+
 const COMBINERS = { add, min: minimum, max: maximum };
 
-function update(array: NdArray, index: readonly unknown[], how: Update, value: NdArray): void {
-  const [mask] = index;
+export function update(array: NdArray, index: readonly unknown[], how: Update, value: NdArray): void {
   const inOwnType = (values: NdArray): NdArray => asType(values, array.type);
-  const isMask = index.length === 1 && mask instanceof NdArray && mask.type === BOOL;
-  if (how === "set" && isMask && value.ndim === 0 && sameShape(mask.layout.shape, array.layout.shape)) {
-    // One value under a whole mask needs no list of positions.
-    write(array, apply(WHERE, live(mask), inOwnType(value), array), true);
+  const mask = how === "set" && value.ndim === 0 ? wholeMask(array, index) : undefined;
+  if (mask) {
+    write(array, apply(WHERE, mask, inOwnType(value), array), true);
     return;
   }
   const { target } = resolveIndex(array, index);
   const values = withoutExtraAxes(value, target.shape.length);
-  if (target instanceof Picking) target.scatter(how, values);
+  if (!(target instanceof NdArray)) target.scatter(how, values);
   else if (how === "set") write(target, values);
   else write(target, COMBINERS[how](target, inOwnType(values)), true);
 }
@@ -114,118 +114,3 @@ export function setMethod(this: NdArray, ...args: unknown[]): NdArray {
   }
   return set(this, ...(args as IndexItem[]));
 }
-
-/** `array.at(...index)[how](value)`, in `type`. */
-function copyAndUpdate(array: NdArray, index: readonly unknown[], how: Update, value: NdArray, type: Type): NdArray {
-  const result = filledBeside(array.buffer.device ? array : value, array.layout.contiguous, array, type);
-  update(result, index, how, value);
-  return result;
-}
-
-function isProtectedSum(array: NdArray, value: NdArray): boolean {
-  return (value.argument === WHOLE || isInteger(value.type)) && areProtected([array, value]);
-}
-
-/** On the GPU a number may not fit by itself, so it is wrapped first; the sum is checked. */
-function addWholeNumbers(array: NdArray, index: readonly unknown[], value: NdArray): NdArray {
-  const addend = (type: Type): NdArray => (isInteger(type) ? convert(copy(value, INT64), type) : value);
-  return withoutWrapping([array, value], array.type, (type) => copyAndUpdate(array, index, "add", addend(type), type));
-}
-
-const MARKER = new Int32Array();
-
-/** The index with each array in it replaced, and each list copied. */
-export function mapIndex(index: readonly unknown[], change: (array: NdArray) => unknown): unknown[] {
-  return index.map((item) => {
-    if (Array.isArray(item)) return mapIndex(item, change);
-    return item instanceof NdArray || ArrayBuffer.isView(item) ? change(asArray(item)) : item;
-  });
-}
-
-function updatedCopy(how: Update) {
-  return defineVariadic(`at().${how}`, ([array, index, given]: [NdArray, readonly IndexItem[], ArrayLike]) => {
-    const isWhole = isInteger(live(array).type);
-    if (how === "add" && isWhole && isProtectedSum(array, asArray(given)))
-      return addWholeNumbers(array, index, asArray(given));
-    const value = valueFor(array, given);
-    const run = (): NdArray => {
-      const type = how === "set" ? array.type : workingType(array.type);
-      return takenFrom(array, convert(copyAndUpdate(array, index, how, value, type), array.type));
-    };
-    if (!anyTracked([array, value])) return run();
-    // The rule gets the index's arrays as they are now; a marker stands in the place of each.
-    const arrays: NdArray[] = [];
-    // Lists must be known to be within the limits before they are copied.
-    if (index.some(Array.isArray)) resolveIndex(array, index);
-    const marked = asUser(mapIndex, index, (each) => arrays.push(each) && MARKER);
-    return traced(`at.${how}`, [array, value], run, marked, [array, value, ...arrays]);
-  });
-}
-
-const [setAt, addAt, minAt, maxAt] = (["set", "add", "min", "max"] as const).map(updatedCopy);
-
-/** An index into an array, ready to make an updated copy of it. Repeated indices accumulate. */
-export class At {
-  constructor(
-    private readonly array: NdArray,
-    private readonly index: readonly IndexItem[],
-  ) {}
-
-  /** A copy with the indexed elements replaced by `value`. */
-  set(value: ArrayLike): NdArray {
-    return setAt(this.array, this.index, value);
-  }
-
-  /** A copy with `value` added to the indexed elements. */
-  add(value: ArrayLike): NdArray {
-    return addAt(this.array, this.index, value);
-  }
-
-  /** A copy with the indexed elements lowered to at most `value`. */
-  min(value: ArrayLike): NdArray {
-    return minAt(this.array, this.index, value);
-  }
-
-  /** A copy with the indexed elements raised to at least `value`. */
-  max(value: ArrayLike): NdArray {
-    return maxAt(this.array, this.index, value);
-  }
-}
-
-/** Writes `value`, broadcast, over the whole array, whose dtype must be wide enough for it. Returns the array. */
-export const assign = define(
-  "assign",
-  ["a", "value"],
-  (a: NdArray, value: ArrayLike) => store(live(a), asArray(value), () => "the value", false),
-  { promotesFrom: 0 },
-);
-
-function assigner(name: string, verb: string, combine: (a: NdArray, b: ArrayLike) => NdArray) {
-  const op = new Op(combine.name);
-  return define(
-    name,
-    ["a", "value"],
-    (a: NdArray, value: ArrayLike): NdArray => {
-      const operand: Operand = typeof value === "number" ? value : asArray(value);
-      if (applyInPlace(op, live(a), operand)) return a;
-      const result = keepingDType(() => combine(retyped(a, strong(a.type)), operand));
-      return store(a, result, () => `${verb} ${typeof operand === "number" ? operand : operand.dtype}`, true);
-    },
-    { promotesFrom: 0 },
-  );
-}
-
-/** `a += value`, keeping the dtype. Returns the array. */
-export const assignAdd = assigner("assignAdd", "adding", add);
-/** `a -= value`, keeping the dtype. Returns the array. */
-export const assignSub = assigner("assignSub", "subtracting", subtract);
-/** `a *= value`, keeping the dtype. Returns the array. */
-export const assignMul = assigner("assignMul", "multiplying by", multiply);
-/** `a /= value`, keeping the dtype. Returns the array. */
-export const assignDiv = assigner("assignDiv", "dividing by", divide);
-
-/** Sets every element to `value`. Returns the array. */
-export const fill = define("fill", ["a", "value"], (a: NdArray, value: ArrayLike) => {
-  write(live(a), valueFor(a, value));
-  return a;
-});

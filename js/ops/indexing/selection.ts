@@ -1,7 +1,7 @@
 // Choosing elements by position or by condition.
 
 import { define, defineVariadic } from "../../api/define.js";
-import type { Axes } from "../../api/signature-types.js";
+import type { Axes, Numeric } from "../../api/signature-types.js";
 import { asArray, asArrays, asOperand } from "../../core/convert.js";
 import { BOUNDS } from "../../core/device.js";
 import { BOOL, INT32, isInexact, isInteger, strong, WHOLE } from "../../core/dtype.js";
@@ -21,7 +21,7 @@ import { takeFlat } from "./flat.js";
 
 /** Python's `start:stop:step`, for an index built at run time. One argument is `stop`; `null` leaves a part out. */
 export function slice(
-  ...bounds: [stop: number | null] | [start: number | null, stop: number | null, step?: number | null]
+  ...bounds: [stop: Numeric | null] | [start: Numeric | null, stop: Numeric | null, step?: Numeric | null]
 ): Slice {
   const given = bounds.length === 1 ? [null, bounds[0]] : bounds;
   const [start, stop, step] = range(3).map((i) =>
@@ -149,7 +149,7 @@ const FEW_CHOICES = 4;
 export const choose = define(
   "choose",
   ["a", "choices", "mode?", "*out"],
-  (a: ArrayLike, choices: readonly ArrayLike[] | NdArray, mode?: BoundsMode) => {
+  (a: ArrayLike, choices: readonly ArrayLike[] | NdArray, mode?: BoundsMode): NdArray => {
     if (choices instanceof NdArray && choices.ndim === 1 && choices.length > FEW_CHOICES)
       return take(choices, within(asIndices(a, "a"), choices.length, mode));
     const options = asArrays(choices, "choices");

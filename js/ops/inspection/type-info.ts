@@ -1,17 +1,15 @@
 // Facts about dtypes.
 
 import { define, defineVariadic } from "../../api/define.js";
+import { allowsCast, type Casting } from "../../core/casting.js";
 import { asOperand } from "../../core/convert.js";
 import {
-  BOOL,
   type DType,
   dtypeName,
   epsilon,
-  FLOAT64,
   floatRange,
   fractionBits,
   integerRange,
-  isComplex,
   isInexact,
   isInteger,
   itemSize,
@@ -24,7 +22,6 @@ import {
 } from "../../core/dtype.js";
 import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { argumentCode, commonType } from "../../core/signature.js";
-import { choice } from "../../core/values.js";
 
 /** The type that arrays, literals and named types combine to. A star marks a weak one. */
 export const resultType = defineVariadic("resultType", (values: (ArrayLike | DType | TypeName)[]): TypeName => {
@@ -41,33 +38,12 @@ function typeOf(value: unknown): Type {
   return strong(value instanceof NdArray ? value.type : parseType(value));
 }
 
-/** Bool, unsigned, signed, float, complex. */
-function kind(type: Type): number {
-  if (isInteger(type)) return integerRange(type)[0] < 0 ? 2 : 1;
-  return type === BOOL ? 0 : isComplex(type) ? 4 : 3;
-}
-
-function keepsEveryValue(from: Type, to: Type): boolean {
-  if (from === BOOL || kind(from) > kind(to)) return from === BOOL;
-  if (isInteger(to)) return integerRange(from)[1] <= integerRange(to)[1];
-  // NumPy counts a 64-bit integer as safe in float64, though it may be rounded.
-  if (isInteger(from)) return realType(to) === FLOAT64 || 8 * itemSize(from) <= fractionBits(to) + 1;
-  return fractionBits(from) <= fractionBits(to) && floatRange(from).max <= floatRange(to).max;
-}
-
-const CASTINGS = ["safe", "same_kind", "unsafe", "no", "equiv"] as const;
-
-/** NumPy's rules for which conversions are allowed. */
-export type Casting = (typeof CASTINGS)[number];
-
 /** Whether NumPy's rule `casting`, `"safe"` by default, allows the conversion. */
 export const canCast = define(
   "canCast",
   ["from", "to", "casting?"],
-  (from: TypeName | NdArray, to: TypeName, casting?: Casting) => {
-    const [a, b] = [typeOf(from), strong(parseType(to))];
-    return [keepsEveryValue(a, b), kind(a) <= kind(b), true][choice(casting, "casting", CASTINGS)] ?? a === b;
-  },
+  (from: TypeName | NdArray, to: TypeName, casting?: Casting) =>
+    allowsCast(casting, typeOf(from), strong(parseType(to))),
 );
 
 /** What `finfo` gives. `tiny` is `smallestNormal`, and `precision` is in decimal digits. */

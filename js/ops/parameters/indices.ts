@@ -1,6 +1,6 @@
 // Arrays that stand for positions and counts.
 
-import { attainedBounds } from "../../core/bounds.js";
+import { attainedBounds, noteBounds, notedBounds } from "../../core/bounds.js";
 import { asArray } from "../../core/convert.js";
 import { BOUNDS } from "../../core/device.js";
 import { INT32, INT64, isInexact, isInteger, itemSize, strong } from "../../core/dtype.js";
@@ -34,7 +34,7 @@ export function asIndices(value: unknown, name: string): NdArray {
   if (array.type === INT32) return array;
   const indices = asType(array, INT32);
   // The check has measured them.
-  if (isWhole(array)) indices.buffer.bounds = array.buffer.bounds;
+  if (isWhole(array)) noteBounds(indices, notedBounds(array));
   return indices;
 }
 

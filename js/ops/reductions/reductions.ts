@@ -2,66 +2,106 @@
 
 import type { Traits } from "../../api/define.js";
 import { define } from "../../api/define.js";
-import type { Axes } from "../../api/signature-types.js";
+import type { Accepted, Axes } from "../../api/signature-types.js";
+import type { Binary } from "../../api/ufunc.js";
 import { join } from "../../core/assemble.js";
 import { asArray } from "../../core/convert.js";
 import type { Reduction } from "../../core/device.js";
 import type { DType } from "../../core/dtype.js";
 import { itemSize } from "../../core/dtype.js";
-import { Layout, parseAxis, replaced, showShape } from "../../core/layout.js";
-import type { ArrayLike, NdArray } from "../../core/ndarray.js";
-import { holdsNumbers } from "../../core/ndarray.js";
+import { axisBits, Layout, parseAxis, replaced, showShape } from "../../core/layout.js";
+import { type ArrayLike, holdsNumbers, NdArray, takenFrom } from "../../core/ndarray.js";
 import { withoutWrapping } from "../../core/numbers.js";
 import { onlyItem } from "../../core/read.js";
 import { reduce, reductionType, scan } from "../../core/reduce.js";
-import { filledBeside } from "../../core/step.js";
+import { filled, filledBeside } from "../../core/step.js";
 import { checkHasValues } from "../../core/tracing.js";
-import { flag, real } from "../../core/values.js";
-import { asType, raveled } from "../../core/views.js";
-import { inDType } from "../parameters/floats.js";
+import { flag } from "../../core/values.js";
+import { asType, raveled, retyped } from "../../core/views.js";
+import { add, maximum, minimum, multiply, sqrt } from "../elementwise/arithmetic.js";
+import { asFloats, inDType } from "../parameters/floats.js";
+import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
+import { initialAs, isGiven, maskFor, meanWhere, only, parseDdof, varianceWhere } from "./subsets.js";
 
 const BY_AXIS: Traits = { numbers: "parameter" };
 
 /** Totals are 64 bits wide, so only products and sums of 64-bit integers can wrap. The GPU checks its own. */
 function totalOf(name: Reduction, array: NdArray, total: (terms: NdArray) => NdArray): NdArray {
   const mayWrap = holdsNumbers(array) && array.device === "cpu" && (name === "prod" || itemSize(array.type) === 8);
-  if (!mayWrap || name === "mean") return total(array);
+  if (!mayWrap) return total(array);
   return withoutWrapping([array], reductionType(name, array.type), (type) => total(asType(array, type)));
 }
 
-function total(name: Reduction) {
+function total(name: "sum" | "prod", combine: Binary, neutral: number) {
   return define(
     name,
-    ["a", "axis?", "dtype?", "keepdims?", "*out"],
-    (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean) =>
-      inDType(a, dtype, (array) =>
-        totalOf(name, array, (terms) => reduce(name, terms, axis, flag(keepdims, "keepdims"))),
-      ),
+    TOTAL,
+    (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean, initial?: Initial, where?: ArrayLike) =>
+      inDType(a, dtype, (array) => {
+        const keeps = flag(keepdims, "keepdims");
+        const result = totalOf(name, only(array, where, neutral), (terms) => reduce(name, terms, axis, keeps));
+        return isGiven(initial) ? combine(initialAs(initial, result.type), result) : result;
+      }),
     BY_AXIS,
   );
 }
 
-function spread(name: Reduction) {
+function spread(name: "var" | "std") {
   return define(
     name,
-    ["a", "axis?", "dtype?", "ddof?", "keepdims?", "*out"],
-    (a: ArrayLike, axis?: Axes, dtype?: DType | null, ddof?: number, keepdims?: boolean) =>
-      inDType(
-        a,
-        dtype,
-        (array) => reduce(name, array, axis, flag(keepdims, "keepdims"), real(ddof ?? 0, "ddof")),
-        true,
-      ),
+    SPREAD,
+    (
+      a: ArrayLike,
+      axis?: Axes,
+      dtype?: DType | null,
+      ddof?: number,
+      keepdims?: boolean,
+      where?: ArrayLike,
+      mean?: ArrayLike,
+      correction?: number,
+    ) => {
+      const [keeps, lost] = [flag(keepdims, "keepdims"), parseDdof(ddof, correction)];
+      if (!isGiven(where) && !isGiven(mean))
+        return inDType(a, dtype, (array) => reduce(name, array, axis, keeps, lost), true);
+      const ofSubset = (values: NdArray): NdArray => {
+        const result = varianceWhere(values, maskFor(values, where), {
+          axis,
+          keepdims: keeps,
+          ddof: lost,
+          mean,
+          noFreedom: 0,
+        });
+        return name === "std" ? sqrt(result) : result;
+      };
+      return inDType(a, dtype, (array) => asFloats(array, ofSubset), true);
+    },
     BY_AXIS,
   );
 }
 
-function extreme(name: Reduction) {
+function extreme(name: "max" | "min", pairwise: Binary) {
+  const reword = (message: string, [, second]: readonly unknown[]): string =>
+    second instanceof NdArray && /axis/.test(message)
+      ? `${message}; to compare two arrays, use ${pairwise.name}`
+      : message;
   return define(
     name,
-    ["a", "axis?", "keepdims?", "*out"],
-    (a: ArrayLike, axis?: Axes, keepdims?: boolean) => reduce(name, asArray(a), axis, flag(keepdims, "keepdims")),
-    BY_AXIS,
+    EXTREME,
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean, initial?: Initial, where?: ArrayLike) => {
+      const [array, keeps] = [asArray(a), flag(keepdims, "keepdims")];
+      if (!isGiven(initial)) {
+        if (isGiven(where) && where !== true)
+          throw new RangeError("where needs an initial value, for when it leaves out every element");
+        return reduce(name, array, axis, keeps);
+      }
+      const start = initialAs(initial, array.type);
+      if (array.size === 0) return filled(array.layout.reduced(axisBits(axis, array.ndim), keeps), start, array.type);
+      return takenFrom(
+        array,
+        retyped(pairwise(reduce(name, only(array, where, start), axis, keeps), start), array.type),
+      );
+    },
+    { ...BY_AXIS, reword },
   );
 }
 
@@ -80,23 +120,24 @@ function position(name: Reduction) {
 
 /** What `any` and `all` take by name. */
 export interface TruthOptions {
-  axis?: Axes;
+  axis?: Accepted<Axes>;
   keepdims?: boolean;
+  where?: ArrayLike;
   out?: NdArray;
 }
 
 export interface Truth {
   (a: ArrayLike, axis?: null): boolean;
-  (a: ArrayLike, axis: number | readonly number[], keepdims?: boolean | TruthOptions): NdArray;
+  (a: ArrayLike, axis: Accepted<number | readonly number[]>, keepdims?: boolean | TruthOptions): NdArray;
   (a: ArrayLike, options: TruthOptions): NdArray;
 }
 
 function truth(name: Reduction): Truth {
   return define(
     name,
-    ["a", "axis?", "keepdims?", "*out"],
-    (a: ArrayLike, axis?: Axes, keepdims?: boolean, out?: NdArray) => {
-      const result = reduce(name, asArray(a), axis, flag(keepdims, "keepdims"));
+    ["a", "axis?", "keepdims?", "*where", "*out"],
+    (a: ArrayLike, axis?: Axes, keepdims?: boolean, where?: ArrayLike, out?: NdArray) => {
+      const result = reduce(name, only(asArray(a), where, name === "all" ? 1 : 0), axis, flag(keepdims, "keepdims"));
       if ((axis ?? out ?? null) !== null || keepdims) return result;
       checkHasValues(result.buffer);
       return onlyItem(result);
@@ -114,11 +155,21 @@ function running(name: string, reduction: "sum" | "prod") {
 }
 
 /** The sum over `axis`, or of everything. Floats are summed pairwise, and integers in 64 bits. */
-export const sum = total("sum");
+export const sum = total("sum", add, 0);
 /** The product over `axis`, or of everything. Integers multiply in 64 bits. */
-export const prod = total("prod");
+export const prod = total("prod", multiply, 1);
 /** The arithmetic mean over `axis`, or of everything. */
-export const mean = total("mean");
+export const mean = define(
+  "mean",
+  MEAN,
+  (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean, where?: ArrayLike) =>
+    inDType(a, dtype, (array) => {
+      const keeps = flag(keepdims, "keepdims");
+      if (!isGiven(where)) return reduce("mean", array, axis, keeps);
+      return asFloats(array, (values) => meanWhere(values, maskFor(values, where), axis, keeps));
+    }),
+  BY_AXIS,
+);
 /** The variance: the sum of squared deviations, divided by the count less `ddof`. */
 const variance = spread("var");
 
@@ -126,9 +177,9 @@ export { variance as var };
 /** The standard deviation: the square root of `var`. */
 export const std = spread("std");
 /** The largest element over `axis`, or NaN if there is one. */
-export const max = extreme("max");
+export const max = extreme("max", maximum);
 /** The smallest element over `axis`, or NaN if there is one. */
-export const min = extreme("min");
+export const min = extreme("min", minimum);
 /** The same as `max`. */
 export const amax = max;
 /** The same as `min`. */

@@ -1,4 +1,4 @@
-// The variance as a composition, for what Rust's kernel does not serve: the GPU, and data with NaN left out.
+// The variance as a composition, for what Rust's kernel does not serve: the GPU, and data with some elements left out.
 
 import type { NdArray, Operand } from "../../core/ndarray.js";
 import { divide, subtract } from "../elementwise/arithmetic.js";
@@ -13,9 +13,11 @@ export interface Sample {
   /** How many count, and that less `ddof` in the result's shape. */
   count: Operand;
   freedom: Operand;
+  /** The mean, if it is known. */
+  mean?: NdArray;
 }
 
-export function varianceOf(values: NdArray, { sum, counted, count, freedom }: Sample): NdArray {
-  const mean = divide(sum(counted(values), true), count);
-  return divide(sum(squaredMagnitude(counted(subtract(values, mean))), false), freedom);
+export function varianceOf(values: NdArray, { sum, counted, count, freedom, mean }: Sample): NdArray {
+  const centre = mean ?? divide(sum(counted(values), true), count);
+  return divide(sum(squaredMagnitude(counted(subtract(values, centre))), false), freedom);
 }

@@ -1,6 +1,6 @@
 // Joining and splitting.
 
-import { define } from "../../api/define.js";
+import { define, type Traits } from "../../api/define.js";
 import { join, stacked } from "../../core/assemble.js";
 import { checkedBytes } from "../../core/call.js";
 import { itemOf } from "../../core/call-depth.js";
@@ -62,6 +62,14 @@ function joinAll(
   return view(copy(withFirstAxisAt(all, axis), optional(dtype)), layout);
 }
 
+const isArrayOrList = (value: unknown): boolean => Array.isArray(value) || (value instanceof NdArray && value.ndim > 0);
+
+const OF_LIST: Traits = {
+  promotesFrom: 0,
+  reword: (message, [, second]) =>
+    isArrayOrList(second) ? "the arrays go in one list: write ([a, b]), not (a, b)" : message,
+};
+
 /** Joins arrays along an existing axis, the first by default; with `axis: null`, flattened. */
 export const concatenate = define(
   "concatenate",
@@ -73,7 +81,7 @@ export const concatenate = define(
       ? joinAll(arrays, raveled, () => 0, dtype)
       : raveled(copy(asRows(arrays), optional(dtype)));
   },
-  { promotesFrom: 0 },
+  OF_LIST,
 );
 
 /** Joins arrays of one shape along a new axis, the first by default. */
@@ -88,15 +96,13 @@ export const stack = define(
     const list = asArrays(arrays);
     return stacked(list, parseAxis(axis ?? 0, list[0].ndim + 1), optional(dtype));
   },
-  { promotesFrom: 0 },
+  OF_LIST,
 );
 
 function stacker(name: string, least: number, axis: number) {
   const reshape = (array: NdArray): NdArray => (array.ndim < least ? padded(array, least) : array);
   const axisOf = (first: NdArray): number => Math.min(axis, first.ndim - 1);
-  return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => joinAll(tup, reshape, axisOf, dtype), {
-    promotesFrom: 0,
-  });
+  return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => joinAll(tup, reshape, axisOf, dtype), OF_LIST);
 }
 
 /** Joins arrays side by side: along the second axis, or the only one. */

@@ -43,11 +43,16 @@ export const size = define("size", ["a", "axis?"], (a: ArrayLike, axis?: Axes) =
 });
 
 /** Whether `element` is a single number, boolean or complex number, or a 0-d array. */
-export const isscalar = define("isscalar", ["element"], (element: unknown) => {
-  if (element instanceof NdArray) return live(element).ndim === 0;
-  const type = typeof element;
-  return type === "number" || type === "bigint" || type === "boolean" || element instanceof Complex;
-});
+export const isscalar = define(
+  "isscalar",
+  ["element"],
+  (element: unknown) => {
+    if (element instanceof NdArray) return live(element).ndim === 0;
+    const type = typeof element;
+    return type === "number" || type === "bigint" || type === "boolean" || element instanceof Complex;
+  },
+  { takesObject: true },
+);
 
 /** The same elements under a new shape, where one length may be -1. A view if the strides allow one. */
 export const reshape = define("reshape", ["a", "shape", "order?"], (a: ArrayLike, shape: Shape, order?: Order) => {

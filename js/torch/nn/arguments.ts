@@ -3,26 +3,19 @@
 import type { Caller } from "../../api/caller.js";
 import { define } from "../../api/define.js";
 import type { AnyFunction } from "../../api/dispatch.js";
+import type { Fn } from "../../api/signature-types.js";
 import { isComplex, isInexact } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { showShape } from "../../core/layout.js";
 import { live, NdArray } from "../../core/ndarray.js";
 import { isNothing } from "../../core/trees.js";
 import { choice, describe, expect, integers, real } from "../../core/values.js";
-import { allOptional, inTorchWords, requiredOf, requireGiven } from "../calls.js";
+import { inTorchWords } from "../calls.js";
 import { withName } from "../operation.js";
-import type { NamedFn } from "../signature-types.js";
 import { type Tensor, unwrap, wrap } from "../tensor.js";
 
 /** One length for every spatial dimension, or a length for each. */
 export type Sizes = number | readonly number[];
-
-/** The arguments of a method that passes its module and then those to `F`. */
-export type AfterFirst<F> = F extends (...args: infer All) => unknown
-  ? All extends [unknown, ...infer Rest]
-    ? Rest
-    : never
-  : never;
 
 /** As `caller`, with errors in PyTorch's words. */
 export function torchCaller(name: string): Caller {
@@ -34,12 +27,9 @@ export function signature<const Names extends readonly string[], Types extends u
   name: string,
   names: Names,
   implementation: (...args: Types) => Result,
-): NamedFn<Names, Types, Result> {
-  const [within, required] = [torchCaller(name), requiredOf(names)];
-  const run = define(name, allOptional(names), (...values: Types) => {
-    requireGiven(required, values);
-    return implementation(...values);
-  }) as AnyFunction;
+): Fn<Names, Types, Result> {
+  const within = torchCaller(name);
+  const run = define(name, names, implementation) as AnyFunction;
   // An outermost call would convert the tensors to arrays, at first or when it tries again after an error.
   return withName((...args: unknown[]) => within(() => run(...args) as Result), name);
 }
@@ -49,7 +39,7 @@ export function functional<const Names extends readonly string[], Types extends 
   name: string,
   names: Names,
   implementation: (...args: Types) => NdArray,
-): NamedFn<Names, Types, Tensor> {
+): Fn<Names, Types, Tensor> {
   const run = signature(name, names, implementation) as AnyFunction;
   return withName((...args: unknown[]) => wrap(run(...args) as NdArray), name);
 }

@@ -1,10 +1,10 @@
 // `torch.nn.init`: each function fills a tensor in place, with no gradient, and returns it.
 
+import type { Fn } from "../../api/signature-types.js";
 import { product, showShape } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { real } from "../../core/values.js";
 import * as np from "../../numlane.js";
-import type { NamedFn } from "../signature-types.js";
 import type { Tensor } from "../tensor.js";
 import { arrayOf, floatsOf, nonNegative, oneOf, signature, withDimensions } from "./arguments.js";
 import { normalNoise, uniformNoise } from "./noise.js";
@@ -29,7 +29,7 @@ function initializer<const Names extends readonly string[], Types extends [Tenso
   name: string,
   names: Names,
   values: (...args: Types) => NdArray,
-): NamedFn<Names, Types, Tensor> {
+): Fn<Names, Types, Tensor> {
   return signature(name, names, (...args: Types) => {
     overwriteLazily(arrayOf(args[0], "tensor"), () => values(...args));
     return args[0];

@@ -1,5 +1,6 @@
 // Reductions, and the functions that run along one dimension.
 
+import type { Axes } from "../../api/signature-types.js";
 import { type DType, isInexact, isInteger, parseDType, strong, UINT8, UINT64 } from "../../core/dtype.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { reduce } from "../../core/reduce.js";
@@ -34,7 +35,10 @@ function widened(array: NdArray, dtype: DType | null | undefined, total: NdArray
   return isNothing(dtype) && isInteger(total.type) && strong(array.type) !== UINT64 ? asLong(total) : total;
 }
 
-function totaller(name: string, fn: typeof np.sum) {
+function totaller(
+  name: string,
+  fn: (a: NdArray, axis: Axes | undefined, dtype: DType | null | undefined, keepdims: boolean) => NdArray,
+) {
   const run = (array: NdArray, dim?: Dims, keepdim?: boolean, dtype?: DType | null): NdArray =>
     widened(array, dtype, fn(array, axesOf(array, dim), dtype, flag(keepdim, "keepdim")));
   return operation(name, ["dim?", "keepdim?", "*dtype"], run, BY_DIM);

@@ -1,22 +1,28 @@
 use super::{Offsets, Surround};
-use crate::code::{Decoded, decode};
+use crate::code::BadCode;
 use crate::dtype::DType;
 use crate::error::Result;
+use crate::kernels::fold::Combiner;
 use crate::kernels::number::{Number, with_type};
 use crate::kernels::temporary::Temporary;
 use crate::layout::{self, Axis, View};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Update {
     Set,
     Add,
     Min,
     Max,
+    Combine(Combiner),
 }
 
 impl Update {
-    pub fn from_code(code: usize) -> Decoded<Self> {
-        decode("update", &[Self::Set, Self::Add, Self::Min, Self::Max], code)
+    /// The codes after those of the named updates count elementwise operations, from 0.
+    pub fn from_code(code: usize) -> Result<Self> {
+        let named = [Self::Set, Self::Add, Self::Min, Self::Max];
+        named
+            .get(code)
+            .map_or_else(|| Combiner::new((code - named.len()) as u32).map(Self::Combine), |&update| Ok(update))
     }
 }
 
@@ -32,8 +38,8 @@ struct Runs<'a> {
 
 /// Updates what `offsets` picks from `base` with `values`, which broadcast to `shape`, the shape a gather would give.
 ///
-/// Offsets are taken in order, so the last of a repeated index is what `Set` keeps. For any other update, 16-bit
-/// floats must have been widened.
+/// Offsets are taken in order, so the last of a repeated index is what `Set` keeps. For the other named updates,
+/// 16-bit floats must have been widened.
 pub fn scatter(
     base: View,
     landing: usize,
@@ -52,7 +58,11 @@ pub fn scatter(
     let copy = (!ready).then(|| Temporary::copy_of(values, dtype, if uniform { &[] } else { shape })).transpose()?;
     let values = copy.as_ref().map_or(values, Temporary::view);
 
-    let apply = updater(if (update, dtype) == (Update::Add, DType::Bool) { Update::Max } else { update }, dtype);
+    if matches!(update, Update::Combine(combiner) if combiner.dtype() != dtype) {
+        return Err(BadCode { what: "dtype", code: dtype as usize }.into());
+    }
+    let apply =
+        updater(if matches!((update, dtype), (Update::Add, DType::Bool)) { Update::Max } else { update }, dtype);
     let Surround { outer, inner, run } = &Surround::new(base, landing);
     let step = usize::from(!uniform);
     for (i, j) in (0..outer.size()).flat_map(|i| (0..inner.size()).map(move |j| (i, j))) {
@@ -65,21 +75,22 @@ pub fn scatter(
             value_steps: [step, step * inner.size() * run.len],
         };
         // SAFETY: the offsets were checked against their axes (invariant 1), and the values are contiguous or one element.
-        unsafe { apply(&runs) };
+        unsafe { apply(&runs, update) };
     }
     Ok(())
 }
 
-fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs) {
+fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs, Update) {
     // Setting moves bits, so a 16-bit float needs no arithmetic of its own.
     let dtype = if dtype.working() == dtype { dtype } else { DType::U16 };
     // SAFETY: the function returned is as unsafe as `apply`, with `T` the type of the dtype.
     with_type!(dtype, T => unsafe {
         match update {
-            Update::Set => |runs| apply::<T>(runs, |_, new| new),
-            Update::Add => |runs| apply::<T>(runs, T::plus),
-            Update::Min => |runs| apply::<T>(runs, T::extreme::<false>),
-            Update::Max => |runs| apply::<T>(runs, T::extreme::<true>),
+            Update::Set => |runs, _| apply::<T>(runs, |_, new| new),
+            Update::Add => |runs, _| apply::<T>(runs, T::plus),
+            Update::Min => |runs, _| apply::<T>(runs, T::extreme::<false>),
+            Update::Max => |runs, _| apply::<T>(runs, T::extreme::<true>),
+            Update::Combine(_) => combine,
         }
     })
 }
@@ -87,20 +98,35 @@ fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs) {
 /// # Safety
 /// Every element that `runs` describes is a `T` in a live array.
 unsafe fn apply<T: Number>(runs: &Runs, combine: impl Fn(T, T) -> T) {
-    let &Runs { base, offsets, run, values, value_steps: [within, between] } = runs;
-    let (len, stride) = (run.len, run.strides[0]);
-    let (scale, values) = (offsets.scale, values.cast::<T>());
-    let starts = (offsets.list().iter().enumerate())
-        .map(|(i, &offset)| (base.wrapping_offset(offset as isize * scale), values.wrapping_add(i * between)));
     // SAFETY: the caller vouches for both elements.
-    let update = |target: *mut u8, value: *const T| unsafe { *target.cast() = combine(*target.cast(), *value) };
-    if len == 1 {
-        return starts.for_each(|(target, value)| update(target, value));
-    }
-    for (mut target, mut value) in starts {
-        for _ in 0..len {
-            update(target, value);
-            (target, value) = (target.wrapping_offset(stride), value.wrapping_add(within));
+    runs.for_each(size_of::<T>(), |target, value| unsafe { *target.cast() = combine(*target.cast(), *value.cast()) });
+}
+
+/// # Safety
+/// Every element that `runs` describes is in a live array of the combiner's dtype.
+unsafe fn combine(runs: &Runs, update: Update) {
+    let Update::Combine(combiner) = update else { return };
+    // SAFETY: the caller vouches for both elements.
+    runs.for_each(combiner.dtype().size(), |target, value| unsafe { combiner.combine(target, value, target, 1) });
+}
+
+impl Runs<'_> {
+    /// Visits each target with its value. An element has `size` bytes.
+    #[inline(always)]
+    fn for_each(&self, size: usize, update: impl Fn(*mut u8, *const u8)) {
+        let &Runs { base, offsets, run, values, value_steps: [within, between] } = self;
+        let (len, stride, scale) = (run.len, run.strides[0], offsets.scale);
+        let starts = (offsets.list().iter().enumerate()).map(|(i, &offset)| {
+            (base.wrapping_offset(offset as isize * scale), values.wrapping_add(i * between * size))
+        });
+        if len == 1 {
+            return starts.for_each(|(target, value)| update(target, value));
+        }
+        for (mut target, mut value) in starts {
+            for _ in 0..len {
+                update(target, value);
+                (target, value) = (target.wrapping_offset(stride), value.wrapping_add(within * size));
+            }
         }
     }
 }

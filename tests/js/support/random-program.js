@@ -18,7 +18,7 @@ const REFUSALS = [
   /^RangeError: withData: the array is not contiguous/,
   /^TypeError: \w+: (complex\d+|bool)\*? is not supported/,
   /^TypeError: bitwiseXor: float\d+\*? is not supported/,
-  /^TypeError: \w+: the array is a read-only broadcast view/,
+  /^TypeError: \w+: the array is a read-only view/,
   /^TypeError: \w+: the target is \S+, but .+ gives \S+; convert one with astype/,
 ];
 

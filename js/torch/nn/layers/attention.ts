@@ -1,3 +1,4 @@
+import type { MethodArguments } from "../../../api/signature-types.js";
 import { BOOL, type DType } from "../../../core/dtype.js";
 import { showShape } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
@@ -5,16 +6,7 @@ import { convert } from "../../../core/step.js";
 import { flag, integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
 import { type Tensor, wrap } from "../../tensor.js";
-import {
-  type AfterFirst,
-  floatsOf,
-  guarded,
-  optionalFloats,
-  probability,
-  signature,
-  withDimensions,
-  withShape,
-} from "../arguments.js";
+import { floatsOf, guarded, optionalFloats, probability, signature, withDimensions, withShape } from "../arguments.js";
 import { attend, attentionWeights, maskOf } from "../functional/attention.js";
 import { dropped } from "../functional/dropout.js";
 import { affine } from "../functional/linear.js";
@@ -222,7 +214,7 @@ export class MultiheadAttention extends Module {
   }
 
   /** Gives the output and the weights, which are `null` if `needWeights` is `false`. In a `bool` mask, true hides a key. */
-  forward(...args: AfterFirst<typeof run>): [output: Tensor, weights: Tensor | null] {
+  forward(...args: MethodArguments<typeof run, MultiheadAttention>): [output: Tensor, weights: Tensor | null] {
     const [output, weights] = (run as (...all: unknown[]) => NdArray[])(this, ...args);
     return [wrap(output), weights ? wrap(weights) : null];
   }

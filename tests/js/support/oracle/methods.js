@@ -1,3 +1,5 @@
+import * as np from "numlane";
+
 function set(a, ...rest) {
   a.set(...rest);
   return a;
@@ -17,4 +19,8 @@ export const METHODS = {
   "at.add": at("add"),
   "at.min": at("min"),
   "at.max": at("max"),
+  // The cases come in layouts with gaps too, which only a view of the same size takes.
+  view: (a, dtype) => (np.zeros(0, dtype).itemsize === a.itemsize ? a : a.copy()).view(dtype),
+  tobytes: (a, order) => np.asarray(a.tobytes(order)),
+  byteswap: (a) => np.asarray(a.byteswap().tobytes()),
 };

@@ -1,0 +1,217 @@
+// Gives the binary ufuncs `reduce`, `accumulate`, `reduceat`, `outer` and `at`.
+
+import { define } from "../../api/define.js";
+import type { Axes } from "../../api/signature-types.js";
+import { type Binary, binaryPrototype } from "../../api/ufunc.js";
+import { join } from "../../core/assemble.js";
+import type { Casting } from "../../core/casting.js";
+import { asArray } from "../../core/convert.js";
+import {
+  BOOL,
+  type DType,
+  dtypeName,
+  FLOAT64,
+  INT32,
+  isHalf,
+  isInteger,
+  parseDType,
+  strong,
+  workingType,
+} from "../../core/dtype.js";
+import { apply } from "../../core/elementwise.js";
+import { axisBits, Layout, parseAxes, parseAxis, product, range, SCALAR } from "../../core/layout.js";
+import type { ArrayLike } from "../../core/ndarray.js";
+import { asNumbers, holdsNumbers, live, NdArray, takenFrom } from "../../core/ndarray.js";
+import { reductionType } from "../../core/reduce.js";
+import { WHERE } from "../../core/signature.js";
+import { convert, copy, filled, filledBeside } from "../../core/step.js";
+import { expect, flag } from "../../core/values.js";
+import {
+  alike,
+  arranged,
+  asType,
+  pieces,
+  requireDimensions,
+  reshaped,
+  sliceAt,
+  swapped,
+  view,
+  withAxisAt,
+} from "../../core/views.js";
+import { add, multiply } from "../elementwise/arithmetic.js";
+import type { IndexItem } from "../indexing/access.js";
+import { inDType } from "../parameters/floats.js";
+import { asIndices, within } from "../parameters/indices.js";
+import { nanmax, nanmin } from "../reductions/nan-reductions.js";
+import type { Initial } from "../reductions/parameters.js";
+import { cumprod, cumsum, max, min, prod, sum } from "../reductions/reductions.js";
+import { initialAs, isGiven, maskFor, only } from "../reductions/subsets.js";
+import { accumulateRows, IDENTITIES, isIdempotent, isReorderable, reduceRows, reduceRowsAt } from "./folds.js";
+import { updateAt } from "./ufunc-at.js";
+
+/** `array` in the dtype that folding it gives. */
+function inFoldedType(ufunc: Binary, a: unknown, dtype: unknown): NdArray {
+  const given = asArray(a);
+  const array = isGiven(dtype) ? asType(given, parseDType(dtype)) : given;
+  const nothing = filled(Layout.of([0]), 0, array.type);
+  const isTotal = (ufunc === add || ufunc === multiply) && !isGiven(dtype);
+  const { type } = ufunc(nothing, nothing);
+  const isComparison = type === BOOL && array.type !== BOOL && !ufunc.name.startsWith("logical");
+  if (isComparison || (isGiven(dtype) && strong(type) !== array.type))
+    throw new TypeError(`${array.dtype} gives ${dtypeName(type)}, which cannot be combined with the next element`);
+  const result = convert(array, isTotal ? reductionType("sum", array.type) : type);
+  return holdsNumbers(array) && isInteger(result.type) ? asNumbers(result) : result;
+}
+
+/** Runs `fold`, which works along the first axis, along `axis`. 16-bit floats are rounded once, at the end. */
+function alongFirst(array: NdArray, axis: unknown, fold: (rows: NdArray) => NdArray): NdArray {
+  const along = parseAxis(axis ?? 0, requireDimensions(array, 1).ndim);
+  const rows = convert(along === 0 ? array : swapped(array, 0, along), workingType(array.type));
+  const result = along === 0 ? fold(rows) : copy(swapped(fold(rows), 0, along));
+  return isHalf(array.type) ? convert(result, array.type) : result;
+}
+
+/** The reduced axes as one, in front of the others. */
+function asRowsToReduce(array: NdArray, axes: readonly number[]): NdArray {
+  const kept = range(array.ndim).filter((axis) => !axes.includes(axis));
+  const moved = arranged(array, [...axes, ...kept]);
+  const { shape } = moved.layout;
+  return axes.length === 1 ? moved : reshaped(moved, [product(shape, 0, axes.length), ...shape.slice(axes.length)]);
+}
+
+function reduceAny(ufunc: Binary, array: NdArray, axes: readonly number[], initial: unknown, where: unknown): NdArray {
+  if (axes.length > 1 && !isReorderable(ufunc))
+    throw new RangeError("the order of the elements matters, so give one axis");
+  const identity = IDENTITIES[ufunc.name];
+  const neutral =
+    identity === undefined
+      ? undefined
+      : convert(filled(SCALAR, identity, Number.isFinite(identity) ? INT32 : FLOAT64), array.type);
+  const start = isGiven(initial) ? initialAs(initial, array.type) : neutral;
+  const filler = neutral ?? (isIdempotent(ufunc) ? start : undefined);
+  const rows = asRowsToReduce(filler ? only(array, where, filler) : array, axes);
+  if (!start) {
+    if (isGiven(where) || rows.length === 0)
+      throw new RangeError(
+        `${isGiven(where) ? "where" : "an empty axis"} needs an initial value, as there is no identity`,
+      );
+    return reduceRows(ufunc, rows);
+  }
+  const first = takenFrom(array, filledBeside(rows, rows.layout.withoutAxis(0).contiguous, start, array.type));
+  if (rows.length === 0) return first;
+  if (isReorderable(ufunc)) return ufunc(first, reduceRows(ufunc, rows));
+  if (!isGiven(where)) return reduceRows(ufunc, join([withAxisAt(first, 0), rows], 0));
+  const masks = asRowsToReduce(maskFor(array, where), axes);
+  const step = (total: NdArray, i: number): NdArray =>
+    apply(WHERE, sliceAt(masks, 0, i), ufunc(total, sliceAt(rows, 0, i)), total);
+  return pieces(rows.length).reduce(step, first);
+}
+
+/** The functions that are these ufuncs' `reduce`. */
+const TOTALS: Readonly<Record<string, typeof sum | undefined>> = { add: sum, multiply: prod };
+const EXTREMES: Readonly<Record<string, typeof max | undefined>> = {
+  maximum: max,
+  minimum: min,
+  fmax: nanmax,
+  fmin: nanmin,
+};
+const RUNNING: Readonly<Record<string, typeof cumsum | undefined>> = { add: cumsum, multiply: cumprod };
+
+const METHODS = {
+  reduce: (ufunc: Binary) =>
+    define(
+      `${ufunc.name}.reduce`,
+      ["array", "axis?", "dtype?", "keepdims?", "initial?", "where?", "*out"],
+      (
+        a: ArrayLike,
+        axis?: Axes,
+        dtype?: DType | null,
+        keepdims?: boolean,
+        initial?: Initial,
+        mask?: ArrayLike,
+      ): NdArray => {
+        const [given, where] = [asArray(a), mask === true ? undefined : mask];
+        const along = axis !== undefined ? axis : given.ndim > 0 ? 0 : null;
+        const total = TOTALS[ufunc.name];
+        if (total) return total(given, along, dtype, keepdims, initial, where);
+        const extreme = EXTREMES[ufunc.name];
+        if (extreme) return inDType(given, dtype, (array) => extreme(array, along, keepdims, initial, where));
+        const array = inFoldedType(ufunc, given, dtype);
+        const result = reduceAny(
+          ufunc,
+          convert(array, workingType(array.type)),
+          parseAxes(along, array.ndim),
+          initial,
+          where,
+        );
+        const layout = array.layout.reduced(axisBits(along, array.ndim), flag(keepdims, "keepdims"));
+        return view(isHalf(array.type) ? convert(result, array.type) : result, layout);
+      },
+    ),
+  accumulate: (ufunc: Binary) =>
+    define(
+      `${ufunc.name}.accumulate`,
+      ["array", "axis?", "dtype?", "*out"],
+      (a: ArrayLike, axis?: number, dtype?: DType | null): NdArray => {
+        const running = RUNNING[ufunc.name];
+        if (running) return running(requireDimensions(asArray(a), 1), axis ?? 0, dtype);
+        return alongFirst(inFoldedType(ufunc, a, dtype), axis, (rows) => accumulateRows(ufunc, rows));
+      },
+    ),
+  reduceat: (ufunc: Binary) =>
+    define(
+      `${ufunc.name}.reduceat`,
+      ["array", "indices", "axis?", "dtype?", "*out"],
+      (a: ArrayLike, indices: ArrayLike, axis?: number, dtype?: DType | null): NdArray => {
+        const starts = requireDimensions(asIndices(indices, "indices"), 1, 1);
+        return alongFirst(inFoldedType(ufunc, a, dtype), axis, (rows) =>
+          reduceRowsAt(ufunc, rows, within(starts, rows.length, "raise")),
+        );
+      },
+    ),
+  outer: (ufunc: Binary) =>
+    define(
+      `${ufunc.name}.outer`,
+      ["A", "B", "*dtype", "*out", "*where", "*casting"],
+      (a: ArrayLike, b: ArrayLike, dtype?: DType, out?: NdArray, where?: ArrayLike, casting?: Casting): NdArray => {
+        const [left, right] = [asArray(a), asArray(b)];
+        const column = alike(left, arranged(left, [...range(left.ndim), ...range(right.ndim).fill(-1)]));
+        return isGiven(dtype ?? where ?? casting)
+          ? ufunc(column, right, { dtype, out, where, casting })
+          : ufunc(column, right);
+      },
+    ),
+  at: (ufunc: Binary) =>
+    define(`${ufunc.name}.at`, ["a", "indices", "b"], (a: NdArray, indices: IndexItem, b: ArrayLike): NdArray => {
+      expect(a instanceof NdArray, "a", "an NdArray", a);
+      return updateAt(ufunc, live(a), indices, b);
+    }),
+};
+
+type Method<Name extends keyof typeof METHODS> = ReturnType<(typeof METHODS)[Name]>;
+
+declare module "../../api/ufunc.js" {
+  interface Binary {
+    /** Combines the elements along `axis`, the first by default, from the left. `np.add.reduce` is a sum. */
+    readonly reduce: Method<"reduce">;
+    /** As `reduce`, keeping each result on the way. `np.maximum.accumulate` is a running maximum. */
+    readonly accumulate: Method<"accumulate">;
+    /** Reduces from each of `indices` up to the next, and from the last to the end. */
+    readonly reduceat: Method<"reduceat">;
+    /** The function of every pair of an element of `A` and one of `B`. Its shape is both of theirs, joined. */
+    readonly outer: Method<"outer">;
+    /** Combines `b` into the elements of `a` at `indices`, in place, once for each time that an index occurs. Returns `a`. */
+    readonly at: Method<"at">;
+  }
+}
+
+// There are hundreds of such methods, so each is made when it is first asked for.
+for (const [name, make] of Object.entries(METHODS)) {
+  Object.defineProperty(binaryPrototype, name, {
+    get(this: Binary): unknown {
+      const value = make(this);
+      Object.defineProperty(this, name, { value });
+      return value;
+    },
+  });
+}
