@@ -38,12 +38,12 @@ function parseString(text: string): readonly number[] {
 }
 
 /** No axis is longer than this, so clamping changes no selection. */
-function word(value: number | null): number {
-  return Math.max(-(2 ** 31), Math.min(value ?? 0, 2 ** 31 - 1));
+function word(value: unknown): number {
+  return Math.max(-(2 ** 31), Math.min(integer(value ?? 0, "a part of a slice"), 2 ** 31 - 1));
 }
 
 function makesTuple(item: unknown): boolean {
-  return item === null || typeof item === "string" || item instanceof Slice || item instanceof NdArray;
+  return item === null || typeof item === "string" || item instanceof NdArray || item instanceof Slice;
 }
 
 /** A hole is an error either way, and ends the search, as there may be billions. */
@@ -72,7 +72,7 @@ class Index {
       for (const word of parseString(item)) words.push(word);
     } else if (item === null) {
       words.push(NEW_AXIS, 0, 0, 0);
-    } else if (item instanceof Slice) {
+    } else if (!(item instanceof NdArray) && item instanceof Slice) {
       const { start, stop, step } = item;
       words.push(
         SLICE + +(start !== null) + 2 * +(stop !== null) + 4 * +(step !== null),

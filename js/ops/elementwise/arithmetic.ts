@@ -88,12 +88,12 @@ function limited(array: NdArray, bound: ArrayLike | null | undefined, limit: typ
   return isWeak ? retyped(result, result.type | WEAK) : result;
 }
 
-/** `a`, raised to `min` and then lowered to `max`. Either bound may be `null`. */
+/** `a`, raised to `min` and then lowered to `max`. Either bound may be `null`. `aMin` and `aMax` are their older names. */
 export const clip = define(
   "clip",
-  ["a", "min?", "max?", "*out"],
-  (a: ArrayLike, min?: ArrayLike | null, max?: ArrayLike | null): NdArray => {
-    const array = asArray(a);
+  ["a", "min?", "max?", "*aMin", "*aMax", "*out"],
+  (a: ArrayLike, low?: ArrayLike | null, high?: ArrayLike | null, aMin?: ArrayLike | null, aMax?: ArrayLike | null): NdArray => {
+    const [array, min, max] = [asArray(a), low ?? aMin, high ?? aMax];
     return (min ?? max ?? null) === null ? copy(array) : limited(limited(array, min, maximum), max, minimum);
   },
   { broadcasts: true, promotesFrom: 0 },

@@ -1,7 +1,7 @@
 // Choosing elements by position or by condition.
 
 import { define, defineVariadic } from "../../api/define.js";
-import type { Axes } from "../../api/signature-types.js";
+import type { Axes, Numeric } from "../../api/signature-types.js";
 import { asArray, asArrays, asOperand } from "../../core/convert.js";
 import { BOUNDS } from "../../core/device.js";
 import { BOOL, INT32, isInexact, isInteger, strong, WHOLE } from "../../core/dtype.js";
@@ -24,7 +24,7 @@ import { takeFlat } from "./flat.js";
  * `mgrid`, `ogrid`, `r_` and `c_` take fractions and a complex step.
  */
 export function slice(
-  ...bounds: [stop: number | null] | [start: number | null, stop: number | null, step?: number | Complex | null]
+  ...bounds: [stop: Numeric | null] | [start: Numeric | null, stop: Numeric | null, step?: Numeric | Complex | null]
 ): Slice {
   const [start, stop, step] = bounds.length === 1 ? [null, bounds[0]] : bounds;
   const bound = (value: unknown): number | null => ((value ?? null) === null ? null : real(value, "slice: a bound"));
@@ -150,7 +150,7 @@ const FEW_CHOICES = 4;
 export const choose = define(
   "choose",
   ["a", "choices", "mode?", "*out"],
-  (a: ArrayLike, choices: readonly ArrayLike[] | NdArray, mode?: BoundsMode) => {
+  (a: ArrayLike, choices: readonly ArrayLike[] | NdArray, mode?: BoundsMode): NdArray => {
     if (choices instanceof NdArray && choices.ndim === 1 && choices.length > FEW_CHOICES)
       return take(choices, within(asIndices(a, "a"), choices.length, mode));
     const options = asArrays(choices, "choices");

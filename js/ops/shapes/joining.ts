@@ -1,9 +1,10 @@
 // Joining and splitting.
 
-import { define } from "../../api/define.js";
+import { define, type Traits } from "../../api/define.js";
 import { join, stacked } from "../../core/assemble.js";
 import { checkedBytes } from "../../core/call.js";
 import { itemOf } from "../../core/call-depth.js";
+import { type Casting, castAll } from "../../core/casting.js";
 import { asArray, asArrays, asRows } from "../../core/convert.js";
 import { type DType, parseDType, type Type } from "../../core/dtype.js";
 import { checkDimensions, Layout, parseAxis, range, replaced } from "../../core/layout.js";
@@ -35,6 +36,10 @@ function optional(dtype: unknown): Type | undefined {
   return dtype === undefined || dtype === null ? undefined : parseDType(dtype);
 }
 
+function cast(arrays: Arrays, dtype: unknown, casting: unknown): Arrays {
+  return casting === undefined ? arrays : castAll(casting, asArrays(arrays), dtype);
+}
+
 /** Reshapes each array. A literal among them still counts as one. */
 function each(arrays: NdArray[], reshape: (array: NdArray) => NdArray): NdArray[] {
   return arrays.map((array) => alike(array, reshape(array)));
@@ -62,25 +67,35 @@ function joinAll(
   return view(copy(withFirstAxisAt(all, axis), optional(dtype)), layout);
 }
 
+const isArrayOrList = (value: unknown): boolean => Array.isArray(value) || (value instanceof NdArray && value.ndim > 0);
+
+const OF_LIST: Traits = {
+  promotesFrom: 0,
+  reword: (message, [, second]) =>
+    isArrayOrList(second) ? "the arrays go in one list: write ([a, b]), not (a, b)" : message,
+};
+
 /** Joins arrays along an existing axis, the first by default; with `axis: null`, flattened. */
 export const concatenate = define(
   "concatenate",
-  ["arrays", "axis?", "*dtype", "*out"],
-  (arrays: Arrays, axis?: number | null, dtype?: DType) => {
+  ["arrays", "axis?", "*dtype", "*casting", "*out"],
+  (given: Arrays, axis?: number | null, dtype?: DType, casting?: Casting) => {
+    const arrays = cast(given, dtype, casting);
     if (axis !== null)
       return joinAll(arrays, undefined, (first) => parseAxis(axis ?? 0, requireDimensions(first, 1).ndim), dtype);
     return Array.isArray(arrays)
       ? joinAll(arrays, raveled, () => 0, dtype)
       : raveled(copy(asRows(arrays), optional(dtype)));
   },
-  { promotesFrom: 0 },
+  OF_LIST,
 );
 
 /** Joins arrays of one shape along a new axis, the first by default. */
 export const stack = define(
   "stack",
-  ["arrays", "axis?", "*dtype", "*out"],
-  (arrays: Arrays, axis?: number, dtype?: DType) => {
+  ["arrays", "axis?", "*dtype", "*casting", "*out"],
+  (given: Arrays, axis?: number, dtype?: DType, casting?: Casting) => {
+    const arrays = cast(given, dtype, casting);
     if (!Array.isArray(arrays)) {
       const rows = asRows(arrays);
       return copy(withFirstAxisAt(rows, parseAxis(axis ?? 0, rows.ndim)), optional(dtype));
@@ -88,15 +103,13 @@ export const stack = define(
     const list = asArrays(arrays);
     return stacked(list, parseAxis(axis ?? 0, list[0].ndim + 1), optional(dtype));
   },
-  { promotesFrom: 0 },
+  OF_LIST,
 );
 
 function stacker(name: string, least: number, axis: number) {
   const reshape = (array: NdArray): NdArray => (array.ndim < least ? padded(array, least) : array);
   const axisOf = (first: NdArray): number => Math.min(axis, first.ndim - 1);
-  return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => joinAll(tup, reshape, axisOf, dtype), {
-    promotesFrom: 0,
-  });
+  return define(name, ["tup", "*dtype", "*casting"], (tup: Arrays, dtype?: DType, casting?: Casting) => joinAll(cast(tup, dtype, casting), reshape, axisOf, dtype), OF_LIST);
 }
 
 /** Joins arrays side by side: along the second axis, or the only one. */

@@ -30,13 +30,16 @@ def _shapes() -> Iterator[Case]:
     yield case("ediff1d", [sample("int16", (4,))], {"toEnd": np.array([0.5])})
     yield case("require", [sample("int16", (4,))], {"dtype": "float32", "requirements": "CO"})
     yield case("asarrayChkfinite", [np.array([1, np.inf])])
-    cube = sample("float32", (2, 3, 4))
+    cube = sample("float32", (2, 3, 4), eighths)
     yield from (case("rollaxis", [cube, axis], {"start": at}) for axis, at in product((0, 2, -2), (0, 1, 3, -1, 4)))
     for shape, k in product(((3, 3), (2, 4), (3,)), (0, 1)):
         for name in ("trilIndicesFrom", "triuIndicesFrom"):
             yield case(name, [np.ones(shape)], {"k": k}, result=index)
     yield from (case("diagIndicesFrom", [np.ones(shape)], result=index) for shape in ((3, 3), (2, 2, 2), (2, 3)))
     yield from (case("eye", [3], {"M": 4, "k": k, "order": "F"}, result="float64") for k in (-1, 2))
+    for name, casting in product(("concatenate", "stack", "hstack", "vstack"), ("same_kind", "unsafe")):
+        yield case(name, [[cube[0, 0].astype("int16"), np.arange(4.0)]], {"dtype": "int32", "casting": casting})
+    yield case("clip", [cube], {"aMin": -1, "aMax": 2})
     yield case("fromiter", [[1, 2, 3, 4]], {"dtype": "int16", "count": 3})
     yield case("fromiter", [[1, 2]], {"dtype": "float32", "count": 3})
     for text, sep in (("1 2.5\n-3e2  inf nan", " "), ("1, 2 ,3,", ","), ("", ",")):
