@@ -92,7 +92,13 @@ function limited(array: NdArray, bound: ArrayLike | null | undefined, limit: typ
 export const clip = define(
   "clip",
   ["a", "min?", "max?", "*aMin", "*aMax", "*out"],
-  (a: ArrayLike, low?: ArrayLike | null, high?: ArrayLike | null, aMin?: ArrayLike | null, aMax?: ArrayLike | null): NdArray => {
+  (
+    a: ArrayLike,
+    low?: ArrayLike | null,
+    high?: ArrayLike | null,
+    aMin?: ArrayLike | null,
+    aMax?: ArrayLike | null,
+  ): NdArray => {
     const [array, min, max] = [asArray(a), low ?? aMin, high ?? aMax];
     return (min ?? max ?? null) === null ? copy(array) : limited(limited(array, min, maximum), max, minimum);
   },

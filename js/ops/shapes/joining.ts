@@ -109,7 +109,12 @@ export const stack = define(
 function stacker(name: string, least: number, axis: number) {
   const reshape = (array: NdArray): NdArray => (array.ndim < least ? padded(array, least) : array);
   const axisOf = (first: NdArray): number => Math.min(axis, first.ndim - 1);
-  return define(name, ["tup", "*dtype", "*casting"], (tup: Arrays, dtype?: DType, casting?: Casting) => joinAll(cast(tup, dtype, casting), reshape, axisOf, dtype), OF_LIST);
+  return define(
+    name,
+    ["tup", "*dtype", "*casting"],
+    (tup: Arrays, dtype?: DType, casting?: Casting) => joinAll(cast(tup, dtype, casting), reshape, axisOf, dtype),
+    OF_LIST,
+  );
 }
 
 /** Joins arrays side by side: along the second axis, or the only one. */
