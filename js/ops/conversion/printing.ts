@@ -80,10 +80,10 @@ export function getPrintoptions(): PrintOptions {
 }
 
 /** Calls `fn` with these print options, and then restores the earlier ones: Python's `with np.printoptions(...)`. */
-export function printoptions<T>(options: Partial<PrintOptions>, fn: () => T): T {
+export function printoptions<T>(changes: Partial<PrintOptions>, fn: () => T): T {
   expect(typeof fn === "function", "printoptions: fn", "a function", fn);
   const earlier = getPrintoptions();
-  setPrintoptions(options);
+  setPrintoptions(changes);
   try {
     return fn();
   } finally {

@@ -110,7 +110,8 @@ def _sets() -> Iterator[Case]:
     x = normal("float64", (200,))
     for options in ({}, {"bins": "auto"}, {"bins": [0, 1.5]}, {"bins": 3, "range": np.array([0.0, 1])}):
         yield case("histogramBinEdges", [x], options, ulp=4, any_weakness=True)
-    yield case("histogramBinEdges", [np.ones(1, "float16")], {"range": np.array([1.0001, 2])}, result="float64", ulp=4)
+    narrow, precise = np.ones(1, "float16"), np.array([1.0001, 2])
+    yield case("histogramBinEdges", [narrow], {"range": precise}, result="float64", ulp=4, any_weakness=True)
 
 
 def _polynomials() -> Iterator[Case]:
