@@ -14,7 +14,7 @@ export { type AxisTree, type VmapOptions, vmap } from "./batching/vmap.js";
 export { compile } from "./compile/compile.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
 export type { Casting } from "./core/casting.js";
-export type { DType, DTypeLike, NumberArray, TypedArray, TypedArrayOf, TypeName } from "./core/dtype.js";
+export type { DType, DTypeLike, NumberArray, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";

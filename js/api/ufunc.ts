@@ -28,7 +28,8 @@ export interface ElementwiseOptions {
 
 export type Unary = (x: ArrayLike, options?: ElementwiseOptions) => NdArray;
 
-/** js/ops/functional/ufunc-methods.ts adds the methods. */
+// js/ops/functional/ufunc-methods.ts adds the methods.
+/** An elementwise function of two arrays, such as `np.add`. */
 export interface Binary {
   // biome-ignore lint/style/useShorthandFunctionType: only an interface can be added to
   (x1: ArrayLike, x2: ArrayLike, options?: ElementwiseOptions): NdArray;

@@ -124,10 +124,15 @@ class Reader {
       this.types.push({ name, forms: [`${name} = ${shown.replace(/\s+/g, " ")}`], doc });
       return;
     }
-    // The overloads of a function are shown with that function.
-    if (type.getCallSignatures().length > 0) return;
     const members = type.getProperties().filter(isPublic);
-    if (!(symbol.flags & SymbolFlags.Class) && !members.some(({ flags }) => flags & SymbolFlags.Method)) {
+    const isFunction = type.getCallSignatures().length > 0;
+    // The overloads of a function are shown with that function.
+    if (isFunction && members.length === 0) return;
+    if (
+      !isFunction &&
+      !(symbol.flags & SymbolFlags.Class) &&
+      !members.some(({ flags }) => flags & SymbolFlags.Method)
+    ) {
       this.types.push({ name, forms: [name], doc, fields: members.map((field) => this.#value(field.name, field)) });
       return;
     }

@@ -169,7 +169,9 @@ export class Signatures {
 function showParameter({ name, type, kind }) {
   const choices = type ? alternatives(type.getNonNullableType()) : [];
   const words = choices.flatMap((choice) => (choice.isStringLiteralType() ? [`"${choice.value}"`] : []));
-  const listed = words.length > 0 && words.length === choices.length && words.length <= MOST_CHOICES;
+  // Every elementwise function has `casting`, whose values are listed once, among the types.
+  const listed =
+    name !== "casting" && words.length > 0 && words.length === choices.length && words.length <= MOST_CHOICES;
   const written = kind === "rest" ? `...${name}` : kind === "optional" ? `${name}?` : name;
   const [only] = choices;
   if (choices.length === 1 && only?.isBooleanLiteralType()) return `${written}: ${only.value}`;

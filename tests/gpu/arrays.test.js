@@ -171,3 +171,23 @@ testOnBothDevices("views share writes, and results keep the values they were mad
   assertArray(await view.ravel().cpu(), "float32", [1, 1, 3, 5]);
   assertArray(await doubled.cpu(), "float32", [2, 4, 6, 8]);
 });
+
+test("a view of another dtype shares its bytes on the GPU too", async () => {
+  const floats = onGpu([1, 2]).add(0);
+  const bits = floats.view("int32");
+  bits.set(1, 0x40400000);
+  await assertOnGpu(floats, "float32", [1, 3]);
+  await assertOnGpu(bits.view("uint8").get(":4"), "uint8", [0, 0, 0x80, 0x3f]);
+});
+
+test("ufunc methods, where and initial run on the GPU", async () => {
+  const a = onGpu([3, 1, 4, 1, 5]);
+  await assertOnGpu(np.maximum.accumulate(a), "float32", [3, 3, 4, 4, 5]);
+  await assertOnGpu(np.add.reduceat(a, [0, 2]), "float32", [4, 10]);
+  await assertOnGpu(np.subtract.reduce(a, { initial: 20 }), "float32", 6);
+  await assertOnGpu(a.max({ where: a.lt(4), initial: 0 }), "float32", 3);
+  await assertOnGpu(a.mean({ where: a.gt(1) }), "float32", 4);
+  a.at(a.gt(3)).assignMul(-1);
+  np.add.at(a, [0, 0], 1);
+  await assertOnGpu(np.multiply.at(a, [1, 1], 3), "float32", [5, 9, -4, 1, -5]);
+});

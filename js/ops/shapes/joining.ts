@@ -173,12 +173,16 @@ export const unstack = define("unstack", ["x", "*axis"], (x: ArrayLike, axis?: n
 export const concat = concatenate;
 
 /** Joins arrays side by side; vectors become columns. */
-export const columnStack = define("columnStack", ["tup"], (tup: Arrays) =>
-  joinAll(
-    tup,
-    (array) => (array.ndim < 2 ? arranged(array, [array.ndim - 1, -1]) : array),
-    () => 1,
-  ),
+export const columnStack = define(
+  "columnStack",
+  ["tup"],
+  (tup: Arrays) =>
+    joinAll(
+      tup,
+      (array) => (array.ndim < 2 ? arranged(array, [array.ndim - 1, -1]) : array),
+      () => 1,
+    ),
+  OF_LIST,
 );
 
 /** One of the lists given to `block`. A list that stands in many places is read and joined once. */

@@ -43,8 +43,10 @@ test("everything that the built package has is in the reference", () => {
     Object.keys(torch).filter((name) => !listed.has(name) && !listed.has(`numlane/torch.${name}`)),
     [],
   );
-  for (const owner of [np.NdArray, torch.Tensor]) {
-    const members = Object.getOwnPropertyNames(owner.prototype).filter((name) => !INTERNAL.includes(name));
+  for (const instance of [np.ones(1), torch.ones(1)]) {
+    const owner = instance.constructor;
+    const isInternal = (name) => INTERNAL.includes(name) || Object.hasOwn(instance, name);
+    const members = Object.getOwnPropertyNames(owner.prototype).filter((name) => !isInternal(name));
     const title = owner === np.NdArray ? "NdArray" : "Tensor";
     assert.deepEqual(
       members.filter((name) => !listed.has(`${title}.${name}`)),
@@ -55,9 +57,9 @@ test("everything that the built package has is in the reference", () => {
 
 test("functions show their parameters' names, however they are declared", () => {
   for (const call of [
-    "sum(a, axis?, dtype?, keepdims?, { out })",
-    "add(x1, x2, { dtype, out })",
-    "mul(x2, { dtype, out })",
+    "sum(a, axis?, dtype?, keepdims?, initial?, where?, { out })",
+    "add(x1, x2, { dtype, out, where, casting })",
+    "mul(x2, { dtype, out, where, casting })",
     "where(condition, x, y)",
     "normal(loc?, scale?, size?)",
     "permute(input, ...dims): Tensor",

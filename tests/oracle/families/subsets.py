@@ -22,7 +22,8 @@ def cases() -> Iterator[Case]:
                 yield numpy_case(prefix + "sum", [a], options, result=summed(name), tolerance=CLOSE)
                 if shape == (3, 4):
                     yield numpy_case(prefix + "prod", [a], options, result=summed(name), tolerance=CLOSE)
-                for extreme in ("max", "min"):
+                # NumPy's nanmax takes another way for a subclass, such as a weak array, and mistakes an all-NaN mask.
+                for extreme in () if prefix and "*" in name else ("max", "min"):
                     yield numpy_case(prefix + extreme, [a], options, tolerance=CLOSE)
             yield numpy_case(prefix + "mean", [a], {"axis": axis, "where": mask}, result=floating(name), tolerance=CLOSE)
             centre = np.nanmean(a.astype("float64"), axis, keepdims=True)
