@@ -62,6 +62,7 @@ test("pad calls a function with every line, axis by axis", () => {
   const a = ramp(6).reshape(2, 3);
   assert.ok(np.arrayEqual(np.pad(a, [1, 2], fill), np.pad(a, [1, 2], { constantValues })));
   assertThrows(() => np.pad(a, 1, "edge", { statLength: 1 }), TypeError, /statLength needs mode "maximum"/);
+  assertThrows(() => np.pad(a.astype("uint8"), 1, "linear_ramp", { endValues: 300 }), RangeError, /300/);
 });
 
 test("vectorize passes excluded arguments on, and fromiter stops an endless iterator", () => {

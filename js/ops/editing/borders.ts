@@ -4,12 +4,13 @@ import { join } from "../../core/assemble.js";
 import { asArray } from "../../core/convert.js";
 import { isInteger } from "../../core/dtype.js";
 import { replaced } from "../../core/layout.js";
-import type { ArrayLike, NdArray } from "../../core/ndarray.js";
+import type { NdArray } from "../../core/ndarray.js";
+import { checkFit } from "../../core/signature.js";
 import { convert } from "../../core/step.js";
 import { broadcast, requireDimensions, sliceAt, sliced } from "../../core/views.js";
 import { linspace } from "../creation/ranges.js";
 import { add, subtract } from "../elementwise/arithmetic.js";
-import { rint } from "../elementwise/rounding.js";
+import { rint, trunc } from "../elementwise/rounding.js";
 import { flip } from "../shapes/shape.js";
 
 /** Here and below, `side` is 0 for the start of the axis and 1 for its end. */
@@ -50,7 +51,8 @@ export function withStatistic(
 /** Runs evenly from each edge to that side's end value. */
 export function withRamps(array: NdArray, axis: number, width: number[], ends: unknown[]): NdArray {
   const ramp = (side: number): NdArray => {
-    const end = requireDimensions(asArray(ends[side] as ArrayLike), 0, 0);
+    const end = requireDimensions(asArray(ends[side]), 0, 0);
+    if (end.weak && isInteger(array.type)) checkFit(trunc(end), array.type);
     const edge = sliceAt(endOf(array, axis, side), axis, 0);
     return linspace(end, edge, width[side], { endpoint: false, dtype: array.dtype, axis });
   };

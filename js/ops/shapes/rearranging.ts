@@ -17,6 +17,8 @@ import { checkFit } from "../../core/signature.js";
 import { copy, filledBeside } from "../../core/step.js";
 import { integer, integers } from "../../core/values.js";
 import { broadcast, raveled, sliced, view } from "../../core/views.js";
+import { takeFlat } from "../indexing/flat.js";
+import { counting } from "../parameters/indices.js";
 
 /** Copies the axes listed as a length and a stride, where stride 0 repeats, to a new array of `shape`. */
 function spread(array: NdArray, axes: [length: number, stride: number][], shape: readonly number[]): NdArray {
@@ -79,8 +81,11 @@ const LONG_RUN = 256;
 
 /** A new array of `newShape`, filled with the elements of `a` over and over; with zeros if there are none. */
 export const resize = define("resize", ["a", "newShape"], (a: ArrayLike, newShape: Shape) => {
-  const [flat, layout] = [raveled(asArray(a)), Layout.of(parseShape(newShape))];
-  if (checkedBytes(layout, flat.type) === 0 || flat.size === 0) return filledBeside(flat, layout, 0, flat.type);
+  const [array, layout] = [asArray(a), Layout.of(parseShape(newShape))];
+  if (checkedBytes(layout, array.type) === 0 || array.size === 0) return filledBeside(array, layout, 0, array.type);
+  if (layout.size < array.size && !array.layout.isContiguous)
+    return view(takeFlat(array, counting(layout.size)), layout);
+  const flat = raveled(array);
   if (layout.size <= flat.size) return view(copy(sliced(flat, 0, 0, layout.size)), layout);
   // Short runs copy slowly, so a few elements are first repeated into a longer run.
   const isShort = flat.size < LONG_RUN && layout.size > LONG_RUN ** 2 / 4;

@@ -68,7 +68,8 @@ def _elementwise() -> Iterator[Case]:
         yield from (case(name, [a], result=boolean) for name in ("isreal", "iscomplex"))
         yield from (_answer(name, a) for name in ("isrealobj", "iscomplexobj"))
     yield case("realIfClose", [mixed])
-    yield from (case("realIfClose", [mixed[2:]], {"tol": tol}, result=name) for tol, name in ((100, "float64"), (2, same)))
+    for tol, result in ((100, "float64"), (2, "complex128")):
+        yield case("realIfClose", [mixed[2:]], {"tol": tol}, result=result)
     yield from (case("sortComplex", [a], result="complex128") for a in (mixed, mixed.real))
     for a, b in product((np.ones(2), np.ones((3, 1)), np.ones(3), np.arange(2.0)), repeat=2):
         yield _answer("arrayEquiv", a, b)
@@ -150,7 +151,8 @@ def _products() -> Iterator[Case]:
         return np.einsum(*([... if i == "..." else i for i in x] if isinstance(x, list) else x for x in args))
 
     a, b = normal("float64", (2, 3, 3)), normal("float64", (3, 4))
-    lists = ([a, [0, 1, 1]], [a, [30, 2, 1]], [a, ["...", 0], b, [0, 51], [51, "..."]], [a, [0, 1, 2], []], [b, [0, 52]])
+    lists = [[a, [0, 1, 1]], [a, [30, 2, 1]], [a, [0, 1, 2], []], [b, [0, 52]]]
+    lists.append([a, ["...", 0], b, [0, 51], [51, "..."]])
     yield from (case("einsum", args, reference=einsum, ulp=16) for args in lists)
     for shapes in (((2, 50), (50, 60), (60, 70)), ((70, 60), (60, 50), (50, 2))):
         args = ["ij,jk,kl", *(np.ones(shape) for shape in shapes)]

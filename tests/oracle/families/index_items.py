@@ -32,8 +32,8 @@ def _indexed(name: str) -> Callable[..., Any]:
 
 
 def cases() -> Iterator[Case]:
-    for text in GRIDS:
-        yield from (case(name, [text], result="float64*", reference=_indexed(name), ulp=2) for name in ("mgrid", "ogrid"))
+    for name in ("mgrid", "ogrid"):
+        yield from (case(name, [text], result="float64*", reference=_indexed(name), ulp=2) for text in GRIDS)
     vector, matrix = sample("float32", (3,), eighths), sample("float32", (3, 2), eighths)
     lists = (
         [vector, vector],
