@@ -20,6 +20,27 @@ export type { PrintOptions } from "./core/print-options.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
 export * from "./dtypes.js";
+export {
+  array2string,
+  arrayRepr,
+  arrayStr,
+  baseRepr,
+  binaryRepr,
+  c_,
+  emath,
+  fromiter,
+  fromstring,
+  getPrintoptions,
+  mgrid,
+  type Ogrid,
+  ogrid,
+  printoptions,
+  r_,
+  setPrintoptions,
+  type Vectorize,
+  type VectorizeOptions,
+  vectorize,
+} from "./extras.js";
 export * as fft from "./fft/index.js";
 export {
   type Bytes,
@@ -49,16 +70,12 @@ export * from "./ops/calculus/calculus.js";
 export { interp } from "./ops/calculus/interpolation.js";
 export * from "./ops/calculus/polynomials.js";
 export * from "./ops/conversion/image-data.js";
-export * from "./ops/conversion/numerals.js";
-export * from "./ops/conversion/printing.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
 export * from "./ops/creation/creation.js";
 export * from "./ops/creation/grids.js";
-export * from "./ops/creation/index-items.js";
 export * from "./ops/creation/matrices.js";
 export * from "./ops/creation/ranges.js";
-export * from "./ops/creation/sequences.js";
 export * from "./ops/creation/windows.js";
 export * from "./ops/editing/editing.js";
 export * from "./ops/editing/padding.js";
@@ -66,7 +83,6 @@ export * from "./ops/editing/writing.js";
 export * from "./ops/elementwise/arithmetic.js";
 export * from "./ops/elementwise/bits.js";
 export * from "./ops/elementwise/complex.js";
-export * as emath from "./ops/elementwise/emath.js";
 export * from "./ops/elementwise/logic.js";
 export * from "./ops/elementwise/representation.js";
 export * from "./ops/elementwise/rounding.js";
@@ -76,7 +92,6 @@ export { besselI0 as i0 } from "./ops/elementwise/special.js";
 export * from "./ops/elementwise/transcendental.js";
 export * from "./ops/functional/callbacks.js";
 export * from "./ops/functional/iteration.js";
-export * from "./ops/functional/vectorize.js";
 export type { IndexItem } from "./ops/indexing/access.js";
 export type { At } from "./ops/indexing/at.js";
 export * from "./ops/indexing/selection.js";

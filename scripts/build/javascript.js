@@ -9,6 +9,7 @@ const DIST = join(root, "dist");
 
 /** Modules of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
 const OPTIONAL = {
+  extras: "js/extras.ts",
   fft: "js/fft/index.ts",
   files: "js/files/index.ts",
   fitting: "js/fitting/index.ts",
