@@ -6,18 +6,20 @@ import { serve } from "../scripts/browser/server.js";
 import { METHODS, measureAll } from "./driver/measure.js";
 import { type Options, parseOptions, USAGE } from "./driver/options.js";
 import { rowProgress, showProgress } from "./driver/progress.js";
+import { pyodideSource } from "./driver/pyodide.js";
 import { pageOpener, Tab } from "./driver/tab.js";
 import { terminalReport } from "./report/text.js";
 import { isWrong, OURS, type Results } from "./results.js";
 import { allRows } from "./rows/index.js";
 import { matching } from "./rows/row.js";
 
-const pageSource = (library: string, { suite, threads }: Options) => `
+const pageSource = async (library: string, { suite, threads }: Options) => `
+  ${library === "pyodide" ? await pyodideSource() : ""}
   ${library === "jax-js" && !threads ? 'import "./page/no-shared-memory.ts";' : ""}
   import { load } from "./libraries/${library}.ts";
   import { Runner } from "./page/runner.ts";
   import { allRows } from "./rows/index.ts";
-  export default new Runner(await load(${threads}), allRows(${JSON.stringify(suite)}));`;
+  export default new Runner(await load(${library === "pyodide" ? "pyodide" : threads}), allRows(${JSON.stringify(suite)}));`;
 
 async function benchmark(options: Options): Promise<Results> {
   const { filter, free, quick, suite, threads } = options;
@@ -38,7 +40,9 @@ async function benchmark(options: Options): Promise<Results> {
       sweep?.seed !== undefined && `--seed ${sweep.seed}`,
     ].filter(Boolean);
     const open = pageOpener(browser, server);
-    const tabs = options.libraries.map((library) => new Tab(library, open, pageSource(library, options)));
+    const tabs = await Promise.all(
+      options.libraries.map(async (library) => new Tab(library, open, await pageSource(library, options))),
+    );
     return {
       command: [
         `npm run bench${kind === "main" ? "" : `:${kind}`}`,

@@ -8,7 +8,7 @@ npm run bench:sweep -- [flags]     every core function, beside numpy-ts
 npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest, beside numpy-ts and jax-js
 
   --filter REGEX   only the rows whose names match, or the group of that name, such as "programs" or "statistics"
-  --only LIST      only these libraries: numlane,numpy-ts,jax-js,tfjs
+  --only LIST      only these libraries: numlane,numpy-ts,jax-js,tfjs. For the sweep and science, pyodide can be named too
   --threads        a cross-origin-isolated page, and every core for every library
   --no-free        the programs, with nothing freed
   --json FILE      also write the results there, for \`npm run bench:report\`
@@ -74,7 +74,7 @@ export function parseOptions(): Options | undefined {
   const { science, sweep } = values;
   const peers = sweep ? ["numpy-ts"] : science ? ["numpy-ts", "jax-js"] : ["numpy-ts", "jax-js", "tfjs"];
   return {
-    libraries: chosen([OURS, ...peers], values.only),
+    libraries: chosen([OURS, ...peers, ...(values.only && (sweep || science) ? ["pyodide"] : [])], values.only),
     filter: new RegExp(values.filter),
     threads: values.threads,
     free: !values["no-free"],

@@ -41,6 +41,8 @@ export function makeArguments(library: Library, described: readonly unknown[]): 
 
   function make(arg: unknown): unknown {
     if (arg instanceof Input) return makeArray(arg);
+    if (arg?.constructor === Object)
+      return Object.fromEntries(Object.entries(arg).map(([key, value]) => [key, make(value)]));
     return Array.isArray(arg) ? arg.map(make) : arg;
   }
 

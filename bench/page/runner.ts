@@ -50,7 +50,7 @@ export class Runner {
   /** Runs the row, without yielding if the library is synchronous, until the time is up or the calls are made. */
   async run(duration: number, mostCalls = Number.POSITIVE_INFINITY): Promise<Timing> {
     if (!this.#job) throw new Error("No row is prepared");
-    const { run } = this.#job;
+    const { run, repeat } = this.#job;
     const isAsync = this.#isAsync;
     const start = performance.now();
     let calls = 0;
@@ -58,8 +58,10 @@ export class Runner {
     try {
       do {
         const end = Math.min(calls + this.#batch, mostCalls);
-        if (isAsync) for (; calls < end; calls++) await run();
+        if (repeat) repeat(end - calls);
+        else if (isAsync) for (; calls < end; calls++) await run();
         else for (; calls < end; calls++) run();
+        calls = end;
         const before = milliseconds;
         milliseconds = performance.now() - start;
         if (milliseconds - before < duration / 16) this.#batch *= 2;

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PyodideAPI } from "pyodide";
-import { ensurePyodideNumpy, ensurePython, run } from "../../scripts/toolchain/index.js";
+import { ensurePython, run } from "../../scripts/toolchain/index.js";
+import { pyodideSource } from "../driver/pyodide.js";
 import type { Opener } from "../driver/tab.js";
 import { FOLDER } from "./catalogue.js";
 import type { Runs, Side } from "./results.js";
@@ -28,13 +29,7 @@ async function native(): Promise<Timer> {
 
 /** One page serves every program, because Pyodide takes seconds to start. */
 async function pyodide(open: Opener): Promise<Timer> {
-  const wheel = readFileSync(await ensurePyodideNumpy()).toString("base64");
-  const { exported } = await open<PyodideAPI>(`
-    // Not a literal, so that the bundler leaves it where it can find its other files.
-    const url = new URL("/node_modules/pyodide/pyodide.mjs", location).href;
-    const pyodide = await (await import(url)).loadPyodide();
-    const wheel = Uint8Array.from(atob("${wheel}"), (letter) => letter.charCodeAt(0));
-    pyodide.unpackArchive(wheel, "wheel", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  const { exported } = await open<PyodideAPI>(`${await pyodideSource()}
     pyodide.FS.writeFile("timing.py", ${JSON.stringify(python("timing"))});
     export default pyodide;`);
   return async (name, runs) =>

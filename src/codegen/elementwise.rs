@@ -70,17 +70,20 @@ fn shuffle(lane: Lane, pick: impl Fn(usize) -> usize) -> [u8; 16] {
 
 impl Loop<'_> {
     pub fn prologue(&mut self) {
-        for &id in &self.schedule.prologue {
-            self.node(id, 0, 1);
-            // These fill only low lanes, and the loop may use them all.
-            if let (Node::Convert(_) | Node::Binary(Binary::Div, ..) | Node::Call(..) | Node::Seldom { .. }, lane) =
-                self.graph.nodes[id]
-            {
-                self.assembler.spread(lane);
-            }
-            let local = self.assembler.keep_vector();
-            self.locals.iter_mut().for_each(|locals| locals[id] = local);
+        self.schedule.prologue.iter().for_each(|&id| self.repeated(id));
+    }
+
+    /// Computes a node that is one element, repeated across its vector.
+    pub fn repeated(&mut self, id: usize) {
+        self.node(id, 0, 1);
+        // These fill only low lanes, and the loop may use them all.
+        if let (Node::Convert(_) | Node::Binary(Binary::Div, ..) | Node::Call(..) | Node::Seldom { .. }, lane) =
+            self.graph.nodes[id]
+        {
+            self.assembler.spread(lane);
         }
+        let local = self.assembler.keep_vector();
+        self.locals.iter_mut().for_each(|locals| locals[id] = local);
     }
 
     /// Runs until a rare value turns up or no more than one pass is left, so the general loop always has an element.

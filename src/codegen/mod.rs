@@ -8,7 +8,7 @@ mod cache;
 mod convert;
 mod elementwise;
 mod instructions;
-
+mod recurrence;
 mod straight;
 mod tiles;
 
@@ -18,7 +18,7 @@ use assembler::{ARGUMENTS, Assembler};
 pub use assembler::Target;
 pub use cache::{CAPACITY, Entry, Host, Kernel, cached_count, entry, evictions, kernel, set_host};
 pub use elementwise::elementwise_loop;
-
+pub use recurrence::recurrence;
 pub use straight::{Store, straight_line};
 pub use tiles::{DOT_BYTES, Form, Narrow, TileArguments, TileShape, matmul_tile};
 

@@ -11,7 +11,9 @@ mod tile;
 
 pub use copy::{Grid, copy_bytes, copy_grid};
 pub use evaluate::evaluate;
-pub use program::{FIRST_LITERAL, FIRST_STEP, MAX_INPUTS, MAX_STEPS, Program, Step, Value, call_step, single_step};
+pub use program::{
+    FIRST_LITERAL, FIRST_STEP, MAX_INPUTS, MAX_STEPS, Program, Step, Value, call_step, recurrent_step, single_step,
+};
 pub use scalars::scalar_function;
 pub use source::{Reader, Source};
 pub use tile::{Scratch, TILE};

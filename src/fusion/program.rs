@@ -146,14 +146,29 @@ impl<'a> Program<'a> {
 /// each, the first lowest, under a leading 1: its dtype, and 16 if it is a single element.
 pub fn single_step(operation: u32, inputs: u32) -> Result<Entry> {
     codegen::entry([operation, inputs], &|target| {
-        let (mut program, mut step, mut uniform) = (Program::default(), Step::new(operation, [0; 4])?, 0);
-        for (i, argument) in (0..inputs.checked_ilog2().unwrap_or(0) / 5).zip(&mut step.arguments) {
-            *argument = program.add_input(View::empty(DType::from_code((inputs >> (5 * i) & 15) as usize)?));
-            uniform |= (inputs >> (5 * i + 4) & 1) << i;
-        }
-        program.steps.push(step);
+        let (program, uniform) = of_one_step(operation, inputs)?;
         program.generate(uniform, target)
     })
+}
+
+/// The kernel that folds elements with a binary operation, as [`codegen::recurrence`] describes.
+pub fn recurrent_step(operation: u32, inputs: u32) -> Result<Entry> {
+    // An operation has 16 bits, so no other kernel has this key.
+    codegen::entry([operation | 1 << 31, inputs], &|target| {
+        let (program, _) = of_one_step(operation, inputs)?;
+        Ok(codegen::recurrence(&program.graph(&[])?, program.dtype().size(), target))
+    })
+}
+
+/// The program, and a bit for each input that is a single element.
+fn of_one_step(operation: u32, inputs: u32) -> Result<(Program<'static>, u32)> {
+    let (mut program, mut step, mut uniform) = (Program::default(), Step::new(operation, [0; 4])?, 0);
+    for (i, argument) in (0..inputs.checked_ilog2().unwrap_or(0) / 5).zip(&mut step.arguments) {
+        *argument = program.add_input(View::empty(DType::from_code((inputs >> (5 * i) & 15) as usize)?));
+        uniform |= (inputs >> (5 * i + 4) & 1) << i;
+    }
+    program.steps.push(step);
+    Ok((program, uniform))
 }
 
 /// Runs a kernel from [`single_step`].

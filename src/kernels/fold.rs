@@ -6,15 +6,19 @@ use super::temporary::Room;
 use crate::codegen::Entry;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::fusion::{Step, call_step, copy_bytes, single_step};
+use crate::fusion::{Step, call_step, copy_bytes, recurrent_step, single_step};
 
 /// Rows that are combined side by side fill about this much of the first-level cache.
 const BLOCK_BYTES: usize = 2048;
+
+/// Up to this many single elements are quicker to fold one by one than side by side.
+const FEW: usize = 24;
 
 /// An operation whose operands and result have one dtype.
 #[derive(Clone, Copy)]
 pub struct Combiner {
     entry: Entry,
+    recurrence: Entry,
     dtype: DType,
 }
 
@@ -22,7 +26,7 @@ impl Combiner {
     pub fn new(operation: u32) -> Result<Self> {
         let dtype = Step::new(operation, [0; 4])?.compute()?;
         let inputs = (1 << 5 | dtype as u32) << 5 | dtype as u32;
-        Ok(Self { entry: single_step(operation, inputs)?, dtype })
+        Ok(Self { entry: single_step(operation, inputs)?, recurrence: recurrent_step(operation, inputs)?, dtype })
     }
 
     pub fn dtype(self) -> DType {
@@ -35,6 +39,17 @@ impl Combiner {
     pub unsafe fn combine(self, a: *const u8, b: *const u8, out: *mut u8, count: usize) {
         // SAFETY: the caller vouches for the arrays.
         unsafe { call_step(self.entry, 2, [a.cast_mut(), b.cast_mut(), out], count) }
+    }
+
+    /// Folds single elements from the left, with the total in a register. It writes each total after the first, `step`
+    /// bytes apart.
+    ///
+    /// # Safety
+    /// `values` leads to `count > 1` elements, and `out` to room for the totals.
+    unsafe fn fold(self, values: *const u8, out: *mut u8, step: usize, count: usize) {
+        let mut arguments = [values as usize, values as usize + self.dtype.size(), out as usize, step];
+        // SAFETY: the caller vouches for the arrays.
+        unsafe { (self.recurrence)(arguments.as_mut_ptr().cast(), count - 1) }
     }
 }
 
@@ -55,6 +70,9 @@ pub unsafe fn accumulate(combiner: Combiner, Rows { start, len, width }: Rows, o
     // SAFETY: every row is below `len`.
     unsafe {
         copy_bytes(start, out, bytes);
+        if width == 1 && len > 1 {
+            return combiner.fold(start, out.add(bytes), bytes, len);
+        }
         for at in (1..len).map(|row| row * bytes) {
             combiner.combine(out.add(at - bytes), start.add(at), out.add(at), width);
         }
@@ -87,6 +105,10 @@ pub unsafe fn reduce_at(
             let (source, result) = (start.add(first as usize * bytes), out.add(i * bytes));
             if count == 1 {
                 copy_bytes(source, result, bytes);
+                continue;
+            }
+            if width == 1 && (count <= FEW || !is_reorderable) {
+                combiner.fold(source, result, 0, count);
                 continue;
             }
             let totals = if abreast > 1 { block } else { result };

@@ -8,6 +8,7 @@ import { otherCalls } from "./other.js";
 import { randomRows } from "./random.js";
 import type { Choose, Size } from "./size.js";
 import { statisticsCalls } from "./statistics.js";
+import { ufuncCalls } from "./ufuncs.js";
 
 function group(name: string, calls: (choose: Choose) => Calls): (size: Size) => Row[] {
   return (size) => {
@@ -23,6 +24,7 @@ const GROUPS: ((size: Size) => Row[])[] = [
   group("fft", fftCalls),
   group("statistics", statisticsCalls),
   group("other", otherCalls),
+  group("ufuncs", ufuncCalls),
   randomRows,
   fileRows,
 ];

@@ -1,6 +1,5 @@
 // `ufunc.at`: an update in place, in which a repeated index counts each time.
 
-import type { Binary } from "../../api/ufunc.js";
 import { areOrdinary } from "../../core/bind.js";
 import { areWithin, attainedBounds } from "../../core/bounds.js";
 import { checkCast } from "../../core/casting.js";
@@ -8,18 +7,18 @@ import { asArray } from "../../core/convert.js";
 import type { Update } from "../../core/device.js";
 import { isHalf, isInteger, strong, type Type, typeName } from "../../core/dtype.js";
 import { resolveIndex } from "../../core/indexing.js";
-import { checkBroadcastsTo, Layout, product } from "../../core/layout.js";
+import { checkBroadcastsTo, product } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { areProtected, keepingDType, withoutWrapping } from "../../core/numbers.js";
 import { Picking } from "../../core/picking.js";
-import { copy, filled } from "../../core/step.js";
+import { copy } from "../../core/step.js";
 import { asType, broadcast, chosen, pieces, raveled, reshaped, sliceAt } from "../../core/views.js";
 import { write } from "../../core/write.js";
 import { add, negative, subtract } from "../elementwise/arithmetic.js";
 import { get, type IndexItem, withoutExtraAxes } from "../indexing/access.js";
 import { setFlat, takeFlat } from "../indexing/flat.js";
 import { counting, extremes } from "../parameters/indices.js";
-import { operationFor } from "./folds.js";
+import type { Ufunc } from "./ufunc-facts.js";
 
 /** The updates that every device has a kernel for. */
 const NAMED: Readonly<Record<string, Update | undefined>> = { add: "add", minimum: "min", maximum: "max" };
@@ -27,27 +26,30 @@ const NAMED: Readonly<Record<string, Update | undefined>> = { add: "add", minimu
 /** The ufuncs whose results can outgrow an integer dtype, and which floats have too. */
 const MAY_WRAP = /^(add|subtract|multiply|power)$/;
 
-function updateOneByOne(ufunc: Binary, array: NdArray, index: unknown, values: NdArray): void {
+function updateOneByOne(ufunc: Ufunc, array: NdArray, index: unknown, values: NdArray): void {
   const picked = get(reshaped(counting(array.size), array.layout.shape), index as IndexItem);
   const [positions, operands] = [raveled(picked), raveled(broadcast(values, picked.layout.shape))];
   for (const i of pieces(positions.size)) {
     const position = sliceAt(positions, 0, i);
-    setFlat(array, position, ufunc(takeFlat(array, position), sliceAt(operands, 0, i)));
+    setFlat(array, position, ufunc.call(takeFlat(array, position), sliceAt(operands, 0, i)));
   }
 }
 
 /** Integers wrap here. */
-function updateEach(ufunc: Binary, array: NdArray, index: unknown, given: NdArray): void {
+function updateEach(ufunc: Ufunc, array: NdArray, index: unknown, given: NdArray): void {
   const { target } = resolveIndex(array, [index]);
-  const values = asType(withoutExtraAxes(given, target.shape.length), array.type);
+  const values = withoutExtraAxes(
+    given.argument === array.type ? given : asType(given, array.type),
+    target.shape.length,
+  );
   checkBroadcastsTo(values.layout.shape, target.shape);
-  const named = isHalf(array.type) ? undefined : NAMED[ufunc === subtract ? "add" : ufunc.name];
+  const named = isHalf(array.type) ? undefined : NAMED[ufunc.call === subtract ? "add" : ufunc.name];
   if (!(target instanceof Picking)) {
-    write(target, ufunc(asType(target, array.type), values));
+    write(target, ufunc.call(asType(target, array.type), values));
   } else if (named) {
-    target.scatter(named, ufunc === subtract ? negative(values) : values);
+    target.scatter(named, ufunc.call === subtract ? negative(values) : values);
   } else {
-    const operation = operationFor(ufunc, strong(array.type));
+    const operation = ufunc.operationFor(strong(array.type));
     if (operation !== undefined && areOrdinary([array, values, ...target.indices]))
       target.scatterInWasm(operation, values);
     else updateOneByOne(ufunc, array, index, values);
@@ -66,16 +68,15 @@ function isSafeSum(array: NdArray, index: unknown, values: NdArray, sign: number
   return areWithin([low + Math.min(...moves), high + Math.max(...moves)], array.type);
 }
 
-export function updateAt(ufunc: Binary, array: NdArray, index: unknown, b: unknown): NdArray {
+export function updateAt(ufunc: Ufunc, array: NdArray, index: unknown, b: unknown): NdArray {
   const values = asArray(b, array.type);
   checkCast("same_kind", values, array.type);
-  const nothing = filled(Layout.of([0]), 0, strong(array.type));
-  const { type } = ufunc(nothing, nothing);
+  const type = ufunc.resultType(strong(array.type));
   if (strong(type) !== strong(array.type))
     throw new TypeError(`the target is ${array.dtype}, but the result is ${typeName(type)}; convert it with astype`);
   const mayWrap = isInteger(type) && MAY_WRAP.test(ufunc.name) && areProtected([array, values]);
-  const isSum = ufunc === add || ufunc === subtract;
-  if (!mayWrap || (isSum && isSafeSum(array, index, values, ufunc === add ? 1 : -1))) {
+  const isSum = ufunc.call === add || ufunc.call === subtract;
+  if (!mayWrap || (isSum && isSafeSum(array, index, values, ufunc.call === add ? 1 : -1))) {
     updateEach(ufunc, array, index, values);
     return array;
   }

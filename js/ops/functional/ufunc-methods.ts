@@ -16,10 +16,11 @@ import {
   isInteger,
   parseDType,
   strong,
+  type Type,
   workingType,
 } from "../../core/dtype.js";
 import { apply } from "../../core/elementwise.js";
-import { axisBits, Layout, parseAxes, parseAxis, product, range, SCALAR } from "../../core/layout.js";
+import { axisBits, parseAxes, parseAxis, product, range, SCALAR } from "../../core/layout.js";
 import type { ArrayLike } from "../../core/ndarray.js";
 import { asNumbers, holdsNumbers, live, NdArray, takenFrom } from "../../core/ndarray.js";
 import { reductionType } from "../../core/reduce.js";
@@ -46,16 +47,16 @@ import { nanmax, nanmin } from "../reductions/nan-reductions.js";
 import type { Initial } from "../reductions/parameters.js";
 import { cumprod, cumsum, max, min, prod, sum } from "../reductions/reductions.js";
 import { initialAs, isGiven, maskFor, only } from "../reductions/subsets.js";
-import { accumulateRows, IDENTITIES, isIdempotent, isReorderable, reduceRows, reduceRowsAt } from "./folds.js";
+import { accumulateRows, reduceRows, reduceRowsAt } from "./folds.js";
 import { updateAt } from "./ufunc-at.js";
+import { Ufunc } from "./ufunc-facts.js";
 
 /** `array` in the dtype that folding it gives. */
-function inFoldedType(ufunc: Binary, a: unknown, dtype: unknown): NdArray {
+function inFoldedType(ufunc: Ufunc, a: unknown, dtype: unknown): NdArray {
   const given = asArray(a);
   const array = isGiven(dtype) ? asType(given, parseDType(dtype)) : given;
-  const nothing = filled(Layout.of([0]), 0, array.type);
-  const isTotal = (ufunc === add || ufunc === multiply) && !isGiven(dtype);
-  const { type } = ufunc(nothing, nothing);
+  const isTotal = (ufunc.call === add || ufunc.call === multiply) && !isGiven(dtype);
+  const type = ufunc.resultType(array.type);
   const isComparison = type === BOOL && array.type !== BOOL && !ufunc.name.startsWith("logical");
   if (isComparison || (isGiven(dtype) && strong(type) !== array.type))
     throw new TypeError(`${array.dtype} gives ${dtypeName(type)}, which cannot be combined with the next element`);
@@ -73,37 +74,38 @@ function alongFirst(array: NdArray, axis: unknown, fold: (rows: NdArray) => NdAr
 
 /** The reduced axes as one, in front of the others. */
 function asRowsToReduce(array: NdArray, axes: readonly number[]): NdArray {
+  if (axes.length === 1 && axes[0] === 0) return array;
   const kept = range(array.ndim).filter((axis) => !axes.includes(axis));
   const moved = arranged(array, [...axes, ...kept]);
   const { shape } = moved.layout;
   return axes.length === 1 ? moved : reshaped(moved, [product(shape, 0, axes.length), ...shape.slice(axes.length)]);
 }
 
-function reduceAny(ufunc: Binary, array: NdArray, axes: readonly number[], initial: unknown, where: unknown): NdArray {
-  if (axes.length > 1 && !isReorderable(ufunc))
+function identityAs({ identity }: Ufunc, type: Type): NdArray | undefined {
+  if (identity === undefined) return undefined;
+  // An integer -1 wraps to all ones in an unsigned dtype, where a float would saturate to 0.
+  return convert(filled(SCALAR, identity, Number.isFinite(identity) ? INT32 : FLOAT64), type);
+}
+
+function reduceAny(ufunc: Ufunc, array: NdArray, axes: readonly number[], initial: unknown, where: unknown): NdArray {
+  if (axes.length > 1 && !ufunc.isReorderable)
     throw new RangeError("the order of the elements matters, so give one axis");
-  const identity = IDENTITIES[ufunc.name];
-  const neutral =
-    identity === undefined
-      ? undefined
-      : convert(filled(SCALAR, identity, Number.isFinite(identity) ? INT32 : FLOAT64), array.type);
+  const all = asRowsToReduce(array, axes);
+  // Starting from the identity changes a result only by the sign that `gcd` and `hypot` drop from a lone element.
+  const needsStart = isGiven(initial ?? where) || all.length < (ufunc.identity === undefined ? 1 : 2);
+  if (!needsStart) return reduceRows(ufunc, all);
+  const neutral = identityAs(ufunc, array.type);
   const start = isGiven(initial) ? initialAs(initial, array.type) : neutral;
-  const filler = neutral ?? (isIdempotent(ufunc) ? start : undefined);
-  const rows = asRowsToReduce(filler ? only(array, where, filler) : array, axes);
-  if (!start) {
-    if (isGiven(where) || rows.length === 0)
-      throw new RangeError(
-        `${isGiven(where) ? "where" : "an empty axis"} needs an initial value, as there is no identity`,
-      );
-    return reduceRows(ufunc, rows);
-  }
+  if (!start) throw new RangeError(`${isGiven(where) ? "where" : "an empty axis"} needs an initial value`);
+  const filler = neutral ?? (ufunc.isIdempotent ? start : undefined);
+  const rows = filler && isGiven(where) ? asRowsToReduce(only(array, where, filler), axes) : all;
   const first = takenFrom(array, filledBeside(rows, rows.layout.withoutAxis(0).contiguous, start, array.type));
   if (rows.length === 0) return first;
-  if (isReorderable(ufunc)) return ufunc(first, reduceRows(ufunc, rows));
+  if (ufunc.isReorderable) return ufunc.call(first, reduceRows(ufunc, rows));
   if (!isGiven(where)) return reduceRows(ufunc, join([withAxisAt(first, 0), rows], 0));
   const masks = asRowsToReduce(maskFor(array, where), axes);
   const step = (total: NdArray, i: number): NdArray =>
-    apply(WHERE, sliceAt(masks, 0, i), ufunc(total, sliceAt(rows, 0, i)), total);
+    apply(WHERE, sliceAt(masks, 0, i), ufunc.call(total, sliceAt(rows, 0, i)), total);
   return pieces(rows.length).reduce(step, first);
 }
 
@@ -118,7 +120,7 @@ const EXTREMES: Readonly<Record<string, typeof max | undefined>> = {
 const RUNNING: Readonly<Record<string, typeof cumsum | undefined>> = { add: cumsum, multiply: cumprod };
 
 const METHODS = {
-  reduce: (ufunc: Binary) =>
+  reduce: (ufunc: Ufunc) =>
     define(
       `${ufunc.name}.reduce`,
       ["array", "axis?", "dtype?", "keepdims?", "initial?", "where?", "*out"],
@@ -148,7 +150,7 @@ const METHODS = {
         return view(isHalf(array.type) ? convert(result, array.type) : result, layout);
       },
     ),
-  accumulate: (ufunc: Binary) =>
+  accumulate: (ufunc: Ufunc) =>
     define(
       `${ufunc.name}.accumulate`,
       ["array", "axis?", "dtype?", "*out"],
@@ -158,7 +160,7 @@ const METHODS = {
         return alongFirst(inFoldedType(ufunc, a, dtype), axis, (rows) => accumulateRows(ufunc, rows));
       },
     ),
-  reduceat: (ufunc: Binary) =>
+  reduceat: (ufunc: Ufunc) =>
     define(
       `${ufunc.name}.reduceat`,
       ["array", "indices", "axis?", "dtype?", "*out"],
@@ -169,7 +171,7 @@ const METHODS = {
         );
       },
     ),
-  outer: (ufunc: Binary) =>
+  outer: (ufunc: Ufunc) =>
     define(
       `${ufunc.name}.outer`,
       ["A", "B", "*dtype", "*out", "*where", "*casting"],
@@ -177,11 +179,11 @@ const METHODS = {
         const [left, right] = [asArray(a), asArray(b)];
         const column = alike(left, arranged(left, [...range(left.ndim), ...range(right.ndim).fill(-1)]));
         return isGiven(dtype ?? where ?? casting)
-          ? ufunc(column, right, { dtype, out, where, casting })
-          : ufunc(column, right);
+          ? ufunc.call(column, right, { dtype, out, where, casting })
+          : ufunc.call(column, right);
       },
     ),
-  at: (ufunc: Binary) =>
+  at: (ufunc: Ufunc) =>
     define(`${ufunc.name}.at`, ["a", "indices", "b"], (a: NdArray, indices: IndexItem, b: ArrayLike): NdArray => {
       expect(a instanceof NdArray, "a", "an NdArray", a);
       return updateAt(ufunc, live(a), indices, b);
@@ -209,7 +211,7 @@ declare module "../../api/ufunc.js" {
 for (const [name, make] of Object.entries(METHODS)) {
   Object.defineProperty(binaryPrototype, name, {
     get(this: Binary): unknown {
-      const value = make(this);
+      const value = make(new Ufunc(this));
       Object.defineProperty(this, name, { value });
       return value;
     },
