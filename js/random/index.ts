@@ -5,6 +5,7 @@ import { Generator } from "./generator.js";
 import { entropyOf, type Seed } from "./seed.js";
 import { Stream } from "./stream.js";
 
+export * from "./legacy.js";
 export type { Size } from "./parameters.js";
 export type { Generator, Seed };
 

@@ -8,6 +8,7 @@ import type { NdArray, Operand } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
 import { contiguous } from "../core/step.js";
 import { broadcast, detached } from "../core/views.js";
+import type { Drawing, Stream } from "./stream.js";
 
 /** The shape of what is drawn. Without one, it is that of the parameters, so numbers give a 0-d array. */
 export type Size = Shape | null;
@@ -44,5 +45,27 @@ export function repeating(parameter: Operand, layout: Layout, type: Type = FLOAT
 export function valuesAt(position: number, names: readonly string[], parameters: readonly Operand[]): string {
   const value = (each: Operand): number | bigint =>
     typeof each === "number" ? each : borrow(detached(each))[position % each.size];
-  return parameters.map((each, i) => `${names[i]} is ${value(each)}`).join(" and ");
+  return names.map((name, i) => `${name} is ${value(parameters[i])}`).join(" and ");
+}
+
+interface Row {
+  kernel: Drawing;
+  /** These two are for error messages. */
+  names: readonly string[];
+  rule: string;
+  type: Type;
+}
+
+/** Draws single numbers from a distribution whose parameters are `values`. */
+export function drawFrom(
+  stream: Stream,
+  { kernel, names, rule, type }: Row,
+  values: unknown[],
+  size: unknown,
+): NdArray {
+  const given = values.map((value, i) => realOperand(value, names[i]));
+  const layout = resultLayout(size, given);
+  const parameters = given.map((each) => repeating(each, layout));
+  const explain = (position: number): string => `${rule}, but ${valuesAt(position, names, parameters)}`;
+  return stream.rewound().draw({ kernel, layout, type, parameters, explain });
 }

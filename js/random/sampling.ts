@@ -4,17 +4,17 @@ import { define } from "../api/define.js";
 import { asUser } from "../core/call-depth.js";
 import { asArray } from "../core/convert.js";
 import { FLOAT64, INT32, isHalf, itemSize, type TypedArray, typeOfTypedArray } from "../core/dtype.js";
-import { Layout, parseAxis, parseShape, sameShape, showShape } from "../core/layout.js";
+import { Layout, parseAxis, parseShape, range, sameShape, showShape } from "../core/layout.js";
 import { checkCount, MOST_LISTED } from "../core/list-limits.js";
 import { type ArrayLike, asNumbers, live, NdArray } from "../core/ndarray.js";
 import { pickAlong } from "../core/picking.js";
 import { borrow, onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
-import { contiguous } from "../core/step.js";
+import { contiguous, copy } from "../core/step.js";
 import { expect, flag, integer } from "../core/values.js";
-import { detached } from "../core/views.js";
+import { arranged, detached, raveled, view } from "../core/views.js";
 import { write } from "../core/write.js";
-import { drawIntegers } from "./distributions.js";
+import { drawIntegers } from "./integers.js";
 import { realArray, resultLayout, type Size } from "./parameters.js";
 import type { Stream } from "./stream.js";
 
@@ -26,21 +26,48 @@ function pick(source: unknown, axis: unknown, draw: (population: number) => NdAr
   return pickAlong(array, draw(array.layout.shape[along]), along).gather();
 }
 
-function permuted(stream: Stream, count: number): NdArray {
-  return stream.rewound().draw({ kernel: "permutation", layout: Layout.of([count]), type: INT32 });
+/** The positions under `count`, each shuffled within its run of `length`. */
+function shuffledPositions(stream: Stream, count: number, length = count): NdArray {
+  return stream.rewound().draw({ kernel: "permutation", layout: Layout.of([count]), type: INT32, settings: [length] });
 }
 
 export const permutation = define(
   "permutation",
   ["generator", "x", "axis?"],
-  (stream: Stream, x: ArrayLike, axis?: number) => pick(x, axis, (count) => permuted(stream, count)),
+  (stream: Stream, x: ArrayLike, axis?: number) => pick(x, axis, (count) => shuffledPositions(stream, count)),
+);
+
+/** Shuffles each run of `length` elements, in C order. */
+function shuffledRuns(stream: Stream, array: NdArray, length: number): NdArray {
+  const flat = pickAlong(raveled(array), shuffledPositions(stream, array.size, length), 0).gather();
+  return view(flat, array.layout.contiguous);
+}
+
+export const permuted = define(
+  "permuted",
+  ["generator", "x", "*axis", "*out"],
+  (stream: Stream, x: ArrayLike, axis?: number | null) => {
+    const array = asArray(x);
+    expect(array.ndim > 0, "x", "an array with an axis", x);
+    if (axis === undefined || axis === null) return shuffledRuns(stream, array, array.size);
+    const along = parseAxis(axis, array.ndim);
+    const order = [...range(array.ndim).filter((each) => each !== along), along];
+    const lines = shuffledRuns(stream, arranged(array, order), array.layout.shape[along]);
+    if (along === array.ndim - 1) return lines;
+    return copy(
+      arranged(
+        lines,
+        range(array.ndim).map((each) => order.indexOf(each)),
+      ),
+    );
+  },
 );
 
 function shuffleList(stream: Stream, list: unknown[] | TypedArray, axis: unknown): void {
   if ((axis ?? 0) !== 0) throw new TypeError("only an NdArray can be shuffled along another axis");
   expect(!Array.isArray(list) || !Object.isFrozen(list), "x", "a list that can be changed", list);
   if (Array.isArray(list)) checkCount(list.length, "items", MOST_LISTED);
-  const order = borrow(permuted(stream, list.length)).slice() as Int32Array;
+  const order = borrow(shuffledPositions(stream, list.length)).slice() as Int32Array;
   asUser(() => {
     // A Node Buffer's own `slice` does not copy.
     const before = Array.isArray(list) ? list.slice() : (Uint8Array.prototype.slice.call(list) as TypedArray);

@@ -8,7 +8,7 @@ import { type Type, UINT32 } from "../core/dtype.js";
 import type { Recorder } from "../core/interceptor.js";
 import { recorder, samplesOf } from "../core/interceptor.js";
 import { callKernel, linkWithoutRule, requireValues } from "../core/kernel-call.js";
-import { Layout } from "../core/layout.js";
+import { Layout, range } from "../core/layout.js";
 import { materializeAll } from "../core/materialize.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { epoch, mappingSince } from "../core/tracing.js";
@@ -19,20 +19,66 @@ import { SMALL_BYTES } from "../runtime/slabs.js";
 import { check, floats, words } from "../runtime/wasm.js";
 
 type Kernel = (...args: number[]) => number;
+/** Each is a row of distributions.ts, and of the table of that name in Rust. */
 export type Distribution =
-  "uniform" | "normal" | "lognormal" | "exponential" | "gamma" | "beta" | "binomial" | "poisson";
-type Drawing = Distribution | "uniformSingle" | "normalSingle" | "integers" | "permutation" | "distinct" | "weighted";
+  | "uniform"
+  | "normal"
+  | "lognormal"
+  | "exponential"
+  | "gamma"
+  | "beta"
+  | "chisquare"
+  | "noncentralChisquare"
+  | "f"
+  | "noncentralF"
+  | "standardT"
+  | "standardCauchy"
+  | "laplace"
+  | "gumbel"
+  | "logistic"
+  | "rayleigh"
+  | "pareto"
+  | "power"
+  | "weibull"
+  | "triangular"
+  | "vonmises"
+  | "wald"
+  | "binomial"
+  | "negativeBinomial"
+  | "poisson"
+  | "geometric"
+  | "logseries"
+  | "zipf"
+  | "hypergeometric";
+/** These have a twin for `float32`. */
+export type Standard = "uniform" | "normal" | "exponential" | "inverseExponential" | "gamma";
+type Vectors = "dirichlet" | "multinomial" | "multivariateHypergeometric";
+type Positions = "permutation" | "distinct" | "weighted";
+export type Drawing = Distribution | Standard | `${Standard}Single` | "integers" | Vectors | Positions;
 
 export const kernels = new SideModule<Record<Drawing | "seed" | "squareRoot", Kernel>>(text);
 
 /** The words of Rust's `Pcg64`, which begins its `Draw`. */
 const STATE_WORDS = 10;
-const DRAW_BYTES = 64;
+const PARAMETERS = 3;
+const DRAW_BYTES = 4 * (STATE_WORDS + 2 + 2 * PARAMETERS);
 
 function readState(address: number): number[] {
   const state: number[] = [];
   for (let i = 0; i < STATE_WORDS; i++) state.push(words[(address >>> 2) + i]);
   return state;
+}
+
+function firstState(entropy: readonly number[]): number[] {
+  const isLong = 4 * entropy.length > SMALL_BYTES;
+  let address = 0;
+  callKernel("defaultRng", isLong ? [fromValues(entropy, Layout.of([entropy.length]), UINT32)] : [], [], (array) => {
+    address = reserve(4 * STATE_WORDS);
+    const start = isLong ? array : reserve(4 * entropy.length);
+    if (!isLong) for (let i = 0; i < entropy.length; i++) words[(start >> 2) + i] = entropy[i];
+    return kernels.run((module) => module.seed(address, start, entropy.length));
+  });
+  return readState(address);
 }
 
 /** For each number, in additions. Only these distributions are quick enough to be worth drawing again. */
@@ -43,6 +89,7 @@ const COSTS: Partial<Record<Drawing, number>> = {
   normal: 24,
   normalSingle: 24,
   exponential: 24,
+  exponentialSingle: 24,
   lognormal: 60,
 };
 
@@ -50,7 +97,7 @@ export interface Request {
   kernel: Drawing;
   layout: Layout;
   type: Type;
-  /** Up to two numbers, or contiguous arrays of eight-byte elements, which are repeated to fill the result. */
+  /** Up to three numbers, or contiguous arrays of eight-byte elements, which are repeated to fill the result. */
   parameters?: readonly Operand[];
   /** The kernel's further arguments. */
   settings?: readonly number[];
@@ -72,9 +119,9 @@ const DRAW: Primitive<Draw> = {
   run(parameters, draw, out) {
     materializeAll(parameters);
     begin();
-    const address = reserve(DRAW_BYTES + 16);
+    const address = reserve(DRAW_BYTES + 8 * PARAMETERS);
     const fields = (address >>> 2) + STATE_WORDS;
-    for (let i = 0; i < 2; i++) {
+    for (let i = 0; i < PARAMETERS; i++) {
       const parameter = parameters[i] ?? 0;
       const start = typeof parameter === "number" ? address + DRAW_BYTES + 8 * i : addressOfArray(parameter);
       if (typeof parameter === "number") floats[start >>> 3] = parameter;
@@ -91,12 +138,24 @@ const DRAW: Primitive<Draw> = {
   cost: (_, { kernel }) => COSTS[kernel] ?? Number.POSITIVE_INFINITY,
 };
 
+/** What NumPy's `SeedSequence` keeps, from which it seeds children. */
+interface Lineage {
+  readonly entropy: readonly number[];
+  /** Which child it is, at each generation. */
+  readonly key: readonly number[];
+  children: number;
+}
+
+/** The seed is padded to this many words before a key, so that no child's words are those of a short seed. */
+const POOL_WORDS = 4;
+
 /** A call draws from a draft of the state, which counts only once the call has succeeded. */
 export class Stream {
   private draft: readonly number[];
 
   private constructor(
     private state: readonly number[],
+    private lineage: Lineage,
     private readonly epoch: number,
   ) {
     this.draft = state;
@@ -104,20 +163,26 @@ export class Stream {
 
   /** `madeAt` is the epoch that it counts as made in, which tells whether it is older than a `vmap` or a recording. */
   static seeded(entropy: readonly number[], madeAt = epoch): Stream {
-    const isLong = 4 * entropy.length > SMALL_BYTES;
-    let address = 0;
-    callKernel("defaultRng", isLong ? [fromValues(entropy, Layout.of([entropy.length]), UINT32)] : [], [], (array) => {
-      address = reserve(4 * STATE_WORDS);
-      const start = isLong ? array : reserve(4 * entropy.length);
-      if (!isLong) for (let i = 0; i < entropy.length; i++) words[(start >> 2) + i] = entropy[i];
-      return kernels.run((module) => module.seed(address, start, entropy.length));
-    });
-    return new Stream(readState(address), madeAt);
+    return new Stream(firstState(entropy), { entropy, key: [], children: 0 }, madeAt);
   }
 
   /** Starts again in place, so that the recordings which draw from this stream follow. */
   reseed(entropy: readonly number[]): void {
-    this.state = Stream.seeded(entropy).state;
+    ({ state: this.state, lineage: this.lineage } = Stream.seeded(entropy));
+  }
+
+  /** Children depend on the seed and on how many came before them, and not on what has been drawn. */
+  spawn(count: number): Stream[] {
+    if (this.epoch < mappingSince || (recorder && this.epoch < recorder.epoch))
+      throw new TypeError("every sample or replay would get the same generators; spawn outside vmap and compile");
+    const { entropy, key, children } = this.lineage;
+    const padding = range(POOL_WORDS).slice(entropy.length).fill(0);
+    const streams = range(count).map((i) => {
+      const lineage = { entropy, key: [...key, children + i], children: 0 };
+      return new Stream(firstState(entropy.concat(padding, lineage.key)), lineage, epoch);
+    });
+    this.lineage.children += count;
+    return streams;
   }
 
   /** Each try at a call starts here. */

@@ -1,36 +1,46 @@
 //! Gamma and beta numbers.
 
 use crate::pcg::Pcg64;
-use crate::ziggurat::{EXPONENTIAL, NORMAL, Ziggurat};
+use crate::real::Real;
+use crate::ziggurat::Ziggurat;
 
-pub struct Gamma {
-    shape: f64,
+#[derive(Clone)]
+pub struct Gamma<T = f64> {
+    shape: T,
     /// `d` and `c` of Marsaglia and Tsang's method.
-    d: f64,
-    c: f64,
+    d: T,
+    c: T,
     /// The normal one for a shape over 1, and otherwise the exponential one.
     ziggurat: &'static Ziggurat,
 }
 
-impl Gamma {
-    pub fn new(shape: f64) -> Self {
-        let d = shape - 1.0 / 3.0;
-        Self { shape, d, c: 1.0 / (9.0 * d).sqrt(), ziggurat: if shape <= 1.0 { &EXPONENTIAL } else { &NORMAL } }
+impl<T: Real> Gamma<T> {
+    pub fn new(shape: T) -> Self {
+        let d = shape - T::of(1.0 / 3.0);
+        let c = T::of(1.0) / T::of((T::of(9.0) * d).into().sqrt());
+        Self { shape, d, c, ziggurat: T::ziggurats()[usize::from(shape <= T::of(1.0))] }
+    }
+
+    /// One copy of `draw`, for the distributions that are built on this one.
+    #[inline(never)]
+    pub fn draw_outlined(&self, rng: &mut Pcg64) -> T {
+        rng.aside(|rng| self.draw(rng))
     }
 
     #[inline(always)]
-    pub fn draw(&self, rng: &mut Pcg64) -> f64 {
-        if self.shape <= 1.0 {
+    pub fn draw(&self, rng: &mut Pcg64) -> T {
+        let [zero, half, one, squeeze] = [0.0, 0.5, 1.0, 0.0331].map(T::of);
+        if self.shape <= one {
             return rng.aside(|rng| self.draw_small(rng));
         }
         loop {
-            let x = self.ziggurat.normal(rng);
-            let root = 1.0 + self.c * x;
-            if root <= 0.0 {
+            let x = T::normal(self.ziggurat, rng);
+            let root = one + self.c * x;
+            if root <= zero {
                 continue;
             }
-            let (v, u) = (root * root * root, rng.next_f64());
-            if u < 1.0 - 0.0331 * (x * x) * (x * x) || u.ln() < 0.5 * x * x + self.d * (1.0 - v + v.ln()) {
+            let (v, u) = (root * root * root, T::uniform(rng));
+            if u < one - squeeze * (x * x) * (x * x) || u.log() < half * x * x + self.d * (one - v + v.log()) {
                 return self.d * v;
             }
         }
@@ -38,23 +48,23 @@ impl Gamma {
 
     /// By rejection from a power law joined to an exponential tail.
     #[inline(never)]
-    fn draw_small(&self, rng: &mut Pcg64) -> f64 {
-        let shape = self.shape;
-        if shape == 0.0 {
-            return 0.0;
+    fn draw_small(&self, rng: &mut Pcg64) -> T {
+        let (shape, zero, one) = (self.shape, T::of(0.0), T::of(1.0));
+        if shape == zero {
+            return zero;
         }
-        if shape == 1.0 {
-            return self.ziggurat.exponential(rng);
+        if shape == one {
+            return T::exponential(self.ziggurat, rng);
         }
         loop {
-            let (u, allowance) = (rng.next_f64(), self.ziggurat.exponential(rng));
-            let (base, excess) = if u <= 1.0 - shape {
-                (u, 0.0)
+            let (u, allowance) = (T::uniform(rng), T::exponential(self.ziggurat, rng));
+            let (base, excess) = if u <= one - shape {
+                (u, zero)
             } else {
-                let excess = -((1.0 - u) / shape).ln();
-                (1.0 - shape + shape * excess, excess)
+                let excess = -((one - u) / shape).log();
+                (one - shape + shape * excess, excess)
             };
-            let x = base.powf(1.0 / shape);
+            let x = T::of(base.into().powf((one / shape).into()));
             if x <= allowance + excess {
                 return x;
             }

@@ -39,6 +39,20 @@ pub fn up_to_wide(top: u64, rng: &mut Pcg64) -> u64 {
     }
 }
 
+/// From 0 to `top` by mask and reject, which is how NumPy draws items from an urn.
+#[inline(always)]
+pub fn up_to_masked(top: u32, rng: &mut Pcg64) -> u32 {
+    if top == 0 {
+        return 0;
+    }
+    loop {
+        let pick = rng.next_u32() & u32::MAX >> top.leading_zeros();
+        if pick <= top {
+            return pick;
+        }
+    }
+}
+
 /// Splits 32-bit words among the elements of one call. What is left at the end is dropped.
 #[derive(Default)]
 pub struct Splitter {
@@ -84,6 +98,10 @@ impl Bound {
 }
 
 /// A float that is surely the integer that was meant.
-pub fn whole(x: f64) -> Option<i64> {
+fn whole(x: f64) -> Option<i64> {
     (x.trunc() == x && x.abs() <= (1u64 << 53) as f64).then_some(x as i64)
+}
+
+pub fn is_count(x: f64) -> bool {
+    whole(x).is_some_and(|count| count >= 0)
 }

@@ -9,24 +9,27 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "the exports have the one contract above")]
 
 mod binomial;
+mod continuous;
 mod covariance;
+mod discrete;
+mod distributions;
 mod gamma;
+mod hypergeometric;
 mod integers;
 mod pcg;
 mod poisson;
+mod real;
 mod sampling;
+mod vectors;
 mod widths;
 mod ziggurat;
 
-use binomial::Binomial;
-use gamma::{Beta, Gamma};
-use integers::{Bound, Splitter, up_to, up_to_wide, whole};
+use hypergeometric::ITEM_LIMIT;
+use integers::{Bound, Splitter, is_count, up_to, up_to_wide};
 use numlane_link::error::{Error, Kind};
 use numlane_link::{answer, done};
 use pcg::Pcg64;
-use poisson::{MOST_MEAN, Poisson};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
-use ziggurat::{EXPONENTIAL, NORMAL, NORMAL_SINGLE};
 
 numlane_link::side_module!();
 
@@ -40,7 +43,7 @@ pub struct Draw {
     out: *mut u8,
     count: usize,
     /// Each is repeated as often as the output needs.
-    parameters: [Parameter; 2],
+    parameters: [Parameter; 3],
 }
 
 #[repr(C)]
@@ -66,17 +69,22 @@ impl Draw {
 
     /// Fills the output, and answers 0 or one more than the position at which `prepare` refused the parameters.
     #[inline(always)]
-    unsafe fn fill<P: Copy, S, T>(
+    unsafe fn fill<const N: usize, P: Copy, S, T>(
         &mut self,
-        prepare: impl Fn(P, P) -> Option<S>,
+        prepare: impl Fn([P; N]) -> Option<S>,
         mut draw: impl FnMut(&S, &mut Pcg64) -> T,
     ) -> i32 {
-        let (first, second) = (self.parameter::<P>(0), self.parameter::<P>(1));
+        let parameters: [&[P]; N] = std::array::from_fn(|which| self.parameter(which));
         self.with(|rng, out| {
-            let run = if first.len() == 1 && second.len() == 1 { out.len().max(1) } else { 1 };
-            let pairs = first.iter().cycle().zip(second.iter().cycle());
-            for (position, (elements, (&a, &b))) in out.chunks_mut(run).zip(pairs).enumerate() {
-                let Some(prepared) = prepare(a, b) else { return position as i32 + 1 };
+            let run = if parameters.iter().all(|each| each.len() == 1) { out.len().max(1) } else { 1 };
+            let mut places = [0; N];
+            for (position, elements) in out.chunks_mut(run).enumerate() {
+                let values = std::array::from_fn(|which| {
+                    let (parameter, place) = (parameters[which], places[which]);
+                    places[which] = if place + 1 == parameter.len() { 0 } else { place + 1 };
+                    parameter[place]
+                });
+                let Some(prepared) = prepare(values) else { return position as i32 + 1 };
                 for element in elements {
                     *element = draw(&prepared, rng);
                 }
@@ -86,11 +94,6 @@ impl Draw {
     }
 }
 
-/// As in NumPy, NaN passes and gives NaN.
-fn not_negative(x: f64) -> bool {
-    x.is_sign_positive() || x.is_nan()
-}
-
 /// # Safety
 /// `entropy` leads to `len` words.
 #[unsafe(no_mangle)]
@@ -98,67 +101,6 @@ pub unsafe extern "C" fn seed(rng: &mut Pcg64, entropy: *const u32, len: usize) 
     // SAFETY: the caller vouches for the words.
     *rng = Pcg64::new(unsafe { from_raw_parts(entropy, len) });
     0
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn uniform(draw: &mut Draw) -> i32 {
-    let prepare = |low: f64, high: f64| (0.0..f64::INFINITY).contains(&(high - low)).then_some((low, high - low));
-    draw.fill(prepare, |&(low, range), rng| low + range * rng.next_f64())
-}
-
-#[unsafe(export_name = "uniformSingle")]
-pub unsafe extern "C" fn uniform_single(draw: &mut Draw) -> i32 {
-    draw.fill(|_: f64, _| Some(()), |(), rng| rng.next_f32())
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn normal(draw: &mut Draw) -> i32 {
-    let ziggurat = &*NORMAL;
-    let prepare = |loc: f64, scale| not_negative(scale).then_some((loc, scale));
-    draw.fill(prepare, |&(loc, scale), rng| loc + scale * ziggurat.normal(rng))
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn lognormal(draw: &mut Draw) -> i32 {
-    let fault = normal(draw);
-    if fault == 0 {
-        draw.with(|_, out: &mut [f64]| out.iter_mut().for_each(|x| *x = x.exp()));
-    }
-    fault
-}
-
-#[unsafe(export_name = "normalSingle")]
-pub unsafe extern "C" fn normal_single(draw: &mut Draw) -> i32 {
-    let ziggurat = &*NORMAL_SINGLE;
-    draw.fill(|_: f64, _| Some(()), |(), rng| ziggurat.normal_single(rng))
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn exponential(draw: &mut Draw) -> i32 {
-    let ziggurat = &*EXPONENTIAL;
-    draw.fill(|scale, _| not_negative(scale).then_some(scale), |scale, rng| scale * ziggurat.exponential(rng))
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gamma(draw: &mut Draw) -> i32 {
-    let prepare = |shape, scale| (not_negative(shape) && not_negative(scale)).then(|| (Gamma::new(shape), scale));
-    draw.fill(prepare, |(gamma, scale), rng| scale * gamma.draw(rng))
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn beta(draw: &mut Draw) -> i32 {
-    draw.fill(|a: f64, b: f64| (!(a <= 0.0 || b <= 0.0)).then(|| Beta::new(a, b)), Beta::draw)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn binomial(draw: &mut Draw) -> i32 {
-    let prepare = |n: f64, p: f64| (whole(n)? >= 0 && (0.0..=1.0).contains(&p)).then(|| Binomial::new(n, p));
-    draw.fill(prepare, Binomial::draw)
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn poisson(draw: &mut Draw) -> i32 {
-    draw.fill(|mean, _| (0.0..=MOST_MEAN).contains(&mean).then(|| Poisson::new(mean)), Poisson::draw)
 }
 
 /// `bits` is the dtype's width, and 1 for `bool`.
@@ -178,7 +120,7 @@ pub unsafe extern "C" fn integers(
     };
     let least: i128 = if signed { -1 << (bits - 1) } else { 0 };
     let above = least + (1 << bits);
-    let prepare = |first: u64, last: u64| {
+    let prepare = |[first, last]: [u64; 2]| {
         let (first, last) = (low.read(first)?, high.read(last)? - i128::from(!endpoint));
         (least <= first && first <= last && last < above).then_some((first as u64, (last - first) as u64))
     };
@@ -195,8 +137,8 @@ pub unsafe extern "C" fn integers(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn permutation(draw: &mut Draw) -> i32 {
-    draw.with(sampling::permutation);
+pub unsafe extern "C" fn permutation(draw: &mut Draw, length: usize) -> i32 {
+    draw.with(|rng, out| sampling::permutation(rng, length, out));
     0
 }
 
@@ -215,6 +157,45 @@ pub unsafe extern "C" fn weighted(draw: &mut Draw, tolerance: f64, replace: bool
     }
     let choose = if replace { sampling::weighted } else { sampling::weighted_distinct };
     done(draw.with(|rng, out| choose(rng, weights, out)))
+}
+
+/// The parameter is `alpha`, which is as long as a row of the output. A fault is a position in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dirichlet(draw: &mut Draw) -> i32 {
+    let alpha = draw.parameter::<f64>(0);
+    if let Some(position) = alpha.iter().position(|&a| a < 0.0) {
+        return position as i32 + 1;
+    }
+    done(draw.with(|rng, out| vectors::dirichlet(rng, alpha, out)))
+}
+
+/// The parameters are the trials for each row and the chances, in rows of `width`, which is not 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn multinomial(draw: &mut Draw, width: usize) -> i32 {
+    let (trials, chances) = (draw.parameter(0), draw.parameter(1));
+    if let Some(fault) = vectors::multinomial_fault(trials, chances, width) {
+        return fault as i32 + 1;
+    }
+    draw.with(|rng, out| vectors::multinomial(rng, trials, chances, width, out));
+    0
+}
+
+/// The parameter is the count of each color. A fault is a place in the list in js/random/vectors.ts.
+#[unsafe(export_name = "multivariateHypergeometric")]
+pub unsafe extern "C" fn multivariate_hypergeometric(draw: &mut Draw, sample: f64, by_items: bool) -> i32 {
+    // The list of items then takes up to 400 MB.
+    const LISTED_LIMIT: u32 = 100_000_000;
+    let colors = draw.parameter::<f64>(0);
+    let total: f64 = colors.iter().sum();
+    let faults = [
+        !colors.iter().all(|&count| is_count(count)),
+        total >= if by_items { LISTED_LIMIT } else { ITEM_LIMIT }.into(),
+        sample > total,
+    ];
+    if let Some(fault) = faults.iter().position(|&found| found) {
+        return fault as i32 + 1;
+    }
+    done(draw.with(|rng, out| vectors::colors(rng, colors, total as u32, sample as u32, by_items, out)))
 }
 
 /// Answers 1 unless `cov` is a covariance matrix.

@@ -12,6 +12,11 @@ pub struct Pcg64 {
     spare: u64,
 }
 
+/// Draws from a distribution whose parameters are already set.
+pub trait Sampler<T>: Fn(&mut Pcg64) -> T {}
+
+impl<T, F: Fn(&mut Pcg64) -> T> Sampler<T> for F {}
+
 /// The upper half of a product. A `u128` product is a library call in wasm, and LLVM turns the textbook sums back
 /// into one, so the last carry is read off the lower half instead.
 #[inline(always)]

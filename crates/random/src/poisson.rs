@@ -5,6 +5,8 @@ use crate::pcg::Pcg64;
 /// Ten standard deviations under the largest `int64`.
 pub const MOST_MEAN: f64 = 9.223_372_006_484_771e18;
 
+pub const LOG_ROOT_TAU: f64 = 0.918_938_533_204_672_7;
+
 pub enum Poisson {
     Zero,
     Product { floor: f64 },
@@ -19,6 +21,12 @@ impl Poisson {
         let b = 0.931 + 2.53 * mean.sqrt();
         let (log_hat, squeeze) = ((1.1239 + 1.1328 / (b - 3.4)).ln(), 0.9277 - 3.6224 / (b - 2.0));
         Self::Rejection { mean, log_mean: mean.ln(), a: -0.059 + 0.02483 * b, b, log_hat, squeeze }
+    }
+
+    /// One copy of `draw`, for the distributions that are built on this one.
+    #[inline(never)]
+    pub fn draw_outlined(&self, rng: &mut Pcg64) -> i64 {
+        rng.aside(|rng| self.draw(rng))
     }
 
     #[inline(always)]
@@ -56,7 +64,6 @@ fn log_factorial(k: f64) -> f64 {
     const SMALL: [f64; 6] = [1.0, 1.0, 2.0, 6.0, 24.0, 120.0];
     /// B(2n) / (2n (2n - 1)), highest first.
     const SERIES: [f64; 6] = [-691.0 / 360_360.0, 1.0 / 1188.0, -1.0 / 1680.0, 1.0 / 1260.0, -1.0 / 360.0, 1.0 / 12.0];
-    const LOG_ROOT_TAU: f64 = 0.918_938_533_204_672_7;
     if let Some(factorial) = SMALL.get(k as usize) {
         return factorial.ln();
     }

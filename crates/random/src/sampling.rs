@@ -9,9 +9,14 @@ fn count_up(positions: &mut [u32]) {
     positions.iter_mut().zip(0..).for_each(|(position, i)| *position = i);
 }
 
-/// Fisher and Yates, drawing by mask and reject.
-pub fn permutation(rng: &mut Pcg64, out: &mut [u32]) {
+/// Every position of `out`, each shuffled within its run of `length`.
+pub fn permutation(rng: &mut Pcg64, length: usize, out: &mut [u32]) {
     count_up(out);
+    out.chunks_mut(length.max(1)).for_each(|run| shuffle(rng, run));
+}
+
+/// Fisher and Yates, drawing by mask and reject.
+fn shuffle(rng: &mut Pcg64, out: &mut [u32]) {
     let mut last = out.len().saturating_sub(1) as u32;
     while last > 0 {
         let mask = u32::MAX >> last.leading_zeros();

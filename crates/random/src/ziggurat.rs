@@ -17,6 +17,7 @@ pub struct Ziggurat {
 pub static NORMAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::NORMAL, 52, 52, bell));
 pub static NORMAL_SINGLE: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::NORMAL, 52, 23, bell));
 pub static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::EXPONENTIAL, 53, 53, decay));
+pub static EXPONENTIAL_SINGLE: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::EXPONENTIAL, 53, 23, decay));
 
 fn bell(x: f64) -> f64 {
     (-0.5 * x * x).exp()
@@ -47,6 +48,11 @@ impl Ziggurat {
         (self.height[layer - 1] - self.height[layer]) * rng.next_f64() + self.height[layer]
     }
 
+    fn height_within_single(&self, layer: usize, rng: &mut Pcg64) -> f32 {
+        let (above, below) = (self.height[layer - 1] as f32, self.height[layer] as f32);
+        (above - below) * rng.next_f32() + below
+    }
+
     #[inline(always)]
     pub fn exponential(&self, rng: &mut Pcg64) -> f64 {
         loop {
@@ -69,6 +75,31 @@ impl Ziggurat {
             return Some(self.tail - (-rng.next_f64()).ln_1p());
         }
         (self.height_within(layer, rng) < decay(x)).then_some(x)
+    }
+
+    #[inline(always)]
+    pub fn exponential_single(&self, rng: &mut Pcg64) -> f32 {
+        loop {
+            let bits = rng.next_u32();
+            let (layer, units) = ((bits >> 1) as u8 as usize, bits >> 9);
+            let x = units as i32 as f32 * self.width[layer] as f32;
+            if u64::from(units) < self.inner[layer] {
+                return x;
+            }
+            if let Some(x) = rng.aside(|rng| self.exponential_single_edge(layer, x, rng)) {
+                return x;
+            }
+        }
+    }
+
+    /// As `exponential_edge`, with each step rounded where NumPy rounds it.
+    #[cold]
+    #[inline(never)]
+    fn exponential_single_edge(&self, layer: usize, x: f32, rng: &mut Pcg64) -> Option<f32> {
+        if layer == 0 {
+            return Some(self.tail as f32 - f64::from(-rng.next_f32()).ln_1p() as f32);
+        }
+        (self.height_within_single(layer, rng) < decay(x.into()) as f32).then_some(x)
     }
 
     #[inline(always)]
@@ -120,8 +151,7 @@ impl Ziggurat {
     #[inline(never)]
     fn normal_single_edge(&self, layer: usize, units: u64, x: f32, rng: &mut Pcg64) -> Option<f32> {
         if layer != 0 {
-            let (above, below) = (self.height[layer - 1] as f32, self.height[layer] as f32);
-            return (f64::from((above - below) * rng.next_f32() + below) < bell(x.into())).then_some(x);
+            return (f64::from(self.height_within_single(layer, rng)) < bell(x.into())).then_some(x);
         }
         let mut log = || f64::from(-rng.next_f32()).ln_1p() as f32;
         loop {

@@ -7,5 +7,8 @@ function functionsOf(namespace, prefix) {
   });
 }
 
+/** NumPy's legacy random functions, which only throw. */
+const isRefusal = ([name]) => name.startsWith("random.") && name !== "random.defaultRng";
+
 /** Every function and class that the package exports, by its name under `np`. */
-export const EXPORTS = new Map(functionsOf(np, ""));
+export const EXPORTS = new Map(functionsOf(np, "").filter((entry) => !isRefusal(entry)));

@@ -1,0 +1,84 @@
+//! The distributions of counts that have no file of their own. Each function gives a sampler for its parameters.
+
+use crate::continuous::exponential;
+use crate::gamma::Gamma;
+use crate::pcg::Sampler;
+use crate::poisson::{MOST_MEAN, Poisson};
+
+/// A search of the cumulative distribution where that is short, and otherwise a rounded exponential number.
+pub fn geometric(p: f64) -> impl Sampler<i64> {
+    let is_searched = p >= 1.0 / 3.0;
+    let rate = if is_searched { 0.0 } else { -(-p).ln_1p() };
+    move |rng| {
+        if !is_searched {
+            return (exponential(rng) / rate).ceil() as i64;
+        }
+        let (u, mut count, mut mass, mut total) = (rng.next_f64(), 1, p, p);
+        let mut step = || {
+            count += i64::from(u > total);
+            mass *= 1.0 - p;
+            total += mass;
+            // Rounding can leave the total under `u` for good.
+            u > total && mass > 0.0
+        };
+        // Steps past the answer add nothing, and taking four at a time spares most mispredicted branches.
+        while [step(), step(), step(), step()][3] {}
+        count
+    }
+}
+
+/// Whether the Poisson mean stays in range, out to ten standard deviations of the gamma number.
+pub fn is_negative_binomial(n: f64, p: f64) -> bool {
+    n > 0.0 && p > 0.0 && p <= 1.0 && (p == 1.0 || (1.0 - p) / p * (n + 10.0 * n.sqrt()) <= MOST_MEAN)
+}
+
+/// A Poisson count whose mean is a gamma number.
+pub fn negative_binomial(n: f64, p: f64) -> impl Sampler<i64> {
+    let (gamma, odds) = (Gamma::new(n), (1.0 - p) / p);
+    // `max` turns the NaN of an infinite `n` at zero odds into 0.
+    move |rng| Poisson::new((odds * gamma.draw_outlined(rng)).max(0.0)).draw_outlined(rng)
+}
+
+/// Kemp's second accelerated method: a geometric count with a random chance.
+pub fn log_series(p: f64) -> impl Sampler<i64> {
+    let log_rest = (-p).ln_1p();
+    move |rng| loop {
+        let v = rng.next_f64();
+        if v >= p {
+            return 1;
+        }
+        let q = -(log_rest * rng.next_f64()).exp_m1();
+        if v > q * q {
+            return 1 + i64::from(v < q);
+        }
+        if v > 0.0 {
+            return (1.0 + v.ln() / q.ln()) as i64;
+        }
+    }
+}
+
+/// Devroye's rejection from a Pareto distribution, cut off at the largest `int64`.
+pub fn zipf(a: f64) -> impl Sampler<i64> {
+    const MOST: f64 = i64::MAX as f64;
+    let power = a - 1.0;
+    let (b, least) = (2f64.powf(power), MOST.powf(-power));
+    // A `u` over this proposes 1 whatever the rounding, and 1 is always accepted.
+    let surely_one = (1.0 + 1e-9) / b;
+    move |rng| {
+        if b == f64::INFINITY {
+            return 1;
+        }
+        loop {
+            let (share, v) = (rng.next_f64(), rng.next_f64());
+            let u = share * least + (1.0 - share);
+            if u > surely_one {
+                return 1;
+            }
+            let x = u.powf(-1.0 / power).floor();
+            let t = (1.0 + 1.0 / x).powf(power);
+            if (1.0..=MOST).contains(&x) && v * x * (t - 1.0) / (b - 1.0) <= t / b {
+                return x as i64;
+            }
+        }
+    }
+}
