@@ -13,7 +13,7 @@ import {
   strong,
   type Type,
   typeOr,
-  UINT8,
+  UINT32,
   UINT64,
 } from "../core/dtype.js";
 import type { ArrayLike, NdArray, Operand } from "../core/ndarray.js";
@@ -60,5 +60,7 @@ export const integers = define(
 export const bytes = define("bytes", ["generator", "length"], (stream: Stream, length: number): Uint8Array => {
   const count = integer(length, "length", 0);
   // NumPy draws a word even for no bytes.
-  return (borrow(drawIntegers(stream, [0, 256], Math.max(count, 1), UINT8, false)) as Uint8Array).slice(0, count);
+  const words = drawIntegers(stream, [0, 2 ** 32], Math.max(Math.ceil(count / 4), 1), UINT32, false);
+  const { buffer, byteOffset } = borrow(words);
+  return new Uint8Array(buffer, byteOffset, count).slice();
 });

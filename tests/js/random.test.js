@@ -272,14 +272,19 @@ test("a compiled function takes a distribution's parameters as arguments", () =>
   }
 });
 
-test("spawn and bytes, which give no arrays, are refused where they would repeat themselves", () => {
+test("spawn is refused where it would repeat itself, and draws nothing", () => {
   const rng = seeded();
   for (const transform of [np.compile, np.vmap]) {
     assertThrows(() => transform((x) => x.add(rng.spawn(1)[0].random()))(np.zeros([2])), TypeError, /spawn outside/);
-    assertThrows(() => transform((x) => x.add(rng.bytes(1)[0]))(np.zeros([2])), TypeError, /compile|vmap/);
   }
   assertThrows(() => rng.spawn(2 ** 31), RangeError, /limit/);
   assert.deepEqual([next(rng.spawn(1)[0]), next(rng)], [next(seeded().spawn(1)[0]), next(seeded())]);
+});
+
+test("bytes are new on each call of a compiled function", () => {
+  const [rng, twin] = [seeded(), seeded()];
+  const compiled = np.compile((x) => x.add(rng.bytes(1)[0]));
+  for (let i = 0; i < 3; i++) assert.equal(compiled(np.array(0)).item(), twin.bytes(1)[0]);
 });
 
 test("permuted shuffles in place through out, and passes gradients", () => {

@@ -4,6 +4,7 @@
 
 use crate::pcg::Pcg64;
 
+#[derive(Clone)]
 pub struct Binomial {
     n: f64,
     /// Whether failures are counted, not successes.
@@ -13,6 +14,7 @@ pub struct Binomial {
     method: Method,
 }
 
+#[derive(Clone)]
 enum Method {
     Zero,
     Inversion { none: f64, bound: f64 },
@@ -20,6 +22,7 @@ enum Method {
 }
 
 /// A triangle on the mode, a parallelogram on each side of it, and two exponential tails.
+#[derive(Clone)]
 struct Hat {
     mode: f64,
     variance: f64,
@@ -134,8 +137,8 @@ impl Binomial {
     }
 }
 
-/// The rest of Stirling's formula. The series starts with 13860, and two of its four uses should be subtracted; this
-/// is as NumPy 2.4 has it, since the difference now and then decides a draw.
+/// The rest of Stirling's formula. The series starts with 13860, and two of its four uses should be subtracted, as they
+/// are from NumPy 2.5. This is as 2.4 has it, since the difference now and then decides a draw.
 fn correction(x: f64) -> f64 {
     [140.0, 99.0, 132.0, 462.0, 13680.0].into_iter().fold(0.0, |sum, term| term - sum / (x * x)) / x / 166_320.0
 }

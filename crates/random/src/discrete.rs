@@ -1,6 +1,6 @@
 //! The distributions of counts that have no file of their own. Each function gives a sampler for its parameters.
 
-use crate::continuous::exponential;
+use crate::continuous::{exponential, quick_power};
 use crate::gamma::Gamma;
 use crate::pcg::Sampler;
 use crate::poisson::{MOST_MEAN, Poisson};
@@ -64,6 +64,7 @@ pub fn zipf(a: f64) -> impl Sampler<i64> {
     let (b, least) = (2f64.powf(power), MOST.powf(-power));
     // A `u` over this proposes 1 whatever the rounding, and 1 is always accepted.
     let surely_one = (1.0 + 1e-9) / b;
+    let small_ranks = quick_power(1e4, -power);
     move |rng| {
         if b == f64::INFINITY {
             return 1;
@@ -74,8 +75,10 @@ pub fn zipf(a: f64) -> impl Sampler<i64> {
             if u > surely_one {
                 return 1;
             }
-            let x = u.powf(-1.0 / power).floor();
-            let t = (1.0 + 1.0 / x).powf(power);
+            // The last bits of the powers matter only for a large rank.
+            let raise = if u > small_ranks { quick_power } else { f64::powf };
+            let x = raise(u, -1.0 / power).floor();
+            let t = raise(1.0 + 1.0 / x, power);
             if (1.0..=MOST).contains(&x) && v * x * (t - 1.0) / (b - 1.0) <= t / b {
                 return x as i64;
             }

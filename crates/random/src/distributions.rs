@@ -2,7 +2,7 @@
 
 use crate::Draw;
 use crate::binomial::Binomial;
-use crate::continuous::{self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform};
+use crate::continuous::{self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform, quick_power};
 use crate::discrete;
 use crate::gamma::{Beta, Gamma};
 use crate::hypergeometric::{Hypergeometric, ITEM_LIMIT};
@@ -52,9 +52,7 @@ distributions! {
     "uniform"(low, high) if (0.0..f64::INFINITY).contains(&(high - low))
         => using(high - low, move |range, rng| low + range * rng.next_f64());
     "uniformSingle"() => |rng| rng.next_f32();
-    "normal"(loc, scale) if not_negative(scale) => using(&*NORMAL, move |layers, rng| loc + scale * layers.normal(rng));
     "normalSingle"() => using(&*NORMAL_SINGLE, |layers, rng| layers.normal_single(rng));
-    "lognormal"(mean, sigma) if not_negative(sigma) => move |rng| (mean + sigma * normal(rng)).exp();
     "exponential"(scale) if not_negative(scale)
         => using(&*EXPONENTIAL, move |layers, rng| scale * layers.exponential(rng));
     "exponentialSingle"() => using(&*EXPONENTIAL_SINGLE, |layers, rng| layers.exponential_single(rng));
@@ -76,8 +74,8 @@ distributions! {
     "logistic"(loc, scale) if not_negative(scale) => move |rng| loc + scale * logit(open_uniform(rng));
     "rayleigh"(scale) if not_negative(scale) => move |rng| scale * (2.0 * exponential(rng)).sqrt();
     "pareto"(a) if positive(a) => move |rng| (exponential(rng) / a).exp_m1();
-    "power"(a) if positive(a) => move |rng| (-(-exponential(rng)).exp_m1()).powf(1.0 / a);
-    "weibull"(a) if not_negative(a) => move |rng| if a == 0.0 { 0.0 } else { exponential(rng).powf(1.0 / a) };
+    "power"(a) if positive(a) => move |rng| quick_power(-(-exponential(rng)).exp_m1(), 1.0 / a);
+    "weibull"(a) if not_negative(a) => move |rng| if a == 0.0 { 0.0 } else { quick_power(exponential(rng), 1.0 / a) };
     "triangular"(left, mode, right) if !(left > mode || mode > right || left == right)
         => continuous::triangular(left, mode, right);
     "vonmises"(mu, kappa) if not_negative(kappa) => continuous::von_mises(mu, kappa);
@@ -91,6 +89,24 @@ distributions! {
     "zipf"(a) if a > 1.0 => discrete::zipf(a);
     "hypergeometric"(good, bad, n) if is_urn(good, bad, n)
         => using(Hypergeometric::new(good as u32, bad as u32, n as u32), |urn, rng| i64::from(urn.draw(rng)));
+}
+
+/// The exponentials have a pass of their own, where they overlap in the processor.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn lognormal(draw: &mut Draw) -> i32 {
+    let fault = normals(draw);
+    if fault == 0 {
+        draw.with(|_, out: &mut [f64]| out.iter_mut().for_each(|x| *x = x.exp()));
+    }
+    fault
+}
+
+#[inline(never)]
+#[unsafe(export_name = "normal")]
+unsafe extern "C" fn normals(draw: &mut Draw) -> i32 {
+    let layers = &*NORMAL;
+    let prepare = |[loc, scale]: [f64; 2]| not_negative(scale).then_some((loc, scale));
+    draw.fill(prepare, |&(loc, scale), rng| loc + scale * layers.normal(rng))
 }
 
 fn logit(p: f64) -> f64 {

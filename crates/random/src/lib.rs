@@ -176,8 +176,7 @@ pub unsafe extern "C" fn multinomial(draw: &mut Draw, width: usize) -> i32 {
     if let Some(fault) = vectors::multinomial_fault(trials, chances, width) {
         return fault as i32 + 1;
     }
-    draw.with(|rng, out| vectors::multinomial(rng, trials, chances, width, out));
-    0
+    done(draw.with(|rng, out| vectors::multinomial(rng, trials, chances, width, out)))
 }
 
 /// The parameter is the count of each color. A fault is a place in the list in js/random/vectors.ts.

@@ -62,20 +62,29 @@ fn compensated_sum(terms: &[f64]) -> f64 {
 }
 
 /// Each outcome takes a binomial share of the trials that are left. `trials` and the rows of `chances` repeat.
-pub fn multinomial(rng: &mut Pcg64, trials: &[f64], chances: &[f64], width: usize, out: &mut [i64]) {
+pub fn multinomial(rng: &mut Pcg64, trials: &[f64], chances: &[f64], width: usize, out: &mut [i64]) -> Result<()> {
     out.fill(0);
+    // Rows meet the same trials and chance again and again, and preparing a binomial costs more than drawing it.
+    let mut prepared = filled(((0, 0.0), Binomial::new(0.0, 0.0)), (out.len() / 32).min(1024).next_power_of_two())?;
+    let mask = prepared.len() - 1;
     for ((row, chances), &n) in out.chunks_mut(width).zip(chances.chunks(width).cycle()).zip(trials.iter().cycle()) {
         let (mut left, mut chance_left) = (n as i64, 1.0);
-        for (count, chance) in row[..width - 1].iter_mut().zip(chances) {
+        for (outcome, (count, chance)) in row[..width - 1].iter_mut().zip(chances).enumerate() {
             if left == 0 {
                 break;
             }
-            *count = Binomial::new(left as f64, (chance / chance_left).min(1.0)).draw(rng);
+            let share = (chance / chance_left).min(1.0);
+            let (key, binomial) = &mut prepared[(left as usize).wrapping_mul(width).wrapping_add(outcome) & mask];
+            if *key != (left, share) {
+                (*key, *binomial) = ((left, share), Binomial::new(left as f64, share));
+            }
+            *count = binomial.draw(rng);
             left -= *count;
             chance_left -= chance;
         }
         row[width - 1] = left;
     }
+    Ok(())
 }
 
 /// The colors of `sample` items out of `total`, which is the sum of `colors` and under `ITEM_LIMIT`.

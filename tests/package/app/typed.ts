@@ -131,6 +131,10 @@ np.fft.rfft(total, { norm: "unit" });
 export const drawn: np.NdArray = np.random.defaultRng(1).normal({ scale: 2, size: [3] });
 // @ts-expect-error The option is scale.
 np.random.defaultRng(1).normal({ std: 2 });
+export const peaked: np.NdArray = np.random.defaultRng(1).triangular(0, [1, 2], drawn, { size: [3] });
+export const children: np.random.Generator[] = np.random.defaultRng(1).spawn(2);
+// @ts-expect-error: the legacy functions only throw.
+np.random.randn(2, 3);
 export const saved: Uint8Array = np.save(np.loadtxt("1,2", { delimiter: ",", dtype: "int32" }));
 // @ts-expect-error The option is skiprows.
 np.loadtxt("1,2", { skipRows: 1 });
