@@ -63,9 +63,10 @@ export function drawFrom(
   values: unknown[],
   size: unknown,
 ): NdArray {
-  const given = values.map((value, i) => realOperand(value, names[i]));
+  const arePlain = values.every((value) => typeof value === "number");
+  const given = arePlain ? values : values.map((value, i) => realOperand(value, names[i]));
   const layout = resultLayout(size, given);
-  const parameters = given.map((each) => repeating(each, layout));
+  const parameters = arePlain ? given : given.map((each) => repeating(each, layout));
   const explain = (position: number): string => `${rule}, but ${valuesAt(position, names, parameters)}`;
   return stream.rewound().draw({ kernel, layout, type, parameters, explain });
 }

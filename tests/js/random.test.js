@@ -6,7 +6,8 @@ import * as torch from "numlane/torch";
 import { assertClose, assertThrows, LONG, ramp, typeOf } from "./support/arrays.js";
 import { checkAgainstOracle } from "./support/oracle/check.js";
 
-const TABLED = `chisquare noncentralChisquare f noncentralF standardT standardCauchy laplace gumbel logistic rayleigh pareto
+const TABLED =
+  `chisquare noncentralChisquare f noncentralF standardT standardCauchy laplace gumbel logistic rayleigh pareto
   power weibull triangular vonmises wald negativeBinomial geometric logseries zipf hypergeometric`.split(/\s+/);
 
 /** Each method's optional parameters, in NumPy's order, where its cases name the first. */
@@ -253,7 +254,11 @@ test("a noncentrality too large for a Poisson count is still the mean", () => {
 });
 
 test("every distribution draws afresh in a compiled function, and is refused inside vmap", () => {
-  const draws = Object.entries(CALLS).map(([method, args]) => (rng) => rng[method](...args, 4));
+  const draws = Object.entries(CALLS).map(
+    ([method, args]) =>
+      (rng) =>
+        rng[method](...args, 4),
+  );
   for (const draw of [...draws, (rng) => rng.permuted(ramp(12).reshape(3, 4), { axis: 0 })]) {
     const [rng, twin] = [seeded(), seeded()];
     const compiled = np.compile((x) => draw(rng).add(x));

@@ -99,6 +99,7 @@ impl Binomial {
         Some(count)
     }
 
+    #[inline(always)]
     fn propose(&self, hat: &Hat, u: f64, v: f64) -> Option<f64> {
         let &Hat { mode, x: [left, middle, right], c, decay, areas, .. } = hat;
         if u <= areas[0] {
@@ -117,6 +118,7 @@ impl Binomial {
     }
 
     /// `height` is a share of the mass at the mode.
+    #[inline(never)]
     fn is_under_curve(&self, &Hat { mode, variance, x: [_, middle, _], .. }: &Hat, count: f64, height: f64) -> bool {
         let (n, p, q, k) = (self.n, self.p, self.q, (count - mode).abs());
         if k <= 20.0 || k >= variance / 2.0 - 1.0 {

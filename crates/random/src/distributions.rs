@@ -2,7 +2,9 @@
 
 use crate::Draw;
 use crate::binomial::Binomial;
-use crate::continuous::{self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform, quick_power};
+use crate::continuous::{
+    self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform, quick_power,
+};
 use crate::discrete;
 use crate::gamma::{Beta, Gamma};
 use crate::hypergeometric::{Hypergeometric, ITEM_LIMIT};

@@ -17,7 +17,8 @@ pub struct Ziggurat {
 pub static NORMAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::NORMAL, 52, 52, bell));
 pub static NORMAL_SINGLE: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::NORMAL, 52, 23, bell));
 pub static EXPONENTIAL: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::EXPONENTIAL, 53, 53, decay));
-pub static EXPONENTIAL_SINGLE: LazyLock<Ziggurat> = LazyLock::new(|| Ziggurat::new(&widths::EXPONENTIAL, 53, 23, decay));
+pub static EXPONENTIAL_SINGLE: LazyLock<Ziggurat> =
+    LazyLock::new(|| Ziggurat::new(&widths::EXPONENTIAL, 53, 23, decay));
 
 fn bell(x: f64) -> f64 {
     (-0.5 * x * x).exp()
