@@ -29,16 +29,6 @@ pub fn exponential(rng: &mut Pcg64) -> f64 {
     EXPONENTIAL.exponential(rng)
 }
 
-/// Much quicker than `powf`. It is off by as many units in the last place as the result's logarithm is large.
-pub fn quick_power(base: f64, exponent: f64) -> f64 {
-    (base.ln() * exponent).exp()
-}
-
-#[inline(always)]
-pub fn laplace(u: f64) -> f64 {
-    (u + u).min(2.0 - u - u).ln().copysign(u - 0.5)
-}
-
 pub fn triangular(left: f64, mode: f64, right: f64) -> impl Sampler<f64> {
     let base = right - left;
     let (share, areas) = ((mode - left) / base, [(mode - left) * base, (right - mode) * base]);

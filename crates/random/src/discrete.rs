@@ -1,6 +1,6 @@
 //! The distributions of counts that have no file of their own. Each function gives a sampler for its parameters.
 
-use crate::continuous::{exponential, quick_power};
+use crate::continuous::exponential;
 use crate::gamma::Gamma;
 use crate::pcg::Sampler;
 use crate::poisson::{MOST_MEAN, Poisson};
@@ -84,4 +84,9 @@ pub fn zipf(a: f64) -> impl Sampler<i64> {
             }
         }
     }
+}
+
+/// Quicker than `powf`, and less exact.
+fn quick_power(base: f64, exponent: f64) -> f64 {
+    (base.ln() * exponent).exp()
 }

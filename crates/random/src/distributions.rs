@@ -2,25 +2,28 @@
 
 use crate::Draw;
 use crate::binomial::Binomial;
-use crate::continuous::{
-    self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform, quick_power,
-};
+use crate::continuous::{self, chi_square, exponential, fisher, noncentral_chi_square, normal, open_uniform};
 use crate::discrete;
 use crate::gamma::{Beta, Gamma};
 use crate::hypergeometric::{Hypergeometric, ITEM_LIMIT};
 use crate::integers::is_count;
+use crate::lanes::{ln, power};
 use crate::pcg::{Pcg64, Sampler};
 use crate::poisson::{MOST_MEAN, Poisson};
 use crate::ziggurat::{EXPONENTIAL, EXPONENTIAL_SINGLE, NORMAL, NORMAL_SINGLE};
 
-/// Makes an export of each row. Its sampler is made once for each set of parameters.
+/// Makes an export of each row. Its sampler is made once for each set of parameters. A closure after it turns what the
+/// sampler drew into the result.
 macro_rules! distributions {
-    ($($name:literal($($parameter:ident),*) $(if $is_valid:expr)? => $sampler:expr;)*) => {$(
+    ($($name:literal($($parameter:ident),*) $(if $is_valid:expr)? => $sampler:expr $(, |$x:ident| $result:expr)?;)*) => {$(
         const _: () = {
             #[unsafe(export_name = $name)]
+            #[allow(unused_variables, reason = "a row need not use a parameter in both steps")]
             unsafe extern "C" fn export(draw: &mut Draw) -> i32 {
                 let prepare = |[$($parameter),*]: [f64; _]| (true $(&& $is_valid)?).then(|| sampler($sampler));
-                draw.fill(prepare, |sampler, rng| sampler(rng))
+                draw.fill_and_finish(prepare, |sampler, rng| sampler(rng), |[$($parameter),*], element| {
+                    $(let $x: f64 = *element; *element = $result;)?
+                })
             }
         };
     )*};
@@ -54,6 +57,8 @@ distributions! {
     "uniform"(low, high) if (0.0..f64::INFINITY).contains(&(high - low))
         => using(high - low, move |range, rng| low + range * rng.next_f64());
     "uniformSingle"() => |rng| rng.next_f32();
+    "normal"(loc, scale) if not_negative(scale) => using(&*NORMAL, move |layers, rng| loc + scale * layers.normal(rng));
+    "lognormal"(mean, sigma) if not_negative(sigma) => normal, |z| (mean + sigma * z).exp();
     "normalSingle"() => using(&*NORMAL_SINGLE, |layers, rng| layers.normal_single(rng));
     "exponential"(scale) if not_negative(scale)
         => using(&*EXPONENTIAL, move |layers, rng| scale * layers.exponential(rng));
@@ -71,13 +76,14 @@ distributions! {
         => fisher(noncentral_chi_square(dfnum, nonc), dfnum, dfden);
     "standardT"(df) if positive(df) => continuous::student(df);
     "standardCauchy"() => |rng| normal(rng) / normal(rng);
-    "laplace"(loc, scale) if not_negative(scale) => move |rng| loc + scale * continuous::laplace(open_uniform(rng));
-    "gumbel"(loc, scale) if not_negative(scale) => move |rng| loc - scale * (-(1.0 - open_uniform(rng)).ln()).ln();
-    "logistic"(loc, scale) if not_negative(scale) => move |rng| loc + scale * logit(open_uniform(rng));
-    "rayleigh"(scale) if not_negative(scale) => move |rng| scale * (2.0 * exponential(rng)).sqrt();
-    "pareto"(a) if positive(a) => move |rng| (exponential(rng) / a).exp_m1();
-    "power"(a) if positive(a) => move |rng| quick_power(-(-exponential(rng)).exp_m1(), 1.0 / a);
-    "weibull"(a) if not_negative(a) => move |rng| if a == 0.0 { 0.0 } else { quick_power(exponential(rng), 1.0 / a) };
+    "laplace"(loc, scale) if not_negative(scale)
+        => open_uniform, |u| loc + scale * ln(2.0 * if u < 0.5 { u } else { 1.0 - u }).copysign(u - 0.5);
+    "gumbel"(loc, scale) if not_negative(scale) => open_uniform, |u| loc - scale * ln(-ln(1.0 - u));
+    "logistic"(loc, scale) if not_negative(scale) => open_uniform, |u| loc + scale * ln(u / (1.0 - u));
+    "rayleigh"(scale) if not_negative(scale) => exponential, |e| scale * (2.0 * e).sqrt();
+    "pareto"(a) if positive(a) => exponential, |e| (e / a).exp_m1();
+    "power"(a) if positive(a) => |rng| -(-exponential(rng)).exp_m1(), |u| power(u, 1.0 / a);
+    "weibull"(a) if not_negative(a) => move |rng| if a == 0.0 { 0.0 } else { exponential(rng) }, |e| power(e, 1.0 / a);
     "triangular"(left, mode, right) if !(left > mode || mode > right || left == right)
         => continuous::triangular(left, mode, right);
     "vonmises"(mu, kappa) if not_negative(kappa) => continuous::von_mises(mu, kappa);
@@ -91,26 +97,4 @@ distributions! {
     "zipf"(a) if a > 1.0 => discrete::zipf(a);
     "hypergeometric"(good, bad, n) if is_urn(good, bad, n)
         => using(Hypergeometric::new(good as u32, bad as u32, n as u32), |urn, rng| i64::from(urn.draw(rng)));
-}
-
-/// The exponentials have a pass of their own, where they overlap in the processor.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn lognormal(draw: &mut Draw) -> i32 {
-    let fault = normals(draw);
-    if fault == 0 {
-        draw.with(|_, out: &mut [f64]| out.iter_mut().for_each(|x| *x = x.exp()));
-    }
-    fault
-}
-
-#[inline(never)]
-#[unsafe(export_name = "normal")]
-unsafe extern "C" fn normals(draw: &mut Draw) -> i32 {
-    let layers = &*NORMAL;
-    let prepare = |[loc, scale]: [f64; 2]| not_negative(scale).then_some((loc, scale));
-    draw.fill(prepare, |&(loc, scale), rng| loc + scale * layers.normal(rng))
-}
-
-fn logit(p: f64) -> f64 {
-    (p / (1.0 - p)).ln()
 }

@@ -16,6 +16,7 @@ mod distributions;
 mod gamma;
 mod hypergeometric;
 mod integers;
+mod lanes;
 mod pcg;
 mod poisson;
 mod real;
@@ -72,7 +73,18 @@ impl Draw {
     unsafe fn fill<const N: usize, P: Copy, S, T>(
         &mut self,
         prepare: impl Fn([P; N]) -> Option<S>,
+        draw: impl FnMut(&S, &mut Pcg64) -> T,
+    ) -> i32 {
+        self.fill_and_finish(prepare, draw, |_, _| ())
+    }
+
+    /// As `fill`, and then `finish` changes each element in a loop of its own, which can be SIMD as drawing cannot.
+    #[inline(always)]
+    unsafe fn fill_and_finish<const N: usize, P: Copy, S, T>(
+        &mut self,
+        prepare: impl Fn([P; N]) -> Option<S>,
         mut draw: impl FnMut(&S, &mut Pcg64) -> T,
+        finish: impl Fn([P; N], &mut T),
     ) -> i32 {
         let parameters: [&[P]; N] = std::array::from_fn(|which| self.parameter(which));
         self.with(|rng, out| {
@@ -85,8 +97,11 @@ impl Draw {
                     parameter[place]
                 });
                 let Some(prepared) = prepare(values) else { return position as i32 + 1 };
-                for element in elements {
+                for element in &mut *elements {
                     *element = draw(&prepared, rng);
+                }
+                for element in elements {
+                    finish(values, element);
                 }
             }
             0
