@@ -19,7 +19,7 @@ const DEFAULTS: Record<string, number> = {
 };
 
 type Values<Names extends readonly string[]> = {
-  [I in keyof Names]: Names[I] extends `${string}?` ? ArrayLike | undefined : ArrayLike;
+  [I in keyof Names]: Names[I] extends `${string}?` ? ArrayLike | null | undefined : ArrayLike;
 };
 type Method<Names extends readonly string[]> = Fn<
   ["generator", ...Names, "size?"],
@@ -39,7 +39,7 @@ function distribution<const Names extends readonly string[]>(
     const values = defaults.map((otherwise, i) => (otherwise === undefined ? args[i] : (args[i] ?? otherwise)));
     return drawFrom(stream, row, values, args[values.length]);
   };
-  return define(kernel, ["generator", ...parameters, "size?"], draw) as Method<Names>;
+  return define(kernel, ["generator", ...parameters, "size?"], draw) as unknown as Method<Names>;
 }
 
 export const uniform = distribution("uniform", ["low?", "high?"], "high - low must be finite and not negative");

@@ -1,4 +1,5 @@
 import { define } from "../api/define.js";
+import type { MethodArguments } from "../api/signature-types.js";
 import { checkCount } from "../core/list-limits.js";
 import type { NdArray } from "../core/ndarray.js";
 import { integer } from "../core/values.js";
@@ -21,11 +22,7 @@ const spawn = define("spawn", ["generator", "nChildren"], (stream: Stream, nChil
     .map((child) => new Generator(child));
 });
 
-type Arguments<F> = F extends (...args: infer All) => unknown
-  ? All extends [Stream, ...infer Rest]
-    ? Rest
-    : never
-  : never;
+type Arguments<F> = MethodArguments<F, Stream>;
 
 /**
  * A stream of random numbers, from `np.random.defaultRng`. A call that throws leaves the stream where it was.

@@ -7,7 +7,7 @@ import { choice } from "../core/values.js";
 import { drawFrom, type Size } from "./parameters.js";
 import type { Standard, Stream } from "./stream.js";
 
-type Float = "float32" | "float64";
+type Float = "float32" | "float64" | "f4" | "f8" | "f" | "d";
 
 /** `values` make the `float64` kernel a standard one. The `float32` kernel reads only the shape of a gamma. */
 function drawStandard(

@@ -133,6 +133,9 @@ export const drawn: np.NdArray = np.random.defaultRng(1).normal({ scale: 2, size
 np.random.defaultRng(1).normal({ std: 2 });
 export const peaked: np.NdArray = np.random.defaultRng(1).triangular(0, [1, 2], drawn, { size: [3] });
 export const children: np.random.Generator[] = np.random.defaultRng(1).spawn(2);
+const [count, generator] = [np.array(3), np.random.defaultRng(1)];
+export const counted = [generator.bytes(count), generator.spawn(count), generator.zipf({ a: 2, size: [count] })];
+generator.multivariateHypergeometric([4, 5], count, count);
 // @ts-expect-error: the legacy functions only throw.
 np.random.randn(2, 3);
 export const saved: Uint8Array = np.save(np.loadtxt("1,2", { delimiter: ",", dtype: "int32" }));
