@@ -21,25 +21,21 @@ const DEFAULTS: Record<string, number> = {
 type Values<Names extends readonly string[]> = {
   [I in keyof Names]: Names[I] extends `${string}?` ? ArrayLike | null | undefined : ArrayLike;
 };
-type Method<Names extends readonly string[]> = Fn<
-  ["generator", ...Names, "size?"],
-  [Stream, ...Values<Names>, Size | undefined]
->;
-
 /** `rule` is for the error message. */
 function distribution<const Names extends readonly string[]>(
   kernel: Distribution,
   parameters: Names,
   rule: string,
   type: Type = FLOAT64,
-): Method<Names> {
+): Fn<["generator", ...Names, "size?"], [Stream, ...Values<Names>, Size | undefined]> {
   const row = { kernel, names: parameters.map((name) => name.replace("?", "")), rule, type };
   const defaults = parameters.map((name) => DEFAULTS[name]);
   const draw = (stream: Stream, ...args: unknown[]): unknown => {
     const values = defaults.map((otherwise, i) => (otherwise === undefined ? args[i] : (args[i] ?? otherwise)));
     return drawFrom(stream, row, values, args[values.length]);
   };
-  return define(kernel, ["generator", ...parameters, "size?"], draw) as unknown as Method<Names>;
+  // TypeScript cannot match the two signatures while the names are generic.
+  return define(kernel, ["generator", ...parameters, "size?"], draw) as never;
 }
 
 export const uniform = distribution("uniform", ["low?", "high?"], "high - low must be finite and not negative");

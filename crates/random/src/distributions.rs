@@ -58,7 +58,8 @@ distributions! {
         => using(high - low, move |range, rng| low + range * rng.next_f64());
     "uniformSingle"() => |rng| rng.next_f32();
     "normal"(loc, scale) if not_negative(scale) => using(&*NORMAL, move |layers, rng| loc + scale * layers.normal(rng));
-    "lognormal"(mean, sigma) if not_negative(sigma) => normal, |z| (mean + sigma * z).exp();
+    "lognormal"(mean, sigma) if not_negative(sigma)
+        => using(&*NORMAL, |layers, rng| layers.normal(rng)), |z| (mean + sigma * z).exp();
     "normalSingle"() => using(&*NORMAL_SINGLE, |layers, rng| layers.normal_single(rng));
     "exponential"(scale) if not_negative(scale)
         => using(&*EXPONENTIAL, move |layers, rng| scale * layers.exponential(rng));
