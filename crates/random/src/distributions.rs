@@ -64,8 +64,9 @@ distributions! {
     "exponential"(scale) if not_negative(scale)
         => using(&*EXPONENTIAL, move |layers, rng| scale * layers.exponential(rng));
     "exponentialSingle"() => using(&*EXPONENTIAL_SINGLE, |layers, rng| layers.exponential_single(rng));
-    "inverseExponential"() => |rng| -(1.0 - rng.next_f64()).ln() + 0.0;
-    "inverseExponentialSingle"() => |rng| (-(1.0 - f64::from(rng.next_f32())).ln() + 0.0) as f32;
+    // Subtracting from 0 gives no -0.
+    "inverseExponential"() => |rng| rng.next_f64(), |u| 0.0 - ln(1.0 - u);
+    "inverseExponentialSingle"() => |rng| (0.0 - ln(1.0 - f64::from(rng.next_f32()))) as f32;
     "gamma"(shape, scale) if not_negative(shape) && not_negative(scale)
         => using(Gamma::new(shape), move |gamma, rng| scale * gamma.draw(rng));
     "gammaSingle"(shape) if not_negative(shape) => using(Gamma::new(shape as f32), Gamma::draw);
