@@ -19,6 +19,8 @@ export const fromiter = define(
     asUser(() => {
       if (wanted === 0) return;
       for (const item of iter) {
+        // A sparse list may have billions of holes.
+        expect(item !== undefined, "each item", "a number or an array", item);
         checkCount(items.push(item), "items", MOST_LISTED);
         if (items.length === wanted) return;
       }
