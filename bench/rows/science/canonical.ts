@@ -41,6 +41,7 @@ export const CANONICAL: Record<string, Row["canonical"]> = {
   // jax-js gives the solution alone.
   "linalg.lstsq": (results) => results.slice(0, 1),
   roots: anyOrder,
+  uniqueValues: anyOrder,
   partition: anyHalves,
   argpartition: anyHalves,
   finfo: largest,
