@@ -21,7 +21,7 @@ export function decode(text: string): Bytes {
   return bytes.subarray(0, count);
 }
 
-/** The import's name and kind. Five bytes of limits follow: flags, an initial size under 128 pages, and 4 GiB. */
+/** The import's name and kind. Its limits follow: flags, the initial number of pages, and a maximum of 4 GiB. */
 const MEMORY_IMPORT = new TextEncoder().encode("\x06memory\x02");
 
 /** Zero if there are none. */
@@ -32,8 +32,18 @@ function limitsPosition(bytes: Bytes): number {
   return 0;
 }
 
+/** The maximum, as a LEB128 number of pages. */
+const MOST_PAGES = [128, 128, 4];
+
+/** The bytes of the initial size, which is a LEB128 number: seven bits in each, and the eighth set in all but the last. */
+function sizeBytes(bytes: Bytes, limits: number): Bytes {
+  const rest = bytes.subarray(limits + 1);
+  const length = rest.findIndex((byte) => byte < 128) + 1;
+  return rest.subarray(0, bytes[limits] === 0 ? length - MOST_PAGES.length : length);
+}
+
 export function initialPages(bytes: Bytes): number {
-  return bytes[limitsPosition(bytes) + 1] & 127;
+  return sizeBytes(bytes, limitsPosition(bytes)).reduceRight((pages, byte) => 128 * pages + (byte & 127), 0);
 }
 
 /**
@@ -42,7 +52,9 @@ export function initialPages(bytes: Bytes): number {
  */
 export function declaringMemory(bytes: Bytes, shared: boolean): Bytes {
   const at = limitsPosition(bytes);
-  const pages = bytes[at + 1] & 127;
-  if (at > 0) bytes.set(shared ? [3, pages, 128, 128, 4] : [0, pages | 128, 128, 128, 0], at);
+  if (at === 0) return bytes;
+  const size = [...sizeBytes(bytes, at)];
+  const last = (size.pop() as number) & 127;
+  bytes.set(shared ? [3, ...size, last, ...MOST_PAGES] : [0, ...size, last | 128, 128, 128, 0], at);
   return bytes;
 }

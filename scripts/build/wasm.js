@@ -1,7 +1,7 @@
 // Compiles the wasm modules, and writes their bindings and bytes to js/generated.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -12,12 +12,14 @@ export const GENERATED = join(root, "js/generated");
 const TARGET = "wasm32-unknown-unknown";
 const THREAD_EXPORTS = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base", "__heap_base"];
 
-/** Each is the crate of that name under crates/. They run in the core's memory. */
-export const SIDE_MODULES = ["fft", "linalg", "files", "random"];
+/** The crates under crates/ that call `side_module!`. They run in the core's memory. */
+export const SIDE_MODULES = readdirSync(join(root, "crates"))
+  .filter((name) => /^(\w+::)?side_module!\(\);/m.test(readFileSync(join(root, "crates", name, "src/lib.rs"), "utf8")))
+  .sort();
 /** The core's stack fills the first 2 MiB of memory. Each side module's stack and data have a slot after it. */
 const FIRST_SLOT = 2 ** 21;
 const SLOT = 2 ** 20;
-const MOST_SIDE_MODULES = 4;
+const CORE_DATA = FIRST_SLOT + SIDE_MODULES.length * SLOT;
 
 const IMPORTED_MEMORY = ["--import-memory", `--max-memory=${2 ** 32}`];
 
@@ -50,7 +52,7 @@ const VARIANTS = {
     linking: [
       ...IMPORTED_MEMORY,
       ...THREAD_EXPORTS.map((name) => `--export=${name}`),
-      ...["--shared-memory", `-zstack-size=${FIRST_SLOT}`, `--global-base=${FIRST_SLOT + MOST_SIDE_MODULES * SLOT}`],
+      ...["--shared-memory", `-zstack-size=${FIRST_SLOT}`, `--global-base=${CORE_DATA}`],
       // Generated kernels are added to the function table at run time.
       "--growable-table",
     ],
@@ -65,7 +67,7 @@ const VARIANTS = {
 };
 
 SIDE_MODULES.forEach((name, i) => {
-  const [start, end] = [FIRST_SLOT + i * SLOT, FIRST_SLOT + Math.min(i + 1, MOST_SIDE_MODULES) * SLOT];
+  const [start, end] = [FIRST_SLOT + i * SLOT, FIRST_SLOT + (i + 1) * SLOT];
   // The stack grows down from the middle of the slot and the data follow it. The linker fails if they pass the end.
   const linking = [...IMPORTED_MEMORY, `-zstack-size=${start + SLOT / 2}`, `--initial-memory=${end}`];
   VARIANTS[name] = { crate: `numlane-${name}`, folder: "side", flags: [], linking };
@@ -114,7 +116,7 @@ export function create(): Exports;
 async function writeTables(bytes) {
   const core = (await import(pathToFileURL(join(GENERATED, "core.js")).href)).create();
   // More pages than the module starts with, and the most that it declares.
-  const memory = new WebAssembly.Memory({ initial: 2 ** 8, maximum: 2 ** 16, shared: true });
+  const memory = new WebAssembly.Memory({ initial: 2 ** 8 + CORE_DATA / 2 ** 16, maximum: 2 ** 16, shared: true });
   core.initSync({ module: new WebAssembly.Module(bytes), memory });
   writeFileSync(join(GENERATED, "tables.ts"), core.tables());
 }

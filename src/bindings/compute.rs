@@ -147,7 +147,7 @@ pub unsafe fn scatter(landing: usize, bounds: usize, update: usize) -> i32 {
         let (base, values, shape) = (message.view()?, message.view()?, message.list());
         let (picked, picks) = read_picks(&mut message, base.dtype())?;
         let offsets = Offsets::borrowing(&picks, picked, decode("index mode", &BOUNDS, bounds)?)?;
-        let update = Update::from_code(update)?;
+        let update = Update::from_code(update);
         indexing::scatter(base, landing, &offsets, update, values, shape)
     }))
 }

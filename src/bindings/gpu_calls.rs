@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
             "rows" => one(self.rows(tuning)),
             "scan" => self.folding()?.scan(temporary),
             "gather" => one(self.picked()?.gather()),
-            "scatter" => self.picked()?.scatter(Update::from_code(self.message.word())?, self.message.word(), temporary),
+            "scatter" => self.picked()?.scatter(Update::from_code(self.message.word()), self.message.word(), temporary),
             "matmul" => matmul([self.operand()?, self.operand()?, self.operand()?], tuning, temporary),
             "convolve" => self.windows()?.convolve(self.operand()?, tuning, temporary),
             "weightGradient" => self.windows()?.weight_gradient(self.operand()?, tuning, temporary),

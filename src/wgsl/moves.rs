@@ -61,6 +61,7 @@ impl Picked<'_> {
             Update::Add => const { id("add") },
             Update::Min => const { id("minimum") },
             Update::Max => const { id("maximum") },
+            Update::Combine(operation) => operation as u8,
         };
         let dtype = self.base.view.dtype();
         let mut program = Program::of(self.base.view);

@@ -13,16 +13,15 @@ pub enum Update {
     Add,
     Min,
     Max,
-    Combine(Combiner),
+    /// Any binary operation, as a word of a program.
+    Combine(u32),
 }
 
 impl Update {
     /// The codes after those of the named updates count elementwise operations, from 0.
-    pub fn from_code(code: usize) -> Result<Self> {
+    pub fn from_code(code: usize) -> Self {
         let named = [Self::Set, Self::Add, Self::Min, Self::Max];
-        named
-            .get(code)
-            .map_or_else(|| Combiner::new((code - named.len()) as u32).map(Self::Combine), |&update| Ok(update))
+        named.get(code).copied().unwrap_or_else(|| Self::Combine((code - named.len()) as u32))
     }
 }
 
@@ -58,7 +57,8 @@ pub fn scatter(
     let copy = (!ready).then(|| Temporary::copy_of(values, dtype, if uniform { &[] } else { shape })).transpose()?;
     let values = copy.as_ref().map_or(values, Temporary::view);
 
-    if matches!(update, Update::Combine(combiner) if combiner.dtype() != dtype) {
+    let combiner = if let Update::Combine(operation) = update { Some(Combiner::new(operation)?) } else { None };
+    if combiner.is_some_and(|combiner| combiner.dtype() != dtype) {
         return Err(BadCode { what: "dtype", code: dtype as usize }.into());
     }
     let apply =
@@ -75,12 +75,12 @@ pub fn scatter(
             value_steps: [step, step * inner.size() * run.len],
         };
         // SAFETY: the offsets were checked against their axes (invariant 1), and the values are contiguous or one element.
-        unsafe { apply(&runs, update) };
+        unsafe { apply(&runs, combiner) };
     }
     Ok(())
 }
 
-fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs, Update) {
+fn updater(update: Update, dtype: DType) -> unsafe fn(&Runs, Option<Combiner>) {
     // Setting moves bits, so a 16-bit float needs no arithmetic of its own.
     let dtype = if dtype.working() == dtype { dtype } else { DType::U16 };
     // SAFETY: the function returned is as unsafe as `apply`, with `T` the type of the dtype.
@@ -104,8 +104,8 @@ unsafe fn apply<T: Number>(runs: &Runs, combine: impl Fn(T, T) -> T) {
 
 /// # Safety
 /// Every element that `runs` describes is in a live array of the combiner's dtype.
-unsafe fn combine(runs: &Runs, update: Update) {
-    let Update::Combine(combiner) = update else { return };
+unsafe fn combine(runs: &Runs, combiner: Option<Combiner>) {
+    let Some(combiner) = combiner else { return };
     // SAFETY: the caller vouches for both elements.
     runs.for_each(combiner.dtype().size(), |target, value| unsafe { combiner.combine(target, value, target, 1) });
 }

@@ -1,0 +1,3 @@
+//! numlane's filters and peaks.
+
+numlane_link::side_module!();

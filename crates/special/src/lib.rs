@@ -1,0 +1,3 @@
+//! numlane's special functions.
+
+numlane_link::side_module!();
