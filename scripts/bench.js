@@ -3,6 +3,7 @@ import { build, ensureDist } from "./dist.js";
 import { runNode } from "./toolchain/index.js";
 
 const PROGRAMS = {
+  "--formulas": "bench/formulas/main.ts",
   "--gpu": "bench/gpu/main.ts",
   "--models": "bench/models/main.ts",
   "--programs": "bench/programs/main.ts",

@@ -155,6 +155,9 @@ export function storeOut(out: unknown, value: unknown, broadcasts: boolean): NdA
   return store(live(out), result, () => "the result", result.storage.handles === 1);
 }
 
+/** The `names` that each function was defined with. */
+export const parametersOf = new WeakMap<AnyFunction, readonly string[]>();
+
 /**
  * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. A final `"*out"` is
  * dealt with here, and the implementation does not see it.
@@ -209,5 +212,7 @@ export function define<const Names extends readonly string[], Types extends unkn
     if (args.length < required || args.length > positional) checkCount(args.length);
     return run(...args);
   };
-  return publish(name, runAny, traits) as Fn<Names, Types, Result>;
+  const fn = publish(name, runAny, traits);
+  parametersOf.set(fn, names);
+  return fn as Fn<Names, Types, Result>;
 }

@@ -12,6 +12,7 @@ const OPTIONAL = {
   fft: "js/fft/index.ts",
   files: "js/files/index.ts",
   fitting: "js/fitting/index.ts",
+  formula: "js/formula/index.ts",
   linalg: "js/linalg/index.ts",
   random: "js/random/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
@@ -24,6 +25,12 @@ const keepApart = {
   name: "keep-apart",
   setup(bundler) {
     const names = new Map(Object.entries(OPTIONAL).map(([name, source]) => [join(root, source), name]));
+    // Formulas look functions up by name, in an object that refers to every optional module. With a copy of the module
+    // to themselves, that object stays in their file and out of the code that every app ships.
+    bundler.onResolve({ filter: /^\.\.\/array-functions\.js$/ }, () => ({
+      path: join(root, "js/array-functions.ts"),
+      suffix: "?formula",
+    }));
     bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
       const name = names.get(join(resolveDir, path.replace(/js$/, "ts")));
       return name ? { path: `./${name}.js`, external: true } : undefined;

@@ -23,6 +23,7 @@ const NOT_DIFFERENTIABLE = [
   // Not operations on arrays.
   "load save savez savezCompressed loadtxt loadTable savetxt loadSafetensors saveSafetensors fromImageData toImageData",
   "random.defaultRng",
+  "evaluate",
   "compile vmap vjp jvp jacfwd jacrev hessian customVjp",
   "NdArray ArraySpec slice complex config scope keep memory runtime enableThreads offload gpu.init gpu.idle",
   "dispatch.register dispatch.registerGlobal dispatch.forTypes dispatch.extensible grad valueAndGrad stopGradient",

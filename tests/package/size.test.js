@@ -28,6 +28,9 @@ const NEEDED_BY = {
   ],
 };
 
+/** A formula can name any array function, so `evaluate` needs every module but that of files. */
+const NEEDED_BY_FORMULAS = ["fft", "linalg", "random"];
+
 /** The names of `torch` that need the random module. */
 const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(
   " ",
@@ -43,7 +46,7 @@ function scriptUsing(title, names, torchNames = Object.keys(torch).filter((name)
   return `${title}.js`;
 }
 
-const coreNames = Object.keys(np).filter((name) => !Object.values(NEEDED_BY).flat().includes(name));
+const coreNames = Object.keys(np).filter((name) => ![...Object.values(NEEDED_BY).flat(), "evaluate"].includes(name));
 const CORE = scriptUsing("core", coreNames);
 const EVERYTHING = scriptUsing("everything", Object.keys(np), Object.keys(torch));
 
@@ -86,6 +89,11 @@ test("an app that uses everything is at most 1,050 KB, gzipped, from Vite, with 
   const files = [...filesOf(await BUNDLERS.Vite(app, EVERYTHING)).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...Object.keys(NEEDED_BY)].sort());
   assertGzipped(t, files, 1_050_000);
+});
+
+test("an app that evaluates formulas ships the wasm of all that they can name, from Vite", async () => {
+  const files = [...filesOf(await BUNDLERS.Vite(app, scriptUsing("formulas", ["evaluate"], []))).values()];
+  assert.deepEqual(modulesIn(files).sort(), ["core", ...NEEDED_BY_FORMULAS]);
 });
 
 test("an app on numlane/fetch does not ship the embedded core as well", async () => {

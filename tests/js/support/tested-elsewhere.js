@@ -16,6 +16,7 @@ export const TESTED_ELSEWHERE = {
     "fromImageData",
     "toImageData",
   ],
+  "formulas.test.js": ["evaluate"],
   "grad.test.js": ["grad", "valueAndGrad"],
   "indexing.test.js": ["slice"],
   "literals.test.js": ["complex", "config"],

@@ -1,0 +1,73 @@
+// What is written between square brackets.
+
+import { isInteger } from "../core/dtype.js";
+import { type ArrayLike, NdArray } from "../core/ndarray.js";
+import { Slice } from "../core/values.js";
+import type { IndexItem } from "../ops/indexing/access.js";
+import { spellingAmong, toArgument, toArray, toInteger, toSlice } from "./conversion.js";
+import { anyLeaf, Callable, Ellipsis, Float, isScalar, kindOf, Sequence, SliceValue, type Value } from "./values.js";
+
+export function toIndexItem(item: Value): IndexItem {
+  if (typeof item === "number" || item instanceof NdArray || item === null || typeof item === "boolean") return item;
+  if (typeof item === "bigint") return Number(item);
+  if (item instanceof Ellipsis) return "...";
+  if (item instanceof SliceValue) return toSlice(item);
+  if (item instanceof Sequence && !anyLeaf(item, (leaf) => leaf instanceof Float)) return toArray(item);
+  throw new TypeError(`an index must be an integer, a slice, ..., None or an array, not ${kindOf(item)}`);
+}
+
+/** The library remembers what an index selects if its slices are written as text. */
+export function toConstantIndexItem(item: Value): IndexItem {
+  const converted = toIndexItem(item);
+  if (!(converted instanceof Slice)) return converted;
+  return [converted.start, converted.stop, converted.step].map((part) => part ?? "").join(":");
+}
+
+export function itemsOfIndex(index: Value): readonly Value[] {
+  return index instanceof Sequence && index.kind === "tuple" ? index.items : [index];
+}
+
+function sliceOfSequence({ kind, items }: Sequence, { start, stop, step }: Slice): Sequence {
+  if (step === 0) throw new RangeError("a slice's step cannot be 0");
+  const stride = step ?? 1;
+  const [low, high] = stride > 0 ? [0, items.length] : [-1, items.length - 1];
+  const clamped = (bound: number): number => Math.max(low, Math.min(bound < 0 ? bound + items.length : bound, high));
+  const first = start === null ? (stride > 0 ? low : high) : clamped(start);
+  const end = stop === null ? (stride > 0 ? high : low) : clamped(stop);
+  const length = Math.ceil((end - first) / stride);
+  return new Sequence(
+    kind,
+    Array.from({ length }, (_, i) => items[first + i * stride]),
+  );
+}
+
+function itemOfSequence({ kind, items }: Sequence, index: Value): Value {
+  const position = toInteger(index, `an index into a ${kind}`);
+  const item = items.at(position);
+  if (item === undefined) throw new RangeError(`index ${position} is out of bounds for a ${kind} of ${items.length}`);
+  return item;
+}
+
+/** NumPy's objects that are indexed to make arrays, as in `np.mgrid[0:5]`. Ours are functions of the index's items. */
+const INDEX_TRICKS = ["mgrid", "ogrid", "r_", "c_"];
+
+/** Python's `object[index]`. */
+export function subscript(object: Value, index: Value): Value {
+  if (object instanceof NdArray) return object.get(...itemsOfIndex(index).map(toIndexItem));
+  if (object instanceof Sequence)
+    return index instanceof SliceValue ? sliceOfSequence(object, toSlice(index)) : itemOfSequence(object, index);
+  if (object instanceof Callable && INDEX_TRICKS.includes(object.name)) {
+    const items = itemsOfIndex(index);
+    return object.prepare(items.length, [])(items);
+  }
+  throw new TypeError(`${kindOf(object)} cannot be indexed`);
+}
+
+/** The value to write into `target`. NumPy truncates a float for an integer array, as the library does an array's. */
+export function toWritten(value: Value, target: NdArray): ArrayLike {
+  if (value instanceof NdArray || typeof value === "number") return value;
+  if (!isScalar(value) && !(value instanceof Sequence)) throw new TypeError(`an array cannot hold ${kindOf(value)}`);
+  if (!isInteger(target.type)) return toArgument(value) as ArrayLike;
+  const hasFloats = anyLeaf(value, (leaf) => leaf instanceof Float);
+  return hasFloats ? toArray(value) : (toArgument(value, spellingAmong([value])) as ArrayLike);
+}
