@@ -10,7 +10,7 @@ const TINY_CALLS = 1000;
 
 function inputsOf(size: number): Inputs {
   const wave = (rate: number): np.NdArray => np.arange(size).mul(rate).sin().astype("float64").compute();
-  return { x: wave(1), y: wave(2), z: wave(3) };
+  return { x: wave(1), y: wave(2), z: wave(3), time: 0.5 };
 }
 
 /** For each row, the median milliseconds, and the sum of the first result, which the two ways must agree on. */
@@ -22,7 +22,10 @@ export default async function time(way: Way, size: number): Promise<[number, num
     const run = way === "formula" ? () => np.evaluate(formula, inputs) : () => chain(inputs);
     const digest = run().abs().sum().item();
     const median = await medianTime(() => {
-      for (let i = 1; i < calls; i++) run();
+      for (let i = 1; i < calls; i++) {
+        inputs.time += 0.001;
+        run();
+      }
       run().compute();
     });
     results.push([median / calls, digest]);

@@ -2,7 +2,7 @@
 import type { NdArray } from "numlane";
 import * as np from "numlane";
 
-export type Inputs = Record<"x" | "y" | "z", NdArray>;
+export type Inputs = Record<"x" | "y" | "z", NdArray> & { time: number };
 
 export const ROWS: Record<string, [formula: string, chain: (inputs: Inputs) => NdArray]> = {
   "One operation": ["x + y", ({ x, y }) => x.add(y)],
@@ -19,6 +19,7 @@ export const ROWS: Record<string, [formula: string, chain: (inputs: Inputs) => N
         .mul(1.2)
         .div(Math.sqrt(2 * Math.PI)),
   ],
+  "A changing number": ["x + time * (y - z)", ({ x, y, z, time }) => x.add(y.sub(z).mul(time))],
   Standardize: ["(x - x.mean(axis=0)) / x.std(axis=0)", ({ x }) => x.sub(x.mean({ axis: 0 })).div(x.std({ axis: 0 }))],
   Diffusion: [
     "z[1:-1] += 0.1 * (z[2:] - 2 * z[1:-1] + z[:-2])",

@@ -91,6 +91,9 @@ export interface Traits {
   reword?: (message: string) => string;
 }
 
+/** For a caller that can look for a shortcut before it makes a list of arguments. */
+export const shortcutsOf = new WeakMap<AnyFunction, Shortcuts>();
+
 /** Makes a public function of `body`, which takes the list of arguments. */
 function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunction {
   const { numbers, takesWrappers } = traits;
@@ -111,7 +114,9 @@ function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunct
     leaveCall(mark, result);
     return result;
   };
-  const op = numbers ? withShortcuts(call, new Shortcuts(numbers)) : call;
+  const shortcuts = numbers && new Shortcuts(numbers);
+  const op = shortcuts ? withShortcuts(call, shortcuts) : call;
+  if (shortcuts) shortcutsOf.set(op, shortcuts);
   openToDispatch(op);
   return Object.defineProperty(op, "name", { value: name });
 }

@@ -1,6 +1,6 @@
 // Calls the library's functions as NumPy's are called.
 
-import { parametersOf } from "../api/define.js";
+import { parametersOf, shortcutsOf } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
 import { NdArray } from "../core/ndarray.js";
 import { AS_NUMBERS, fromResult, type Spelling, spellingAmong, toArgument } from "./conversion.js";
@@ -58,7 +58,10 @@ function arranger(fn: AnyFunction, { positional }: Parameters, names: readonly s
   const rest = names.map((_, i) => i).filter((i) => !byPosition.includes(i));
   const byName = rest.filter((i) => names[i] !== "");
   byPosition.push(...rest.filter((i) => names[i] === ""));
-  if (byName.length === 0 && byPosition.every((from, i) => from === i)) return (args) => fn(...args);
+  if (byName.length === 0 && byPosition.every((from, i) => from === i)) {
+    const shortcuts = names.length <= 2 ? shortcutsOf.get(fn) : undefined;
+    return (args) => shortcuts?.replay(args[0], args[1]) ?? fn(...args);
+  }
   return (args) => {
     const given = byPosition.map((i) => args[i]);
     return byName.length === 0
@@ -70,10 +73,14 @@ function arranger(fn: AnyFunction, { positional }: Parameters, names: readonly s
 /** The most arguments that one call takes, which is far fewer than would overflow the stack. */
 const MOST_ARGUMENTS = 1024;
 
+export function checkArgumentCount(count: number): void {
+  if (count > MOST_ARGUMENTS) throw new RangeError(`over the limit of ${MOST_ARGUMENTS} arguments or indices`);
+}
+
 const isList = (value: Value): boolean => value instanceof Sequence && value.kind === "list";
 
 function prepareCall(fn: AnyFunction, declared: readonly string[], count: number, keywords: readonly string[]): Invoke {
-  if (count + keywords.length > MOST_ARGUMENTS) throw new RangeError(`over the limit of ${MOST_ARGUMENTS} arguments`);
+  checkArgumentCount(count + keywords.length);
   const parameters = parametersFrom(declared);
   const names = namesOfArguments(parameters, count, keywords);
   const call = arranger(fn, parameters, names);
@@ -121,7 +128,7 @@ export function libraryFunction(name: string, fn: AnyFunction, declared = parame
     return fields ? withFields(invoke, fields) : invoke;
   };
   const isElementwise = (declared[0] === "x" || declared[0] === "x1") && declared.includes("*dtype");
-  return new Callable(name, prepare, { source: fn, isPure: isElementwise });
+  return new Callable(name, prepare, { source: fn, isPure: isElementwise, isElementwise });
 }
 
 /** A function of a formula's own values, which takes from `least` to `most` arguments by position. */

@@ -2,12 +2,14 @@
 
 import { FLOAT64, isInexact, WEAK } from "../core/dtype.js";
 import { NdArray } from "../core/ndarray.js";
+import { MAX_DIMS } from "../generated/tables.js";
 import type { IndexItem } from "../ops/indexing/access.js";
 import { arrayMethod, attribute } from "./attributes.js";
 import { globalNamed } from "./builtins.js";
 import type { Frame, Names } from "./frame.js";
 import { mistake } from "./mistakes.js";
 import { operator, unaryOperator } from "./operators.js";
+import { isExactWhenRecorded } from "./replay.js";
 import { itemsOfIndex, subscript, toConstantIndexItem, toIndexItem } from "./subscripts.js";
 import type { Expression, Of } from "./syntax.js";
 import {
@@ -37,6 +39,8 @@ export interface Code {
 export interface Context {
   readonly text: string;
   readonly names: Names;
+  /** Cleared on meeting a step that `compile` might not replay to the bit. */
+  mayBeRecorded: boolean;
 }
 
 const constant = (value: Value): Code => ({ run: () => value, constant: value });
@@ -91,6 +95,7 @@ function binary({ symbol, at, ...operands }: Of<"binary">, context: Context): Co
   const [left, right] = parts.map(({ run }) => run);
   const [leftNumber, rightNumber] = parts.map(finiteNumberIn);
   const { apply, onArrays } = operator(symbol);
+  if (symbol === "@") context.mayBeRecorded = false;
   const run: Run = (frame) => {
     const a = left(frame);
     const b = right(frame);
@@ -180,7 +185,10 @@ function attributeOf(object: Code, { name, at }: Of<"attribute">): Code {
 
 /** A closure that gives an index as the library takes it. Its constant items are converted once. */
 function arrayIndex(index: Expression, at: number, parts: readonly Code[], whole: Code): Run<IndexItem[]> {
-  const isSpelledOut = index.kind === "tuple" ? !hasStar(index.items) : index.kind === "slice" || isConstant(whole);
+  const isSpelledOut =
+    index.kind === "tuple"
+      ? !hasStar(index.items) && parts.length <= MAX_DIMS
+      : index.kind === "slice" || isConstant(whole);
   if (!isSpelledOut || (index.kind !== "tuple" && whole.constant instanceof Sequence)) {
     return (frame) => {
       const value = whole.run(frame);
@@ -244,6 +252,9 @@ function call({ callee, args, keywords, at }: Of<"call">, context: Context): Cod
     return fn.prepare(values.length - keywords.length, keywords)(values);
   };
 
+  const method = callee.kind === "attribute" ? arrayMethod(callee.name) : undefined;
+  if (!isExactWhenRecorded(target.constant ?? method)) context.mayBeRecorded = false;
+
   const invoke = prepared(target.constant, 0);
   if (invoke) {
     const run: Run = (frame) => {
@@ -255,7 +266,7 @@ function call({ callee, args, keywords, at }: Of<"call">, context: Context): Cod
       (target.constant as Callable).traits.isPure && parts.every((part) => isScalar(part.constant ?? null));
     return isPure ? folded(parts, run) : { run };
   }
-  const invokeMethod = callee.kind === "attribute" ? prepared(arrayMethod(callee.name), 1) : undefined;
+  const invokeMethod = prepared(method, 1);
   if (!invokeMethod || !receiver || callee.kind !== "attribute")
     return { run: (frame) => callAny(target.run(frame), frame) };
   const run: Run = (frame) => {

@@ -1,5 +1,6 @@
 // Python's operators, on arrays, numbers and sequences.
 
+import { shortcutsOf } from "../api/define.js";
 import { isInexact, strong } from "../core/dtype.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import * as methods from "../method-list.js";
@@ -86,7 +87,9 @@ function besideArray(symbol: string, a: Value, b: Value): NdArray {
 }
 
 function arithmetic(symbol: string): Operator {
-  const [onArrays, onScalars] = [ON_ARRAYS[symbol], scalarOperator(symbol)];
+  const [fn, onScalars] = [ON_ARRAYS[symbol], scalarOperator(symbol)];
+  const shortcuts = shortcutsOf.get(fn);
+  const onArrays: OnArrays = shortcuts ? (a, b) => shortcuts.replay(a, b) ?? fn(a, b) : fn;
   const apply = (a: Value, b: Value): Value => {
     if (a instanceof NdArray) {
       if (b instanceof NdArray || typeof b === "number") return onArrays(a, b);

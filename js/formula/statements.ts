@@ -90,7 +90,8 @@ function updateOfName({ symbol, at, value: right }: Update, node: Of<"name">, co
   const [runOld, runValue] = [compile(node, context).run, compile(right, context).run];
   const [slot, rebind, { apply }] = [context.names.slotOf(node.name), store(node, context), operator(symbol)];
   return (frame) => {
-    const [old, value] = [runOld(frame), runValue(frame)];
+    const old = runOld(frame);
+    const value = runValue(frame);
     frame.at = at;
     // A 0-d result stands for a NumPy scalar, which is replaced as a number is.
     if (!(old instanceof NdArray) || (old.ndim === 0 && !frame.isFromVariable(old)))
@@ -120,6 +121,7 @@ function updateOfPart({ symbol, at, value: right }: Update, node: Of<"subscript"
 export function compileStatement(statement: Statement, context: Context): Run {
   if (statement.kind === "update") {
     const { target } = statement;
+    if (statement.symbol === "@") context.mayBeRecorded = false;
     return target.kind === "name" ? updateOfName(statement, target, context) : updateOfPart(statement, target, context);
   }
   const { run } = compile(statement.value, context);

@@ -4,6 +4,7 @@ import { isInteger } from "../core/dtype.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { Slice } from "../core/values.js";
 import type { IndexItem } from "../ops/indexing/access.js";
+import { checkArgumentCount } from "./calls.js";
 import { spellingAmong, toArgument, toArray, toInteger, toSlice } from "./conversion.js";
 import { anyLeaf, Callable, Ellipsis, Float, isScalar, kindOf, Sequence, SliceValue, type Value } from "./values.js";
 
@@ -24,7 +25,9 @@ export function toConstantIndexItem(item: Value): IndexItem {
 }
 
 export function itemsOfIndex(index: Value): readonly Value[] {
-  return index instanceof Sequence && index.kind === "tuple" ? index.items : [index];
+  if (!(index instanceof Sequence) || index.kind !== "tuple") return [index];
+  checkArgumentCount(index.items.length);
+  return index.items;
 }
 
 function sliceOfSequence({ kind, items }: Sequence, { start, stop, step }: Slice): Sequence {

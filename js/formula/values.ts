@@ -83,6 +83,7 @@ export interface CallableTraits {
   readonly source?: unknown;
   /** Whether a call on constant numbers can be made once, ahead of time. */
   readonly isPure?: boolean;
+  readonly isElementwise?: boolean;
 }
 
 /** A function. `prepare` does the work that depends only on how a call is written. */

@@ -90,6 +90,45 @@ test("a formula runs as one loop", () => {
   assert.equal(np.memory().computedBytes - computedBytes, x.nbytes);
 });
 
+const OFTEN = 2100;
+
+test("a formula that runs often enough to be recorded keeps its results, writes and errors", () => {
+  const texts = [
+    "np.exp(-x ** 2) * k - x.max(), x.argmin() * 2",
+    "u += 1; u[0] + k",
+    "u += 1; x if u[0] % 2 else -x * k",
+    "x[np.abs(x).argmax()] * (x > 0).any()",
+    "np.outer(x, x) @ x - x.mean()",
+  ];
+  const samples = [...noise([7, 3])].map((row) => row.copy());
+  for (const text of texts) {
+    const [u, twin] = [np.zeros(2), np.zeros(2)];
+    for (let i = 0; i < OFTEN; i++) {
+      const [x, k] = [samples[i % 7], i < OFTEN - 5 ? 2 : i];
+      const result = np.evaluate(text, { x, u, k });
+      if (i < OFTEN - 20) twin.assign(u);
+      // Another text is another formula, which has not been recorded.
+      else
+        assert.equal(JSON.stringify([result, u]), JSON.stringify([np.evaluate(`${text} `, { x, u: twin, k }), twin]));
+    }
+  }
+  const [u, x] = [np.zeros(1), ramp(3)];
+  const pick = (i) => np.evaluate("u += 1; x[i]", { u, x, i: np.array([i], "int32") });
+  for (let i = 0; i < OFTEN; i++) pick(i % 3);
+  assertThrows(() => pick(3), RangeError, /column 10/);
+  assert.equal(u.item(), OFTEN + 1);
+});
+
+test("a formula that runs often still gives views, and fresh random numbers", () => {
+  const x = np.zeros(2);
+  const draws = new Set();
+  for (let i = 0; i < OFTEN; i++) {
+    np.evaluate("x[1:]", { x }).assignAdd(1);
+    draws.add(np.evaluate("x[0] + np.random.default_rng().random()", { x }).item());
+  }
+  assert.deepEqual([x.item(1), draws.size], [OFTEN, OFTEN]);
+});
+
 const WRITING = "d = np.zeros(3); d[0] = v[1] * v[2]; d[1:] += v[:2] ** 2; d *= max(v[0], 0.5); d";
 
 function written(v) {
