@@ -3,6 +3,7 @@
 // A formula can reach all of it, and its text may come from anyone. So whatever changes a setting, manages memory or
 // reads files is exported from numlane.ts instead.
 
+export * from "./dtypes.js";
 export * as fft from "./fft/index.js";
 export { polyfit, roots } from "./fitting/index.js";
 export * as image from "./image/index.js";
@@ -28,7 +29,8 @@ export * from "./ops/elementwise/scaling.js";
 export * as special from "./ops/elementwise/special.js";
 export * from "./ops/elementwise/transcendental.js";
 export * from "./ops/functional/callbacks.js";
-export type { At, IndexItem } from "./ops/indexing/access.js";
+export type { IndexItem } from "./ops/indexing/access.js";
+export type { At } from "./ops/indexing/at.js";
 export * from "./ops/indexing/selection.js";
 export * from "./ops/inspection/overlap.js";
 export * from "./ops/inspection/type-info.js";
@@ -67,3 +69,21 @@ export const inf = Number.POSITIVE_INFINITY;
 export const nan = Number.NaN;
 /** In an index, a new axis of length 1. */
 export const newaxis = null;
+/** The same as `float16`. */
+export const half = "float16";
+/** The same as `float32`. */
+export const single = "float32";
+/** The same as `float64`. */
+export const double = "float64";
+/** The same as `complex64`. */
+export const csingle = "complex64";
+/** The same as `complex128`. */
+export const cdouble = "complex128";
+/** The dtype of indices and counts. */
+export const intp = "int32";
+/** The same as `int32`. */
+export const intc = "int32";
+/** The same as `int64`. */
+export const int_ = "int64";
+/** The same as `bool`. */
+export const bool_ = "bool";

@@ -1,9 +1,10 @@
 // The public API, shared by both entry points.
 
 import "./methods.js";
+import "./ops/functional/ufunc-methods.js";
 
-export type { Axes, Shape } from "./api/signature-types.js";
-export type { ElementwiseOptions } from "./api/ufunc.js";
+export type { Axes, Numeric, Shape } from "./api/signature-types.js";
+export type { Binary, ElementwiseOptions } from "./api/ufunc.js";
 export * from "./array-functions.js";
 export { customVjp } from "./autodiff/custom.js";
 export { type GradOptions, grad, valueAndGrad } from "./autodiff/grad.js";
@@ -13,7 +14,8 @@ export { type Pullback, vjp } from "./autodiff/vjp.js";
 export { type AxisTree, type VmapOptions, vmap } from "./batching/vmap.js";
 export { compile } from "./compile/compile.js";
 export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope } from "./control.js";
-export type { DType, TypedArray, TypeName } from "./core/dtype.js";
+export type { Casting } from "./core/casting.js";
+export type { DType, DTypeLike, NumberArray, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";

@@ -30,6 +30,7 @@ const ARRAY_ATTRIBUTES = new Map<string, (array: NdArray) => Value>([
   ["mT", (array) => array.mT],
   ["real", (array) => array.real],
   ["imag", (array) => array.imag],
+  ["flat", (array) => array.flat],
   ["dtype", (array) => array.dtype],
   ["shape", (array) => intTuple(array.shape)],
   ["strides", (array) => intTuple(array.strides)],

@@ -6,6 +6,7 @@ import { holdsNumbers, NdArray } from "../core/ndarray.js";
 import { boxed } from "../core/signature.js";
 import { Complex, integer, isPlainObject, Slice } from "../core/values.js";
 import { asType, chosen } from "../core/views.js";
+import { slice } from "../ops/indexing/selection.js";
 import { Generator } from "../random/generator.js";
 import { isWhole, toFloat } from "./scalars.js";
 import {
@@ -55,7 +56,7 @@ export function toArgument(value: Value, spelling = AS_NUMBERS): unknown {
   if (value instanceof Float)
     return spelling.floatsAsArrays && Number.isInteger(value.value) ? chosen(boxed(value.value)) : value.value;
   if (value instanceof Sequence) return value.items.map((item) => toArgument(item, spelling));
-  if (value instanceof SliceValue) return toSlice(value);
+  if (value instanceof SliceValue) return slice(...(value.parts.map((part) => toArgument(part)) as [number, number]));
   if (value instanceof Callable && value.traits.source !== undefined) return value.traits.source;
   if (value instanceof Callable || value instanceof Namespace || value instanceof Ellipsis)
     throw new TypeError(`${kindOf(value)} cannot be used as a value`);

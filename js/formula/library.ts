@@ -29,6 +29,7 @@ function fromExport(member: unknown, key: string, path: string): Value {
   // The `a` and `x` of a random function may be counts, which are not to be converted as elements are.
   if (typeof member === "function")
     return libraryFunction(key, member as AnyFunction, path === "np.random" ? [] : undefined);
+  if (member instanceof Namespace) return member;
   if (typeof member === "string") return dtypeFunction(member as DType);
   if (typeof member === "number") return new Float(member);
   return member === null ? null : moduleOf(member as object, `${path}.${key}`);
@@ -41,4 +42,7 @@ function moduleOf(exports: object, path: string): Namespace {
 /** NumPy keeps this function in a module of its own. */
 const lib = { strideTricks: { slidingWindowView: np.slidingWindowView } };
 
-export const NUMPY = moduleOf({ ...np, lib }, "np");
+/** `np.s_[index]` is the index itself. */
+export const INDEX_MAKER = moduleOf({}, "np.s_");
+
+export const NUMPY = moduleOf({ ...np, lib, s_: INDEX_MAKER }, "np");

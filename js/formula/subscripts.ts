@@ -6,6 +6,7 @@ import { Slice } from "../core/values.js";
 import type { IndexItem } from "../ops/indexing/access.js";
 import { checkArgumentCount } from "./calls.js";
 import { spellingAmong, toArgument, toArray, toInteger, toSlice } from "./conversion.js";
+import { INDEX_MAKER } from "./library.js";
 import { anyLeaf, Callable, Ellipsis, Float, isScalar, kindOf, Sequence, SliceValue, type Value } from "./values.js";
 
 export function toIndexItem(item: Value): IndexItem {
@@ -59,6 +60,7 @@ export function subscript(object: Value, index: Value): Value {
   if (object instanceof NdArray) return object.get(...itemsOfIndex(index).map(toIndexItem));
   if (object instanceof Sequence)
     return index instanceof SliceValue ? sliceOfSequence(object, toSlice(index)) : itemOfSequence(object, index);
+  if (object === INDEX_MAKER) return index;
   if (object instanceof Callable && INDEX_TRICKS.includes(object.name)) {
     const items = itemsOfIndex(index);
     return object.prepare(items.length, [])(items);

@@ -39,7 +39,7 @@ test("a formula reaches no constructor, prototype or internal field", () => {
     ...Object.getOwnPropertyNames(Object.prototype),
     ...Object.keys(variables.x),
     ..."buffer prototype call apply bind name length items members traits prepare".split(" "),
-    ..."dispose withData with_data gpu cpu toJSON toTransferable __class__".split(" "),
+    ..."dispose toTypedArray withData with_data gpu cpu toJSON toTransferable __class__".split(" "),
   ];
   const texts = objects.flatMap((object) => names.flatMap((name) => [`${object}.${name}`, `${object}["${name}"]`]));
   assert.deepEqual(
@@ -47,7 +47,7 @@ test("a formula reaches no constructor, prototype or internal field", () => {
     [],
   );
   assertThrows(() => np.evaluate("x.sum(__proto__=x)", variables), TypeError, /no parameter/);
-  assertThrows(() => np.evaluate("x.toTypedArray()", variables), TypeError, /cannot use/);
+  assertThrows(() => np.evaluate("x.tobytes()", variables), TypeError, /cannot use/);
 });
 
 test("only own properties are variables, and none may be a function or another object", () => {

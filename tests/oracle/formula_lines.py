@@ -73,6 +73,10 @@ b = x; b += 1; c = x[:2]; c *= 2; x = x + 1; b, x
 s = idx.sum(); r = s; s += 0.5; k *= 2; s, r, k
 a = b = np.zeros(2); a[0] = 1; (c, d), e = b, 3; c + d + e
 a, b, c = v; np.array([10 * (b - a), a * (28 - c) - b, a * b - 8 / 3 * c])
+np.add.reduce(A, axis=1), np.maximum.accumulate(x), np.subtract.outer(idx, [1, 2]), np.add.reduceat(x, [0, 3])
+np.add.at(x, idx, 1); np.add.at(A, ([0, 0], [1, 1]), 2.5); x, A
+x.sum(where=x > 0), np.max(x, initial=9), np.sqrt(x, out=y, where=x > 0), np.expand_dims(x, axis=0)
+A.flat[::4] = 0; A, f.view(np.int32), np.zeros(2, np.bool_), x[np.s_[1:3]], np.delete(x, slice(1, 3))
 θ = np.arctan2(y, x); np.degrees(θ)
 """
 
