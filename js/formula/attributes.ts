@@ -9,6 +9,7 @@ import { Generator } from "../random/generator.js";
 import { bound, builtin, libraryFunction } from "./calls.js";
 import { toArray, toInteger } from "./conversion.js";
 import { NUMPY } from "./library.js";
+import { itemsOfIndex } from "./subscripts.js";
 import {
   Callable,
   camelCase,
@@ -89,12 +90,22 @@ function methodOfGenerator(generator: Generator, name: string): Value | undefine
     : undefined;
 }
 
+/** The library takes a list for a tuple of indices if it holds arrays, and otherwise for one array of indices. */
+function asTuple(index: Value): Value {
+  const items = itemsOfIndex(index).map((item) => (item instanceof Sequence || isScalar(item) ? toArray(item) : item));
+  return new Sequence("tuple", items);
+}
+
 const UFUNC_METHODS = ["reduce", "accumulate", "reduceat", "outer", "at"];
 
 function methodOfUfunc({ name: ufuncName, traits }: Callable, name: string): Value | undefined {
   if (!UFUNC_METHODS.includes(name) || typeof traits.source !== "function") return undefined;
   const method = (traits.source as unknown as Record<string, AnyFunction | undefined>)[name];
-  return method && libraryFunction(`${ufuncName}.${name}`, method);
+  const callable = method && libraryFunction(`${ufuncName}.${name}`, method);
+  if (!callable || name !== "at") return callable;
+  return builtin(callable.name, 3, 3, ([array, index, value]) =>
+    callable.prepare(3, [])([array, asTuple(index), value]),
+  );
 }
 
 function find(object: Value, name: string): Value | undefined {

@@ -55,16 +55,22 @@ function itemOfSequence({ kind, items }: Sequence, index: Value): Value {
 /** NumPy's objects that are indexed to make arrays, as in `np.mgrid[0:5]`. Ours are functions of the index's items. */
 const INDEX_TRICKS = ["mgrid", "ogrid", "r_", "c_"];
 
+function indexTrick(trick: Callable, items: readonly Value[]): Value {
+  const result = trick.prepare(items.length, [])(items);
+  // Slices hold JavaScript numbers, which give floats. NumPy gives integers if it is given nothing else.
+  const parts = items.flatMap((item) => (item instanceof SliceValue ? item.parts : [item]));
+  if (!spellingAmong(parts).intsAsBigints) return result;
+  const asIntegers = (grid: Value): Value => (grid instanceof NdArray && grid.weak ? grid.astype("int64") : grid);
+  return result instanceof Sequence ? new Sequence("tuple", result.items.map(asIntegers)) : asIntegers(result);
+}
+
 /** Python's `object[index]`. */
 export function subscript(object: Value, index: Value): Value {
   if (object instanceof NdArray) return object.get(...itemsOfIndex(index).map(toIndexItem));
   if (object instanceof Sequence)
     return index instanceof SliceValue ? sliceOfSequence(object, toSlice(index)) : itemOfSequence(object, index);
   if (object === INDEX_MAKER) return index;
-  if (object instanceof Callable && INDEX_TRICKS.includes(object.name)) {
-    const items = itemsOfIndex(index);
-    return object.prepare(items.length, [])(items);
-  }
+  if (object instanceof Callable && INDEX_TRICKS.includes(object.name)) return indexTrick(object, itemsOfIndex(index));
   throw new TypeError(`${kindOf(object)} cannot be indexed`);
 }
 

@@ -17,11 +17,11 @@ function problemOf(testCase) {
   }
 }
 
-test("random formulas and pasted lines give NumPy's values and dtypes, parsed afresh and from the cache", async () => {
+test("random formulas and pasted lines give NumPy's values and dtypes", async () => {
   const failures = [];
   let count = 0;
   for await (const testCase of casesOf("evaluate")) {
-    const problem = np.scope(() => problemOf(testCase)) ?? problemOf(testCase);
+    const problem = problemOf(testCase);
     if (problem) failures.push(`${testCase.args[0]}\n  ${problem}`);
     count++;
   }

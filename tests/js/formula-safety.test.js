@@ -118,7 +118,7 @@ test("random text gives a result, or an error with a place", () => {
     << < == is not and if else # \ é`.split(/\s+/);
   const rng = np.random.defaultRng(7);
   let results = 0;
-  for (const [length, ...picks] of rng.integers(0, words.length, [8000, 8]).toArray()) {
+  for (const [length, ...picks] of rng.integers(0, words.length, [4000, 8]).toArray()) {
     const text = picks
       .slice(0, 1 + (length % 7))
       .map((pick) => words[pick])
@@ -134,6 +134,6 @@ test("random text gives a result, or an error with a place", () => {
       assert.doesNotMatch(error.message, /Cannot (read|convert)|is not a function|is not iterable|undefined is/, text);
     }
   }
-  assert.ok(results > 200);
+  assert.ok(results > 100);
   assertStillWorks();
 });

@@ -90,6 +90,7 @@ test("a formula runs as one loop", () => {
   assert.equal(np.memory().computedBytes - computedBytes, x.nbytes);
 });
 
+/** Enough runs for a formula to be recorded. */
 const OFTEN = 2100;
 
 test("a formula that runs often enough to be recorded keeps its results, writes and errors", () => {
