@@ -10,6 +10,7 @@ import type { Way } from "./page.js";
 import { ROWS } from "./rows.js";
 
 const SIZES = [5, 1_000_003];
+const ROUNDS = 3;
 
 const server = await serve({ isolated: false });
 const browser = await launchChromium();
@@ -22,10 +23,22 @@ async function measure(way: Way, size: number): Promise<[number, number][]> {
   return results;
 }
 
+/** The ways take turns, and each row keeps its best time, so that a slow spell of the machine favours neither. */
+async function measureBoth(size: number): Promise<Record<Way, [number, number][]>> {
+  const best: Record<Way, [number, number][]> = { formula: [], chain: [] };
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const way of ["formula", "chain"] as const) {
+      const rows = await measure(way, size);
+      best[way] = rows.map(([median, digest], i) => [Math.min(median, best[way][i]?.[0] ?? median), digest]);
+    }
+  }
+  return best;
+}
+
 try {
   const lines = [["Row", "Formula", "Chain", "Formula's speed"]];
   for (const size of SIZES) {
-    const [formulas, chains] = [await measure("formula", size), await measure("chain", size)];
+    const { formula: formulas, chain: chains } = await measureBoth(size);
     const ratios = Object.keys(ROWS).map((name, i) => {
       const [[ours = Number.NaN, digest] = [], [theirs = Number.NaN, expected] = []] = [formulas[i], chains[i]];
       if (digest !== expected) throw new Error(`The two ways disagree on ${name}: ${digest} and ${expected}`);

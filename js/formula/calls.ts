@@ -85,9 +85,9 @@ function prepareCall(fn: AnyFunction, declared: readonly string[], count: number
   const names = namesOfArguments(parameters, count, keywords);
   const call = arranger(fn, parameters, names);
   const takesElements = names.map((name) => ELEMENT_PARAMETERS.has(name) || (fn.name === "arange" && name !== "dtype"));
-  // Where the parameters are not known, a list is taken to hold elements, and a tuple to be a shape.
+  // Where the parameters are not known, lists and arrays are taken to hold elements, and a tuple to be a shape.
   const holdsElements = (value: Value, i: number): boolean =>
-    declared.length === 0 ? isList(value) : takesElements[i];
+    declared.length === 0 ? value instanceof NdArray || isList(value) : takesElements[i];
 
   return (args) => {
     let spelling: Spelling | undefined;

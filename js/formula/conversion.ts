@@ -4,7 +4,7 @@ import { asArray } from "../core/convert.js";
 import { INT64, isInexact, isInteger, WEAK } from "../core/dtype.js";
 import { holdsNumbers, NdArray } from "../core/ndarray.js";
 import { boxed } from "../core/signature.js";
-import { Complex, integer, isPlainObject, Slice } from "../core/values.js";
+import { Complex, integer, isPlainObject } from "../core/values.js";
 import { asType, chosen } from "../core/views.js";
 import { slice } from "../ops/indexing/selection.js";
 import { Generator } from "../random/generator.js";
@@ -73,11 +73,11 @@ export function toInteger(value: Value, name: string): number {
 /** No axis is as long as this, so a larger bound selects the same elements. */
 const LARGEST_BOUND = 2 ** 31 - 1;
 
-export function toSlice({ parts }: SliceValue): Slice {
-  const [start, stop, step] = parts.map((part) =>
+/** The start, stop and step of a slice that is used as an index. */
+export function boundsOf({ parts }: SliceValue): (number | null)[] {
+  return parts.map((part) =>
     part === null ? null : Math.max(-LARGEST_BOUND, Math.min(toInteger(part, "a slice's bound"), LARGEST_BOUND)),
   );
-  return new Slice(start, stop, step);
 }
 
 /** Bigints make weak integers, which would take a narrow partner's dtype and wrap. NumPy's are plain `int64`. */

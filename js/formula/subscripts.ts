@@ -5,7 +5,7 @@ import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { Slice } from "../core/values.js";
 import type { IndexItem } from "../ops/indexing/access.js";
 import { checkArgumentCount } from "./calls.js";
-import { spellingAmong, toArgument, toArray, toInteger, toSlice } from "./conversion.js";
+import { boundsOf, spellingAmong, toArgument, toArray, toInteger } from "./conversion.js";
 import { INDEX_MAKER } from "./library.js";
 import { anyLeaf, Callable, Ellipsis, Float, isScalar, kindOf, Sequence, SliceValue, type Value } from "./values.js";
 
@@ -13,16 +13,18 @@ export function toIndexItem(item: Value): IndexItem {
   if (typeof item === "number" || item instanceof NdArray || item === null || typeof item === "boolean") return item;
   if (typeof item === "bigint") return Number(item);
   if (item instanceof Ellipsis) return "...";
-  if (item instanceof SliceValue) return toSlice(item);
+  if (item instanceof SliceValue) {
+    const [start, stop, step] = boundsOf(item);
+    return new Slice(start, stop, step);
+  }
   if (item instanceof Sequence && !anyLeaf(item, (leaf) => leaf instanceof Float)) return toArray(item);
   throw new TypeError(`an index must be an integer, a slice, ..., None or an array, not ${kindOf(item)}`);
 }
 
 /** The library remembers what an index selects if its slices are written as text. */
 export function toConstantIndexItem(item: Value): IndexItem {
-  const converted = toIndexItem(item);
-  if (!(converted instanceof Slice)) return converted;
-  return [converted.start, converted.stop, converted.step].map((part) => part ?? "").join(":");
+  // `join` writes a null as nothing.
+  return item instanceof SliceValue ? boundsOf(item).join(":") : toIndexItem(item);
 }
 
 export function itemsOfIndex(index: Value): readonly Value[] {
@@ -31,7 +33,8 @@ export function itemsOfIndex(index: Value): readonly Value[] {
   return index.items;
 }
 
-function sliceOfSequence({ kind, items }: Sequence, { start, stop, step }: Slice): Sequence {
+function sliceOfSequence({ kind, items }: Sequence, slice: SliceValue): Sequence {
+  const [start, stop, step] = boundsOf(slice);
   if (step === 0) throw new RangeError("a slice's step cannot be 0");
   const stride = step ?? 1;
   const [low, high] = stride > 0 ? [0, items.length] : [-1, items.length - 1];
@@ -56,7 +59,9 @@ function itemOfSequence({ kind, items }: Sequence, index: Value): Value {
 const INDEX_TRICKS = ["mgrid", "ogrid", "r_", "c_"];
 
 function indexTrick(trick: Callable, items: readonly Value[]): Value {
-  const result = trick.prepare(items.length, [])(items);
+  // A float goes as a list, which is converted as elements are.
+  const args = items.map((item) => (item instanceof Float ? new Sequence("list", [item]) : item));
+  const result = trick.prepare(args.length, [])(args);
   // Slices hold JavaScript numbers, which give floats. NumPy gives integers if it is given nothing else.
   const parts = items.flatMap((item) => (item instanceof SliceValue ? item.parts : [item]));
   if (!spellingAmong(parts).intsAsBigints) return result;
@@ -68,7 +73,7 @@ function indexTrick(trick: Callable, items: readonly Value[]): Value {
 export function subscript(object: Value, index: Value): Value {
   if (object instanceof NdArray) return object.get(...itemsOfIndex(index).map(toIndexItem));
   if (object instanceof Sequence)
-    return index instanceof SliceValue ? sliceOfSequence(object, toSlice(index)) : itemOfSequence(object, index);
+    return index instanceof SliceValue ? sliceOfSequence(object, index) : itemOfSequence(object, index);
   if (object === INDEX_MAKER) return index;
   if (object instanceof Callable && INDEX_TRICKS.includes(object.name)) return indexTrick(object, itemsOfIndex(index));
   throw new TypeError(`${kindOf(object)} cannot be indexed`);
