@@ -65,7 +65,7 @@ function folded(parts: readonly Code[], run: Run): Code {
   return value === undefined ? { run } : constant(value);
 }
 
-function name({ name, at }: Of<"name">, { names, text }: Context): Code {
+function named({ name, at }: Of<"name">, { names, text }: Context): Code {
   const slot = names.slotOf(name);
   if (slot !== undefined) return { run: (frame) => frame.slots[slot] };
   const value = globalNamed(name);
@@ -237,48 +237,73 @@ function subscripted(node: Of<"subscript">, context: Context): Code {
   return object.constant instanceof Sequence ? folded([object, index], run) : { run };
 }
 
-function call({ callee, args, keywords, at }: Of<"call">, context: Context): Code {
-  const receiver = callee.kind === "attribute" ? compile(callee.object, context) : undefined;
-  const target = callee.kind === "attribute" ? attributeOf(receiver as Code, callee) : compile(callee, context);
-  const [parts, runArguments] = itemList(args, context);
-  const prepared = (fn: Value | undefined, extra: number): Invoke | undefined =>
-    fn instanceof Callable && !hasStar(args)
-      ? attempt(() => fn.prepare(extra + args.length - keywords.length, keywords))
-      : undefined;
-  const callAny = (fn: Value, frame: Frame): Value => {
-    const values = runArguments(frame);
+/** The arguments of one call in the text, and the ways to call a function with them. */
+class CallSite {
+  readonly parts: readonly Code[];
+  readonly runArguments: Run<Value[]>;
+
+  constructor(
+    private readonly node: Of<"call">,
+    context: Context,
+  ) {
+    [this.parts, this.runArguments] = itemList(node.args, context);
+  }
+
+  /** Readies a function that is known ahead, and that is given `leading` more arguments first. */
+  prepare(fn: Value | undefined, leading = 0): Invoke | undefined {
+    const { args, keywords } = this.node;
+    if (!(fn instanceof Callable) || hasStar(args)) return undefined;
+    return attempt(() => fn.prepare(leading + args.length - keywords.length, keywords));
+  }
+
+  /** Calls a function that is known only now. */
+  call(fn: Value, frame: Frame): Value {
+    const { keywords, at } = this.node;
+    const values = this.runArguments(frame);
     frame.at = at;
     if (!(fn instanceof Callable)) throw new TypeError(`${kindOf(fn)} cannot be called`);
     return fn.prepare(values.length - keywords.length, keywords)(values);
-  };
-
-  const method = callee.kind === "attribute" ? arrayMethod(callee.name) : undefined;
-  if (!isExactWhenRecorded(target.constant ?? method)) context.mayBeRecorded = false;
-
-  const invoke = prepared(target.constant, 0);
-  if (invoke) {
-    const run: Run = (frame) => {
-      const values = runArguments(frame);
-      frame.at = at;
-      return invoke(values);
-    };
-    const isPure =
-      (target.constant as Callable).traits.isPure && parts.every((part) => isScalar(part.constant ?? null));
-    return isPure ? folded(parts, run) : { run };
   }
-  const invokeMethod = prepared(method, 1);
-  if (!invokeMethod || !receiver || callee.kind !== "attribute")
-    return { run: (frame) => callAny(target.run(frame), frame) };
+}
+
+function functionCall(node: Of<"call">, callee: Code, context: Context): Code {
+  const site = new CallSite(node, context);
+  if (!isExactWhenRecorded(callee.constant)) context.mayBeRecorded = false;
+  const invoke = site.prepare(callee.constant);
+  if (!invoke) return { run: (frame) => site.call(callee.run(frame), frame) };
   const run: Run = (frame) => {
-    const object = receiver.run(frame);
-    frame.at = at;
-    if (!(object instanceof NdArray)) return callAny(attribute(object, callee.name), frame);
-    const values = runArguments(frame);
-    values.unshift(object);
-    frame.at = at;
-    return invokeMethod(values);
+    const values = site.runArguments(frame);
+    frame.at = node.at;
+    return invoke(values);
+  };
+  const isPure = (callee.constant as Callable).traits.isPure === true;
+  return isPure && site.parts.every((part) => isScalar(part.constant ?? null)) ? folded(site.parts, run) : { run };
+}
+
+/** The object is probably an array, so the array's method of that name is readied. */
+function methodCall(node: Of<"call">, object: Code, name: string, context: Context): Code {
+  const [site, method] = [new CallSite(node, context), arrayMethod(name)];
+  if (!isExactWhenRecorded(method)) context.mayBeRecorded = false;
+  const invoke = site.prepare(method, 1);
+  const run: Run = (frame) => {
+    const receiver = object.run(frame);
+    frame.at = node.at;
+    if (!invoke || !(receiver instanceof NdArray)) return site.call(attribute(receiver, name), frame);
+    const values = site.runArguments(frame);
+    values.unshift(receiver);
+    frame.at = node.at;
+    return invoke(values);
   };
   return { run };
+}
+
+function call(node: Of<"call">, context: Context): Code {
+  const { callee } = node;
+  if (callee.kind !== "attribute") return functionCall(node, compile(callee, context), context);
+  const object = compile(callee.object, context);
+  return isConstant(object)
+    ? functionCall(node, attributeOf(object, callee), context)
+    : methodCall(node, object, callee.name, context);
 }
 
 export function compile(node: Expression, context: Context): Code {
@@ -286,7 +311,7 @@ export function compile(node: Expression, context: Context): Code {
     case "literal":
       return constant(node.value);
     case "name":
-      return name(node, context);
+      return named(node, context);
     case "unary":
       return unary(node, context);
     case "binary":
