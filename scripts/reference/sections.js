@@ -18,14 +18,15 @@ import { Signatures } from "./signatures.js";
 
 /** A family is a folder of js/ops, or any other file or folder of js/. These would be badly named after theirs. */
 const FAMILY_TITLES = new Map([
+  ["array-functions", "Constants"],
   ["autodiff", "Gradients"],
   ["calculus", "Calculus and polynomials"],
   ["control", "Memory, settings and threads"],
   ["core", "Conversion"],
   ["dtypes", "Constants"],
+  ["formula", "Formulas"],
   ["functional", "Applying your own functions"],
   ["gpu", "GPU"],
-  ["numlane", "Constants"],
   ["sorting", "Sorting, searching and sets"],
 ]);
 
