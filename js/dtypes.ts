@@ -30,19 +30,3 @@ export const float64 = "float64";
 export const complex64 = "complex64";
 /** A dtype, which is the string of its name. */
 export const complex128 = "complex128";
-/** The same as `bool`. */
-export const bool_ = bool;
-/** The same as `int64`. */
-export const int_ = int64;
-/** The same as `int64`. */
-export const intp = int64;
-/** The same as `float16`. */
-export const half = float16;
-/** The same as `float32`. */
-export const single = float32;
-/** The same as `float64`. */
-export const double = float64;
-/** The same as `complex64`. */
-export const csingle = complex64;
-/** The same as `complex128`. */
-export const cdouble = complex128;

@@ -93,6 +93,9 @@ export interface Traits {
   reword?: (message: string, args: readonly unknown[]) => string;
 }
 
+/** For a caller that can look for a shortcut before it makes a list of arguments. */
+export const shortcutsOf = new WeakMap<AnyFunction, Shortcuts>();
+
 /** Makes a public function of `body`, which takes the list of arguments. */
 function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunction {
   const { numbers, takesWrappers } = traits;
@@ -113,7 +116,9 @@ function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunct
     leaveCall(mark, result);
     return result;
   };
-  const op = numbers ? withShortcuts(call, new Shortcuts(numbers)) : call;
+  const shortcuts = numbers && new Shortcuts(numbers);
+  const op = shortcuts ? withShortcuts(call, shortcuts) : call;
+  if (shortcuts) shortcutsOf.set(op, shortcuts);
   openToDispatch(op);
   return Object.defineProperty(op, "name", { value: name });
 }
@@ -160,6 +165,9 @@ export function storeOut(out: unknown, value: unknown, broadcasts: boolean, cast
   write(live(out), result, isTemporary);
   return out;
 }
+
+/** The `names` that each function was defined with. */
+export const parametersOf = new WeakMap<AnyFunction, readonly string[]>();
 
 /**
  * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. Any of them can be
@@ -226,5 +234,7 @@ export function define<const Names extends readonly string[], Types extends unkn
     checkNotTooMany(args.length);
     return run(...args);
   };
-  return publish(name, runAny, traits) as Fn<Names, Types, Result>;
+  const fn = publish(name, runAny, traits);
+  parametersOf.set(fn, names);
+  return fn as Fn<Names, Types, Result>;
 }
