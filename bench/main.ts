@@ -4,9 +4,10 @@ import { cpus } from "node:os";
 import { launchChromium } from "../scripts/browser/launch.js";
 import { serve } from "../scripts/browser/server.js";
 import { METHODS, measureAll } from "./driver/measure.js";
+import { NativeHost } from "./driver/native.js";
 import { type Options, parseOptions, USAGE } from "./driver/options.js";
 import { rowProgress, showProgress } from "./driver/progress.js";
-import { pyodideSource } from "./driver/pyodide.js";
+import { pyodideSource } from "./driver/python.js";
 import { pageOpener, Tab } from "./driver/tab.js";
 import { terminalReport } from "./report/text.js";
 import { isWrong, OURS, type Results } from "./results.js";
@@ -23,14 +24,15 @@ const pageSource = async (library: string, { suite, threads }: Options) => `
 
 async function benchmark(options: Options): Promise<Results> {
   const { filter, free, quick, suite, threads } = options;
-  const { science, sweep } = suite;
-  const kind = sweep ? "sweep" : science ? "science" : "main";
+  const { science, scipy, sweep } = suite;
+  const kind = sweep ? "sweep" : science ? "science" : scipy ? "scipy" : "main";
   const suitable = allRows(suite).filter(({ group }) => free || kind !== "main" || group === "programs");
   const rows = matching(suitable, filter);
   const method = free ? METHODS[quick && kind !== "main" ? "quick" : kind] : METHODS.noFree;
 
   const server = await serve({ isolated: threads || kind !== "main" });
   const browser = await launchChromium();
+  const native = new NativeHost(rows);
   try {
     const flags = [
       threads && "--threads",
@@ -41,7 +43,9 @@ async function benchmark(options: Options): Promise<Results> {
     ].filter(Boolean);
     const open = pageOpener(browser, server);
     const tabs = await Promise.all(
-      options.libraries.map(async (library) => new Tab(library, open, await pageSource(library, options))),
+      options.libraries.map(async (library) =>
+        library === native.library ? native : new Tab(library, open, await pageSource(library, options)),
+      ),
     );
     return {
       command: [
@@ -52,6 +56,7 @@ async function benchmark(options: Options): Promise<Results> {
       ...(await measureAll(rows, tabs, method, free, rowProgress(rows)).finally(() => showProgress(""))),
     };
   } finally {
+    await native.close();
     await browser.close();
     server.close();
   }

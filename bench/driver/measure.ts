@@ -25,9 +25,10 @@ export interface Method {
 export const METHODS = {
   // Rounds are 150 ticks of the 0.1 ms clock of a page that is not isolated.
   main: { rounds: [120, 15, 15, 15, 15, 15, 15, 15, 15], hopeless: 1500, budget: 300, leaderRounds: 3 },
-  // The pages of the next three are isolated, so their clock ticks every 5 µs.
+  // The pages of the next four are isolated, so their clock ticks every 5 µs.
   sweep: { rounds: [12, 2, 2, 2], hopeless: 1500, budget: 25, leaderRounds: 1 },
   science: { rounds: [60, 5, 5, 5, 5], hopeless: 400, patience: 2500, budget: 100, leaderRounds: 2 },
+  scipy: { rounds: [100, 10, 10, 10, 10], budget: 300, leaderRounds: 3 },
   quick: { rounds: [8, 2], hopeless: 100, patience: 1500, budget: 15, leaderRounds: 1 },
   // The cost of not freeing comes now and then, so it takes the mean of one long loop to show it.
   noFree: { rounds: [5000], mostCalls: 300, pause: 2000, budget: 0, leaderRounds: 1 },

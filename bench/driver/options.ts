@@ -6,6 +6,7 @@ import { SIZES, type Size } from "../rows/science/size.js";
 export const USAGE = `npm run bench -- [flags]           numlane beside numpy-ts, jax-js and TF.js
 npm run bench:sweep -- [flags]     every core function, beside numpy-ts
 npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest, beside numpy-ts and jax-js
+npm run bench:scipy -- [flags]     signals, images and special functions, beside native SciPy
 
   --filter REGEX   only the rows whose names match, or the group of that name, such as "programs" or "statistics"
   --only LIST      only these libraries: numlane,numpy-ts,jax-js,tfjs. For the sweep and science, pyodide can be named too
@@ -13,7 +14,7 @@ npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest,
   --no-free        the programs, with nothing freed
   --json FILE      also write the results there, for \`npm run bench:report\`
   --no-build       use the dist/ that is there
-  --size LIST      for the sweep: rough numbers of elements (10,10000,1000000); for science: small,large
+  --size LIST      for the sweep: rough numbers of elements (10,10000,1000000); for science and SciPy: small,large
   --quick          for the sweep and science: shorter timings, too short to warm up the smallest rows
   --seed N         for the sweep: draw an odd size near each of those, and a layout, for every function
   --dtype NAME     for the sweep: the dtype, wherever a function allows it (float32)`;
@@ -65,21 +66,23 @@ export function parseOptions(): Options | undefined {
       threads: FLAG,
       sweep: FLAG,
       science: FLAG,
+      scipy: FLAG,
       quick: FLAG,
       "no-free": FLAG,
     },
   });
   if (values.help) return undefined;
 
-  const { science, sweep } = values;
-  const peers = sweep ? ["numpy-ts"] : science ? ["numpy-ts", "jax-js"] : ["numpy-ts", "jax-js", "tfjs"];
+  const { science, scipy, sweep } = values;
+  const peers = scipy ? ["scipy"] : ["numpy-ts", ...(sweep ? [] : science ? ["jax-js"] : ["jax-js", "tfjs"])];
+  const sizes = (): Size[] => chosen<Size>(SIZES, values.size, "--size");
   return {
     libraries: chosen([OURS, ...peers, ...(values.only && (sweep || science) ? ["pyodide"] : [])], values.only),
     filter: new RegExp(values.filter),
     threads: values.threads,
     free: !values["no-free"],
     quick: values.quick,
-    suite: sweep ? sweepOf(values) : science ? { science: chosen<Size>(SIZES, values.size, "--size") } : {},
+    suite: sweep ? sweepOf(values) : science ? { science: sizes() } : scipy ? { scipy: sizes() } : {},
     json: values.json,
   };
 }

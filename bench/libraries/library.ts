@@ -65,8 +65,8 @@ export const floatValues = (data: Float32Array): Values => ({ shape: [data.lengt
 export interface Job {
   /** Computes the result in full and drops it. */
   run(): unknown;
-  /** `run` this many times, for a library that is quicker at that than a loop in JavaScript. */
-  repeat?(count: number): void;
+  /** Does `run` this many times and gives the milliseconds, for a library that runs the loop by itself. */
+  repeat?(count: number): number | Promise<number>;
   /** Computes the result and gives it, for `Library.read` and `Library.dispose`. */
   evaluate(): unknown;
 }

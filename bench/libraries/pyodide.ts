@@ -76,8 +76,10 @@ export function load(pyodide: PyodideAPI): Library<PyProxy> {
     read: (a): Values => python("read")(a),
     dispose: (a) => a.destroy(),
     job(program, args) {
-      const repeat = (count: number): void => {
+      const repeat = (count: number): number => {
+        const start = performance.now();
         for (const part of [repeatLast?.(count)].flat()) if (isArray(part)) (part as PyProxy).destroy();
+        return performance.now() - start;
       };
       return { evaluate: () => program(...args), run: () => repeat(1), repeat };
     },

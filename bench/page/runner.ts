@@ -58,12 +58,12 @@ export class Runner {
     try {
       do {
         const end = Math.min(calls + this.#batch, mostCalls);
-        if (repeat) repeat(end - calls);
+        const before = milliseconds;
+        if (repeat) milliseconds += await repeat(end - calls);
         else if (isAsync) for (; calls < end; calls++) await run();
         else for (; calls < end; calls++) run();
         calls = end;
-        const before = milliseconds;
-        milliseconds = performance.now() - start;
+        if (!repeat) milliseconds = performance.now() - start;
         if (milliseconds - before < duration / 16) this.#batch *= 2;
         else if (milliseconds - before > duration / 2) this.#batch = Math.ceil(this.#batch / 2);
       } while (milliseconds < duration && calls < mostCalls);

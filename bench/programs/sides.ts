@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PyodideAPI } from "pyodide";
 import { ensurePython, run } from "../../scripts/toolchain/index.js";
-import { pyodideSource } from "../driver/pyodide.js";
+import { ONE_THREAD, pyodideSource } from "../driver/python.js";
 import type { Opener } from "../driver/tab.js";
 import { FOLDER } from "./catalogue.js";
 import type { Runs, Side } from "./results.js";
@@ -18,12 +18,9 @@ const python = (name: string) => readFileSync(join(FOLDER, `${name}.py`), "utf8"
 
 async function native(): Promise<Timer> {
   const program = await ensurePython();
-  // These two would stop OpenBLAS from choosing its best kernels for the processor.
-  const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...inherited } = process.env;
-  const env = { ...inherited, OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1", VECLIB_MAXIMUM_THREADS: "1" };
   return async (name, runs) => {
     const args = [join(FOLDER, "timing.py"), String(runs)];
-    return JSON.parse(run(program, args, { env, input: python(name), stdio: ["pipe", "pipe", "inherit"] }));
+    return JSON.parse(run(program, args, { env: ONE_THREAD, input: python(name), stdio: ["pipe", "pipe", "inherit"] }));
   };
 }
 

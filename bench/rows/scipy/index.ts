@@ -1,0 +1,13 @@
+import { f64 } from "../input.js";
+import type { Row } from "../row.js";
+import { group } from "../science/group.js";
+import type { Size } from "../science/size.js";
+
+/** Each gives the rows of one module at one size. */
+const GROUPS: ((size: Size) => Row[])[] = [
+  group("erf", (choose) => [["special.erf special.erfinv", f64([choose(81, 199_809)], [-0.99, 0.99])]]),
+];
+
+export function scipyRows(sizes: Size[]): Row[] {
+  return GROUPS.flatMap((rowsAt) => sizes.flatMap((size) => rowsAt(size)));
+}
