@@ -4,7 +4,6 @@
 // reads files is exported from numlane.ts instead.
 
 export * from "./dtypes.js";
-export { c_, emath, mgrid, type Ogrid, ogrid, r_ } from "./extras.js";
 export * as fft from "./fft/index.js";
 export { poly, polyfit, roots } from "./fitting/index.js";
 export * as image from "./image/index.js";
@@ -15,6 +14,7 @@ export { interp } from "./ops/calculus/interpolation.js";
 export * from "./ops/calculus/polynomials.js";
 export * from "./ops/creation/creation.js";
 export * from "./ops/creation/grids.js";
+export { c_, mgrid, type Ogrid, ogrid, r_ } from "./ops/creation/index-items.js";
 export * from "./ops/creation/matrices.js";
 export * from "./ops/creation/ranges.js";
 export * from "./ops/creation/windows.js";
@@ -24,6 +24,7 @@ export * from "./ops/editing/writing.js";
 export * from "./ops/elementwise/arithmetic.js";
 export * from "./ops/elementwise/bits.js";
 export * from "./ops/elementwise/complex.js";
+export * as emath from "./ops/elementwise/emath.js";
 export * from "./ops/elementwise/logic.js";
 export * from "./ops/elementwise/representation.js";
 export * from "./ops/elementwise/rounding.js";

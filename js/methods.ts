@@ -68,15 +68,15 @@ declare module "./core/ndarray.js" {
     /** The only element, or the one at an index, as a JavaScript value. Name its type if it is not a number. */
     item<T extends Scalar = number>(...index: Numeric[] | [...index: Numeric[], options: { bigint?: boolean }]): T;
     /** The elements as nested lists. 64-bit integers are numbers, unless `bigint` is set. */
-    toArray<T = reading.Nested<number>>(options?: { bigint?: boolean }): T;
+    toArray<T extends ArrayLike = reading.Nested<number>>(options?: { bigint?: boolean }): T;
     /** The same as `toArray`. */
-    tolist<T = reading.Nested<number>>(options?: { bigint?: boolean }): T;
+    tolist<T extends ArrayLike = reading.Nested<number>>(options?: { bigint?: boolean }): T;
     /**
      * A flat copy in C order, converted to `dtype` if that is given: `bool` as bytes, 16-bit floats as `Float32Array`,
      * complex numbers interleaved. 64-bit integers are bigints, so name their dtype to get that type.
      */
     toTypedArray<Name extends DType>(dtype: Name | { dtype: Name }): TypedArrayOf<Name>;
-    toTypedArray<Data extends TypedArray = NumberArray>(dtype?: DTypeLike): Data;
+    toTypedArray<Data extends TypedArray = NumberArray<ArrayBuffer>>(dtype?: DTypeLike): Data;
     /** Lends `fn` a contiguous array's own memory, to read or write. `fn` cannot call numlane, keep the data or be async. */
     withData<T, Data extends TypedArray = NumberArray>(fn: (data: Data) => T): T;
     /** A copy on the GPU, once `np.gpu.init` has found one. Weak dtypes narrow to 32 bits. */

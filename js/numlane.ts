@@ -21,21 +21,6 @@ export type { PrintOptions } from "./core/print-options.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
 export {
-  array2string,
-  arrayRepr,
-  arrayStr,
-  baseRepr,
-  binaryRepr,
-  fromiter,
-  fromstring,
-  getPrintoptions,
-  printoptions,
-  setPrintoptions,
-  type Vectorize,
-  type VectorizeOptions,
-  vectorize,
-} from "./extras.js";
-export {
   type Bytes,
   type Columns,
   type Converter,
@@ -57,9 +42,13 @@ export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
 export type { GpuOptions } from "./gpu/session.js";
 export * from "./ops/conversion/image-data.js";
+export * from "./ops/conversion/numerals.js";
+export * from "./ops/conversion/printing.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
+export * from "./ops/creation/sequences.js";
 export * from "./ops/functional/iteration.js";
+export * from "./ops/functional/vectorize.js";
 export * from "./ops/inspection/array-spec.js";
 export type { Settings } from "./runtime/settings.js";
 export * as testing from "./testing/index.js";

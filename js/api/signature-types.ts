@@ -33,6 +33,13 @@ type Named<Names, Types extends unknown[], Before extends unknown[]> = Names ext
   ? Field<Name, Types[Before["length"]]> & Named<Rest, Types, [...Before, unknown]>
   : unknown;
 
+/** Nobody names a first array, and leaving that call out keeps `Parameters<typeof np.sum>[0]` an array. */
+type IsLeadingArray<Types extends unknown[], Given> = Given extends []
+  ? Complex extends Types[0]
+    ? true
+    : false
+  : false;
+
 /** Every way to call: some parameters by position, and the others by name. */
 export type Calls<Names, Types extends unknown[], Given extends unknown[] = []> = Names extends readonly [
   infer Name,
@@ -41,7 +48,9 @@ export type Calls<Names, Types extends unknown[], Given extends unknown[] = []> 
   ?
       | (Name extends `${string}?` | `*${string}`
           ? [...Given, options?: Named<Names, Types, Given>]
-          : [...Given, options: Named<Names, Types, Given>])
+          : IsLeadingArray<Types, Given> extends true
+            ? never
+            : [...Given, options: Named<Names, Types, Given>])
       | (Name extends `*${string}` ? never : Calls<Rest, Types, [...Given, value: Accepted<Types[Given["length"]]>]>)
   : Given;
 

@@ -68,22 +68,25 @@ export type DTypeLike = DType | `${"" | "<" | "=" | "|"}${(typeof SHORT_NAMES)[D
 export type TypeName = DType | `${"int32" | "int64" | "float32" | "float64" | "complex128"}*`;
 
 /** A typed array that numlane reads or gives. */
-export type TypedArray =
-  | Uint8Array
-  | Uint8ClampedArray
-  | Uint16Array
-  | Uint32Array
-  | Int8Array
-  | Int16Array
-  | Int32Array
-  | Float32Array
-  | Float64Array
-  | BigUint64Array
-  | BigInt64Array;
+export type TypedArray<Memory extends ArrayBufferLike = ArrayBufferLike> =
+  | Uint8Array<Memory>
+  | Uint8ClampedArray<Memory>
+  | Uint16Array<Memory>
+  | Uint32Array<Memory>
+  | Int8Array<Memory>
+  | Int16Array<Memory>
+  | Int32Array<Memory>
+  | Float32Array<Memory>
+  | Float64Array<Memory>
+  | BigUint64Array<Memory>
+  | BigInt64Array<Memory>;
 
 // TypeScript cannot call the overloads of a union unless its members share them.
 /** A typed array of numbers, and not of bigints. */
-export type NumberArray = Exclude<TypedArray, BigUint64Array | BigInt64Array> &
+export type NumberArray<Memory extends ArrayBufferLike = ArrayBufferLike> = Exclude<
+  TypedArray<Memory>,
+  BigUint64Array | BigInt64Array
+> &
   Pick<Float64Array, "reduce" | "reduceRight">;
 
 /** What `toTypedArray` gives for a dtype. */

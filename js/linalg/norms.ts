@@ -4,9 +4,9 @@ import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
 import { parseAxes, range, showShape } from "../core/layout.js";
-import type { ArrayLike, NdArray } from "../core/ndarray.js";
+import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
-import { describe, flag } from "../core/values.js";
+import { describe, flag, real } from "../core/values.js";
 import { arranged, requireDimensions, sliceAt } from "../core/views.js";
 import { divide, multiply } from "../ops/elementwise/arithmetic.js";
 import { isnan, logicalAnd, logicalNot } from "../ops/elementwise/logic.js";
@@ -21,7 +21,10 @@ import { inverse } from "./solving.js";
 /** A power, which may be infinite, or for matrices `"fro"` or `"nuc"`. */
 export type NormOrder = number | "fro" | "nuc" | null;
 
-function ofMatrices(array: NdArray, ord: unknown, axes: number[], keepdims: boolean): NdArray {
+const plainOrder = (ord: unknown): unknown => (ord instanceof NdArray ? real(ord, "ord") : ord);
+
+function ofMatrices(array: NdArray, order: unknown, axes: number[], keepdims: boolean): NdArray {
+  const ord = plainOrder(order);
   if (ord === undefined || ord === null || ord === "fro")
     return euclideanNorm(array, array.ndim === 2 ? null : axes, keepdims);
   const size = typeof ord === "number" ? Math.abs(ord) : ord;
@@ -71,7 +74,7 @@ export const cond = define("cond", ["x", "p?"], (x: ArrayLike, p?: NormOrder) =>
   const array = requireDimensions(asArray(x), 2);
   if (array.shape.slice(-2).includes(0))
     throw new RangeError(`shape ${showShape(array.shape)} has no condition number`);
-  const ord = p ?? 2;
+  const ord = plainOrder(p ?? 2) as NormOrder;
   if (ord === 2 || ord === -2) {
     const s = svdvals(array);
     const [largest, least] = [0, s.shape[s.ndim - 1] - 1].map((place) => sliceAt(s, s.ndim - 1, place));

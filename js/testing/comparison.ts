@@ -9,7 +9,7 @@ import { reduce } from "../core/reduce.js";
 import { convert } from "../core/step.js";
 import { expect, flag, integers } from "../core/values.js";
 import { broadcast, detached, sliceAt } from "../core/views.js";
-import { arrayRepr } from "../extras.js";
+import { arrayRepr } from "../ops/conversion/printing.js";
 import { absolute, divide, subtract } from "../ops/elementwise/arithmetic.js";
 import { isnan, logicalAnd, logicalNot, logicalOr } from "../ops/elementwise/logic.js";
 import { argwhere, extract } from "../ops/indexing/selection.js";

@@ -138,7 +138,7 @@ export class Tensor {
   }
 
   /** The elements as nested lists. */
-  tolist<T = np.Nested<number>>(): T {
+  tolist<T extends ArrayLike = np.Nested<number>>(): T {
     try {
       return this.array.toArray<T>();
     } catch (error) {

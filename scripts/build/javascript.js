@@ -1,5 +1,5 @@
 // Bundles js/ into dist/, with its type declarations.
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root, runNpm, say } from "../toolchain/index.js";
@@ -7,14 +7,20 @@ import { GENERATED, writeText } from "./wasm.js";
 
 const DIST = join(root, "dist");
 
-/** Modules of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
+/**
+ * Modules of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. Each
+ * namespace is one, or it would become an object that refers to all of its functions.
+ */
 const OPTIONAL = {
-  extras: "js/extras.ts",
+  dispatch: "js/dispatch.ts",
+  emath: "js/ops/elementwise/emath.ts",
   fft: "js/fft/index.ts",
   files: "js/files/index.ts",
   fitting: "js/fitting/index.ts",
   formula: "js/formula/index.ts",
+  gpu: "js/gpu/namespace.ts",
   linalg: "js/linalg/index.ts",
+  nn: "js/nn/index.ts",
   random: "js/random/index.ts",
   testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
@@ -40,6 +46,24 @@ const keepApart = {
   },
 };
 
+/**
+ * Each function of the library is a constant made by a call, which an app's bundler must keep unless it is told that the
+ * call has no other effect. So no call that starts a top-level constant may have one.
+ * @type {import("esbuild").Plugin}
+ */
+const markPure = {
+  name: "mark-pure",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /^((?:export )?const \w+(?:: [^=\n]+)? =)(?=\s+(?:new )?\w+(?:<.*>)?\()/gm,
+        "$1 /* @__PURE__ */",
+      ),
+      loader: "ts",
+    }));
+  },
+};
+
 export async function buildJavaScript() {
   say("Bundling the JavaScript");
   rmSync(DIST, { recursive: true, force: true });
@@ -61,7 +85,7 @@ export async function buildJavaScript() {
       ...OPTIONAL,
     },
     splitting: true,
-    plugins: [keepApart],
+    plugins: [keepApart, markPure],
   });
   copyFileSync(join(GENERATED, "core.wasm"), join(DIST, "numlane.wasm"));
   runNpm(["exec", "--no", "--", "tsc", "--project", "."]);

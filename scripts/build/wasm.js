@@ -185,7 +185,12 @@ export async function buildWasm(name, fast) {
   // Only the build reads the tables.
   const unused = name === "core" ? ["--remove-exports=tables"] : [];
   // Engines compile a function when it is first called, and again when it is hot, so cold code is kept out of it.
-  const options = ["-O2", "--one-caller-inline-max-function-size=40", "--strip-producers"];
+  const options = [
+    "-O2",
+    "--one-caller-inline-max-function-size=40",
+    "--reorder-functions-by-name",
+    "--strip-producers",
+  ];
   const optimize = ["node_modules/binaryen/bin/wasm-opt", wasm, ...unused, ...options, "-o", wasm];
   if (!fast) await runAside(process.execPath, optimize, env);
 

@@ -37,12 +37,32 @@ impl Digits {
     }
 
     fn shortest(value: f64, dtype: DType, scientific: bool) -> Self {
-        // The decimal that a narrow float's digits spell is short as an `f64` too.
-        let survives = |decimal: &f64| round_to(dtype, *decimal) == value;
-        let decimals =
-            (0..if dtype == F64 { 0 } else { 9 }).filter_map(|places| format!("{value:.places$e}").parse().ok());
-        let decimal: f64 = { decimals }.find(survives).unwrap_or(value);
-        Self::parse(&if scientific { format!("{decimal:e}") } else { format!("{decimal}") })
+        if dtype == F64 {
+            return Self::parse(&if scientific { format!("{value:e}") } else { format!("{value}") });
+        }
+        let mut candidates = (0..8).map(|places| Self::rounded(value, true, places));
+        let found = candidates.find(|digits| round_to(dtype, digits.magnitude()) == value.abs());
+        let digits = found.unwrap_or_else(|| Self::rounded(value, true, 8));
+        if scientific { digits } else { digits.positional() }
+    }
+
+    /// Close enough to tell which narrow float a few digits stand for. Parsing them would add 13 KB to the download.
+    fn magnitude(&self) -> f64 {
+        let digits = self.whole.chars().chain(self.fraction.chars()).filter_map(|digit| digit.to_digit(10));
+        let whole = digits.fold(0.0, |total, digit| 10.0 * total + f64::from(digit));
+        let power = self.exponent.unwrap_or(0) - self.fraction.len() as i32;
+        let scale = (0..power.abs()).fold(1.0, |scale, _| 10.0 * scale);
+        if power < 0 { whole / scale } else { whole * scale }
+    }
+
+    /// The same digits, with zeros in place of the exponent.
+    fn positional(self) -> Self {
+        let (sign, first) = self.whole.split_at(self.whole.len() - 1);
+        let exponent = self.exponent.unwrap_or(0);
+        let (leading, point) = ("0".repeat((-exponent).max(0) as usize), exponent.max(0) as usize + 1);
+        let digits = format!("{:0<point$}", format!("{leading}{first}{}", self.fraction));
+        let (whole, fraction) = digits.split_at(point);
+        Self { whole: format!("{sign}{whole}"), fraction: fraction.into(), exponent: None }
     }
 
     /// With at least `width` digits.

@@ -2,11 +2,11 @@
 
 import { define } from "../../api/define.js";
 import { itemOf } from "../../core/call-depth.js";
-import { asArray } from "../../core/convert.js";
+import { asArray, asArrays } from "../../core/convert.js";
 import { BOOL, typeOr } from "../../core/dtype.js";
 import { multiplyMatrices } from "../../core/kernels.js";
 import { Layout, parseAxes, product, range, showShape } from "../../core/layout.js";
-import type { ArrayLike, NdArray } from "../../core/ndarray.js";
+import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { withoutWrapping } from "../../core/numbers.js";
 import { reduce } from "../../core/reduce.js";
 import { commonType } from "../../core/signature.js";
@@ -73,7 +73,8 @@ export type TensordotAxes =
 export const tensordot = define(
   "tensordot",
   ["a", "b", "axes?"],
-  (a: ArrayLike, b: ArrayLike, axes?: TensordotAxes) => {
+  (a: ArrayLike, b: ArrayLike, given?: TensordotAxes) => {
+    const axes = given instanceof NdArray && given.ndim > 0 ? asArrays(given, "axes") : given;
     const [x, y] = [asArray(a), asArray(b)];
     expect(!Array.isArray(axes) || axes.length === 2, "axes", "a count or a pair", axes);
     const count = Array.isArray(axes) ? 0 : integer(axes ?? 2, "axes", 0);

@@ -25,6 +25,8 @@ export const sized: np.NdArray[] = [
   ...np.histogram(a, k.sum(), [a.min(), a.max()]),
   ...np.split(a, [a.argmin()]),
 ];
+export const listed: np.NdArray[] = [np.array(a.toArray()), np.dot(a, a.toArray()), np.reshape(a, k.toArray())];
+export const pixels = new ImageData(new Uint8ClampedArray(a.toTypedArray().buffer), 1);
 export const element: number = a.item(a.argmin());
 
 export const named: np.NdArray[] = [
