@@ -5,6 +5,7 @@
 //   --only PATTERN   only the steps whose names match, such as "node" or "rust"
 //   WORD...          only the JavaScript test files whose paths contain one of the words
 import { existsSync, readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build, ensureDist } from "./dist.js";
@@ -42,7 +43,10 @@ function runFiles([program = "", ...args], ...folders) {
   else say(`No test file in ${folders.join(" or ")} matches ${words.join(" or ")}`);
 }
 
-const NODE = [process.execPath, "--test", "--test-reporter=spec"];
+/** @param {number} filesAtOnce */
+const node = (filesAtOnce) => [process.execPath, "--test", "--test-reporter=spec", `--test-concurrency=${filesAtOnce}`];
+// Node would leave one core idle, which is half of a small machine.
+const NODE = node(Math.max(2, availableParallelism() - 1));
 /** @param {string[]} engines */
 const browsers = (...engines) => [
   process.execPath,
@@ -74,7 +78,7 @@ const slowSteps = {
       "tests/smoke",
     ),
   "WebGPU in Chromium and Firefox": () => runFiles([...browsers("chromium", "firefox"), "--gpu"], "tests/gpu"),
-  "Memory and stress": () => runFiles(NODE, "tests/memory"),
+  "Memory and stress": () => runFiles(node(1), "tests/memory"),
   "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
   Package: () => runFiles(NODE, "tests/package"),
 };

@@ -1,11 +1,9 @@
 // Compiles the wasm modules, and writes their bindings and bytes to js/generated.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ensureRust, root, run, say } from "../toolchain/index.js";
+import { ensureRust, root, run, runStep } from "../toolchain/index.js";
 
 export const GENERATED = join(root, "js/generated");
 
@@ -74,17 +72,6 @@ SIDE_MODULES.forEach((name, i) => {
 });
 
 export const MODULES = Object.keys(VARIANTS);
-
-/**
- * Runs a program without blocking. Optimizing takes one core, so the variants can do it at once.
- * @param {string} command
- * @param {string[]} args
- * @param {NodeJS.ProcessEnv} env
- */
-async function runAside(command, args, env) {
-  const [status] = await once(spawn(command, args, { cwd: root, env, stdio: "inherit" }), "exit");
-  if (status !== 0) throw new Error(`${command} ${args[0]} failed with exit code ${status}`);
-}
 
 /**
  * wasm-bindgen's glue holds one instance for good. Inside a function it can be let go, with its memory, when another
@@ -159,7 +146,6 @@ export async function buildWasm(name, fast) {
   const profile = fast ? "fast" : "release";
   const targets = join(env.CARGO_TARGET_DIR, variant.folder);
 
-  say(`Compiling the ${name} module`);
   const cargo = [
     "rustc",
     "--locked",
@@ -171,7 +157,12 @@ export async function buildWasm(name, fast) {
     ...(variant.cargo ?? []),
   ];
   const place = ["-Zbuild-std=std,panic_abort", "--target", TARGET, "--profile", profile, "--target-dir", targets];
-  await runAside("cargo", [...cargo, ...place, "--", ...variant.linking.map((arg) => `-Clink-arg=${arg}`)], env);
+  await runStep(
+    `Compiling the ${name} module`,
+    "cargo",
+    [...cargo, ...place, "--", ...variant.linking.map((arg) => `-Clink-arg=${arg}`)],
+    env,
+  );
   const compiled = join(targets, TARGET, profile, `${variant.crate.replace("-", "_")}.wasm`);
   const wasm = join(targets, SIDE_MODULES.includes(name) ? `${name}.wasm` : "numlane_bg.wasm");
   mkdirSync(GENERATED, { recursive: true });
@@ -192,7 +183,7 @@ export async function buildWasm(name, fast) {
     "--strip-producers",
   ];
   const optimize = ["node_modules/binaryen/bin/wasm-opt", wasm, ...unused, ...options, "-o", wasm];
-  if (!fast) await runAside(process.execPath, optimize, env);
+  if (!fast) await runStep(`Optimizing the ${name} module`, process.execPath, optimize, env);
 
   const bytes = readFileSync(wasm);
   writeFileSync(join(GENERATED, `${name}.wasm`), bytes);

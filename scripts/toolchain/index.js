@@ -5,6 +5,7 @@ export { ensureLavapipe } from "./lavapipe.js";
 export { ensureNodeModules } from "./node-modules.js";
 export { BUN_VERSIONS, ensureBun, ensureDeno, ensureVite7 } from "./npm-tools.js";
 export { root } from "./paths.js";
+export { runStep } from "./progress.js";
 export { ensurePyodideNumpy } from "./pyodide.js";
 export { ensureOnnx, ensurePyTorch, ensurePython } from "./python.js";
 export { run, runNode, runNpm, say } from "./run.js";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "./paths.js";
-import { runNpm, say } from "./run.js";
+import { QUIETLY, runNpm, say } from "./run.js";
 
 /**
  * @param {string} folder
@@ -19,7 +19,5 @@ export async function ensureNodeModules() {
   say("Installing the npm dependencies");
   // Scripts are off because this package's own `prepare` would start a build, which may be our caller.
   // `npm pack --dry-run` passes its flag down through the environment.
-  runNpm(["install", "--include=dev", "--ignore-scripts", "--no-dry-run", "--no-audit", "--no-fund"], {
-    stdio: ["ignore", process.stderr, "inherit"],
-  });
+  runNpm(["install", "--include=dev", "--ignore-scripts", "--no-dry-run", "--no-audit", "--no-fund"], QUIETLY);
 }

@@ -1,5 +1,5 @@
 import { findProgram } from "./paths.js";
-import { probe, run, say } from "./run.js";
+import { probe, QUIETLY, run, say } from "./run.js";
 
 /**
  * Makes a conda environment from conda-forge.
@@ -11,7 +11,11 @@ export function installFromConda(prefix, packages) {
   const client = findProgram("micromamba", "mamba", "conda");
   if (!client) return false;
   say(`Installing ${packages.join(", ")} from conda-forge into ${prefix}`);
-  run(client, ["create", "--yes", "--quiet", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages]);
+  run(
+    client,
+    ["create", "--yes", "--quiet", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages],
+    QUIETLY,
+  );
   return true;
 }
 
@@ -24,7 +28,7 @@ export function installFromApt(packages) {
   if (process.getuid?.() !== 0 || probe("apt-get", ["--version"]) === undefined) return false;
   say(`Installing ${packages.join(", ")} with apt`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  run("apt-get", ["update", "-qq"], { env });
-  run("apt-get", ["install", "--yes", "-qq", "--no-install-recommends", ...packages], { env });
+  run("apt-get", ["update", "-qq"], { ...QUIETLY, env });
+  run("apt-get", ["install", "--yes", "-qq", "--no-install-recommends", ...packages], { ...QUIETLY, env });
   return true;
 }

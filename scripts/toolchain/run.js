@@ -21,6 +21,12 @@ export function failure(message) {
 }
 
 /**
+ * For an installer, whose output matters only if it fails.
+ * @type {RunOptions}
+ */
+export const QUIETLY = { stdio: "pipe", maxBuffer: Number.POSITIVE_INFINITY };
+
+/**
  * Runs a program to its end, by default in the checkout and on this terminal, and throws if it fails.
  * @param {string} command
  * @param {string[]} [args]
@@ -28,11 +34,15 @@ export function failure(message) {
  * @returns {string} What it printed, if `options.stdio` pipes it.
  */
 export function run(command, args = [], options = {}) {
-  const { error, signal, status, stdout } = spawnSync(command, args, { cwd: root, stdio: "inherit", ...options });
+  const { error, signal, status, stdout, stderr } = spawnSync(command, args, {
+    cwd: root,
+    stdio: "inherit",
+    ...options,
+  });
   const line = `\`${[command, ...args].join(" ")}\``;
   if (error) throw failure(`${line} could not run: ${error.message}`);
   if (signal) throw failure(`${line} was stopped by ${signal}`);
-  if (status !== 0) throw failure(`${line} failed with exit code ${status}`);
+  if (status !== 0) throw failure(`${stdout ?? ""}${stderr ?? ""}${line} failed with exit code ${status}`);
   return stdout?.toString().trim() ?? "";
 }
 

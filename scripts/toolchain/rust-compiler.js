@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { installFromConda } from "./package-managers.js";
 import { cachePath, findProgram, isWindows, prependPath, programIn } from "./paths.js";
-import { failure, firstThatWorks, probe, run, say } from "./run.js";
+import { failure, firstThatWorks, probe, QUIETLY, run, say } from "./run.js";
 
 // Pinned, because code generation and Clippy's lints change between releases.
 const VERSION = "1.96.0";
@@ -21,7 +21,7 @@ function cachedConda() {
 
 function newConda() {
   const packages = ["rust", `rust-std-${TARGET}`, "rust-src"].map((name) => `${name}=${VERSION}`);
-  return installFromConda(condaPrefix, [...packages, "wasm-pack"]) ? cachedConda() : undefined;
+  return installFromConda(condaPrefix, packages) ? cachedConda() : undefined;
 }
 
 /**
@@ -36,6 +36,7 @@ function throughRustup(rustup, base) {
     say(`Installing Rust ${VERSION} for ${TARGET} with rustup`);
     const parts = ["--profile", "minimal", "--target", TARGET, "--component", COMPONENTS.join(",")];
     run(rustup, ["toolchain", "install", VERSION, "--no-self-update", ...parts], {
+      ...QUIETLY,
       env: { ...env, RUST_BACKTRACE: "0" },
     });
   }
@@ -61,7 +62,7 @@ async function ownRustup() {
     run("sh", ["-s", "--", "-y", "--no-modify-path", "--default-toolchain", "none"], {
       env,
       input: await installer.text(),
-      stdio: ["pipe", "inherit", "inherit"],
+      ...QUIETLY,
     });
   }
   return throughRustup(rustup, env);

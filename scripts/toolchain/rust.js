@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { installFromApt } from "./package-managers.js";
 import { cachePath, findProgram, prependPath, programIn, root } from "./paths.js";
-import { failure, probe, run, say } from "./run.js";
+import { runStep } from "./progress.js";
+import { failure, say } from "./run.js";
 import { ensureCompiler } from "./rust-compiler.js";
 
 const DEFAULT_BINDGEN_VERSION = "0.2.132";
-const WASM_PACK_VERSION = "0.14.0";
 
 /** Cargo's arguments for the crates that also build natively. Linear algebra calls the core, so it is wasm only. */
 export const NATIVE_CRATES = [
@@ -32,31 +32,40 @@ function ensureLinker() {
  * @param {NodeJS.ProcessEnv} env
  * @param {{ program: string, crate: string, version: string }} tool
  */
-export function cargoTool(env, { program, crate, version }) {
+export async function cargoTool(env, { program, crate, version }) {
   const prefix = cachePath(`${program}-${version}`);
   const path = programIn(join(prefix, "bin"), program);
   if (!existsSync(path)) {
     say(`Building ${crate} ${version} into ${prefix} (a few minutes, the first time only)`);
     const { CARGO_TARGET_DIR: _, ...ownTarget } = env;
-    run("cargo", ["install", crate, "--version", version, "--locked", "--root", prefix], { env: ownTarget });
+    await runStep(
+      `Building ${crate}`,
+      "cargo",
+      ["install", crate, "--version", version, "--locked", "--root", prefix],
+      ownTarget,
+    );
   }
   return path;
 }
 
-/** @type {(...args: Parameters<typeof cargoTool>) => NodeJS.ProcessEnv} */
-const withCargoTool = (env, tool) => prependPath(env, dirname(cargoTool(env, tool)));
-
-/**
- * An environment whose PATH has cargo for wasm, wasm-pack and the matching wasm-bindgen. Its CARGO_TARGET_DIR is
- * always set, and absolute.
- * @returns {Promise<NodeJS.ProcessEnv & { CARGO_TARGET_DIR: string }>}
- */
-export async function ensureRust() {
+/** @returns {Promise<NodeJS.ProcessEnv & { CARGO_TARGET_DIR: string }>} */
+async function findOrInstall() {
   ensureLinker();
-  let env = await ensureCompiler();
-  env = withCargoTool(env, { program: "wasm-bindgen", crate: "wasm-bindgen-cli", version: bindgenVersion() });
-  if (probe("wasm-pack", ["--version"], { env }) === undefined) {
-    env = withCargoTool(env, { program: "wasm-pack", crate: "wasm-pack", version: WASM_PACK_VERSION });
-  }
-  return { ...env, CARGO_TARGET_DIR: resolve(root, env.CARGO_TARGET_DIR ?? "target") };
+  const env = await ensureCompiler();
+  const bindgen = await cargoTool(env, {
+    program: "wasm-bindgen",
+    crate: "wasm-bindgen-cli",
+    version: bindgenVersion(),
+  });
+  return { ...prependPath(env, dirname(bindgen)), CARGO_TARGET_DIR: resolve(root, env.CARGO_TARGET_DIR ?? "target") };
+}
+
+/** @type {ReturnType<typeof findOrInstall> | undefined} */
+let found;
+
+/** An environment whose PATH has cargo for wasm and the matching wasm-bindgen, with an absolute CARGO_TARGET_DIR. */
+export function ensureRust() {
+  // The modules are built side by side, and each asks.
+  found ??= findOrInstall();
+  return found;
 }

@@ -9,7 +9,12 @@ import { EXPECTED, GRADIENT, installPacked, resultInNode, SCIENCE } from "./app.
 const { app, tarball, paths } = installPacked();
 
 test("the tarball holds the built package, and needs nothing built or fetched on install", () => {
-  assert.deepEqual(paths.filter((path) => !path.startsWith("dist/")).sort(), ["LICENSE", "README.md", "package.json"]);
+  assert.deepEqual(paths.filter((path) => !path.startsWith("dist/")).sort(), [
+    "CHANGELOG.md",
+    "LICENSE",
+    "README.md",
+    "package.json",
+  ]);
   const { dependencies, scripts } = JSON.parse(readFileSync(join(app, "node_modules/numlane/package.json"), "utf8"));
   assert.equal(dependencies, undefined);
   assert.equal(scripts.preinstall ?? scripts.install ?? scripts.postinstall, undefined);
