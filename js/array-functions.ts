@@ -26,7 +26,6 @@ export * from "./ops/elementwise/logic.js";
 export * from "./ops/elementwise/representation.js";
 export * from "./ops/elementwise/rounding.js";
 export * from "./ops/elementwise/scaling.js";
-export * as special from "./ops/elementwise/special.js";
 export * from "./ops/elementwise/transcendental.js";
 export * from "./ops/functional/callbacks.js";
 export type { IndexItem } from "./ops/indexing/access.js";
@@ -58,6 +57,7 @@ export * from "./ops/statistics/histograms.js";
 export * from "./ops/statistics/quantiles.js";
 export * from "./ops/statistics/statistics.js";
 export * as random from "./random/index.js";
+export * as special from "./special/index.js";
 
 /** π. */
 export const pi = Math.PI;

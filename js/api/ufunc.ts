@@ -66,7 +66,7 @@ function withHarmlessOthers(value: unknown, mask: NdArray): unknown {
   return matters ? takenFrom(value, asType(apply(WHERE, mask, value, 1), value.type)) : value;
 }
 
-function withOptions(
+export function withOptions(
   body: Body,
   values: unknown[],
   dtype: unknown,
@@ -90,7 +90,7 @@ const OF_ROW: Traits = { broadcasts: true, promotesFrom: 0, numbers: "operand" }
 const OF_COMPOSITION: Traits = { ...OF_ROW, numbers: "parameter" };
 const traitsOf = (body: unknown): Traits => (typeof body === "string" ? OF_ROW : OF_COMPOSITION);
 
-const OPTIONS = ["*dtype", "*out", "*where", "*casting"];
+export const OPTIONS = ["*dtype", "*out", "*where", "*casting"];
 const [UNARY, BINARY] = [
   ["x", ...OPTIONS],
   ["x1", "x2", ...OPTIONS],

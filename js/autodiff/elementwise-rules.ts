@@ -39,7 +39,7 @@ import { rint } from "../ops/elementwise/rounding.js";
 import * as special from "../ops/elementwise/special.js";
 import { cos, cosh, exp, log, sin, sinc, sinh } from "../ops/elementwise/transcendental.js";
 import { where } from "../ops/indexing/selection.js";
-import { direction, gap, piecewise, series } from "./limits.js";
+import { direction, factorial, gap, piecewise, series, unless } from "./limits.js";
 import { holomorphic, type Rule } from "./rule.js";
 
 const { LN2, LN10, PI, SQRT1_2 } = Math;
@@ -55,11 +55,6 @@ const oneLessSquare = (x: NdArray): NdArray => multiply(subtract(1, x), add(1, x
 /** The slope of `sigmoid`, without the cancellation of `y * (1 - y)`. */
 const logistic = (x: NdArray): NdArray => multiply(sigmoid(x), sigmoid(negative(x)));
 
-const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
-/** `slope`, but `limit` where the formula for it is indeterminate. */
-const unless = (isIndeterminate: NdArray, limit: Operand, slope: NdArray): NdArray =>
-  where(isIndeterminate, limit, slope);
-
 /** The slope of `sinc`. Each series here has the terms that `float64` needs within its radius. */
 function sincSlope(x: NdArray): NdArray {
   const coefficient = (k: number): number => ((-PI * PI) ** (k + 1) * (2 * k + 2)) / factorial(2 * k + 3);
@@ -70,39 +65,6 @@ function sincSlope(x: NdArray): NdArray {
     (x) => unless(isinf(x), 0, divide(subtract(cos(multiply(x, PI)), sinc(x)), x)),
   );
 }
-
-/** `1 - 2x dawsn(x)` cancels for a large `x`, where the asymptotic series takes over. */
-function dawsonSlope(x: NdArray): NdArray {
-  const coefficient = (k: number): number => (k === 0 ? 0 : -factorial(2 * k) / factorial(k) / 4 ** k);
-  return piecewise(
-    x,
-    20,
-    (x) => subtract(1, multiply(multiply(x, special.dawsn(x)), 2)),
-    (x) => series(square(reciprocal(x)), 10, coefficient),
-  );
-}
-
-/** `log(x) / (1 - x)`. */
-function spenceSlope(x: NdArray): NdArray {
-  const far = (): NdArray => {
-    const safe = where(equal(x, 1), 2, x);
-    return unless(isinf(x), 0, divide(log(safe), subtract(1, safe)));
-  };
-  return piecewise(subtract(1, x), 0.01, (rest) => series(rest, 10, (k) => -1 / (k + 1)), far);
-}
-
-/** `bessel(x) / x` for J₁, whose series alternates, or for I₁. `scale` is the factor that `bessel` includes. */
-function overX(bessel: (x: NdArray) => NdArray, x: NdArray, turn: 1 | -1, scale?: (x: NdArray) => NdArray): NdArray {
-  const coefficient = (k: number): number => (turn / 4) ** k / (2 * factorial(k) * factorial(k + 1));
-  return piecewise(
-    x,
-    0.25,
-    (x) => multiply(series(square(x), 7, coefficient), scale?.(x) ?? 1),
-    (x) => divide(bessel(x), x),
-  );
-}
-
-const decay = (x: NdArray): NdArray => exp(negative(absolute(x)));
 
 /** The slope of a function of one argument `x`, whose value is `y`. If only `x` is complex, its direction of ascent. */
 const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
@@ -164,24 +126,6 @@ const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   ndtri: (_, y) => divide(Math.sqrt(2 * PI), gaussian(multiply(y, SQRT1_2))),
   lgamma: (x) => special.digamma(x),
   digamma: (x) => apply(TRIGAMMA, x),
-  dawsn: dawsonSlope,
-  expint: (x) => unless(equal(x, Infinity), Infinity, divide(exp(x), x)),
-  fresnelSin: (x) => sin(multiply(square(x), PI / 2)),
-  fresnelCos: (x) => cos(multiply(square(x), PI / 2)),
-  spence: spenceSlope,
-  besselI0: (x) => special.besselI1(x),
-  besselI1: (x, y) => unless(isinf(y), Infinity, subtract(special.besselI0(x), overX(special.besselI1, x, 1))),
-  besselI0e: (x, y) => subtract(special.besselI1e(x), multiply(y, sign(x))),
-  besselI1e: (x, y) =>
-    subtract(subtract(special.besselI0e(x), multiply(y, sign(x))), overX(special.besselI1e, x, 1, decay)),
-  besselK0: (x) => negative(special.besselK1(x)),
-  besselK1: (x, y) => negative(add(special.besselK0(x), divide(y, x))),
-  besselK0e: (x, y) => unless(equal(x, 0), -Infinity, subtract(y, special.besselK1e(x))),
-  besselK1e: (x, y) => unless(isinf(y), -Infinity, subtract(subtract(y, special.besselK0e(x)), divide(y, x))),
-  besselJ0: (x) => negative(special.besselJ1(x)),
-  besselJ1: (x) => subtract(special.besselJ0(x), overX(special.besselJ1, x, -1)),
-  besselY0: (x) => negative(special.besselY1(x)),
-  besselY1: (x, y) => unless(equal(x, 0), Infinity, subtract(special.besselY0(x), divide(y, x))),
 };
 
 /** Takes the result's gradient, the operands and the result. */

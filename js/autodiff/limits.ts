@@ -8,6 +8,10 @@ import { equal, isinf, less, logicalAnd } from "../ops/elementwise/logic.js";
 
 export const where = (mask: NdArray, a: Operand, b: Operand): NdArray => apply(WHERE, mask, a, b);
 
+/** `slope`, but `limit` where the formula for it is indeterminate. */
+export const unless = (isIndeterminate: NdArray, limit: Operand, slope: NdArray): NdArray =>
+  where(isIndeterminate, limit, slope);
+
 /** `part / length` for a part of a vector: 0 if the length is 0, and ±1 if the part is infinite. */
 export function direction(part: Operand, length: Operand): NdArray {
   return where(isinf(part), sign(part), divideNoNan(part, length));
@@ -17,6 +21,8 @@ export function direction(part: Operand, length: Operand): NdArray {
 export function gap(a: Operand, b: Operand): NdArray {
   return where(logicalAnd(isinf(a), equal(a, b)), 0, subtract(a, b));
 }
+
+export const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
 
 /** The polynomial whose coefficient of `x ** k` is `coefficient(k)`, for `k` below `terms`. */
 export function series(x: NdArray, terms: number, coefficient: (k: number) => number): NdArray {

@@ -1,3 +1,97 @@
-//! numlane's special functions.
+//! The special functions that the core does without, one element at a time in double precision.
+
+mod densities;
+mod quantiles;
 
 numlane_link::side_module!();
+
+/// A function of fewer arguments ignores the last ones.
+type Function = extern "C" fn(f64, f64, f64) -> f64;
+
+/// Each row becomes an export of its name, which gives the function for [`map`].
+macro_rules! functions {
+    ($($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
+        #[unsafe(export_name = concat!("find_", stringify!($name)))]
+        #[allow(non_snake_case)]
+        pub extern "C" fn $name() -> Function {
+            extern "C" fn function(first: f64, second: f64, third: f64) -> f64 {
+                let [$($argument,)+ ..] = [first, second, third];
+                $body
+            }
+            function
+        }
+    )+};
+}
+
+functions! {
+    dawsn(x) = xsf::dawsn(x);
+    expint(x) = xsf::expi(x);
+    fresnelSin(x) = xsf::fresnel(x).0;
+    fresnelCos(x) = xsf::fresnel(x).1;
+    spence(x) = xsf::spence(x);
+
+    besselI0(x) = xsf::bessel_i0(x);
+    besselI0e(x) = xsf::bessel_i0e(x);
+    besselI1(x) = xsf::bessel_i1(x);
+    besselI1e(x) = xsf::bessel_i1e(x);
+    besselK0(x) = xsf::bessel_k0(x);
+    besselK0e(x) = xsf::bessel_k0e(x);
+    besselK1(x) = xsf::bessel_k1(x);
+    besselK1e(x) = xsf::bessel_k1e(x);
+    besselJ0(x) = xsf::bessel_j0(x);
+    besselJ1(x) = xsf::bessel_j1(x);
+    besselY0(x) = xsf::bessel_y0(x);
+    besselY1(x) = xsf::bessel_y1(x);
+
+    gamma(x) = xsf::gamma(x);
+    gammainc(a, x) = xsf::gammainc(a, x);
+    gammaincc(a, x) = xsf::gammaincc(a, x);
+    gammaincinv(a, y) = xsf::gammaincinv(a, y);
+    gammainccinv(a, y) = xsf::gammainccinv(a, y);
+
+    beta(a, b) = xsf::beta(a, b);
+    betaln(a, b) = xsf::betaln(a, b);
+    betainc(a, b, x) = xsf::betainc(a, b, x);
+    betaincc(a, b, x) = xsf::betaincc(a, b, x);
+    betaincinv(a, b, y) = quantiles::beta(a, b, y, 1.0 - y);
+    betainccinv(a, b, y) = quantiles::beta(a, b, 1.0 - y, y);
+
+    logNdtr(x) = xsf::log_ndtr(x);
+    stdtr(df, t) = xsf::stdtr(df, t);
+    stdtrit(df, p) = quantiles::student(df, p);
+    chdtr(v, x) = xsf::chdtr(v, x);
+    chdtrc(v, x) = xsf::chdtrc(v, x);
+    chdtri(v, p) = xsf::chdtri(v, p);
+    fdtr(dfn, dfd, x) = xsf::fdtr(dfn, dfd, x);
+    fdtrc(dfn, dfd, x) = xsf::fdtrc(dfn, dfd, x);
+    fdtri(dfn, dfd, p) = quantiles::fisher(dfn, dfd, p);
+
+    gammaDensity(a, x) = densities::gamma(a, x);
+    betaDensity(a, b, x) = densities::beta(a, b, x);
+    studentDensity(df, t) = densities::student(df, t);
+    fisherDensity(dfn, dfd, x) = densities::fisher(dfn, dfd, x);
+    logNdtrSlope(x) = densities::normal_over_tail(x);
+}
+
+/// Writes `len` values of `function` to `output`. A step counts elements, and is 0 for an argument that is repeated.
+///
+/// # Safety
+/// Each address leads to `float32` elements if `single`, or else `float64` ones, as many as `len` steps pass over.
+#[unsafe(no_mangle)]
+#[rustfmt::skip]
+pub unsafe extern "C" fn map(
+    function: Function, single: bool, output: *mut u8, len: usize,
+    a: *const u8, a_step: usize, b: *const u8, b_step: usize, c: *const u8, c_step: usize,
+) -> i32 {
+    for i in 0..len {
+        // SAFETY: `i` is below `len`, and the elements are taken as `single` says.
+        unsafe {
+            let read = |start: *const u8, step: usize| {
+                if single { f64::from(*start.cast::<f32>().add(i * step)) } else { *start.cast::<f64>().add(i * step) }
+            };
+            let value = function(read(a, a_step), read(b, b_step), read(c, c_step));
+            if single { *output.cast::<f32>().add(i) = value as f32 } else { *output.cast::<f64>().add(i) = value }
+        }
+    }
+    0
+}

@@ -2,13 +2,14 @@
 
 import { define } from "../../api/define.js";
 import { FLOAT64, WEAK } from "../../core/dtype.js";
+import { apply } from "../../core/elementwise.js";
 import { sequence } from "../../core/kernels.js";
 import { Layout } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
+import { Op } from "../../core/signature.js";
 import { filled } from "../../core/step.js";
 import { integer, real } from "../../core/values.js";
 import { absolute, add, divide, multiply, sqrt, square, subtract } from "../elementwise/arithmetic.js";
-import { besselI0 } from "../elementwise/special.js";
 import { cos } from "../elementwise/transcendental.js";
 
 /** `shape` is given places from -1 to 1, each exactly opposite another, so that the window is symmetric. */
@@ -35,8 +36,11 @@ export const blackman = define("blackman", ["M"], (M: number) =>
   }),
 );
 
+const BESSEL_I0 = new Op("besselI0");
+
 /** Kaiser's window of `M` points, which narrows as `beta` grows. */
 export const kaiser = define("kaiser", ["M", "beta"], (M: number, beta: number) => {
   const steepness = real(beta, "beta");
-  return taper(M, (x) => divide(besselI0(multiply(sqrt(subtract(1, square(x))), steepness)), besselI0(steepness)));
+  const peak = apply(BESSEL_I0, steepness);
+  return taper(M, (x) => divide(apply(BESSEL_I0, multiply(sqrt(subtract(1, square(x))), steepness)), peak));
 });

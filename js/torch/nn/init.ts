@@ -5,6 +5,7 @@ import { product, showShape } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { real } from "../../core/values.js";
 import * as np from "../../numlane.js";
+import * as special from "../../ops/elementwise/special.js";
 import type { Tensor } from "../tensor.js";
 import { arrayOf, floatsOf, nonNegative, oneOf, signature, withDimensions } from "./arguments.js";
 import { normalNoise, uniformNoise } from "./noise.js";
@@ -111,8 +112,8 @@ export const truncNormal_ = initializer(
   (tensor: Tensor, mean?: number, std?: number, a?: number, b?: number) => {
     const [center, scale] = [real(mean ?? 0, "mean"), nonNegative(std ?? 1, "std") * Math.SQRT2];
     const bounds = [real(a ?? -2, "a"), real(b ?? 2, "b")];
-    const [low, high] = bounds.map((bound) => np.special.erf((bound - center) / scale).item<number>());
-    const values = np.special.erfinv(uniform(tensor, low, high));
+    const [low, high] = bounds.map((bound) => special.erf((bound - center) / scale).item<number>());
+    const values = special.erfinv(uniform(tensor, low, high));
     return values.mul(scale).add(center).clip(bounds[0], bounds[1]);
   },
 );

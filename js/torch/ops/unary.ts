@@ -4,6 +4,7 @@ import { BOOL, INT64, isComplex, isInexact } from "../../core/dtype.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { convert } from "../../core/step.js";
 import * as np from "../../numlane.js";
+import * as special from "../../ops/elementwise/special.js";
 import { operation } from "../operation.js";
 
 const unary = (name: string, fn: (array: NdArray) => NdArray) =>
@@ -62,15 +63,15 @@ export const sigmoid = unary("sigmoid", np.nn.sigmoid);
 /** `max(input, 0)`. */
 export const relu = unary("relu", np.nn.relu);
 /** The error function. */
-export const erf = unary("erf", np.special.erf);
+export const erf = unary("erf", special.erf);
 /** `1 - erf(input)`, accurate for a large input. */
-export const erfc = unary("erfc", np.special.erfc);
+export const erfc = unary("erfc", special.erfc);
 /** The inverse of `erf`. */
-export const erfinv = unary("erfinv", np.special.erfinv);
+export const erfinv = unary("erfinv", special.erfinv);
 /** The logarithm of the gamma function's magnitude. */
-export const lgamma = unary("lgamma", np.special.lgamma);
+export const lgamma = unary("lgamma", special.lgamma);
 /** The derivative of `lgamma`. */
-export const digamma = unary("digamma", np.special.digamma);
+export const digamma = unary("digamma", special.digamma);
 /** Rounds down. */
 export const floor = unary("floor", np.floor);
 /** Rounds up. */

@@ -1,0 +1,63 @@
+// Bessel functions of orders 0 and 1.
+
+import type { Unary } from "../api/ufunc.js";
+import { factorial, piecewise, series, unless } from "../autodiff/limits.js";
+import type { NdArray } from "../core/ndarray.js";
+import { absolute, add, divide, multiply, negative, sign, square, subtract } from "../ops/elementwise/arithmetic.js";
+import { equal, isinf } from "../ops/elementwise/logic.js";
+import { exp } from "../ops/elementwise/transcendental.js";
+import { special } from "./kernel.js";
+
+/** `bessel(x) / x` for J₁, whose series alternates, or for I₁. `scale` is the factor that `bessel` includes. */
+function overX(bessel: (x: NdArray) => NdArray, x: NdArray, turn: 1 | -1, scale?: (x: NdArray) => NdArray): NdArray {
+  const coefficient = (k: number): number => (turn / 4) ** k / (2 * factorial(k) * factorial(k + 1));
+  return piecewise(
+    x,
+    0.25,
+    (x) => multiply(series(square(x), 7, coefficient), scale?.(x) ?? 1),
+    (x) => divide(bessel(x), x),
+  );
+}
+
+const decay = (x: NdArray): NdArray => exp(negative(absolute(x)));
+
+/** The modified Bessel function of the first kind, of order 0. */
+export const besselI0: Unary = /* @__PURE__ */ special("besselI0", { x: (x) => besselI1(x) });
+/** `besselI0(x) * exp(-abs(x))`. */
+export const besselI0e: Unary = /* @__PURE__ */ special("besselI0e", {
+  x: (x, y) => subtract(besselI1e(x), multiply(y, sign(x))),
+});
+/** The modified Bessel function of the second kind, of order 0. */
+export const besselK0: Unary = /* @__PURE__ */ special("besselK0", { x: (x) => negative(besselK1(x)) });
+/** `besselK0(x) * exp(x)`. */
+export const besselK0e: Unary = /* @__PURE__ */ special("besselK0e", {
+  x: (x, y) => unless(equal(x, 0), -Infinity, subtract(y, besselK1e(x))),
+});
+/** The Bessel function of the first kind, of order 0. */
+export const besselJ0: Unary = /* @__PURE__ */ special("besselJ0", { x: (x) => negative(besselJ1(x)) });
+/** The Bessel function of the second kind, of order 0. */
+export const besselY0: Unary = /* @__PURE__ */ special("besselY0", { x: (x) => negative(besselY1(x)) });
+/** The modified Bessel function of the first kind, of order 1. */
+export const besselI1: Unary = /* @__PURE__ */ special("besselI1", {
+  x: (x, y) => unless(isinf(y), Infinity, subtract(besselI0(x), overX(besselI1, x, 1))),
+});
+/** `besselI1(x) * exp(-abs(x))`. */
+export const besselI1e: Unary = /* @__PURE__ */ special("besselI1e", {
+  x: (x, y) => subtract(subtract(besselI0e(x), multiply(y, sign(x))), overX(besselI1e, x, 1, decay)),
+});
+/** The modified Bessel function of the second kind, of order 1. */
+export const besselK1: Unary = /* @__PURE__ */ special("besselK1", {
+  x: (x, y) => negative(add(besselK0(x), divide(y, x))),
+});
+/** `besselK1(x) * exp(x)`. */
+export const besselK1e: Unary = /* @__PURE__ */ special("besselK1e", {
+  x: (x, y) => unless(isinf(y), -Infinity, subtract(subtract(y, besselK0e(x)), divide(y, x))),
+});
+/** The Bessel function of the first kind, of order 1. */
+export const besselJ1: Unary = /* @__PURE__ */ special("besselJ1", {
+  x: (x) => subtract(besselJ0(x), overX(besselJ1, x, -1)),
+});
+/** The Bessel function of the second kind, of order 1. */
+export const besselY1: Unary = /* @__PURE__ */ special("besselY1", {
+  x: (x, y) => unless(equal(x, 0), Infinity, subtract(besselY0(x), divide(y, x))),
+});

@@ -1,0 +1,67 @@
+// The normal, t, chi-square and F distributions, which give the p-values of the classical tests.
+
+import { type Unary, unary } from "../api/ufunc.js";
+import { FLOAT64 } from "../core/dtype.js";
+import type { ArrayLike } from "../core/ndarray.js";
+import { boxed } from "../core/signature.js";
+import { copy } from "../core/step.js";
+import { divide, multiply, negative } from "../ops/elementwise/arithmetic.js";
+import { erfc } from "../ops/elementwise/special.js";
+import { chiSquareDensity, fisherDensity, logNdtrSlope, studentDensity } from "./densities.js";
+import { resultType, special } from "./kernel.js";
+
+/** The probability below `x` in the standard normal distribution. That above it is `ndtr(-x)`. */
+export const ndtr = /* @__PURE__ */ unary("ndtr", (x) => {
+  const type = resultType([x]);
+  // The tail magnifies the rounding of the argument by x², which would cost a `float32` two digits.
+  const scaled = multiply(copy(boxed(x), FLOAT64), -Math.SQRT1_2);
+  return copy(multiply(erfc(scaled), 0.5), type);
+});
+/** `log(ndtr(x))`, accurate where `ndtr` would give 0 or 1. */
+export const logNdtr: Unary = /* @__PURE__ */ special("logNdtr", { x: (x) => logNdtrSlope(x) });
+
+/** The probability below `t` in Student's t distribution with `df` degrees of freedom. That above it is `stdtr(df, -t)`. */
+export const stdtr = /* @__PURE__ */ special<[df: ArrayLike, t: ArrayLike]>("stdtr", {
+  df: null,
+  t: (df, t) => studentDensity(df, t),
+});
+/** The `t` for which `stdtr(df, t)` is `p`. */
+export const stdtrit = /* @__PURE__ */ special<[df: ArrayLike, p: ArrayLike]>("stdtrit", {
+  df: null,
+  p: (df, _, t) => divide(1, studentDensity(df, t)),
+});
+
+/** The probability below `x` in the chi-square distribution with `v` degrees of freedom. */
+export const chdtr = /* @__PURE__ */ special<[v: ArrayLike, x: ArrayLike]>("chdtr", {
+  v: null,
+  x: (v, x) => chiSquareDensity(v, x),
+});
+/** `1 - chdtr(v, x)`, accurate where it is small. */
+export const chdtrc = /* @__PURE__ */ special<[v: ArrayLike, x: ArrayLike]>("chdtrc", {
+  v: null,
+  x: (v, x) => negative(chiSquareDensity(v, x)),
+});
+/** The `x` for which `chdtrc(v, x)` is `p`. As in SciPy, this inverts the upper tail. */
+export const chdtri = /* @__PURE__ */ special<[v: ArrayLike, p: ArrayLike]>("chdtri", {
+  v: null,
+  p: (v, _, x) => divide(-1, chiSquareDensity(v, x)),
+});
+
+/** The probability below `x` in the F distribution with `dfn` and `dfd` degrees of freedom. */
+export const fdtr = /* @__PURE__ */ special<[dfn: ArrayLike, dfd: ArrayLike, x: ArrayLike]>("fdtr", {
+  dfn: null,
+  dfd: null,
+  x: (dfn, dfd, x) => fisherDensity(dfn, dfd, x),
+});
+/** `1 - fdtr(dfn, dfd, x)`, accurate where it is small. */
+export const fdtrc = /* @__PURE__ */ special<[dfn: ArrayLike, dfd: ArrayLike, x: ArrayLike]>("fdtrc", {
+  dfn: null,
+  dfd: null,
+  x: (dfn, dfd, x) => negative(fisherDensity(dfn, dfd, x)),
+});
+/** The `x` for which `fdtr(dfn, dfd, x)` is `p`. */
+export const fdtri = /* @__PURE__ */ special<[dfn: ArrayLike, dfd: ArrayLike, p: ArrayLike]>("fdtri", {
+  dfn: null,
+  dfd: null,
+  p: (dfn, dfd, _, x) => divide(1, fisherDensity(dfn, dfd, x)),
+});

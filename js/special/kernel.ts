@@ -1,0 +1,88 @@
+// Runs a function of crates/special over arrays that broadcast, and makes public functions of those.
+
+import { define } from "../api/define.js";
+import { type ElementwiseOptions, OPTIONS, withOptions } from "../api/ufunc.js";
+import type { Rule } from "../autodiff/rule.js";
+import { dtypeName, FLOAT32, inexactType, isComplex, strong, type Type, workingType } from "../core/dtype.js";
+import { overSamples } from "../core/interceptor.js";
+import { bindKernel } from "../core/kernel-call.js";
+import { broadcastLayouts, SCALAR } from "../core/layout.js";
+import type { ArrayLike, NdArray, Operand } from "../core/ndarray.js";
+import { argumentCode, boxed, commonType } from "../core/signature.js";
+import { contiguous, convert } from "../core/step.js";
+import { withRule } from "../core/tape.js";
+import { broadcast } from "../core/views.js";
+import { text } from "../generated/special-bytes.js";
+import { multiply } from "../ops/elementwise/arithmetic.js";
+import { SideModule } from "../runtime/side-module.js";
+
+const kernels = /* @__PURE__ */ new SideModule<Record<string, (...args: number[]) => number>>(text);
+
+/** About the work of the cheapest function for one element, in additions, times its number of arguments. */
+const COST_PER_ARGUMENT = 40;
+
+/** A derivative. It takes the function's arguments, and then its value. */
+export type Slope = (...values: NdArray[]) => Operand;
+
+/** A function's parameters in order, each with the derivative by it, or `null` if it has none. */
+export type Slopes = Record<string, Slope | null>;
+
+export type Kernel = (...operands: Operand[]) => NdArray;
+
+/** The dtype that a function of these operands gives. */
+export function resultType(operands: readonly Operand[]): Type {
+  const type = inexactType(commonType(operands.map(argumentCode)));
+  if (isComplex(type)) throw new TypeError(`${dtypeName(type)} is not supported; take the real part`);
+  return type;
+}
+
+function map(name: string, finder: string, arrays: readonly NdArray[], type: Type): NdArray {
+  const layout = arrays.reduce((all, array) => broadcastLayouts(all, array.layout), SCALAR);
+  const isRepeated = (array: NdArray): boolean => array.layout.size === 1;
+  const inputs = arrays.map((array) =>
+    contiguous(isRepeated(array) || array.layout.size === layout.size ? array : broadcast(array, layout.shape), type),
+  );
+  const steps = inputs.map((input) => (isRepeated(input) ? 0 : 1));
+  const [aStep, bStep = 0, cStep = 0] = steps;
+  const isSingle = Number(strong(type) === FLOAT32);
+  return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...addresses) => {
+    // The first argument stands in for those that the function does not take.
+    const [a, b = a, c = a] = addresses.slice(0, -1);
+    const output = addresses[steps.length];
+    return kernels.run((wasm) => wasm.map(wasm[finder](), isSingle, output, layout.size, a, aStep, b, bStep, c, cStep));
+  });
+}
+
+/** The function that crates/special/src/lib.rs lists as `name`, with its gradients. */
+export function kernel(name: string, slopes: Slopes): Kernel {
+  const finder = `find_${name}`;
+  const rule: Rule = (g, { position, values }) => {
+    const [parameter, slope] = Object.entries(slopes)[position];
+    if (!slope) throw new TypeError(`${name} has no gradient by ${parameter}; use stopGradient on that argument`);
+    // A slope is composed in the result's dtype, whatever those of the arguments were.
+    const { type } = values[values.length - 1] as NdArray;
+    return multiply(g, slope(...values.map((value) => convert(value as NdArray, type))));
+  };
+  return (...operands) => {
+    const [type, arrays] = [resultType(operands), operands.map(boxed)];
+    const run = (all: NdArray[]): NdArray[] => [convert(map(name, finder, all, workingType(type)), type)];
+    return withRule(rule, arrays, () => overSamples(arrays, run)[0]);
+  };
+}
+
+/** A public function whose arrays are named as in `Arrays`. */
+export type Elementwise<Arrays extends ArrayLike[]> = (...args: [...Arrays, options?: ElementwiseOptions]) => NdArray;
+
+/** A public function with the options of every elementwise one. */
+export function special<Arrays extends ArrayLike[] = [x: ArrayLike]>(
+  name: string,
+  slopes: Slopes,
+): Elementwise<Arrays> {
+  const [parameters, body] = [Object.keys(slopes), kernel(name, slopes)];
+  const call = (...args: unknown[]): NdArray => {
+    const [dtype, out, where, casting] = args.slice(parameters.length);
+    return withOptions(body, args.slice(0, parameters.length), dtype, out, where, casting);
+  };
+  const traits = { broadcasts: true, promotesFrom: 0 };
+  return define(name, [...parameters, ...OPTIONS], call, traits) as unknown as Elementwise<Arrays>;
+}
