@@ -15,6 +15,7 @@ const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
   linalg: ["linalg.solve", "linalg", "polyfit", "roots"],
   random: ["random.defaultRng", "random"],
+  special: ["special.stdtr", "special"],
   files: [
     "load",
     "loadSafetensors",
@@ -29,7 +30,7 @@ const NEEDED_BY = {
 };
 
 /** A formula can name any array function, so `evaluate` needs every module but that of files. */
-const NEEDED_BY_FORMULAS = ["fft", "linalg", "random"];
+const NEEDED_BY_FORMULAS = ["fft", "linalg", "random", "special"];
 
 /** The names of `torch` that need the random module. */
 const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(
@@ -94,6 +95,11 @@ test("an app that uses everything is at most 1,050 KB, gzipped, from Vite, with 
 test("an app that evaluates formulas ships the wasm of all that they can name, from Vite", async () => {
   const files = [...filesOf(await BUNDLERS.Vite(app, scriptUsing("formulas", ["evaluate"], []))).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...NEEDED_BY_FORMULAS]);
+});
+
+test("an app that names only the special functions of the core ships no more wasm, from Vite", async () => {
+  const script = scriptUsing("erf", ["special.erf", "special.gammaln", "special.ndtr"]);
+  assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, script)).values()]), ["core"]);
 });
 
 test("an app on numlane/fetch does not ship the embedded core as well", async () => {

@@ -5,6 +5,8 @@ use xsf::{betaln, erfcx, gammaln, log1pmx};
 
 /// From this shape on, the terms of a density's logarithm cancel, and Stirling's series needs only one correction.
 const LARGE_SHAPE: f64 = 1e3;
+/// With this many degrees of freedom, a distribution is its limit to every digit.
+pub const AS_IF_INFINITE: f64 = 1e25;
 
 /// `ln(shape^shape e^-shape / Γ(shape))`, for a large shape.
 fn ln_peak(shape: f64) -> f64 {
@@ -72,17 +74,13 @@ pub fn beta(a: f64, b: f64, x: f64) -> f64 {
 }
 
 pub fn student(df: f64, t: f64) -> f64 {
-    // Past this it is the normal density, to every digit.
-    let df = df.clamp(0.0, 1e25);
+    let df = df.clamp(0.0, AS_IF_INFINITE);
     (-0.5 * ((df + 1.0) * (t * t / df).ln_1p() + df.ln()) - betaln(0.5 * df, 0.5)).exp()
 }
 
 pub fn fisher(dfn: f64, dfd: f64, x: f64) -> f64 {
-    if x == 0.0 {
-        at_zero(0.5 * dfn, 1.0)
-    } else {
-        (LogOdds::new(0.5 * dfn, 0.5 * dfd).ln_density(x * (dfn / dfd)) - x.ln()).exp()
-    }
+    let [a, b] = [dfn, dfd].map(|df| 0.5 * df.clamp(0.0, AS_IF_INFINITE));
+    if x == 0.0 { at_zero(a, 1.0) } else { (LogOdds::new(a, b).ln_density(x * (a / b)) - x.ln()).exp() }
 }
 
 /// The normal density over the probability below `x`, with the factor `exp(-x² / 2)` taken out of both.

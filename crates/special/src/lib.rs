@@ -8,7 +8,7 @@ numlane_link::side_module!();
 /// A function of fewer arguments ignores the last ones.
 type Function = extern "C" fn(f64, f64, f64) -> f64;
 
-/// Each row becomes an export of its name, which gives the function for [`map`].
+/// Each row becomes an export, `find_` and its name, which gives the function for [`map`].
 macro_rules! functions {
     ($($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
         #[unsafe(export_name = concat!("find_", stringify!($name)))]
@@ -63,7 +63,7 @@ functions! {
     chdtrc(v, x) = xsf::chdtrc(v, x);
     chdtri(v, p) = xsf::chdtri(v, p);
     fdtr(dfn, dfd, x) = xsf::fdtr(dfn, dfd, x);
-    fdtrc(dfn, dfd, x) = xsf::fdtrc(dfn, dfd, x);
+    fdtrc(dfn, dfd, x) = if dfn.is_nan() { dfn } else { xsf::fdtrc(dfn, dfd, x) };
     fdtri(dfn, dfd, p) = quantiles::fisher(dfn, dfd, p);
 
     gammaDensity(a, x) = densities::gamma(a, x);

@@ -2,8 +2,8 @@
 //!
 //! All three come from the odds `x / (1 - x)` of a beta quantile, which hold both `x` and `1 - x` to full precision.
 
-use crate::densities::LogOdds;
-use xsf::{betainc, betaincc, betaln, ndtri};
+use crate::densities::{AS_IF_INFINITE, LogOdds};
+use xsf::{betainc, betaincc, betaln, gammainccinv, gammaincinv, ndtri};
 
 const LEAST_ODDS: f64 = f64::MIN_POSITIVE;
 const GREATEST_ODDS: f64 = 1.0 / LEAST_ODDS;
@@ -19,11 +19,18 @@ pub fn beta(a: f64, b: f64, below: f64, above: f64) -> f64 {
 }
 
 pub fn fisher(dfn: f64, dfd: f64, p: f64) -> f64 {
-    odds(0.5 * dfn, 0.5 * dfd, p, 1.0 - p) * (dfd / dfn)
+    let (a, b) = (0.5 * dfn, 0.5 * dfd);
+    if a > 0.0 && b > AS_IF_INFINITE * a.max(1.0) {
+        gammaincinv(a, p) / a
+    } else if b > 0.0 && a > AS_IF_INFINITE * b.max(1.0) {
+        b / gammainccinv(b, p)
+    } else {
+        odds(a, b, p, 1.0 - p) * b / a
+    }
 }
 
 pub fn student(df: f64, p: f64) -> f64 {
-    if df > 1e20 {
+    if df > AS_IF_INFINITE {
         return ndtri(p);
     }
     let (half, tails) = (0.5 * df, 2.0 * p.min(1.0 - p));

@@ -152,6 +152,9 @@ const NAMESPACES = {
     ["erf erfc erfinv erfcinv ndtri lgamma digamma dawsn expint fresnelCos fresnelSin spence", "", "out"],
     ["besselI0 besselI0e besselI1 besselI1e besselK0 besselK0e besselK1 besselK1e", "", "out"],
     ["besselJ0 besselJ1 besselY0 besselY1", "", "out"],
+    ["gamma gammaln gammainc gammaincc gammaincinv gammainccinv", "", "out"],
+    ["beta betaln betainc betaincc betaincinv betainccinv", "", "out"],
+    ["ndtr logNdtr stdtr stdtrit chdtr chdtrc chdtri fdtr fdtrc fdtri", "", "out"],
   ],
   nn: [
     ["sigmoid logSigmoid softplus softsign relu relu6 elu selu", "", "out"],

@@ -46,6 +46,19 @@ const ELEMENTWISE = [
   ["special.besselY0 special.besselY1 special.expint special.spence special.lgamma special.digamma", [[POSITIVE]]],
   ["special.lgamma special.digamma special.expint", [[within(-1.8, -1.2)]]],
   ["special.erfinv special.erfcinv special.ndtri", [[within(0.1, 0.9)]]],
+  ["special.ndtr special.logNdtr", [[M]]],
+  ["special.gamma special.gammaln", [[POSITIVE]], [[within(-1.8, -1.2)]]],
+  ["special.beta special.betaln", ...pairs([0.5, 3], [0.5, 3])],
+  ["special.stdtr", [[M], (f, t) => f([1, 2.5, 30], t)]],
+  [
+    "special.gammainc special.gammaincc special.gammaincinv special.gammainccinv",
+    [[within(0.2, 0.8)], (f, x) => f([0.7, 1, 4], x)],
+  ],
+  ["special.chdtr special.chdtrc special.chdtri special.stdtrit", [[within(0.2, 0.8)], (f, x) => f([1, 2, 7], x)]],
+  [
+    "special.betainc special.betaincc special.betaincinv special.betainccinv special.fdtr special.fdtrc special.fdtri",
+    [[within(0.2, 0.8)], (f, x) => f([0.7, 2, 5], [[3], [8]], x)],
+  ],
 
   ["nn.sigmoid nn.logSigmoid nn.softplus nn.softsign nn.relu nn.leakyRelu nn.elu nn.selu nn.gelu nn.swish", [[M]]],
   ["nn.relu6", [[within(-4, 10)]]],
