@@ -1,21 +1,15 @@
 // The normal, t, chi-square and F distributions, which give the p-values of the classical tests.
 
-import { type Unary, unary } from "../api/ufunc.js";
-import { FLOAT64 } from "../core/dtype.js";
+import type { Unary } from "../api/ufunc.js";
 import type { ArrayLike } from "../core/ndarray.js";
-import { boxed } from "../core/signature.js";
-import { copy } from "../core/step.js";
-import { divide, multiply, negative } from "../ops/elementwise/arithmetic.js";
-import { erfc } from "../ops/elementwise/special.js";
+import { divide, multiply, negative, square } from "../ops/elementwise/arithmetic.js";
+import { exp } from "../ops/elementwise/transcendental.js";
 import { chiSquareDensity, fisherDensity, logNdtrSlope, studentDensity } from "./densities.js";
-import { resultType, special } from "./kernel.js";
+import { special } from "./kernel.js";
 
 /** The probability below `x` in the standard normal distribution. That above it is `ndtr(-x)`. */
-export const ndtr = /* @__PURE__ */ unary("ndtr", (x) => {
-  const type = resultType([x]);
-  // The tail magnifies the rounding of the argument by x², which would cost a `float32` two digits.
-  const scaled = multiply(copy(boxed(x), FLOAT64), -Math.SQRT1_2);
-  return copy(multiply(erfc(scaled), 0.5), type);
+export const ndtr: Unary = /* @__PURE__ */ special("ndtr", {
+  x: (x) => divide(exp(multiply(square(x), -0.5)), Math.sqrt(2 * Math.PI)),
 });
 /** `log(ndtr(x))`, accurate where `ndtr` would give 0 or 1. */
 export const logNdtr: Unary = /* @__PURE__ */ special("logNdtr", { x: (x) => logNdtrSlope(x) });

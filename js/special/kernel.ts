@@ -18,7 +18,7 @@ import { SideModule } from "../runtime/side-module.js";
 
 const kernels = /* @__PURE__ */ new SideModule<Record<string, (...args: number[]) => number>>(text);
 
-/** About the work of the cheapest function for one element, in additions, times its number of arguments. */
+/** A function's work for one element, in additions, grows by about this with each argument. */
 const COST_PER_ARGUMENT = 40;
 
 /** A derivative. It takes the function's arguments, and then its value. */
@@ -30,7 +30,7 @@ export type Slopes = Record<string, Slope | null>;
 export type Kernel = (...operands: Operand[]) => NdArray;
 
 /** The dtype that a function of these operands gives. */
-export function resultType(operands: readonly Operand[]): Type {
+function resultType(operands: readonly Operand[]): Type {
   const type = inexactType(commonType(operands.map(argumentCode)));
   if (isComplex(type)) throw new TypeError(`${dtypeName(type)} is not supported; take the real part`);
   return type;

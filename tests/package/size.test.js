@@ -98,7 +98,7 @@ test("an app that evaluates formulas ships the wasm of all that they can name, f
 });
 
 test("an app that names only the special functions of the core ships no more wasm, from Vite", async () => {
-  const script = scriptUsing("erf", ["special.erf", "special.gammaln", "special.ndtr"]);
+  const script = scriptUsing("erf", ["special.erf", "special.gammaln"]);
   assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, script)).values()]), ["core"]);
 });
 

@@ -1,7 +1,13 @@
 //! The special functions that the core does without, one element at a time in double precision.
 
-mod densities;
-mod quantiles;
+mod beta;
+mod gamma;
+mod normal;
+mod numeric;
+mod quantile;
+mod ratios;
+
+use numeric::Tails;
 
 numlane_link::side_module!();
 
@@ -44,33 +50,47 @@ functions! {
     besselY1(x) = xsf::bessel_y1(x);
 
     gamma(x) = xsf::gamma(x);
-    gammainc(a, x) = xsf::gammainc(a, x);
-    gammaincc(a, x) = xsf::gammaincc(a, x);
-    gammaincinv(a, y) = xsf::gammaincinv(a, y);
-    gammainccinv(a, y) = xsf::gammainccinv(a, y);
+    gammainc(a, x) = below(gamma::ordinary_tails(a, x), || xsf::gammainc(a, x));
+    gammaincc(a, x) = above(gamma::ordinary_tails(a, x), || xsf::gammaincc(a, x));
+    gammaincinv(a, y) = gamma::quantile(a, Tails::from_below(y));
+    gammainccinv(a, y) = gamma::quantile(a, Tails::from_above(y));
+    gammaDensity(a, x) = gamma::density(a, x);
 
-    beta(a, b) = xsf::beta(a, b);
-    betaln(a, b) = xsf::betaln(a, b);
-    betainc(a, b, x) = xsf::betainc(a, b, x);
-    betaincc(a, b, x) = xsf::betaincc(a, b, x);
-    betaincinv(a, b, y) = quantiles::beta(a, b, y, 1.0 - y);
-    betainccinv(a, b, y) = quantiles::beta(a, b, 1.0 - y, y);
+    beta(a, b) = beta::ordinary_function(a, b).unwrap_or_else(|| xsf::beta(a, b));
+    betaln(a, b) = beta::ln_function(a, b);
+    betainc(a, b, x) = below(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betainc(a, b, x));
+    betaincc(a, b, x) = above(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betaincc(a, b, x));
+    betaincinv(a, b, y) = beta::parts(beta::quantile(a, b, Tails::from_below(y), None)).0;
+    betainccinv(a, b, y) = beta::parts(beta::quantile(a, b, Tails::from_above(y), None)).0;
+    betaDensity(a, b, x) = beta::density(a, b, x);
 
+    ndtr(x) = normal::below(x);
     logNdtr(x) = xsf::log_ndtr(x);
-    stdtr(df, t) = xsf::stdtr(df, t);
-    stdtrit(df, p) = quantiles::student(df, p);
-    chdtr(v, x) = xsf::chdtr(v, x);
-    chdtrc(v, x) = xsf::chdtrc(v, x);
-    chdtri(v, p) = xsf::chdtri(v, p);
-    fdtr(dfn, dfd, x) = xsf::fdtr(dfn, dfd, x);
-    fdtrc(dfn, dfd, x) = if dfn.is_nan() { dfn } else { xsf::fdtrc(dfn, dfd, x) };
-    fdtri(dfn, dfd, p) = quantiles::fisher(dfn, dfd, p);
+    logNdtrSlope(x) = normal::density_over_tail(x);
 
-    gammaDensity(a, x) = densities::gamma(a, x);
-    betaDensity(a, b, x) = densities::beta(a, b, x);
-    studentDensity(df, t) = densities::student(df, t);
-    fisherDensity(dfn, dfd, x) = densities::fisher(dfn, dfd, x);
-    logNdtrSlope(x) = densities::normal_over_tail(x);
+    stdtr(df, t) = ratios::student_below(df, t);
+    stdtrit(df, p) = ratios::student_quantile(df, p);
+    studentDensity(df, t) = ratios::student_density(df, t);
+
+    chdtr(v, x) = below(gamma::ordinary_tails(0.5 * v, 0.5 * x), || xsf::chdtr(v, x));
+    chdtrc(v, x) = above(gamma::ordinary_tails(0.5 * v, 0.5 * x), || xsf::chdtrc(v, x));
+    chdtri(v, p) = 2.0 * gamma::quantile(0.5 * v, Tails::from_above(p));
+
+    fdtr(dfn, dfd, x) = below(ratios::ordinary_fisher_tails(dfn, dfd, x), || xsf::fdtr(dfn, dfd, x));
+    fdtrc(dfn, dfd, x) = above(ratios::ordinary_fisher_tails(dfn, dfd, x), || {
+        // xsf misses this NaN beside an infinite `dfd`.
+        if dfn.is_nan() { dfn } else { xsf::fdtrc(dfn, dfd, x) }
+    });
+    fdtri(dfn, dfd, p) = ratios::fisher_quantile(dfn, dfd, p);
+    fisherDensity(dfn, dfd, x) = ratios::fisher_density(dfn, dfd, x);
+}
+
+fn below(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
+    ordinary.map_or_else(general, |tails| tails.below)
+}
+
+fn above(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
+    ordinary.map_or_else(general, |tails| tails.above)
 }
 
 /// Writes `len` values of `function` to `output`. A step counts elements, and is 0 for an argument that is repeated.

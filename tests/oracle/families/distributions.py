@@ -1,6 +1,6 @@
 """Gamma, beta and distribution functions: dtypes and edges against SciPy, and accuracy against mpmath.
 
-SciPy cannot judge the accuracy, since its `gammainc` has two right digits in the lower tail of a shape of 1e7.
+SciPy cannot judge the accuracy, since its `gammainc` is off by 3% in the lower tail of a shape of 8e6.
 """
 
 import itertools
@@ -22,7 +22,7 @@ NAMES = (
     "stdtr stdtrit betainc betaincc betaincinv betainccinv fdtr fdtrc fdtri"
 ).split()
 EDGES = [np.nan, -np.inf, -1, 0, 0.5, 1, 3, np.inf]
-# Their inverses and F have limits at an infinite shape that SciPy gives only in part.
+# At an infinite shape, SciPy gives these a limit for some arguments and NaN for others.
 FINITE_SHAPES = ("betaincinv", "betainccinv", "fdtr", "fdtrc", "fdtri")
 # docs/science.md promises these relative errors. An ULP is at most 2^-52 of the value.
 TAILS = within(1e-11 * 2**52)
@@ -51,7 +51,8 @@ def _against_scipy(name: str) -> Iterator[Case]:
     calls += [[typed([1, 1], dtype)] * arity for dtype in ("int32", "float16", "complex64")]
     calls += [[typed(np.zeros((0, 3)), "float64")] * arity]
     for case in itertools.chain.from_iterable(map(row.cases, calls)):
-        yield case if case.args[-1].dtype.itemsize == 8 else replace(case, tolerance=replace(tolerance, ulp=4))
+        is_narrow = case.args[-1].dtype in (np.float16, np.float32)
+        yield replace(case, tolerance=replace(tolerance, ulp=4)) if is_narrow else case
 
 
 def _fraction(first: mp.mpf, terms: Iterator[tuple[mp.mpf, mp.mpf]]) -> mp.mpf:
@@ -123,21 +124,24 @@ def _distribution(
 
 def _accuracy() -> Iterator[Case]:
     rng, count = seeded("distributions"), 240
-    a, b = 10 ** rng.uniform(-3, 7, (2, count))
+    # Half are everyday shapes, which have kernels of their own.
+    everyday, extreme = rng.uniform(-1, 2.2, (2, count)), rng.uniform(-3, 7, (2, count))
+    a, b = 10 ** np.where(rng.uniform(0, 1, (2, count)) < 0.5, everyday, extreme)
     # A third each: the middle, the tails that tests meet, and the rest of the range.
     p = 10 ** -(rng.uniform(0, 1, count) * np.resize([1, 20, 300], count))
     either = partial(np.where, rng.uniform(0, 1, count) < 0.5)
     x = either(special.gammaincinv(a, p), special.gammainccinv(a, p))
     yield from _distribution(_gamma_tails, np.array([a, x]), ("gammainc", "gammaincc"), ("gammaincinv", "gammainccinv"))
-    yield from _distribution(lambda v, x: _gamma_tails(v / 2, x / 2), 2 * np.array([a, x]), ("chdtr", "chdtrc"), ("", "chdtri"))
+    points = 2 * np.array([a, x])
+    yield from _distribution(lambda v, x: _gamma_tails(v / 2, x / 2), points, ("chdtr", "chdtrc"), ("", "chdtri"))
 
     x = either(special.betaincinv(a, b, p), special.betainccinv(a, b, p))
     x[x == 1] = np.nan
-    yield from _distribution(
-        lambda a, b, x: _beta_tails(a, b, x / (1 - x)), np.array([a, b, x]), ("betainc", "betaincc"), ("betaincinv", "betainccinv")
-    )
+    names = ("betainc", "betaincc"), ("betaincinv", "betainccinv")
+    yield from _distribution(lambda a, b, x: _beta_tails(a, b, x / (1 - x)), np.array([a, b, x]), *names)
     points = np.array([2 * a, 2 * b, x / (1 - x) * b / a])
-    yield from _distribution(lambda m, n, f: _beta_tails(m / 2, n / 2, f * m / n), points, ("fdtr", "fdtrc"), ("fdtri", ""))
+    names = ("fdtr", "fdtrc"), ("fdtri", "")
+    yield from _distribution(lambda m, n, f: _beta_tails(m / 2, n / 2, f * m / n), points, *names)
 
     beyond_squares = [[1, 0.3, 1.5], [-1e250, -1e290, -1e170]]
     points = np.hstack([[a, either(1, -1) * special.stdtrit(a, p)], beyond_squares])

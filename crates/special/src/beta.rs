@@ -1,0 +1,124 @@
+//! The beta function and distribution. A point is given by its odds, `x / (1 - x)`, which hold both `x` and `1 - x` to
+//! full precision.
+
+use crate::numeric::{LARGE_SHAPE, Tails, continued_fraction, density_at_zero, is_moderate, ln_peak, remembered};
+use crate::quantile::{Point, solve};
+use std::cell::Cell;
+use xsf::{betainc, betaincc, gamma, log1pmx, ndtri};
+
+/// The beta function, where no gamma function overflows and rounding `a + b` costs little.
+pub fn ordinary_function(a: f64, b: f64) -> Option<f64> {
+    (is_moderate(a) && is_moderate(b) && a + b < 170.0).then(|| gamma(a) / gamma(a + b) * gamma(b))
+}
+
+pub fn ln_function(a: f64, b: f64) -> f64 {
+    thread_local!(static LAST: Cell<([f64; 2], f64)> = const { Cell::new(([f64::NAN; 2], 0.0)) });
+    // The two tails of a quantile take the shapes in opposite orders.
+    let [a, b] = if a < b { [a, b] } else { [b, a] };
+    LAST.with(|last| remembered(last, [a, b], || ordinary_function(a, b).map_or_else(|| xsf::betaln(a, b), f64::ln)))
+}
+
+/// `x` and `1 - x`.
+pub fn parts(odds: f64) -> (f64, f64) {
+    let y = 1.0 / (1.0 + odds);
+    (if odds < 1.0 { odds * y } else { 1.0 - y }, y)
+}
+
+/// The derivative of [`ln_power`] by the logarithm of the odds.
+fn score(a: f64, b: f64, odds: f64) -> f64 {
+    let (x, y) = parts(odds);
+    a * y - b * x
+}
+
+/// `ln(x^a (1 - x)^b / B(a, b))`, which is that of the density of `ln(odds)`.
+pub fn ln_power(a: f64, b: f64, odds: f64) -> f64 {
+    if a.min(b) >= LARGE_SHAPE {
+        let score = score(a, b, odds);
+        return a * log1pmx(-score / a) + b * log1pmx(score / b) + ln_peak(a) + ln_peak(b) - ln_peak(a + b);
+    }
+    let (shape, lesser_odds) = if odds < 1.0 { (a, odds) } else { (b, odds.recip()) };
+    shape * lesser_odds.ln() - (a + b) * lesser_odds.ln_1p() - ln_function(a, b)
+}
+
+pub fn density(a: f64, b: f64, x: f64) -> f64 {
+    if x == 0.0 {
+        density_at_zero(a, b)
+    } else if x == 1.0 {
+        density_at_zero(b, a)
+    } else {
+        (ln_power(a, b, x / (1.0 - x)) - (x * (1.0 - x)).ln()).exp()
+    }
+}
+
+/// One shape may be large, as it is for a test on a large sample.
+fn is_ordinary(a: f64, b: f64, odds: f64) -> bool {
+    is_moderate(a.min(b)) && a + b < 1e9 && (1e-100..1e100).contains(&odds)
+}
+
+/// The lower tail over the power, by the continued fraction of DiDonato and Morris (1992).
+fn tail_over_power(a: f64, b: f64, x: f64, y: f64) -> f64 {
+    let offset = a * y - b * x + 1.0;
+    continued_fraction(a / (a + 1.0) * offset, |n| {
+        let ratio = x / (a + 2.0 * n - 1.0);
+        let product = n * (b - n) * ratio;
+        let numerator = (a + n - 1.0) * (a + b + n - 1.0) * product * ratio;
+        (numerator, n + product + (a + n) / (a + 2.0 * n + 1.0) * (offset + n * (1.0 + y)))
+    })
+}
+
+fn tails_from_power(a: f64, b: f64, odds: f64, power: f64) -> Tails {
+    let (x, y) = parts(odds);
+    if odds * (b + 1.0) < a + 1.0 {
+        Tails::from_below(power * tail_over_power(a, b, x, y))
+    } else {
+        Tails::from_above(power * tail_over_power(b, a, y, x))
+    }
+}
+
+/// `None` for arguments that are left to xsf.
+pub fn ordinary_tails(a: f64, b: f64, odds: f64) -> Option<Tails> {
+    is_ordinary(a, b, odds).then(|| tails_from_power(a, b, odds, ln_power(a, b, odds).exp()))
+}
+
+/// The odds that have these tails. The lesser of the two must be exact.
+pub fn quantile(a: f64, b: f64, wanted: Tails, guess: Option<f64>) -> f64 {
+    if !(a > 0.0 && b > 0.0 && (a + b).is_finite() && wanted.are_probabilities()) {
+        f64::NAN
+    } else if wanted.below <= wanted.above {
+        lower_quantile(a, b, wanted.below, guess)
+    } else {
+        lower_quantile(b, a, wanted.above, guess.map(f64::recip)).recip()
+    }
+}
+
+fn lower_quantile(a: f64, b: f64, p: f64, guess: Option<f64>) -> f64 {
+    let at = |odds: f64| {
+        let ((x, y), density) = (parts(odds), ln_power(a, b, odds).exp());
+        let tail = if is_ordinary(a, b, odds) {
+            tails_from_power(a, b, odds, density).below
+        } else if x < y {
+            betainc(a, b, x)
+        } else {
+            betaincc(b, a, y)
+        };
+        Point { tail, density, score: score(a, b, odds) }
+    };
+    if p == 0.0 { 0.0 } else { solve(p, guess.unwrap_or_else(|| first_guess(a, b, p)), &at) }
+}
+
+fn first_guess(a: f64, b: f64, p: f64) -> f64 {
+    // Near 0 the probability is `x^a / (a B)`.
+    let ln_x = (p.ln() + a.ln() + ln_function(a, b)) / a;
+    if a > 1.0 && b > 1.0 && ln_x + (b / a).ln_1p() > -2.0 {
+        // Abramowitz and Stegun, 26.5.22.
+        let (z, u, v) = (-ndtri(p), 1.0 / (2.0 * a - 1.0), 1.0 / (2.0 * b - 1.0));
+        let (h, lambda) = (2.0 / (u + v), (z * z - 3.0) / 6.0);
+        let w = z * (h + lambda).sqrt() / h - (v - u) * (lambda + 5.0 / 6.0 - 2.0 / (3.0 * h));
+        a / b * (-2.0 * w).exp()
+    } else if ln_x < 0.0 {
+        (-ln_x).exp_m1().recip()
+    } else {
+        // Near 1 the rest of it is `(1 - x)^b / (b B)`.
+        (-((-p).ln_1p() + b.ln() + ln_function(a, b)) / b).exp_m1()
+    }
+}
