@@ -17,8 +17,24 @@ export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope 
 export type { Casting } from "./core/casting.js";
 export type { DType, DTypeLike, NumberArray, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
+export type { PrintOptions } from "./core/print-options.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
+export {
+  array2string,
+  arrayRepr,
+  arrayStr,
+  baseRepr,
+  binaryRepr,
+  fromiter,
+  fromstring,
+  getPrintoptions,
+  printoptions,
+  setPrintoptions,
+  type Vectorize,
+  type VectorizeOptions,
+  vectorize,
+} from "./extras.js";
 export {
   type Bytes,
   type Columns,
@@ -43,5 +59,7 @@ export type { GpuOptions } from "./gpu/session.js";
 export * from "./ops/conversion/image-data.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
+export * from "./ops/functional/iteration.js";
 export * from "./ops/inspection/array-spec.js";
 export type { Settings } from "./runtime/settings.js";
+export * as testing from "./testing/index.js";

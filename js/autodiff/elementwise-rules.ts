@@ -39,7 +39,7 @@ import { rint } from "../ops/elementwise/rounding.js";
 import * as special from "../ops/elementwise/special.js";
 import { cos, cosh, exp, log, sin, sinc, sinh } from "../ops/elementwise/transcendental.js";
 import { where } from "../ops/indexing/selection.js";
-import { direction, factorial, gap, piecewise, series, unless } from "./limits.js";
+import { besselOverX, direction, factorial, gap, piecewise, series, unless } from "./limits.js";
 import { holomorphic, type Rule } from "./rule.js";
 
 const { LN2, LN10, PI, SQRT1_2 } = Math;
@@ -126,6 +126,8 @@ const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   ndtri: (_, y) => divide(Math.sqrt(2 * PI), gaussian(multiply(y, SQRT1_2))),
   lgamma: (x) => special.digamma(x),
   digamma: (x) => apply(TRIGAMMA, x),
+  besselI0: (x) => special.besselI1(x),
+  besselI1: (x, y) => unless(isinf(y), Infinity, subtract(special.besselI0(x), besselOverX(special.besselI1, x, 1))),
 };
 
 /** Takes the result's gradient, the operands and the result. */

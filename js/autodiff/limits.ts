@@ -3,7 +3,7 @@
 import { apply } from "../core/elementwise.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { WHERE } from "../core/signature.js";
-import { absolute, add, divideNoNan, multiply, sign, subtract } from "../ops/elementwise/arithmetic.js";
+import { absolute, add, divide, divideNoNan, multiply, sign, square, subtract } from "../ops/elementwise/arithmetic.js";
 import { equal, isinf, less, logicalAnd } from "../ops/elementwise/logic.js";
 
 export const where = (mask: NdArray, a: Operand, b: Operand): NdArray => apply(WHERE, mask, a, b);
@@ -40,4 +40,15 @@ type Formula = (x: NdArray) => NdArray;
 export function piecewise(x: NdArray, radius: number, near: Formula, far: Formula): NdArray {
   const isNear = less(absolute(x), radius);
   return where(isNear, near(where(isNear, x, 0)), far(where(isNear, radius, x)));
+}
+
+/** `bessel(x) / x` for J₁, whose series alternates, or for I₁. `scale` is the factor that `bessel` includes. */
+export function besselOverX(bessel: Formula, x: NdArray, turn: 1 | -1, scale?: Formula): NdArray {
+  const coefficient = (k: number): number => (turn / 4) ** k / (2 * factorial(k) * factorial(k + 1));
+  return piecewise(
+    x,
+    0.25,
+    (x) => multiply(series(square(x), 7, coefficient), scale?.(x) ?? 1),
+    (x) => divide(bessel(x), x),
+  );
 }

@@ -13,10 +13,12 @@ import {
   realType,
   strong,
   type Type,
+  typeOr,
 } from "./dtype.js";
 import type { NdArray } from "./ndarray.js";
-import { checkPromotion, commonType } from "./signature.js";
+import { checkPromotion, commonType, commonTypeOf } from "./signature.js";
 import { choice } from "./values.js";
+import { asType } from "./views.js";
 
 /** Bool, unsigned, signed, float, complex. */
 function kind(type: Type): number {
@@ -48,4 +50,12 @@ export function checkCast(casting: unknown, array: NdArray, type: Type): void {
   if (!allowsCast(casting, strong(own), strong(type)))
     throw new TypeError(`${array.dtype} cannot be cast to ${dtypeName(type)} as "${casting}"; convert it with astype`);
   checkPromotion(array, own);
+}
+
+/** The arrays in `dtype`, or else in their common type, if `casting` allows that. Without a rule, they stay as they are. */
+export function castAll(casting: unknown, arrays: NdArray[], dtype: unknown): NdArray[] {
+  if (casting === undefined) return arrays;
+  const type = typeOr(dtype, commonTypeOf(arrays));
+  for (const array of arrays) checkCast(casting, array, type);
+  return arrays.map((array) => asType(array, type));
 }

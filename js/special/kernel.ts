@@ -32,7 +32,7 @@ export type Kernel = (...operands: Operand[]) => NdArray;
 /** The dtype that a function of these operands gives. */
 function resultType(operands: readonly Operand[]): Type {
   const type = inexactType(commonType(operands.map(argumentCode)));
-  if (isComplex(type)) throw new TypeError(`${dtypeName(type)} is not supported; take the real part`);
+  if (isComplex(type)) throw new TypeError(`${dtypeName(type)} is not supported; convert it with astype`);
   return type;
 }
 

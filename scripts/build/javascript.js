@@ -9,6 +9,7 @@ const DIST = join(root, "dist");
 
 /** Modules of js/ that become files of their own, with no side effects, so that an app's bundler can leave them out. */
 const OPTIONAL = {
+  extras: "js/extras.ts",
   fft: "js/fft/index.ts",
   files: "js/files/index.ts",
   fitting: "js/fitting/index.ts",
@@ -16,6 +17,7 @@ const OPTIONAL = {
   linalg: "js/linalg/index.ts",
   random: "js/random/index.ts",
   special: "js/special/index.ts",
+  testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
   "torch-optim": "js/torch/optim/index.ts",
   "torch-random": "js/torch/random.ts",

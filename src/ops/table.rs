@@ -260,6 +260,7 @@ pub const TABLE: &[Op] = &[
     special!("lgamma", gammaln),
     special!("digamma", |x| digamma(x)),
     special!("trigamma", |x| trigamma(x)),
-    // For `kaiser`. `np.special` has its Bessel functions from crates/special.
+    // For `i0`, its gradient and `kaiser`. crates/special has the other Bessel functions.
     special!("besselI0", bessel_i0),
+    special!("besselI1", bessel_i1),
 ];

@@ -30,7 +30,12 @@ for (const [name, args, low, high] of [
     const y = special[name](...args);
     assert.ok(y.ge(low).logicalAnd(y.le(high)).all());
     const [before, after] = [y.get("...", ":-1"), y.get("...", "1:")];
-    assert.ok(after.ge(before).logicalOr(np.isclose(after, before, 1e-11, 0)).all());
+    assert.ok(
+      after
+        .ge(before)
+        .logicalOr(np.isclose(after, before, 1e-11, 0))
+        .all(),
+    );
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Row } from "../row.js";
+import { convenienceCalls } from "./conveniences.js";
 import { fftCalls } from "./fft.js";
 import { fileRows } from "./files.js";
 import { group } from "./group.js";
@@ -15,6 +16,7 @@ const GROUPS: ((size: Size) => Row[])[] = [
   group("fft", fftCalls),
   group("statistics", statisticsCalls),
   group("other", otherCalls),
+  group("conveniences", convenienceCalls),
   group("ufuncs", ufuncCalls),
   randomRows,
   fileRows,

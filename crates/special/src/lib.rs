@@ -36,9 +36,7 @@ functions! {
     fresnelCos(x) = xsf::fresnel(x).1;
     spence(x) = xsf::spence(x);
 
-    besselI0(x) = xsf::bessel_i0(x);
     besselI0e(x) = xsf::bessel_i0e(x);
-    besselI1(x) = xsf::bessel_i1(x);
     besselI1e(x) = xsf::bessel_i1e(x);
     besselK0(x) = xsf::bessel_k0(x);
     besselK0e(x) = xsf::bessel_k0e(x);

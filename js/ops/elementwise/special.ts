@@ -1,4 +1,4 @@
-// The part of `np.special` that is in the core's table, for tensors and activations. js/special has the rest.
+// The part of `np.special` that is in the core's table, for tensors, activations and `np.i0`. js/special has the rest.
 
 import { unary } from "../../api/ufunc.js";
 
@@ -16,3 +16,7 @@ export const ndtri = unary("ndtri");
 export const lgamma = unary("lgamma");
 /** The derivative of `lgamma`. */
 export const digamma = unary("digamma");
+/** The modified Bessel function of the first kind, of order 0. */
+export const besselI0 = unary("besselI0");
+/** The modified Bessel function of the first kind, of order 1. */
+export const besselI1 = unary("besselI1");
