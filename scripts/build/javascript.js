@@ -22,6 +22,7 @@ const OPTIONAL = {
   linalg: "js/linalg/index.ts",
   nn: "js/nn/index.ts",
   random: "js/random/index.ts",
+  special: "js/special/index.ts",
   testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
   "torch-optim": "js/torch/optim/index.ts",
