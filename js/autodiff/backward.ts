@@ -4,7 +4,7 @@ import type { Level } from "../batching/batch.js";
 import { BOUNDARY, leave, sharedLevels, sumOver } from "../batching/boundary.js";
 import { isInexact } from "../core/dtype.js";
 import { Storage } from "../core/graph.js";
-import { overlaps, range } from "../core/layout.js";
+import { overlaps } from "../core/layout.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
 import type { Operand } from "../core/ndarray.js";
 import { NdArray } from "../core/ndarray.js";
@@ -12,17 +12,21 @@ import { contiguous, copy } from "../core/step.js";
 import { baseOf, nodeOf } from "../core/tape.js";
 import type { Recording, Saved } from "../core/tape-node.js";
 import { TapeNode } from "../core/tape-node.js";
-import { arranged, view } from "../core/views.js";
-import { ELEMENTWISE_RULES } from "./elementwise-rules.js";
+import { view, withLeadingAxes } from "../core/views.js";
+import { elementwiseRules } from "./elementwise-rules.js";
 import { GradientSum } from "./gradient-sum.js";
 import { LAYOUT_RULES, NEED_CONTIGUOUS } from "./layout-rules.js";
 import { PATCH_RULES, type Patch, type PatchRule } from "./patches.js";
 import { REDUCTION_RULES } from "./reduction-rules.js";
 import { type Rule, unbroadcast } from "./rule.js";
 
-const RULES = new Map<string, Rule>(Object.entries({ ...ELEMENTWISE_RULES, ...REDUCTION_RULES, ...LAYOUT_RULES }));
-RULES.set(BOUNDARY, (gradient, { node }) => (node.detail as (gradient: NdArray) => NdArray)(gradient));
-RULES.set("own", (gradient, context) => (context.node.detail as Rule)(gradient, context));
+function allRules(): Map<string, Rule> {
+  const rules = new Map(Object.entries({ ...elementwiseRules(), ...REDUCTION_RULES, ...LAYOUT_RULES }));
+  rules.set(BOUNDARY, (gradient, { node }) => (node.detail as (gradient: NdArray) => NdArray)(gradient));
+  return rules.set("own", (gradient, context) => (context.node.detail as Rule)(gradient, context));
+}
+
+const RULES = allRules();
 
 /** A handle on the elements of `array` that `recording` tracks. An outer recording of it carries on through. */
 export function tracked(array: NdArray, recording: Recording, detail?: unknown): NdArray {
@@ -89,11 +93,7 @@ export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Map<TapeNode, 
 /** One patch for all the samples of a gather, whose indices gain an axis for them. */
 function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
   const ndim = values.ndim - place.rest.shape.length;
-  const padded = (index: NdArray): NdArray =>
-    arranged(
-      index,
-      range(ndim).map((axis) => axis - ndim + index.ndim),
-    );
+  const padded = (index: NdArray): NdArray => withLeadingAxes(index, ndim);
   return {
     values: leave(values, place.landing, level),
     place,

@@ -116,13 +116,13 @@ export function callCustom(custom: Custom, args: unknown[]): unknown {
   return answer;
 }
 
-const within = /* @__PURE__ */ caller("customVjp");
+const within = caller("customVjp");
 
 /**
  * `fn` with a gradient of your own. `rule(cotangent, output, ...inputs)` gives a list with a gradient for each argument,
  * or `null` for none. Every derivative uses it, the forward ones too.
  */
-export const customVjp = /* @__PURE__ */ define("customVjp", ["fn", "rule"], (fn: UserFunction, rule: UserFunction) => {
+export const customVjp = define("customVjp", ["fn", "rule"], (fn: UserFunction, rule: UserFunction) => {
   expect(typeof fn === "function", "fn", "a function", fn);
   expect(typeof rule === "function", "rule", "a function", rule);
   return (...args: unknown[]): unknown => {

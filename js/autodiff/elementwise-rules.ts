@@ -217,10 +217,7 @@ const DERIVATIVES: Record<string, Derivative[]> = {
   ],
 };
 
-for (const name of ["floor", "ceil", "trunc", "rint", "sign", "angle", "exponent", "floorDivide", "truncateDivide"])
-  DERIVATIVES[name] = [zero, zero];
-for (const [name, slope] of Object.entries(SLOPES))
-  DERIVATIVES[name] = [(g, x, y) => multiply(g, slope(boxed(x), boxed(y)))];
+const STEPWISE = ["floor", "ceil", "trunc", "rint", "sign", "angle", "exponent", "floorDivide", "truncateDivide"];
 
 /** The gradients by a complex `z`, whose result is `y`, of the functions that have no complex derivative. */
 const NOT_HOLOMORPHIC: Record<string, (g: NdArray, z: NdArray, y: NdArray) => NdArray> = {
@@ -240,6 +237,9 @@ function ruleOf(name: string, derivatives: Derivative[]): Rule {
   };
 }
 
-export const ELEMENTWISE_RULES: Record<string, Rule> = Object.fromEntries(
-  Object.entries(DERIVATIVES).map(([name, derivatives]): [string, Rule] => [name, ruleOf(name, derivatives)]),
-);
+export function elementwiseRules(): Record<string, Rule> {
+  const all = { ...DERIVATIVES };
+  for (const name of STEPWISE) all[name] = [zero, zero];
+  for (const [name, slope] of Object.entries(SLOPES)) all[name] = [(g, x, y) => multiply(g, slope(boxed(x), boxed(y)))];
+  return Object.fromEntries(Object.entries(all).map(([name, derivatives]) => [name, ruleOf(name, derivatives)]));
+}

@@ -71,7 +71,7 @@ function differentiator(name: string, withValue: boolean): unknown {
  * The function that gives the gradient of `fn`, which returns one real number, by its first argument or by `argnums`.
  * That argument may be an array, or lists and plain objects of arrays. With `hasAux` it gives `[gradient, aux]`.
  */
-export const grad = /* @__PURE__ */ differentiator("grad", false) as Differentiate<false>;
+export const grad = differentiator("grad", false) as Differentiate<false>;
 
 /** As `grad`, but the function gives `[value, gradient]`, or with `hasAux`, `[[value, aux], gradient]`. */
-export const valueAndGrad = /* @__PURE__ */ differentiator("valueAndGrad", true) as Differentiate<true>;
+export const valueAndGrad = differentiator("valueAndGrad", true) as Differentiate<true>;

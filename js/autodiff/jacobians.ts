@@ -104,10 +104,10 @@ function differentiator(name: string, ...steps: Blocks[]): unknown {
  * The function that gives the Jacobian of `fn` by its first argument or by `argnums`, with the result's axes first. It
  * works out all the rows in one batch, which suits a function with fewer results than arguments.
  */
-export const jacrev = /* @__PURE__ */ differentiator("jacrev", byRows) as TakeJacobian<1>;
+export const jacrev = differentiator("jacrev", byRows) as TakeJacobian<1>;
 
 /** As `jacrev`, but by columns, which suits a function with more results than arguments. */
-export const jacfwd = /* @__PURE__ */ differentiator("jacfwd", byColumns) as TakeJacobian<1>;
+export const jacfwd = differentiator("jacfwd", byColumns) as TakeJacobian<1>;
 
 /** The function that gives the second derivatives of `fn`, as `jacfwd(jacrev(fn))` does. */
-export const hessian = /* @__PURE__ */ differentiator("hessian", byRows, byColumns) as TakeJacobian<2>;
+export const hessian = differentiator("hessian", byRows, byColumns) as TakeJacobian<2>;

@@ -70,7 +70,7 @@ export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
   return transposed(recorded, tangents, zerosLike);
 }
 
-const within = /* @__PURE__ */ caller("jvp");
+const within = caller("jvp");
 /** An engine cannot pass many more to a function. */
 const MOST_ARGUMENTS = 2 ** 15;
 

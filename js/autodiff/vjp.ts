@@ -14,8 +14,8 @@ import type { Direction, Given, Gradient, Gradients } from "./tree-types.js";
 /** Takes a cotangent with the structure of a function's result, and gives a gradient for each of its arguments. */
 export type Pullback<Args extends unknown[], Result> = (cotangent: Direction<Result>) => Gradients<Args>;
 
-const within = /* @__PURE__ */ caller("vjp");
-const withinPullback = /* @__PURE__ */ caller("pullback");
+const within = caller("vjp");
+const withinPullback = caller("pullback");
 
 /**
  * The tape's saved values last only as long as its outermost recording, or a tensor's graph. So a pullback has handles

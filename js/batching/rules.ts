@@ -60,7 +60,7 @@ const assembleRule: RuleFor<typeof ASSEMBLE> = (values, places, layout, type, le
   return bind(ASSEMBLE, pieces, widened, layout, type);
 };
 
-const MULTIPLY = /* @__PURE__ */ rowNamed("multiply");
+const MULTIPLY = rowNamed("multiply");
 
 const matmulRule: RuleFor<typeof MATMUL> = (factors, _, layout, type, levels) => {
   const [a, b] = aligned(factors, levels, layout.shape.length - levels.length) as NdArray[];
@@ -150,7 +150,7 @@ function callForEach(name: string, inputs: readonly NdArray[], outputs: readonly
   return callKernel(`${name} of samples`, all, widened, each).map((result) => batched(result, levels));
 }
 
-const RULES = /* @__PURE__ */ new Map<unknown, Rule<never>>([
+const RULES = new Map<unknown, Rule<never>>([
   [STEP, stepRule],
   [REDUCE, reduceRule],
   [SCAN, scanRule],

@@ -46,7 +46,7 @@ function mapByAxes(
   return mapArrays(value, (leaf, at) => change(leaf, at, axis), path);
 }
 
-const within = /* @__PURE__ */ caller("vmap");
+const within = caller("vmap");
 
 /** `change` on an array, or on the one inside a tensor. */
 function through(value: unknown, path: string, change: (array: NdArray) => NdArray): unknown {
@@ -91,7 +91,7 @@ function giveOut(result: unknown, outAxes: AxisTree, level: Level): unknown {
  * The function that applies `fn` to each sample along an axis of its arguments and stacks the results, without a loop.
  * Arguments and results may be arrays, or lists and plain objects of them.
  */
-export const vmap = /* @__PURE__ */ define(
+export const vmap = define(
   "vmap",
   ["fn", "inAxes?", "outAxes?"],
   (fn: (...args: unknown[]) => unknown, inAxes: AxisTree = 0, outAxes: AxisTree = 0) => {

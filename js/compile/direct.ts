@@ -2,7 +2,7 @@
 
 import { addressToFill } from "../core/call.js";
 import { Buffer, Storage, startOf } from "../core/graph.js";
-import { kept } from "../core/lifetime.js";
+import { keepHandle } from "../core/lifetime.js";
 import { materializeBuffer } from "../core/materialize.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { prepareStorage } from "../core/write.js";
@@ -73,7 +73,7 @@ export function direct(plan: Plan, builders: readonly ((outline: Outline) => Bod
   const sizes = made.map((slot) => slot.bytes);
   const draws = early.map(({ inputs, run }) => {
     const operands = inputs.map(
-      (term): Operand => (typeof term === "number" ? term : kept(handleOf(term, term.slot.storage))),
+      (term): Operand => (typeof term === "number" ? term : keepHandle(handleOf(term, term.slot.storage))),
     );
     return (): Storage => (run(operands) as NdArray[])[0].storage;
   });

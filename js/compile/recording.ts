@@ -10,7 +10,7 @@ import { Buffer, capture, type Kernel, Storage } from "../core/graph.js";
 import type { Call, Output, Recorder, Variable } from "../core/interceptor.js";
 import { callKernel } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
-import { kept } from "../core/lifetime.js";
+import { keepHandle } from "../core/lifetime.js";
 import { asNumbers, NdArray, type Operand } from "../core/ndarray.js";
 import { castTo } from "../core/operation.js";
 import { Picking } from "../core/picking.js";
@@ -82,7 +82,9 @@ export class Recording implements Recorder {
       return this.addSlot("closure", storage);
     }
     // In a storage of its own, a constant is safe from later writes. Its handle keeps it for good.
-    const own = kept(new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type));
+    const own = keepHandle(
+      new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type),
+    );
     return this.addSlot("constant", own.storage);
   }
 

@@ -8,7 +8,7 @@ import { Buffer, Node, Storage } from "../core/graph.js";
 import type { Call } from "../core/interceptor.js";
 import { MATMUL, SHORT_DOT, SORT } from "../core/kernels.js";
 import { Layout } from "../core/layout.js";
-import { kept } from "../core/lifetime.js";
+import { keepHandle } from "../core/lifetime.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
 import { GATHER } from "../core/picking.js";
 import { REDUCE, REDUCE_FEW, SCAN } from "../core/reduce.js";
@@ -83,7 +83,7 @@ function scriptStage(groups: readonly Group[], locate: Locate): Stage {
     for (const group of groups) call(group, (slot) => addressOfBase(locate(slot)[0]) + locate(slot)[1]);
   });
   const [{ addresses }, { length }] = [script, script.words];
-  const { buffer } = kept(fromValues(script.words, Layout.of([length]), INT32));
+  const { buffer } = keepHandle(fromValues(script.words, Layout.of([length]), INT32));
   return (bases) => {
     const start = addressOf(buffer);
     const [heap, first] = [words, start >>> 2];

@@ -111,12 +111,8 @@ export function freeForUser(handle: Handle): void {
   else move(handle, FREED);
 }
 
-export function keepHandle(handle: Handle): void {
+export function keepHandle<T extends Handle>(handle: T): T {
   move(handle, KEPT);
-}
-
-export function kept<T extends Handle>(handle: T): T {
-  keepHandle(handle);
   return handle;
 }
 

@@ -42,7 +42,7 @@ export function scalarReader(array: NdArray, bigint: boolean): (position: number
 }
 
 /** The element at `offset` in the buffer of `array`. */
-export function itemAt(array: NdArray, offset: number, bigint = false): Scalar {
+function itemAt(array: NdArray, offset: number, bigint = false): Scalar {
   if (array.node !== undefined) checkReadable(array);
   const { buffer, type } = materialize(array);
   begin();

@@ -67,6 +67,14 @@ export function withAxisAt(array: NdArray, position: number): NdArray {
   return arranged(array, axes);
 }
 
+/** With axes of length 1 in front, to make `ndim`, which is no fewer than it has. */
+export function withLeadingAxes(array: NdArray, ndim: number): NdArray {
+  return arranged(
+    array,
+    range(ndim).map((axis) => axis - ndim + array.ndim),
+  );
+}
+
 export function withFirstAxisAt(array: NdArray, position: number): NdArray {
   const axes = range(array.ndim).slice(1);
   axes.splice(position, 0, 0);

@@ -4,7 +4,7 @@ import { defineVariadic } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { multiplyMatrices } from "../core/kernels.js";
 import { Layout } from "../core/layout.js";
-import { free, kept } from "../core/lifetime.js";
+import { free, keepHandle } from "../core/lifetime.js";
 import { materialize } from "../core/materialize.js";
 import type { NdArray } from "../core/ndarray.js";
 import { add } from "../ops/elementwise/arithmetic.js";
@@ -58,7 +58,7 @@ export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds>
 
   // Some cards compress zeros.
   const matrixOf = (side: number): NdArray =>
-    inCall(() => kept(gpu.uniforms(Layout.of([side, side]), [1, 2]))) as NdArray;
+    inCall(() => keepHandle(gpu.uniforms(Layout.of([side, side]), [1, 2]))) as NdArray;
   const multiply = (matrix: NdArray, largestSide: number): undefined => {
     engine.tune({ ...cautious, largestSide, enoughGroups: 1 });
     inCall(() => void multiplyMatrices(matrix, matrix));
@@ -97,7 +97,7 @@ export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds>
   free(matrix);
   const moved = new Float32Array(COPIED_FLOATS);
   const copying = await watch.time(async () => {
-    const there = inCall(() => kept(moveToGpu(gpu, asArray(moved)))) as NdArray;
+    const there = inCall(() => keepHandle(moveToGpu(gpu, asArray(moved)))) as NdArray;
     free(await download(there));
     free(there);
   });

@@ -64,13 +64,16 @@ function throughPseudoinverse(g: NdArray, a: NdArray, p: NdArray): NdArray {
 
 const pseudoinverseRule: Rule = (g, { values }) => throughPseudoinverse(g, values[0] as NdArray, values[1] as NdArray);
 
+function invertedFactors([u, s, vh]: NdArray[], ratio: ArrayLike): NdArray {
+  const weights = where(significant(s, ratio), divide(1, s), 0);
+  return adjoint(chain(multiply(u, withAxisAt(weights, s.ndim - 1)), vh));
+}
+
 /** In double precision. */
 function pseudoinverse(array: NdArray, ratio: ArrayLike): NdArray {
-  return withRule(pseudoinverseRule, [array], () => {
-    const [u, s, vh] = singular(array, "thin", doubled(inexactType(array.type)));
-    const weights = where(significant(s, ratio), divide(1, s), 0);
-    return adjoint(chain(multiply(u, withAxisAt(weights, s.ndim - 1)), vh));
-  });
+  return withRule(pseudoinverseRule, [array], () =>
+    invertedFactors(singular(array, "thin", doubled(inexactType(array.type))), ratio),
+  );
 }
 
 /** The pseudoinverse. Singular values up to `rcond` times the largest count as zero; `rtol` is another name for it. */
@@ -114,13 +117,16 @@ function leastSquares(a: NdArray, b: NdArray, ratio: number, double: Type): NdAr
     left = sliced(sliced(r, 1, 0, n), 0, 0, n);
     [right, excess] = [sliced(sides, 0, 0, n), sliced(sides, 0, n, r.length - n)];
   }
-  const [, s] = singular(left, "none", double);
+  // A square matrix of full rank, which is the usual case, needs no singular vectors, and they are most of the work.
+  const isSquare = left.length === n;
+  const factors = singular(left, isSquare ? "none" : "thin", double);
+  const s = factors[1];
   const rank = rankOf(s, ratio);
   const isFull = m >= n && holds(equal(rank, n));
   const x =
-    isFull && left.length === n
+    isFull && isSquare
       ? solveMatrices(left, right, double)
-      : multiplyMatrices(pseudoinverse(convert(left, double), ratio), right, double);
+      : multiplyMatrices(invertedFactors(isSquare ? singular(left, "thin", double) : factors, ratio), right, double);
   const residuals =
     isFull && m > n
       ? reduce("sum", squaredMagnitude(excess ?? subtract(multiplyMatrices(left, x, double), right)), 0)

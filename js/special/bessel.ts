@@ -11,36 +11,36 @@ import { special } from "./kernel.js";
 const decay = (x: NdArray): NdArray => exp(negative(absolute(x)));
 
 /** `besselI0(x) * exp(-abs(x))`. */
-export const besselI0e: Unary = /* @__PURE__ */ special("besselI0e", {
+export const besselI0e: Unary = special("besselI0e", {
   x: (x, y) => subtract(besselI1e(x), multiply(y, sign(x))),
 });
 /** The modified Bessel function of the second kind, of order 0. */
-export const besselK0: Unary = /* @__PURE__ */ special("besselK0", { x: (x) => negative(besselK1(x)) });
+export const besselK0: Unary = special("besselK0", { x: (x) => negative(besselK1(x)) });
 /** `besselK0(x) * exp(x)`. */
-export const besselK0e: Unary = /* @__PURE__ */ special("besselK0e", {
+export const besselK0e: Unary = special("besselK0e", {
   x: (x, y) => unless(equal(x, 0), -Infinity, subtract(y, besselK1e(x))),
 });
 /** The Bessel function of the first kind, of order 0. */
-export const besselJ0: Unary = /* @__PURE__ */ special("besselJ0", { x: (x) => negative(besselJ1(x)) });
+export const besselJ0: Unary = special("besselJ0", { x: (x) => negative(besselJ1(x)) });
 /** The Bessel function of the second kind, of order 0. */
-export const besselY0: Unary = /* @__PURE__ */ special("besselY0", { x: (x) => negative(besselY1(x)) });
+export const besselY0: Unary = special("besselY0", { x: (x) => negative(besselY1(x)) });
 /** `besselI1(x) * exp(-abs(x))`. */
-export const besselI1e: Unary = /* @__PURE__ */ special("besselI1e", {
+export const besselI1e: Unary = special("besselI1e", {
   x: (x, y) => subtract(subtract(besselI0e(x), multiply(y, sign(x))), besselOverX(besselI1e, x, 1, decay)),
 });
 /** The modified Bessel function of the second kind, of order 1. */
-export const besselK1: Unary = /* @__PURE__ */ special("besselK1", {
+export const besselK1: Unary = special("besselK1", {
   x: (x, y) => negative(add(besselK0(x), divide(y, x))),
 });
 /** `besselK1(x) * exp(x)`. */
-export const besselK1e: Unary = /* @__PURE__ */ special("besselK1e", {
+export const besselK1e: Unary = special("besselK1e", {
   x: (x, y) => unless(isinf(y), -Infinity, subtract(subtract(y, besselK0e(x)), divide(y, x))),
 });
 /** The Bessel function of the first kind, of order 1. */
-export const besselJ1: Unary = /* @__PURE__ */ special("besselJ1", {
+export const besselJ1: Unary = special("besselJ1", {
   x: (x) => subtract(besselJ0(x), besselOverX(besselJ1, x, -1)),
 });
 /** The Bessel function of the second kind, of order 1. */
-export const besselY1: Unary = /* @__PURE__ */ special("besselY1", {
+export const besselY1: Unary = special("besselY1", {
   x: (x, y) => unless(equal(x, 0), Infinity, subtract(besselY0(x), divide(y, x))),
 });

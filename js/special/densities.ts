@@ -3,23 +3,23 @@
 import { add, divide, divideNoNan, multiply, negative, square, subtract } from "../ops/elementwise/arithmetic.js";
 import { type Kernel, kernel } from "./kernel.js";
 
-export const gammaDensity: Kernel = /* @__PURE__ */ kernel("gammaDensity", {
+export const gammaDensity: Kernel = kernel("gammaDensity", {
   a: null,
   x: (a, x, y) => multiply(y, subtract(divideNoNan(subtract(a, 1), x), 1)),
 });
 
-export const betaDensity: Kernel = /* @__PURE__ */ kernel("betaDensity", {
+export const betaDensity: Kernel = kernel("betaDensity", {
   a: null,
   b: null,
   x: (a, b, x, y) => multiply(y, subtract(divideNoNan(subtract(a, 1), x), divideNoNan(subtract(b, 1), subtract(1, x)))),
 });
 
-export const studentDensity: Kernel = /* @__PURE__ */ kernel("studentDensity", {
+export const studentDensity: Kernel = kernel("studentDensity", {
   df: null,
   t: (df, t, y) => multiply(y, divide(multiply(t, subtract(divide(-1, df), 1)), add(divide(square(t), df), 1))),
 });
 
-export const fisherDensity: Kernel = /* @__PURE__ */ kernel("fisherDensity", {
+export const fisherDensity: Kernel = kernel("fisherDensity", {
   dfn: null,
   dfd: null,
   x: (dfn, dfd, x, y) => {
@@ -30,6 +30,6 @@ export const fisherDensity: Kernel = /* @__PURE__ */ kernel("fisherDensity", {
 
 export const chiSquareDensity: Kernel = (v, x) => multiply(gammaDensity(multiply(v, 0.5), multiply(x, 0.5)), 0.5);
 
-export const logNdtrSlope: Kernel = /* @__PURE__ */ kernel("logNdtrSlope", {
+export const logNdtrSlope: Kernel = kernel("logNdtrSlope", {
   x: (x, y) => negative(multiply(y, add(x, y))),
 });

@@ -29,18 +29,18 @@ function spenceSlope(x: NdArray): NdArray {
 }
 
 /** Dawson's integral. */
-export const dawsn: Unary = /* @__PURE__ */ special("dawsn", { x: dawsonSlope });
+export const dawsn: Unary = special("dawsn", { x: dawsonSlope });
 /** The exponential integral Ei. */
-export const expint: Unary = /* @__PURE__ */ special("expint", {
+export const expint: Unary = special("expint", {
   x: (x) => unless(equal(x, Infinity), Infinity, divide(exp(x), x)),
 });
 /** The Fresnel integral C, of `cos(πt²/2)`. */
-export const fresnelCos: Unary = /* @__PURE__ */ special("fresnelCos", {
+export const fresnelCos: Unary = special("fresnelCos", {
   x: (x) => cos(multiply(square(x), Math.PI / 2)),
 });
 /** The Fresnel integral S, of `sin(πt²/2)`. */
-export const fresnelSin: Unary = /* @__PURE__ */ special("fresnelSin", {
+export const fresnelSin: Unary = special("fresnelSin", {
   x: (x) => sin(multiply(square(x), Math.PI / 2)),
 });
 /** Spence's function: the integral of `log(t) / (1 - t)` from 1 to `x`. */
-export const spence: Unary = /* @__PURE__ */ special("spence", { x: spenceSlope });
+export const spence: Unary = special("spence", { x: spenceSlope });

@@ -16,7 +16,7 @@ import { text } from "../generated/special-bytes.js";
 import { multiply } from "../ops/elementwise/arithmetic.js";
 import { SideModule } from "../runtime/side-module.js";
 
-const kernels = /* @__PURE__ */ new SideModule<Record<string, (...args: number[]) => number>>(text);
+const kernels = new SideModule<Record<string, (...args: number[]) => number>>(text);
 
 /** A function's work for one element, in additions, grows by about this with each argument. */
 const COST_PER_ARGUMENT = 40;

@@ -22,7 +22,7 @@ export interface AutogradOptions extends GraphOptions {
   allowUnused?: boolean;
 }
 
-const within = /* @__PURE__ */ caller("autograd.grad");
+const within = caller("autograd.grad");
 
 const listOf = (value: unknown): unknown[] => mapList(Array.isArray(value) ? value : [value], unwrap);
 

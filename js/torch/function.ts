@@ -26,7 +26,7 @@ interface Definition<Args extends unknown[], Result> {
   backward(ctx: FunctionContext, ...gradients: never[]): unknown;
 }
 
-const within = /* @__PURE__ */ caller("apply");
+const within = caller("apply");
 
 function requiresGradient(value: unknown): boolean {
   let found = false;

@@ -27,3 +27,13 @@ fn times<T: Copy + Into<c64>>(matrix: MatRef<T>, x: &[c64]) -> Vec<c64> {
     }
     sums
 }
+
+/// Runs `decompose` with faer's size for dividing and conquering, if there is one, and says whether it succeeded. That is
+/// quicker for a large matrix's vectors, but must be checked, as the flag says. If it fails, the plain method runs.
+pub fn quick_or_sure(threshold: Option<usize>, mut decompose: impl FnMut(usize, bool) -> bool) -> bool {
+    threshold
+        .map(|size| (size, true))
+        .into_iter()
+        .chain([(usize::MAX, false)])
+        .any(|(size, check)| decompose(size, check))
+}

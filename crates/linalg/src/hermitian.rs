@@ -15,11 +15,11 @@ pub fn decompose<T: Scalar>(
     mut vectors: Stack<T>,
     (n, columns, upper): (usize, usize, bool),
 ) -> Result<()> {
-    // Dividing and conquering is quicker for a large matrix's vectors, where its result can be checked.
-    let quick = <SelfAdjointEvdParams as Auto<T>>::auto();
-    let sure = SelfAdjointEvdParams { recursion_threshold: usize::MAX, ..quick };
-    let methods = &[quick, sure][usize::from(columns < quick.recursion_threshold)..];
-    let mut room = scratch(evd::self_adjoint_evd_scratch::<T>(n, wanted(columns), Par::Seq, methods[0].into()))?;
+    let usual = <SelfAdjointEvdParams as Auto<T>>::auto();
+    let threshold = Some(usual.recursion_threshold).filter(|&size| columns >= size);
+    let params = |recursion_threshold| SelfAdjointEvdParams { recursion_threshold, ..usual }.into();
+    let first = params(threshold.unwrap_or(usize::MAX));
+    let mut room = scratch(evd::self_adjoint_evd_scratch::<T>(n, wanted(columns), Par::Seq, first))?;
     let (mut work, mut found, mut basis) = (matrix(n, n)?, matrix::<T>(n, 1)?, matrix(n, columns)?);
     for index in 0..a.count {
         match upper {
@@ -31,14 +31,14 @@ pub fn decompose<T: Scalar>(
             (0..j).for_each(|i| work[(i, j)] = work[(j, i)].conjugate());
         }
         let scale = normalize(&mut work)?;
-        let succeeds = |params: &SelfAdjointEvdParams| {
+        let succeeds = |size, is_checked: bool| {
             let (diagonal, out) = (found.col_mut(0).as_diagonal_mut(), (columns > 0).then(|| basis.as_mut()));
-            evd::self_adjoint_evd(work.as_ref(), diagonal, out, Par::Seq, MemStack::new(&mut room), (*params).into())
+            evd::self_adjoint_evd(work.as_ref(), diagonal, out, Par::Seq, MemStack::new(&mut room), params(size))
                 .is_ok()
-                && (params.recursion_threshold == usize::MAX
+                && (!is_checked
                     || check::holds(work.as_ref(), basis.as_ref(), basis.as_ref(), &|j| found[(j, 0)].into()))
         };
-        if !methods.iter().any(succeeds) {
+        if !check::quick_or_sure(threshold, succeeds) {
             return Err(refusal(STUCK, index, a.count));
         }
         transfer(found.as_ref(), values.get_mut(index), |value| value.real() * scale);

@@ -2,8 +2,9 @@
 
 import { define, defineVariadic } from "../../api/define.js";
 import { lend, lending } from "../../api/lending.js";
+import { normalized } from "../../core/bytes.js";
 import { addressOfArray } from "../../core/call.js";
-import { BOOL, type DType, type TypedArray, typedView, typeOr, UINT8 } from "../../core/dtype.js";
+import { BOOL, type DType, type TypedArray, typedView, typeOr } from "../../core/dtype.js";
 import { addressOfElement, readNumber } from "../../core/elements.js";
 import { resolveIndex } from "../../core/indexing.js";
 import { SCALAR, showShape } from "../../core/layout.js";
@@ -11,10 +12,10 @@ import { MOST_LISTED } from "../../core/list-limits.js";
 import { materialize } from "../../core/materialize.js";
 import { live, type NdArray, type Scalar } from "../../core/ndarray.js";
 import { borrow, format, onlyItem, scalarReader } from "../../core/read.js";
-import { convert, copy } from "../../core/step.js";
+import { convert } from "../../core/step.js";
 import { checkHasValues, isTraced } from "../../core/tracing.js";
 import { expect, flag, integer, isPlainObject } from "../../core/values.js";
-import { retyped, view } from "../../core/views.js";
+import { view } from "../../core/views.js";
 import { prepareTarget, write } from "../../core/write.js";
 import { begin } from "../../runtime/message.js";
 import { heap } from "../../runtime/wasm.js";
@@ -103,8 +104,7 @@ const ownData = define("withData", ["a", "fn"], (a: NdArray, fn: unknown) => {
   return typedView(a.type, heap(), address, a.size);
 });
 
-/** Kernels count on every true being 1. */
-const normalize = define("withData", ["a"], (a: NdArray) => write(a, copy(retyped(a, UINT8), BOOL)));
+const normalize = define("withData", ["a"], (a: NdArray) => write(a, normalized(a)));
 
 export function withData<T>(array: NdArray, fn: (data: TypedArray) => T): T {
   const data = ownData(array, fn);

@@ -18,13 +18,13 @@ import {
   typeOr,
   WEAK,
 } from "../../core/dtype.js";
-import { checkBroadcastsTo, checkDimensions, Layout, parseShape, range } from "../../core/layout.js";
+import { checkBroadcastsTo, checkDimensions, Layout, parseShape } from "../../core/layout.js";
 import { type ArrayLike, NdArray, takenFrom } from "../../core/ndarray.js";
 import { holds } from "../../core/read.js";
 import { checkFit, checkPromotion, commonType } from "../../core/signature.js";
 import { copy as copyOf, filled, filledBeside } from "../../core/step.js";
 import { Complex, choice, expect, flag, integer, mapList, real } from "../../core/values.js";
-import { arranged, asType, chosen, detached, retyped, reversed } from "../../core/views.js";
+import { asType, chosen, detached, retyped, reversed, withLeadingAxes } from "../../core/views.js";
 import { isfinite } from "../elementwise/logic.js";
 import { isFortran, type Order } from "../parameters/order.js";
 
@@ -45,10 +45,7 @@ function make(object: unknown, dtype: unknown, copy: boolean | null, order: unkn
   if (wanted !== undefined) chosen(result);
   if (ndmin <= result.ndim) return result;
   checkDimensions(ndmin);
-  return arranged(
-    result,
-    range(ndmin).map((axis) => axis - ndmin + result.ndim),
-  );
+  return withLeadingAxes(result, ndmin);
 }
 
 /** A new array holding a copy of `object`. JavaScript numbers make a weak `float64` array unless `dtype` is given. */

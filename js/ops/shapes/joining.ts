@@ -7,7 +7,7 @@ import { itemOf } from "../../core/call-depth.js";
 import { type Casting, castAll } from "../../core/casting.js";
 import { asArray, asArrays, asRows } from "../../core/convert.js";
 import { type DType, parseDType, type Type } from "../../core/dtype.js";
-import { checkDimensions, Layout, parseAxis, range, replaced } from "../../core/layout.js";
+import { checkDimensions, Layout, parseAxis, replaced } from "../../core/layout.js";
 import { type ArrayLike, NdArray } from "../../core/ndarray.js";
 import { commonTypeOf } from "../../core/signature.js";
 import { copy } from "../../core/step.js";
@@ -23,6 +23,7 @@ import {
   sliced,
   view,
   withFirstAxisAt,
+  withLeadingAxes,
 } from "../../core/views.js";
 import { MAX_LENGTH } from "../../generated/tables.js";
 
@@ -224,9 +225,8 @@ function joinBlocks(blocks: Blocks, least: number): NdArray {
   if (blocks.joined) return blocks.joined;
   const parts = blocks.parts.map((part) => (part instanceof NdArray ? part : joinBlocks(part, least)));
   const ndim = parts.reduce((most, part) => Math.max(most, part.ndim), least);
-  const axesOf = (part: NdArray): number[] => range(ndim).map((axis) => axis - ndim + part.ndim);
   blocks.joined = join(
-    each(parts, (part) => arranged(part, axesOf(part))),
+    each(parts, (part) => withLeadingAxes(part, ndim)),
     ndim - blocks.depth,
   );
   return blocks.joined;

@@ -166,8 +166,9 @@ export const unique = define(
       ]);
     const list = areRows ? rowKeys(rows()) : given.ndim === 1 ? given : raveled(given);
     const groups = groupsOf(list, flag(equalNan, "equalNan", true), areRows || wanted[0] || wanted[1]);
-    const results = [areRows ? pick(given, groups.firsts(), along) : groups.values()];
-    if (wanted[0]) results.push(groups.firsts());
+    const firsts = areRows || wanted[0] ? groups.firsts() : undefined;
+    const results = [firsts && areRows ? pick(given, firsts, along) : groups.values()];
+    if (firsts && wanted[0]) results.push(firsts);
     if (wanted[1]) results.push(isFlat ? view(groups.inverse(), given.layout.contiguous) : groups.inverse());
     if (wanted[2]) results.push(groups.counts());
     results.slice(1).forEach(asNumbers);

@@ -2,7 +2,7 @@
 
 import { leafOf, requireGradient } from "../../autodiff/leaves.js";
 import { type DType, strong } from "../../core/dtype.js";
-import { free, kept } from "../../core/lifetime.js";
+import { free, keepHandle } from "../../core/lifetime.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { nodeOf } from "../../core/tape.js";
 import { noteTrackingChange } from "../../core/tracking.js";
@@ -24,7 +24,7 @@ export interface Placement {
 function lasting(array: NdArray, requiresGrad: boolean): NdArray {
   const own = asType(detached(array), strong(array.type));
   if (requiresGrad) requireGradient(own);
-  return kept(own);
+  return keepHandle(own);
 }
 
 const parameterArray = signature("Parameter", ["data", "requiresGrad?"], (data: Tensor, requiresGrad?: boolean) =>

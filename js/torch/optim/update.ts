@@ -6,7 +6,7 @@ import { FLOAT32, FLOAT64, type Type, workingType } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { requireValues } from "../../core/kernel-call.js";
 import { SCALAR } from "../../core/layout.js";
-import { free, kept } from "../../core/lifetime.js";
+import { free, keepHandle } from "../../core/lifetime.js";
 import { materialize } from "../../core/materialize.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { convert, filled, filledBeside } from "../../core/step.js";
@@ -19,7 +19,7 @@ export const stepping = torchCaller("step");
 
 /** Makes an array for an optimizer's state. One that is made while `compile` records counts as older than the recording. */
 export function newState(make: () => NdArray): Tensor {
-  const array = stepping(() => kept(materialize(make())));
+  const array = stepping(() => keepHandle(materialize(make())));
   array.buffer.forgetRecipe();
   if (recorder) array.buffer.epoch = recorder.epoch - 1;
   return new Tensor(array);
