@@ -45,3 +45,4 @@ export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
 export * from "./ops/inspection/array-spec.js";
 export type { Settings } from "./runtime/settings.js";
+export * as signal from "./signal/index.js";

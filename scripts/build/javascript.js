@@ -15,6 +15,7 @@ const OPTIONAL = {
   formula: "js/formula/index.ts",
   linalg: "js/linalg/index.ts",
   random: "js/random/index.ts",
+  signal: "js/signal/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
   "torch-optim": "js/torch/optim/index.ts",
   "torch-random": "js/torch/random.ts",

@@ -1,0 +1,51 @@
+// Ways to continue a signal past its ends, along the last axis.
+
+import { join } from "../core/assemble.js";
+import { sequence } from "../core/kernels.js";
+import type { NdArray } from "../core/ndarray.js";
+import { add, multiply, negative, subtract } from "../ops/elementwise/arithmetic.js";
+import { type PadMode, pad } from "../ops/shapes/padding.js";
+import { backward, DESIGNED, lengthOf, stretch } from "./parameters.js";
+
+/** `pad`'s modes, and the others of SciPy's `upfirdn`. */
+export type Extension = PadMode | "antireflect" | "antisymmetric" | "smooth" | "line";
+
+export const joined = (...parts: NdArray[]): NdArray => join(parts, parts[0].ndim - 1);
+
+/** Turns the signal half a circle about each end point, in rounds if it is shorter than the border. */
+function antireflected(x: NdArray, before: number, after: number): NdArray {
+  const n = lengthOf(x);
+  const [head, tail] = [Math.min(before, n - 1), Math.min(after, n - 1)];
+  const turned = (end: number, start: number, length: number): NdArray =>
+    subtract(multiply(stretch(x, end, 1), 2), stretch(x, start, length, -1));
+  const result = joined(turned(0, head, head), x, turned(n - 1, n - 2, tail));
+  return head === before && tail === after ? result : antireflected(result, before - head, after - tail);
+}
+
+/** Straight lines, each with the slope between its end and the sample that is `span` further in. */
+function extrapolated(x: NdArray, before: number, after: number, span: number): NdArray {
+  const last = lengthOf(x) - 1;
+  const ray = (end: number, inner: number, steps: NdArray): NdArray =>
+    add(stretch(x, end, 1), multiply(subtract(stretch(x, end, 1), stretch(x, inner, 1)), multiply(steps, 1 / span)));
+  const head = ray(0, span, sequence(before, -1, before, DESIGNED));
+  return joined(head, x, ray(last, last - span, sequence(1, 1, after, DESIGNED)));
+}
+
+/** `x` holds floats, and at least one sample. `value` is for the mode `"constant"`. */
+export function extended(x: NdArray, before: number, after: number, mode: Extension, value = 0): NdArray {
+  const n = lengthOf(x);
+  const widths = x.layout.shape.map((_, axis) => (axis === x.ndim - 1 ? [before, after] : [0, 0]));
+  switch (mode) {
+    case "constant":
+      return pad(x, widths, { constantValues: value });
+    case "antisymmetric":
+      return stretch(pad(joined(x, negative(backward(x))), widths, "wrap"), 0, before + n + after);
+    case "antireflect":
+      return n === 1 ? pad(x, widths, "edge") : antireflected(x, before, after);
+    case "smooth":
+    case "line":
+      return n === 1 ? pad(x, widths, "edge") : extrapolated(x, before, after, mode === "line" ? n - 1 : 1);
+    default:
+      return pad(x, widths, mode);
+  }
+}
