@@ -17,6 +17,7 @@ export { config, enableThreads, keep, type MemoryReport, memory, runtime, scope 
 export type { Casting } from "./core/casting.js";
 export type { DType, DTypeLike, NumberArray, TypedArray, TypeName } from "./core/dtype.js";
 export { type ArrayLike, type Convertible, NdArray, type Scalar } from "./core/ndarray.js";
+export type { PrintOptions } from "./core/print-options.js";
 export { type Complex, type Slice, toNdArray } from "./core/values.js";
 export * as dispatch from "./dispatch.js";
 export {
@@ -41,8 +42,14 @@ export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
 export type { GpuOptions } from "./gpu/session.js";
 export * from "./ops/conversion/image-data.js";
+export * from "./ops/conversion/numerals.js";
+export * from "./ops/conversion/printing.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";
+export * from "./ops/creation/sequences.js";
+export * from "./ops/functional/iteration.js";
+export * from "./ops/functional/vectorize.js";
 export * from "./ops/inspection/array-spec.js";
 export type { Settings } from "./runtime/settings.js";
 export * as signal from "./signal/index.js";
+export * as testing from "./testing/index.js";

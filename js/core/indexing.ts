@@ -38,8 +38,8 @@ function parseString(text: string): readonly number[] {
 }
 
 /** No axis is longer than this, so clamping changes no selection. */
-function word(value: number | null): number {
-  return Math.max(-(2 ** 31), Math.min(value ?? 0, 2 ** 31 - 1));
+function word(value: unknown): number {
+  return Math.max(-(2 ** 31), Math.min(integer(value ?? 0, "a part of a slice"), 2 ** 31 - 1));
 }
 
 function makesTuple(item: unknown): boolean {

@@ -21,7 +21,7 @@ export class Slice {
   constructor(
     readonly start: number | null,
     readonly stop: number | null,
-    readonly step: number | null,
+    readonly step: number | Complex | null,
   ) {}
 }
 

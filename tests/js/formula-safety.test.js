@@ -19,6 +19,8 @@ const KEPT_OUT = [
   "grad valueAndGrad vjp jvp jacfwd jacrev hessian customVjp vmap compile",
   "load loadSafetensors loadTable loadtxt save saveSafetensors savetxt savez savezCompressed",
   "fromJSON fromTransferable fromImageData toImageData",
+  "array2string arrayRepr arrayStr baseRepr binaryRepr getPrintoptions printoptions setPrintoptions testing",
+  "fromiter fromstring ndenumerate ndindex vectorize",
 ].flatMap((line) => line.split(" "));
 
 test("a formula reaches every export but those that are not array functions", () => {

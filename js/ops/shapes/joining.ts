@@ -4,6 +4,7 @@ import { define, type Traits } from "../../api/define.js";
 import { join, stacked } from "../../core/assemble.js";
 import { checkedBytes } from "../../core/call.js";
 import { itemOf } from "../../core/call-depth.js";
+import { type Casting, castAll } from "../../core/casting.js";
 import { asArray, asArrays, asRows } from "../../core/convert.js";
 import { type DType, parseDType, type Type } from "../../core/dtype.js";
 import { checkDimensions, Layout, parseAxis, range, replaced } from "../../core/layout.js";
@@ -33,6 +34,10 @@ const LARGEST_ITEM = 16;
 
 function optional(dtype: unknown): Type | undefined {
   return dtype === undefined || dtype === null ? undefined : parseDType(dtype);
+}
+
+function cast(arrays: Arrays, dtype: unknown, casting: unknown): Arrays {
+  return casting === undefined ? arrays : castAll(casting, asArrays(arrays), dtype);
 }
 
 /** Reshapes each array. A literal among them still counts as one. */
@@ -73,8 +78,9 @@ const OF_LIST: Traits = {
 /** Joins arrays along an existing axis, the first by default; with `axis: null`, flattened. */
 export const concatenate = define(
   "concatenate",
-  ["arrays", "axis?", "*dtype", "*out"],
-  (arrays: Arrays, axis?: number | null, dtype?: DType) => {
+  ["arrays", "axis?", "*dtype", "*casting", "*out"],
+  (given: Arrays, axis?: number | null, dtype?: DType, casting?: Casting) => {
+    const arrays = cast(given, dtype, casting);
     if (axis !== null)
       return joinAll(arrays, undefined, (first) => parseAxis(axis ?? 0, requireDimensions(first, 1).ndim), dtype);
     return Array.isArray(arrays)
@@ -87,8 +93,9 @@ export const concatenate = define(
 /** Joins arrays of one shape along a new axis, the first by default. */
 export const stack = define(
   "stack",
-  ["arrays", "axis?", "*dtype", "*out"],
-  (arrays: Arrays, axis?: number, dtype?: DType) => {
+  ["arrays", "axis?", "*dtype", "*casting", "*out"],
+  (given: Arrays, axis?: number, dtype?: DType, casting?: Casting) => {
+    const arrays = cast(given, dtype, casting);
     if (!Array.isArray(arrays)) {
       const rows = asRows(arrays);
       return copy(withFirstAxisAt(rows, parseAxis(axis ?? 0, rows.ndim)), optional(dtype));
@@ -102,7 +109,12 @@ export const stack = define(
 function stacker(name: string, least: number, axis: number) {
   const reshape = (array: NdArray): NdArray => (array.ndim < least ? padded(array, least) : array);
   const axisOf = (first: NdArray): number => Math.min(axis, first.ndim - 1);
-  return define(name, ["tup", "*dtype"], (tup: Arrays, dtype?: DType) => joinAll(tup, reshape, axisOf, dtype), OF_LIST);
+  return define(
+    name,
+    ["tup", "*dtype", "*casting"],
+    (tup: Arrays, dtype?: DType, casting?: Casting) => joinAll(cast(tup, dtype, casting), reshape, axisOf, dtype),
+    OF_LIST,
+  );
 }
 
 /** Joins arrays side by side: along the second axis, or the only one. */
