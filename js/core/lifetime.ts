@@ -126,16 +126,17 @@ export function enterCall(): number {
   return held.length;
 }
 
-/** What a list or a plain object holds, and what the lists in it hold. */
+function itemsOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : isPlainObject(value) ? readableKeys(value).map((key) => value[key]) : NONE;
+}
+
+/** What a list or a plain object holds, and what the lists and plain objects in it hold. */
 function listedIn(result: unknown): unknown[] {
-  const items = Array.isArray(result)
-    ? result
-    : isPlainObject(result)
-      ? readableKeys(result).map((key) => result[key])
-      : NONE;
+  const items = itemsOf(result);
   // A column of text may be long, and holds no array.
-  const isNested = (item: unknown): boolean => Array.isArray(item) && typeof item[0] !== "string";
-  return items.some(isNested) ? items.flatMap((item) => (isNested(item) ? item : [item])) : items;
+  const isNested = (item: unknown): boolean =>
+    Array.isArray(item) ? typeof item[0] !== "string" : isPlainObject(item);
+  return items.some(isNested) ? items.flatMap((item) => (isNested(item) ? itemsOf(item) : [item])) : items;
 }
 
 function freeTemporaries(mark: number, result: unknown): void {

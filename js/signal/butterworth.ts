@@ -8,13 +8,36 @@ import { Layout, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { type Complex, choice, describe, flag, integer } from "../core/values.js";
 import { DESIGNED, designed, isGiven, positive, reals } from "./parameters.js";
-import { complex, magnitude, minus, over, plus, polynomial, type Roots, secondOrderSections, squareRoot, times } from "./roots.js";
+import {
+  complex,
+  magnitude,
+  minus,
+  over,
+  plus,
+  polynomial,
+  type Roots,
+  secondOrderSections,
+  squareRoot,
+  times,
+} from "./roots.js";
 
 const BANDS = {
-  lowpass: "lowpass", low: "lowpass", lp: "lowpass", l: "lowpass",
-  highpass: "highpass", high: "highpass", hp: "highpass", h: "highpass",
-  bandpass: "bandpass", band: "bandpass", pass: "bandpass", bp: "bandpass",
-  bandstop: "bandstop", bands: "bandstop", stop: "bandstop", bs: "bandstop",
+  lowpass: "lowpass",
+  low: "lowpass",
+  lp: "lowpass",
+  l: "lowpass",
+  highpass: "highpass",
+  high: "highpass",
+  hp: "highpass",
+  h: "highpass",
+  bandpass: "bandpass",
+  band: "bandpass",
+  pass: "bandpass",
+  bp: "bandpass",
+  bandstop: "bandstop",
+  bands: "bandstop",
+  stop: "bandstop",
+  bs: "bandstop",
 } as const;
 
 /** The frequencies that a filter lets through: `"lowpass"`, `"highpass"`, `"bandpass"`, `"bandstop"`, or a short form. */
@@ -27,7 +50,8 @@ const HIGHEST_ORDER = 1000;
 function analogRoots(order: number, band: (typeof BANDS)[Band], [low, high]: number[]): Roots {
   const prototype = range(order).map((i) => {
     const angle = (Math.PI * (2 * i + 1 - order)) / (2 * order);
-    return complex(-Math.cos(angle), -Math.sin(angle));
+    // The real pole gets an imaginary +0, whose sign puts the pair that it splits into in SciPy's order.
+    return complex(-Math.cos(angle), 0 - Math.sin(angle));
   });
   const repeated = (root: Complex): Complex[] => prototype.map(() => root);
   const scaled = (width: number): Complex[] => prototype.map((pole) => times(complex(width), pole));
@@ -36,7 +60,9 @@ function analogRoots(order: number, band: (typeof BANDS)[Band], [low, high]: num
   if (band === "highpass") return { zeros: repeated(complex(0)), poles: inverted(low), gain: 1 };
   const [width, centre] = [high - low, Math.sqrt(low * high)];
   const split = (poles: Complex[]): Complex[] =>
-    [plus, minus].flatMap((side) => poles.map((pole) => side(pole, squareRoot(minus(times(pole, pole), complex(low * high))))));
+    [plus, minus].flatMap((side) =>
+      poles.map((pole) => side(pole, squareRoot(minus(times(pole, pole), complex(low * high))))),
+    );
   if (band === "bandpass") return { zeros: repeated(complex(0)), poles: split(scaled(width / 2)), gain: width };
   const zeros = [centre, -centre].flatMap((im) => repeated(complex(0, im)));
   return { zeros, poles: split(inverted(width / 2)), gain: 1 };
@@ -55,18 +81,33 @@ function digitalRoots({ zeros, poles, gain }: Roots, order: number): Roots {
 }
 
 function complexVector(values: Complex[]): NdArray {
-  return fromValues(values.flatMap(({ re, im }) => [re, im]), Layout.of([values.length]), complexType(DESIGNED));
+  return fromValues(
+    values.flatMap(({ re, im }) => [re, im]),
+    Layout.of([values.length]),
+    complexType(DESIGNED),
+  );
 }
 
 type Output = "ba" | "zpk" | "sos";
-type Designed<Form> = Form extends "sos" ? NdArray : Form extends "zpk" ? [z: NdArray, p: NdArray, k: number] : [b: NdArray, a: NdArray];
+type Designed<Form> = Form extends "sos"
+  ? NdArray
+  : Form extends "zpk"
+    ? [z: NdArray, p: NdArray, k: number]
+    : [b: NdArray, a: NdArray];
 type Options<Form> = { btype?: Band; analog?: boolean; output?: Form; fs?: Numeric | null };
 
 /** The signatures of `butter`, whose result depends on `output`. */
 export interface Butter {
   <Form extends Output = "ba">(N: Numeric, Wn: ArrayLike, options?: Options<Form>): Designed<Form>;
   <Form extends Output = "ba">(N: Numeric, Wn: ArrayLike, btype: Band, options?: Options<Form>): Designed<Form>;
-  <Form extends Output = "ba">(N: Numeric, Wn: ArrayLike, btype: Band, analog: boolean, output?: Form, fs?: Numeric | null): Designed<Form>;
+  <Form extends Output = "ba">(
+    N: Numeric,
+    Wn: ArrayLike,
+    btype: Band,
+    analog: boolean,
+    output?: Form,
+    fs?: Numeric | null,
+  ): Designed<Form>;
 }
 
 /**
@@ -83,16 +124,25 @@ export const butter = define(
     const form = choice(output, "output", ["ba", "zpk", "sos"]);
     const isBand = band.startsWith("band");
     if (edges.length !== (isBand ? 2 : 1) || edges[0] >= edges[1])
-      throw new RangeError(`a ${band} filter needs ${isBand ? "two rising frequencies" : "one frequency"} as Wn, not ${describe(edges)}`);
+      throw new RangeError(
+        `a ${band} filter needs ${isBand ? "two rising frequencies" : "one frequency"} as Wn, not ${describe(edges)}`,
+      );
     if (isAnalog && isGiven(fs)) throw new RangeError("an analog filter has no fs");
     const nyquist = isAnalog ? Number.POSITIVE_INFINITY : positive(fs ?? 2, "fs") / 2;
     if (!edges.every((edge) => edge > 0 && edge < nyquist))
-      throw new RangeError(`Wn must lie between 0 and ${nyquist}, not at ${describe(edges)}${isAnalog || isGiven(fs) ? "" : "; for hertz, give fs"}`);
-    const analogous = analogRoots(order, band, isAnalog ? edges : edges.map((edge) => Math.tan((Math.PI * edge) / (2 * nyquist))));
+      throw new RangeError(
+        `Wn must lie between 0 and ${nyquist}, not at ${describe(edges)}${isAnalog || isGiven(fs) ? "" : "; for hertz, give fs"}`,
+      );
+    const analogous = analogRoots(
+      order,
+      band,
+      isAnalog ? edges : edges.map((edge) => Math.tan((Math.PI * edge) / (2 * nyquist))),
+    );
     const roots = isAnalog ? { ...analogous, gain: analogous.gain ** order } : digitalRoots(analogous, order);
     const { zeros, poles, gain } = roots;
     if (form === 0) return [designed(polynomial(zeros, gain)), designed(polynomial(poles))];
-    if (form === 1) return [isBand ? complexVector(zeros) : designed(zeros.map(({ re }) => re)), complexVector(poles), gain];
+    if (form === 1)
+      return [isBand ? complexVector(zeros) : designed(zeros.map(({ re }) => re)), complexVector(poles), gain];
     const rows = secondOrderSections(roots, isAnalog);
     return designed(rows.flat(), [rows.length, 6]);
   },

@@ -28,11 +28,14 @@ function callFilter(rows: NdArray, nb: number, x: NdArray, zi: NdArray | undefin
   const [kind, width, n] = [kindOf(working), lengthOf(rows), lengthOf(x)];
   const [count, lines] = [rows.size / width, product(x.layout.shape, 0, x.ndim - 1)];
   const kernel = (terms: number, from: number, first: number, to: number, last: number): number =>
-    kernels.run((signal) => signal.filter(kind, count, nb, width - nb, lines, n, zi ? 1 : 0, terms, from, first, to, last));
+    kernels.run((signal) =>
+      signal.filter(kind, count, nb, width - nb, lines, n, zi ? 1 : 0, terms, from, first, to, last),
+    );
   const inputs = [contiguous(rows, wide), contiguous(x, working)];
   const output = [x.layout.contiguous, working] as const;
   if (!zi) {
-    const atRest = (terms: number, from: number, to: number): number => (x.size > 0 ? kernel(terms, from, 0, to, 0) : 0);
+    const atRest = (terms: number, from: number, to: number): number =>
+      x.size > 0 ? kernel(terms, from, 0, to, 0) : 0;
     return [convert(bindKernel("lfilter", inputs, output, 4 * rows.size, atRest), type)];
   }
   inputs.push(contiguous(zi, wide));
@@ -44,7 +47,10 @@ function callFilter(rows: NdArray, nb: number, x: NdArray, zi: NdArray | undefin
 function correlations(g: NdArray, x: NdArray, count: number): NdArray {
   const [n, other] = [lengthOf(x), conjugated(x)];
   const at = (delay: number): NdArray => sum(multiply(stretch(g, delay), stretch(other, 0, n - delay)));
-  return stacked(pieces(count).map((delay) => at(Math.min(delay, n))), 0);
+  return stacked(
+    pieces(count).map((delay) => at(Math.min(delay, n))),
+    0,
+  );
 }
 
 /** The adjoint of a filter is its conjugate, run backward in time. */

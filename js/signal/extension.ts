@@ -3,24 +3,15 @@
 import { join } from "../core/assemble.js";
 import { sequence } from "../core/kernels.js";
 import type { NdArray } from "../core/ndarray.js";
+import { pad } from "../ops/editing/padding.js";
 import { add, multiply, negative, subtract } from "../ops/elementwise/arithmetic.js";
-import { type PadMode, pad } from "../ops/shapes/padding.js";
 import { backward, DESIGNED, lengthOf, stretch } from "./parameters.js";
 
-/** `pad`'s modes, and the others of SciPy's `upfirdn`. */
-export type Extension = PadMode | "antireflect" | "antisymmetric" | "smooth" | "line";
+/** The modes of SciPy's `upfirdn`. */
+export type Extension =
+  "constant" | "edge" | "wrap" | "reflect" | "symmetric" | "antireflect" | "antisymmetric" | "smooth" | "line";
 
 export const joined = (...parts: NdArray[]): NdArray => join(parts, parts[0].ndim - 1);
-
-/** Turns the signal half a circle about each end point, in rounds if it is shorter than the border. */
-function antireflected(x: NdArray, before: number, after: number): NdArray {
-  const n = lengthOf(x);
-  const [head, tail] = [Math.min(before, n - 1), Math.min(after, n - 1)];
-  const turned = (end: number, start: number, length: number): NdArray =>
-    subtract(multiply(stretch(x, end, 1), 2), stretch(x, start, length, -1));
-  const result = joined(turned(0, head, head), x, turned(n - 1, n - 2, tail));
-  return head === before && tail === after ? result : antireflected(result, before - head, after - tail);
-}
 
 /** Straight lines, each with the slope between its end and the sample that is `span` further in. */
 function extrapolated(x: NdArray, before: number, after: number, span: number): NdArray {
@@ -41,7 +32,7 @@ export function extended(x: NdArray, before: number, after: number, mode: Extens
     case "antisymmetric":
       return stretch(pad(joined(x, negative(backward(x))), widths, "wrap"), 0, before + n + after);
     case "antireflect":
-      return n === 1 ? pad(x, widths, "edge") : antireflected(x, before, after);
+      return pad(x, widths, "reflect", { reflectType: "odd" });
     case "smooth":
     case "line":
       return n === 1 ? pad(x, widths, "edge") : extrapolated(x, before, after, mode === "line" ? n - 1 : 1);

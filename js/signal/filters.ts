@@ -2,6 +2,7 @@
 
 import { define } from "../api/define.js";
 import type { Numeric } from "../api/signature-types.js";
+import { join } from "../core/assemble.js";
 import { asArray } from "../core/convert.js";
 import { complexType, doubled, isComplex, type Type, workingType } from "../core/dtype.js";
 import { replaced, sameShape, showShape } from "../core/layout.js";
@@ -9,13 +10,23 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { holds } from "../core/read.js";
 import { convert, copy } from "../core/step.js";
 import { broadcast, sliced } from "../core/views.js";
-import { join } from "../core/assemble.js";
 import { divide, multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { notEqual } from "../ops/elementwise/logic.js";
 import { resized } from "../ops/parameters/axes.js";
 import { cumprod, cumsum, sum } from "../ops/reductions/reductions.js";
 import { cascadeLines, type Filtered, filterLines } from "./cascade.js";
-import { backward, coefficients, designed, floatTypeOf, isGiven, lengthOf, linesOf, sections, stretch, swappedLast } from "./parameters.js";
+import {
+  backward,
+  coefficients,
+  designed,
+  floatTypeOf,
+  isGiven,
+  lengthOf,
+  linesOf,
+  sections,
+  stretch,
+  swappedLast,
+} from "./parameters.js";
 
 /** A filter's signatures. It gives the final state as well if it is given a first one. */
 export interface Filter<Arrays extends unknown[]> {
@@ -35,7 +46,9 @@ function stateOf(zi: unknown, shape: number[], axis: number, maker: string): NdA
   }
   const last = shape.length - 1;
   const wanted = showShape(replaced(replaced(shape, axis, shape[last]), last, shape[axis]));
-  throw new RangeError(`zi must have shape ${wanted}, not ${showShape(given.shape)}; make it with np.zeros or ${maker}`);
+  throw new RangeError(
+    `zi must have shape ${wanted}, not ${showShape(given.shape)}; make it with np.zeros or ${maker}`,
+  );
 }
 
 /** A state is kept in double precision whatever the signal's dtype, so it does not widen the result. */

@@ -32,8 +32,20 @@ function kaiserBeta(taps: number, width: number): number {
 export const firwin = define(
   "firwin",
   ["numtaps", "cutoff", "*width", "*window", "*passZero", "*scale", "*fs"],
-  (numtaps: number, cutoff: ArrayLike, width?: number | null, window?: Window, passZero?: boolean | (typeof BANDS)[number], scale?: boolean, fs?: number | null): NdArray => {
-    const [count, given, nyquist] = [integer(numtaps, "numtaps", 1), reals(cutoff, "cutoff"), positive(fs ?? 2, "fs") / 2];
+  (
+    numtaps: number,
+    cutoff: ArrayLike,
+    width?: number | null,
+    window?: Window,
+    passZero?: boolean | (typeof BANDS)[number],
+    scale?: boolean,
+    fs?: number | null,
+  ): NdArray => {
+    const [count, given, nyquist] = [
+      integer(numtaps, "numtaps", 1),
+      reals(cutoff, "cutoff"),
+      positive(fs ?? 2, "fs") / 2,
+    ];
     if (given.length === 0 || !given.every((edge, i) => edge > (given[i - 1] ?? 0) && edge < nyquist))
       throw new RangeError(`cutoff must be rising frequencies between 0 and ${nyquist}, not ${describe(given)}`);
     const edges = given.map((edge) => edge / nyquist);

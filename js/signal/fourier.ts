@@ -36,7 +36,9 @@ export type SpectralWindow = Window | ArrayLike | ((frequencies: NdArray) => Arr
 
 function spectralWeights(window: unknown, n: number): NdArray {
   if (isNamed(window)) return fftshift(windowOf(window, n, true));
-  const weights = asArray(typeof window === "function" ? asUser(window as (f: NdArray) => unknown, fftfreq(n)) : window);
+  const weights = asArray(
+    typeof window === "function" ? asUser(window as (f: NdArray) => unknown, fftfreq(n)) : window,
+  );
   if (weights.ndim === 1 && weights.size === n) return weights;
   throw new RangeError(`the window must have shape [${n}], not ${showShape(weights.shape)}`);
 }
@@ -91,15 +93,27 @@ export interface Resample {
 export const resample = define(
   "resample",
   ["x", "num", "t?", "axis?", "window?", "domain?"],
-  (x: ArrayLike, num: number, t?: ArrayLike | null, axis?: number, window?: SpectralWindow | null, domain?: "time" | "freq") => {
+  (
+    x: ArrayLike,
+    num: number,
+    t?: ArrayLike | null,
+    axis?: number,
+    window?: SpectralWindow | null,
+    domain?: "time" | "freq",
+  ) => {
     const [lines, along] = linesOf(x, axis ?? 0);
     const [n, count] = [lengthOf(lines), integer(num, "num", 1)];
     if (n === 0) throw new RangeError("the signal has no samples");
     const inTime = choice(domain, "domain", ["time", "freq"]) === 0;
     const weights = isGiven(window) ? spectralWeights(window, n) : undefined;
-    const ofSpectrum = (spectrum: NdArray): NdArray => resampleSpectrum(weights ? weighted(spectrum, weights) : spectrum, count);
-    const spectrum = (): NdArray => (inTime ? fft(lines) : convert(lines, complexType(workingType(inexactType(lines.type)))));
-    const y = swappedLast(inTime && !isComplex(lines.type) ? resampleReal(lines, count, weights) : ofSpectrum(spectrum()), along);
+    const ofSpectrum = (spectrum: NdArray): NdArray =>
+      resampleSpectrum(weights ? weighted(spectrum, weights) : spectrum, count);
+    const spectrum = (): NdArray =>
+      inTime ? fft(lines) : convert(lines, complexType(workingType(inexactType(lines.type))));
+    const y = swappedLast(
+      inTime && !isComplex(lines.type) ? resampleReal(lines, count, weights) : ofSpectrum(spectrum()),
+      along,
+    );
     if (!isGiven(t)) return y;
     const times = requireDimensions(asArray(t), 1, 1);
     if (times.size < 2) throw new RangeError("t must hold at least two times");

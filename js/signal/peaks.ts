@@ -2,17 +2,17 @@
 
 import { define } from "../api/define.js";
 import { asArray, asArrays } from "../core/convert.js";
-import { BOOL, FLOAT64, INT32, isInteger, WHOLE } from "../core/dtype.js";
+import { BOOL, FLOAT64, INT32 } from "../core/dtype.js";
 import type { Output } from "../core/interceptor.js";
 import { callKernel, requireValues } from "../core/kernel-call.js";
 import { Layout, showShape } from "../core/layout.js";
 import { type ArrayLike, asNumbers, type NdArray } from "../core/ndarray.js";
+import { holds } from "../core/read.js";
 import { contiguous, convert } from "../core/step.js";
 import { mapList, real } from "../core/values.js";
 import { requireDimensions, untracked } from "../core/views.js";
-import { add, clip, maximum, minimum, multiply, subtract } from "../ops/elementwise/arithmetic.js";
-import { rightShift } from "../ops/elementwise/bits.js";
-import { greaterEqual, lessEqual, logicalAnd } from "../ops/elementwise/logic.js";
+import { add, clip, maximum, minimum, mod, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import { equal, greaterEqual, lessEqual, logicalAnd, rightShift } from "../ops/elementwise/logic.js";
 import { flatnonzero, take } from "../ops/indexing/selection.js";
 import { requireReal } from "../ops/parameters/floats.js";
 import { argsort } from "../ops/sorting/sorting.js";
@@ -25,11 +25,12 @@ type Widths = [widths: NdArray, widthHeights: NdArray, leftIps: NdArray, rightIp
 const signalOf = (x: unknown): NdArray => contiguous(requireReal(requireDimensions(asArray(x), 1, 1)), FLOAT64);
 
 function positionsOf(value: unknown, name: string): NdArray {
-  const array = requireDimensions(asArray(value), 1, 1);
-  if (array.size > 0 && !isInteger(array.type) && array.argument !== WHOLE)
-    throw new TypeError(`${name} must be whole numbers, not ${array.dtype}`);
+  const array = requireReal(requireDimensions(asArray(value), 1, 1));
+  if (array.type === INT32) return array;
   // Clipping keeps a huge position from wrapping to a valid one.
-  return contiguous(array.type === INT32 ? array : clip(convert(array, FLOAT64), -1, 2 ** 31 - 1), INT32);
+  const floats = clip(convert(array, FLOAT64), -1, 2 ** 31 - 1);
+  if (array.type === BOOL || !holds(equal(mod(floats, 1), 0))) throw new TypeError(`${name} must be whole numbers`);
+  return convert(floats, INT32);
 }
 
 /** The first and last position of each local maximum. */
@@ -78,8 +79,11 @@ function widthsOf(x: NdArray, peaks: NdArray, relHeight: unknown, [prominences, 
 }
 
 /** `[prominences, leftBases, rightBases]`: how far each peak rises above the higher of its bases, sought within `wlen` samples. */
-export const peakProminences = define("peakProminences", ["x", "peaks", "wlen?"], (x: ArrayLike, peaks: ArrayLike, wlen?: number | null) =>
-  prominencesOf(signalOf(x), positionsOf(peaks, "peaks"), wlen),
+export const peakProminences = define(
+  "peakProminences",
+  ["x", "peaks", "wlen?"],
+  (x: ArrayLike, peaks: ArrayLike, wlen?: number | null) =>
+    prominencesOf(signalOf(x), positionsOf(peaks, "peaks"), wlen),
 );
 
 function givenProminences(data: unknown, count: number): Prominences {
@@ -93,9 +97,17 @@ function givenProminences(data: unknown, count: number): Prominences {
 export const peakWidths = define(
   "peakWidths",
   ["x", "peaks", "relHeight?", "prominenceData?", "wlen?"],
-  (x: ArrayLike, peaks: ArrayLike, relHeight?: number, prominenceData?: readonly ArrayLike[] | null, wlen?: number | null) => {
+  (
+    x: ArrayLike,
+    peaks: ArrayLike,
+    relHeight?: number,
+    prominenceData?: readonly ArrayLike[] | null,
+    wlen?: number | null,
+  ) => {
     const [signal, positions] = [signalOf(x), positionsOf(peaks, "peaks")];
-    const data = isGiven(prominenceData) ? givenProminences(prominenceData, positions.size) : prominencesOf(signal, positions, wlen);
+    const data = isGiven(prominenceData)
+      ? givenProminences(prominenceData, positions.size)
+      : prominencesOf(signal, positions, wlen);
     return widthsOf(signal, positions, relHeight, data);
   },
 );
@@ -104,7 +116,11 @@ export const peakWidths = define(
 export type PeakLimits = ArrayLike | readonly [least: ArrayLike | null, most: ArrayLike | null] | null;
 
 type Property =
-  | "peakHeights" | "prominences" | "widths" | "widthHeights" | "plateauSizes"
+  | "peakHeights"
+  | "prominences"
+  | "widths"
+  | "widthHeights"
+  | "plateauSizes"
   | `${"left" | "right"}${"Edges" | "Thresholds" | "Bases" | "Ips"}`;
 
 /** What `findPeaks` measured for the conditions that it was given, with a value for each peak. */
@@ -114,12 +130,16 @@ export type PeakProperties = { [Name in Property]?: NdArray };
 class Candidates {
   readonly properties: PeakProperties = {};
 
-  constructor(public peaks: NdArray, private readonly samples: number) {}
+  constructor(
+    public peaks: NdArray,
+    private readonly samples: number,
+  ) {}
 
   keep(mask: NdArray): void {
     const kept = flatnonzero(mask);
     this.peaks = take(this.peaks, kept);
-    for (const [name, values] of Object.entries(this.properties)) this.properties[name as Property] = take(values, kept);
+    for (const [name, values] of Object.entries(this.properties))
+      this.properties[name as Property] = take(values, kept);
   }
 
   /** Notes `measured`, and keeps the peaks whose `low` and `high` values are within `limits`. */
@@ -137,7 +157,9 @@ class Candidates {
     const array = requireReal(asArray(limit));
     if (array.ndim === 0) return array;
     if (array.ndim === 1 && array.size === this.samples) return take(array, this.peaks);
-    throw new RangeError(`${name} must be a number, [least, most], or as long as x, but its shape is ${showShape(array.shape)}`);
+    throw new RangeError(
+      `${name} must be a number, [least, most], or as long as x, but its shape is ${showShape(array.shape)}`,
+    );
   }
 }
 
@@ -145,7 +167,17 @@ class Candidates {
 export const findPeaks = define(
   "findPeaks",
   ["x", "height?", "threshold?", "distance?", "prominence?", "width?", "wlen?", "relHeight?", "plateauSize?"],
-  (x: ArrayLike, height?: PeakLimits, threshold?: PeakLimits, distance?: number | null, prominence?: PeakLimits, width?: PeakLimits, wlen?: number | null, relHeight?: number, plateauSize?: PeakLimits): [peaks: NdArray, properties: PeakProperties] => {
+  (
+    x: ArrayLike,
+    height?: PeakLimits,
+    threshold?: PeakLimits,
+    distance?: number | null,
+    prominence?: PeakLimits,
+    width?: PeakLimits,
+    wlen?: number | null,
+    relHeight?: number,
+    plateauSize?: PeakLimits,
+  ): [peaks: NdArray, properties: PeakProperties] => {
     const signal = signalOf(x);
     const [leftEdges, rightEdges] = plateausOf(signal);
     const found = new Candidates(asNumbers(rightShift(add(leftEdges, rightEdges), 1n)), signal.size);
@@ -158,7 +190,9 @@ export const findPeaks = define(
       found.require("height", height, { peakHeights }, peakHeights);
     }
     if (isGiven(threshold)) {
-      const [left, right] = [-1, 1].map((side) => subtract(take(signal, found.peaks), take(signal, add(found.peaks, side))));
+      const [left, right] = [-1, 1].map((side) =>
+        subtract(take(signal, found.peaks), take(signal, add(found.peaks, side))),
+      );
       const measured = { leftThresholds: left, rightThresholds: right };
       found.require("threshold", threshold, measured, minimum(left, right), maximum(left, right));
     }
@@ -169,7 +203,11 @@ export const findPeaks = define(
     }
     if (isGiven(width)) {
       const { prominences, leftBases, rightBases } = found.properties as Required<PeakProperties>;
-      const [widths, widthHeights, leftIps, rightIps] = widthsOf(signal, found.peaks, relHeight, [prominences, leftBases, rightBases]);
+      const [widths, widthHeights, leftIps, rightIps] = widthsOf(signal, found.peaks, relHeight, [
+        prominences,
+        leftBases,
+        rightBases,
+      ]);
       found.require("width", width, { widths, widthHeights, leftIps, rightIps }, widths);
     }
     return [found.peaks, found.properties];

@@ -35,7 +35,8 @@ function polyphase(x: NdArray, taps: NdArray, up: number, down: number, offset: 
       [contiguous(taps, x.type), contiguous(x)],
       [Layout.of(replaced(x.layout.shape, x.ndim - 1, count)), x.type],
       (2 * size) / up,
-      (h, from, to) => kernels.run((signal) => signal.resample(kind, size, lines, n, count, up, down, offset, h, from, to)),
+      (h, from, to) =>
+        kernels.run((signal) => signal.resample(kind, size, lines, n, count, up, down, offset, h, from, to)),
     ),
   );
 }
@@ -43,7 +44,17 @@ function polyphase(x: NdArray, taps: NdArray, up: number, down: number, offset: 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
 const BACKGROUNDS = { mean, median, minimum: min, maximum: max };
-const EXTENSIONS = ["constant", "edge", "wrap", "reflect", "symmetric", "antireflect", "antisymmetric", "smooth", "line"];
+const EXTENSIONS = [
+  "constant",
+  "edge",
+  "wrap",
+  "reflect",
+  "symmetric",
+  "antireflect",
+  "antisymmetric",
+  "smooth",
+  "line",
+];
 const PAD_TYPES = [...EXTENSIONS, ...Object.keys(BACKGROUNDS)];
 
 /**
@@ -53,19 +64,34 @@ const PAD_TYPES = [...EXTENSIONS, ...Object.keys(BACKGROUNDS)];
 export const resamplePoly = define(
   "resamplePoly",
   ["x", "up", "down", "axis?", "window?", "padtype?", "cval?"],
-  (x: ArrayLike, up: number, down: number, axis?: number, window?: Window | ArrayLike, padtype?: Extension | keyof typeof BACKGROUNDS, cval?: number | null) => {
+  (
+    x: ArrayLike,
+    up: number,
+    down: number,
+    axis?: number,
+    window?: Window | ArrayLike,
+    padtype?: Extension | keyof typeof BACKGROUNDS,
+    cval?: number | null,
+  ) => {
     const [given, along] = linesOf(x, axis ?? 0);
     const ratio = [integer(up, "up", 1), integer(down, "down", 1)];
     const [more, fewer] = ratio.map((rate) => rate / greatestDivisor(ratio[0], ratio[1]));
-    const [rate, mode, fill] = [Math.max(more, fewer), PAD_TYPES[choice(padtype, "padtype", PAD_TYPES)], real(cval ?? 0, "cval")];
+    const [rate, mode, fill] = [
+      Math.max(more, fewer),
+      PAD_TYPES[choice(padtype, "padtype", PAD_TYPES)],
+      real(cval ?? 0, "cval"),
+    ];
     checkCount(rate, "steps up or down");
     if (isGiven(cval) && mode !== "constant") throw new RangeError('cval needs padtype "constant"');
     if (rate === 1) return swappedLast(copy(given), along);
     const shape = window ?? ["kaiser", 5];
-    const lowpass = isNamed(shape) ? firwin(20 * rate + 1, 1 / rate, { window: shape as Window }) : requireReal(coefficients(shape, "window"));
+    const lowpass = isNamed(shape)
+      ? firwin(20 * rate + 1, 1 / rate, { window: shape as Window })
+      : requireReal(coefficients(shape, "window"));
     checkConstant(lowpass, "window");
     const [type, count] = [floatTypeOf([given, lowpass]), Math.ceil((lengthOf(given) * more) / fewer)];
-    if (given.size === 0) return swappedLast(filled(Layout.of(replaced(given.shape, given.ndim - 1, count)), 0, type), along);
+    if (given.size === 0)
+      return swappedLast(filled(Layout.of(replaced(given.shape, given.ndim - 1, count)), 0, type), along);
     const lines = convert(given, workingType(type));
     const taps = multiply(convert(lowpass, realType(lines.type)), more);
     const resampled = (signal: NdArray, border: number): NdArray =>

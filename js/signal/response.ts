@@ -19,13 +19,19 @@ import { DESIGNED, positive, sections, stretch } from "./parameters.js";
 const FEW_TERMS = 16;
 
 /** The frequencies, and a function that evaluates there a polynomial in the unit delay, whose terms are on axis 0. */
-function frequencies(worN: unknown, whole: boolean, fs: unknown, includeNyquist: boolean): [w: NdArray, evaluate: (terms: NdArray) => NdArray] {
+function frequencies(
+  worN: unknown,
+  whole: boolean,
+  fs: unknown,
+  includeNyquist: boolean,
+): [w: NdArray, evaluate: (terms: NdArray) => NdArray] {
   const rate = positive(fs ?? 2 * Math.PI, "fs");
   const given = asArray(worN ?? 512);
   const count = given.ndim === 0 ? integer(worN ?? 512, "worN", 0) : undefined;
   // The number of steps that would go round the whole circle, or 0 for frequencies that are listed.
   const steps = count === undefined ? 0 : whole ? count : 2 * (includeNyquist ? count - 1 : count);
-  const w = count === undefined ? copy(requireReal(given), DESIGNED) : sequence(0, rate / Math.max(steps, 1), count, DESIGNED);
+  const w =
+    count === undefined ? copy(requireReal(given), DESIGNED) : sequence(0, rate / Math.max(steps, 1), count, DESIGNED);
   let delay: NdArray | undefined;
   const evaluate = (polynomial: NdArray): NdArray => {
     const terms = convert(polynomial, doubled(inexactType(polynomial.type)));
@@ -53,7 +59,14 @@ function polynomial(value: unknown, name: string): NdArray {
 export const freqz = define(
   "freqz",
   ["b", "a?", "worN?", "whole?", "*fs", "*includeNyquist"],
-  (b: ArrayLike, a?: ArrayLike, worN?: ArrayLike | null, whole?: boolean, fs?: number, includeNyquist?: boolean): [w: NdArray, h: NdArray] => {
+  (
+    b: ArrayLike,
+    a?: ArrayLike,
+    worN?: ArrayLike | null,
+    whole?: boolean,
+    fs?: number,
+    includeNyquist?: boolean,
+  ): [w: NdArray, h: NdArray] => {
     const [w, evaluate] = frequencies(worN, flag(whole, "whole"), fs, flag(includeNyquist, "includeNyquist"));
     return [w, divide(evaluate(polynomial(b, "b")), evaluate(polynomial(a ?? 1, "a")))];
   },
@@ -61,15 +74,15 @@ export const freqz = define(
 
 /** As `freqz`, for second-order sections. */
 export const freqzSos = define(
-"freqzSos",
-    ["sos", "worN?", "whole?", "fs?"],
-    (sos: ArrayLike, worN?: ArrayLike | null, whole?: boolean, fs?: number): [w: NdArray, h: NdArray] => {
-      const rows = sections(sos);
-      const [w, evaluate] = frequencies(worN, flag(whole, "whole"), fs, false);
-      const response = (row: NdArray): NdArray => divide(evaluate(stretch(row, 0, 3)), evaluate(stretch(row, 3)));
-      const responses = pieces(rows.length).map((i) => response(sliceAt(rows, 0, i)));
-      return [w, responses.reduce((total, each) => multiply(total, each))];
-    },
+  "freqzSos",
+  ["sos", "worN?", "whole?", "fs?"],
+  (sos: ArrayLike, worN?: ArrayLike | null, whole?: boolean, fs?: number): [w: NdArray, h: NdArray] => {
+    const rows = sections(sos);
+    const [w, evaluate] = frequencies(worN, flag(whole, "whole"), fs, false);
+    const response = (row: NdArray): NdArray => divide(evaluate(stretch(row, 0, 3)), evaluate(stretch(row, 3)));
+    const responses = pieces(rows.length).map((i) => response(sliceAt(rows, 0, i)));
+    return [w, responses.reduce((total, each) => multiply(total, each))];
+  },
 );
 
 /** The same as `freqzSos`. */

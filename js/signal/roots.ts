@@ -17,7 +17,7 @@ export function over(a: Complex, b: Complex): Complex {
 export function squareRoot(a: Complex): Complex {
   const larger = Math.sqrt((magnitude(a) + Math.abs(a.re)) / 2);
   const smaller = larger === 0 ? 0 : Math.abs(a.im) / (2 * larger);
-  const sign = a.im < 0 ? -1 : 1;
+  const sign = a.im < 0 || Object.is(a.im, -0) ? -1 : 1;
   return a.re >= 0 ? complex(larger, sign * smaller) : complex(smaller, sign * larger);
 }
 

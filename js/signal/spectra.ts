@@ -48,7 +48,9 @@ function weightsOf(window: unknown, nperseg: unknown, n: number): NdArray {
   const weights = requireReal(coefficients(window, "window"));
   if (weights.size > n) throw new RangeError(`a window of ${weights.size} does not fit in ${n} samples`);
   if (isGiven(nperseg) && integer(nperseg, "nperseg") !== weights.size)
-    throw new RangeError(`the window has ${weights.size} weights, but a segment has ${integer(nperseg, "nperseg")} samples`);
+    throw new RangeError(
+      `the window has ${weights.size} weights, but a segment has ${integer(nperseg, "nperseg")} samples`,
+    );
   return convert(weights, DESIGNED);
 }
 
@@ -68,7 +70,13 @@ function segmentsOf(lines: NdArray, weights: NdArray, options: Options): Segment
   const isDensity = choice(options.scaling, "scaling", ["density", "spectrum"]) === 0;
   const hop = size - overlap;
   const count = Math.floor((lengthOf(lines) - size) / hop) + 1;
-  const segments = sliced(slidingWindowView(convert(lines, type), size, -1), lines.ndim - 1, 0, count, count > 1 ? hop : 1);
+  const segments = sliced(
+    slidingWindowView(convert(lines, type), size, -1),
+    lines.ndim - 1,
+    0,
+    count,
+    count > 1 ? hop : 1,
+  );
   const norm = isDensity ? sqrt(multiply(sum(square(weights)), fs)) : absolute(sum(weights));
   const tapered = multiply(detrended(segments, options.detrend), convert(divide(weights, norm), realType(type)));
   return {
@@ -86,7 +94,11 @@ function medianBias(count: number): number {
   return bias;
 }
 
-function averaged({ frequencies, spectra, folded }: Segments, axis: number, byMedian: boolean): [f: NdArray, Pxx: NdArray] {
+function averaged(
+  { frequencies, spectra, folded }: Segments,
+  axis: number,
+  byMedian: boolean,
+): [f: NdArray, Pxx: NdArray] {
   const powers = squaredMagnitude(spectra);
   const typical = byMedian ? divide(median(powers, -2), medianBias(powers.shape[powers.ndim - 2])) : mean(powers, -2);
   return [frequencies, swappedLast(folded(typical), axis)];
@@ -95,8 +107,32 @@ function averaged({ frequencies, spectra, folded }: Segments, axis: number, byMe
 /** `[f, Pxx]`: the power spectrum along `axis`, averaged over segments that by default have 256 samples and overlap by half. */
 export const welch = define(
   "welch",
-  ["x", "fs?", "window?", "nperseg?", "noverlap?", "nfft?", "detrend?", "returnOnesided?", "scaling?", "axis?", "average?"],
-  (x: ArrayLike, fs?: number, window?: Window | ArrayLike, nperseg?: number | null, noverlap?: number | null, nfft?: number | null, detrend?: Detrend, returnOnesided?: boolean, scaling?: Scaling, axis?: number, average?: "mean" | "median") => {
+  [
+    "x",
+    "fs?",
+    "window?",
+    "nperseg?",
+    "noverlap?",
+    "nfft?",
+    "detrend?",
+    "returnOnesided?",
+    "scaling?",
+    "axis?",
+    "average?",
+  ],
+  (
+    x: ArrayLike,
+    fs?: number,
+    window?: Window | ArrayLike,
+    nperseg?: number | null,
+    noverlap?: number | null,
+    nfft?: number | null,
+    detrend?: Detrend,
+    returnOnesided?: boolean,
+    scaling?: Scaling,
+    axis?: number,
+    average?: "mean" | "median",
+  ) => {
     const [lines, along] = linesOf(x, axis ?? -1);
     const weights = weightsOf(window ?? "hann", nperseg, lengthOf(lines));
     const options = { fs, noverlap: noverlap ?? weights.size >> 1, nfft, detrend, returnOnesided, scaling };
@@ -108,7 +144,16 @@ export const welch = define(
 export const periodogram = define(
   "periodogram",
   ["x", "fs?", "window?", "nfft?", "detrend?", "returnOnesided?", "scaling?", "axis?"],
-  (x: ArrayLike, fs?: number, window?: Window | ArrayLike | null, nfft?: number | null, detrend?: Detrend, returnOnesided?: boolean, scaling?: Scaling, axis?: number) => {
+  (
+    x: ArrayLike,
+    fs?: number,
+    window?: Window | ArrayLike | null,
+    nfft?: number | null,
+    detrend?: Detrend,
+    returnOnesided?: boolean,
+    scaling?: Scaling,
+    axis?: number,
+  ) => {
     const [lines, along] = linesOf(x, axis ?? -1);
     const n = isGiven(nfft) ? Math.min(lengthOf(lines), integer(nfft, "nfft", 1)) : lengthOf(lines);
     const options = { fs, noverlap: 0, nfft, detrend, returnOnesided, scaling };
@@ -121,8 +166,32 @@ const MODES = ["psd", "complex", "magnitude", "angle", "phase"] as const;
 /** `[f, t, Sxx]`: the spectrum of each segment. Frequency takes the place of `axis`, and time is a new last axis. */
 export const spectrogram = define(
   "spectrogram",
-  ["x", "fs?", "window?", "nperseg?", "noverlap?", "nfft?", "detrend?", "returnOnesided?", "scaling?", "axis?", "mode?"],
-  (x: ArrayLike, fs?: number, window?: Window | ArrayLike, nperseg?: number | null, noverlap?: number | null, nfft?: number | null, detrend?: Detrend, returnOnesided?: boolean, scaling?: Scaling, axis?: number, mode?: (typeof MODES)[number]): [f: NdArray, t: NdArray, Sxx: NdArray] => {
+  [
+    "x",
+    "fs?",
+    "window?",
+    "nperseg?",
+    "noverlap?",
+    "nfft?",
+    "detrend?",
+    "returnOnesided?",
+    "scaling?",
+    "axis?",
+    "mode?",
+  ],
+  (
+    x: ArrayLike,
+    fs?: number,
+    window?: Window | ArrayLike,
+    nperseg?: number | null,
+    noverlap?: number | null,
+    nfft?: number | null,
+    detrend?: Detrend,
+    returnOnesided?: boolean,
+    scaling?: Scaling,
+    axis?: number,
+    mode?: (typeof MODES)[number],
+  ): [f: NdArray, t: NdArray, Sxx: NdArray] => {
     const [lines, along] = linesOf(x, axis ?? -1);
     const wanted = MODES[choice(mode, "mode", MODES)];
     const weights = weightsOf(window ?? ["tukey", 0.25], nperseg, lengthOf(lines));

@@ -101,10 +101,18 @@ function weightsAt(fit: Fit, basis: NdArray, position: number): NdArray {
 export const savgolCoeffs = define(
   "savgolCoeffs",
   ["windowLength", "polyorder", "deriv?", "delta?", "pos?", "use?"],
-  (windowLength: number, polyorder: number, deriv?: number, delta?: number, pos?: number | null, use?: "conv" | "dot") => {
+  (
+    windowLength: number,
+    polyorder: number,
+    deriv?: number,
+    delta?: number,
+    pos?: number | null,
+    use?: "conv" | "dot",
+  ) => {
     const fit = fitOf(windowLength, polyorder, deriv, delta);
     const position = real(pos ?? (fit.length - 1) / 2, "pos");
-    if (!(position >= 0 && position < fit.length)) throw new RangeError(`pos must be at least 0 and less than ${fit.length}, not ${position}`);
+    if (!(position >= 0 && position < fit.length))
+      throw new RangeError(`pos must be at least 0 and less than ${fit.length}, not ${position}`);
     const weights = weightsAt(fit, basisOf(fit), position);
     return choice(use, "use", ["conv", "dot"]) === 0 ? copy(backward(weights)) : weights;
   },
@@ -117,7 +125,16 @@ const EXTENSIONS = [undefined, "reflect", "edge", "constant", "wrap"] as const;
 export const savgolFilter = define(
   "savgolFilter",
   ["x", "windowLength", "polyorder", "deriv?", "delta?", "axis?", "mode?", "cval?"],
-  (x: ArrayLike, windowLength: number, polyorder: number, deriv?: number, delta?: number, axis?: number, mode?: (typeof MODES)[number], cval?: number) => {
+  (
+    x: ArrayLike,
+    windowLength: number,
+    polyorder: number,
+    deriv?: number,
+    delta?: number,
+    axis?: number,
+    mode?: (typeof MODES)[number],
+    cval?: number,
+  ) => {
     const [given, along] = linesOf(x, axis ?? -1);
     const fit = fitOf(windowLength, polyorder, deriv, delta);
     const [extension, fill] = [EXTENSIONS[choice(mode, "mode", MODES)], real(cval ?? 0, "cval")];

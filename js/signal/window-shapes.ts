@@ -7,7 +7,17 @@ import type { NdArray } from "../core/ndarray.js";
 import { complexPart } from "../core/views.js";
 import { ifft } from "../fft/index.js";
 import { kaiser } from "../ops/creation/windows.js";
-import { absolute, add, divide, maximum, multiply, power, sqrt, square, subtract } from "../ops/elementwise/arithmetic.js";
+import {
+  absolute,
+  add,
+  divide,
+  maximum,
+  multiply,
+  power,
+  sqrt,
+  square,
+  subtract,
+} from "../ops/elementwise/arithmetic.js";
 import { fromParts } from "../ops/elementwise/complex-parts.js";
 import { less } from "../ops/elementwise/logic.js";
 import { cos, exp, sin } from "../ops/elementwise/transcendental.js";
@@ -25,7 +35,9 @@ const wave = (x: NdArray, k = 1): NdArray => cos(multiply(x, k * Math.PI));
 
 /** The sum of `weights[k] * cos(k π x)`. */
 export function cosines(x: NdArray, weights: readonly number[]): NdArray {
-  return weights.slice(1).reduce((total, weight, k) => add(total, multiply(wave(x, k + 1), weight)), add(multiply(x, 0), weights[0]));
+  return weights
+    .slice(1)
+    .reduce((total, weight, k) => add(total, multiply(wave(x, k + 1), weight)), add(multiply(x, 0), weights[0]));
 }
 
 export function barthann(n: number): NdArray {
@@ -67,10 +79,14 @@ export function kaiserBesselDerived(n: number, beta: number): NdArray {
 export function taylor(n: number, sidelobes: number, decibels: number, isNormalized: boolean): NdArray {
   checkCount(sidelobes, "sidelobes", 1000);
   const a = Math.acosh(10 ** (decibels / 20)) / Math.PI;
-  const squaredZero = (k: number): number => (sidelobes ** 2 * (a * a + (k - 0.5) ** 2)) / (a * a + (sidelobes - 0.5) ** 2);
+  const squaredZero = (k: number): number =>
+    (sidelobes ** 2 * (a * a + (k - 0.5) ** 2)) / (a * a + (sidelobes - 0.5) ** 2);
   const harmonics = range(sidelobes).slice(1);
   const weight = (m: number): number =>
-    harmonics.reduce((total, k) => (total * (1 - (m * m) / squaredZero(k))) / (k === m ? 1 : 1 - (m / k) ** 2), m % 2 ? 1 : -1);
+    harmonics.reduce(
+      (total, k) => (total * (1 - (m * m) / squaredZero(k))) / (k === m ? 1 : 1 - (m / k) ** 2),
+      m % 2 ? 1 : -1,
+    );
   const weights = [1, ...harmonics.map(weight)];
   return divide(cosines(distances(n, n / 2), weights), isNormalized ? weights.reduce((x, y) => x + y) : 1);
 }
@@ -82,7 +98,9 @@ export function chebyshev(n: number, decibels: number): NdArray {
   const scale = Math.cosh(Math.acosh(10 ** (Math.abs(decibels) / 20)) / order);
   const spectrum = new Float64Array(n).map((_, k) => {
     const x = scale * Math.cos((Math.PI * k) / n);
-    return Math.abs(x) <= 1 ? Math.cos(order * Math.acos(x)) : Math.sign(x) ** order * Math.cosh(order * Math.acosh(Math.abs(x)));
+    return Math.abs(x) <= 1
+      ? Math.cos(order * Math.acos(x))
+      : Math.sign(x) ** order * Math.cosh(order * Math.acosh(Math.abs(x)));
   });
   // A delay of half the window centres it: the phase at k is -π k (n - 1) / n, whose whole turns are left out.
   const signed = designed(spectrum.map((value, k) => (k % 2 ? -value : value)));
@@ -94,7 +112,8 @@ export function chebyshev(n: number, decibels: number): NdArray {
 /** The first Slepian sequence, which is the leading eigenvector of a tridiagonal matrix. */
 export function slepian(n: number, bandwidth: number): NdArray {
   checkCount(n, "points");
-  if (!(bandwidth > 0 && bandwidth < n / 2)) throw new RangeError(`NW must lie between 0 and ${n / 2}, not at ${bandwidth}`);
+  if (!(bandwidth > 0 && bandwidth < n / 2))
+    throw new RangeError(`NW must lie between 0 and ${n / 2}, not at ${bandwidth}`);
   const cosine = Math.cos((2 * Math.PI * bandwidth) / n);
   const beside = (i: number): number => (i * (n - i)) / 2;
   const pivots = new Float64Array(n);
@@ -117,7 +136,8 @@ export function slepian(n: number, bandwidth: number): NdArray {
   const vector = new Float64Array(n).fill(1);
   for (let round = 0; round < 3; round++) {
     for (let i = 1; i < n; i++) vector[i] += (beside(i) * vector[i - 1]) / pivots[i - 1];
-    for (let i = n - 1; i >= 0; i--) vector[i] = (vector[i] + (i < n - 1 ? beside(i + 1) * vector[i + 1] : 0)) / pivots[i];
+    for (let i = n - 1; i >= 0; i--)
+      vector[i] = (vector[i] + (i < n - 1 ? beside(i + 1) * vector[i + 1] : 0)) / pivots[i];
   }
   // An even window has no point at its peak, and SciPy makes up for that.
   const peak = n % 2 === 0 ? (n * n) / (n * n + bandwidth) : 1;

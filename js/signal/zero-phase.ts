@@ -14,8 +14,18 @@ import { sum } from "../ops/reductions/reductions.js";
 import { cascadeLines, filterLines } from "./cascade.js";
 import { extended } from "./extension.js";
 import { lfilterZi, sosfiltZi } from "./filters.js";
-import { backward, coefficients, floatTypeOf, isGiven, lengthOf, linesOf, sections, stretch, swappedLast } from "./parameters.js";
 import { gustafsson } from "./gustafsson.js";
+import {
+  backward,
+  coefficients,
+  floatTypeOf,
+  isGiven,
+  lengthOf,
+  linesOf,
+  sections,
+  stretch,
+  swappedLast,
+} from "./parameters.js";
 
 const PAD_TYPES = ["odd", "even", "constant"] as const;
 const EXTENSIONS = ["antireflect", "reflect", "edge"] as const;
@@ -34,7 +44,8 @@ function thereAndBack(
   const [n, edge] = [lengthOf(x), padtype === null ? 0 : integer(padlen, "padlen", 0)];
   if (n <= edge) throw new RangeError(`the signal has ${n} samples, but needs more than padlen, which is ${edge}`);
   const floats = convert(x, workingType(type));
-  const signal = padtype === null ? floats : extended(floats, edge, edge, EXTENSIONS[choice(padtype, "padtype", PAD_TYPES)]);
+  const signal =
+    padtype === null ? floats : extended(floats, edge, edge, EXTENSIONS[choice(padtype, "padtype", PAD_TYPES)]);
   const turn = (lines: NdArray): NdArray => backward(pass(lines, convert(stretch(lines, 0, 1), doubled(type))));
   return copy(stretch(turn(turn(signal)), edge, n), type);
 }
@@ -43,7 +54,16 @@ function thereAndBack(
 export const filtfilt = define(
   "filtfilt",
   ["b", "a", "x", "axis?", "padtype?", "padlen?", "method?", "irlen?"],
-  (b: ArrayLike, a: ArrayLike, x: ArrayLike, axis?: number, padtype?: PadType, padlen?: number | null, method?: "pad" | "gust", irlen?: number | null) => {
+  (
+    b: ArrayLike,
+    a: ArrayLike,
+    x: ArrayLike,
+    axis?: number,
+    padtype?: PadType,
+    padlen?: number | null,
+    method?: "pad" | "gust",
+    irlen?: number | null,
+  ) => {
     const given = [coefficients(b, "b"), coefficients(a, "a")];
     const [lines, along] = linesOf(x, axis ?? -1);
     const type = floatTypeOf([...given, lines]);

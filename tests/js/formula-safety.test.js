@@ -15,6 +15,7 @@ function isReachable(text, variables) {
 }
 
 const KEPT_OUT = [
+  "signal",
   "config enableThreads runtime memory scope keep dispatch gpu offload evaluate NdArray ArraySpec toNdArray",
   "grad valueAndGrad vjp jvp jacfwd jacrev hessian customVjp vmap compile",
   "load loadSafetensors loadTable loadtxt save saveSafetensors savetxt savez savezCompressed",

@@ -24,6 +24,7 @@ const NOT_DIFFERENTIABLE = [
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
   "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",
   "mgrid ogrid fromstring diagIndicesFrom trilIndicesFrom triuIndicesFrom maskIndices",
+  "signal.butter signal.firwin signal.getWindow signal.savgolCoeffs",
   // Not operations on arrays.
   "setPrintoptions getPrintoptions printoptions",
   ...Object.keys(np.testing).map((name) => `testing.${name}`),

@@ -8,7 +8,7 @@ import { assertSameTree, looped } from "./support/transformed.js";
 
 /** The shapes of their results, in some of their cases, depend on values. */
 const SHAPED_BY_VALUES =
-  "get trimZeros unique union1d intersect1d setdiff1d setxor1d uniqueValues uniqueCounts uniqueInverse uniqueAll piecewise realIfClose".split(
+  "get trimZeros unique union1d intersect1d setdiff1d setxor1d uniqueValues uniqueCounts uniqueInverse uniqueAll piecewise realIfClose signal.findPeaks".split(
     " ",
   );
 /** Some of its cases lack full rank, which a recording assumes. */

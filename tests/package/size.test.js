@@ -15,6 +15,7 @@ const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
   linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
   random: ["random.defaultRng", "random"],
+  signal: ["signal.lfilter", "signal"],
   files: [
     "load",
     "loadSafetensors",

@@ -147,6 +147,29 @@ const SCIENTIFIC_ROWS = [
 ];
 
 const SCIENTIFIC_NAMESPACES = {
+  signal: [
+    ["lfilter sosfilt", "axis zi"],
+    ["lfilterZi sosfiltZi firwin"],
+    ["filtfilt", "axis padtype padlen method irlen"],
+    ["sosfiltfilt", "axis padtype padlen"],
+    ["butter", "btype analog output fs"],
+    ["freqz", "a worN whole"],
+    ["freqzSos sosfreqz", "worN whole fs"],
+    ["getWindow", "fftbins"],
+    ["welch", "fs window nperseg noverlap nfft detrend returnOnesided scaling axis average"],
+    ["spectrogram", "fs window nperseg noverlap nfft detrend returnOnesided scaling axis mode"],
+    ["periodogram", "fs window nfft detrend returnOnesided scaling axis"],
+    ["hilbert", "N axis"],
+    ["resample", "t axis window domain"],
+    ["resamplePoly", "axis window padtype cval"],
+    ["fftconvolve", "mode axes"],
+    ["detrend", "axis type bp"],
+    ["savgolFilter", "deriv delta axis mode cval"],
+    ["savgolCoeffs", "deriv delta pos use"],
+    ["findPeaks", "height threshold distance prominence width wlen relHeight plateauSize"],
+    ["peakProminences", "wlen"],
+    ["peakWidths", "relHeight prominenceData wlen"],
+  ],
   image: [["correlate2d", "mode"]],
   linalg: [
     ["cholesky det slogdet inv solve eig eigvals svdvals matrixPower multiDot matrixNorm vectorNorm"],

@@ -16,6 +16,7 @@ import {
   withArguments,
 } from "./calls.js";
 import { WITHOUT_PHASES } from "./phases.js";
+import { NP_SIGNAL, NP_SIGNAL_WITHOUT_RULE } from "./signal.js";
 
 const LINE = of([7]);
 const STACK = of([2, 3, 3]);
@@ -216,6 +217,7 @@ export const SCIENTIFIC = [
   ...ELEMENTWISE,
   ...STATISTICS,
   ...SIGNALS,
+  ...NP_SIGNAL,
   ...PRODUCTS,
   ...DECOMPOSITIONS,
   ...STRUCTURAL,
@@ -224,6 +226,7 @@ export const SCIENTIFIC = [
 
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
+  ...NP_SIGNAL_WITHOUT_RULE,
   ["linalg.eig linalg.eigvals", [[SQUARE]]],
   ["roots histogramBinEdges", [[V]]],
   ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],

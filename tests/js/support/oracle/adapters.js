@@ -36,6 +36,16 @@ function vectorize(name, ...args) {
 }
 
 export const ADAPTERS = {
+  // The properties are listed after the peaks in the order of their names, and the gain becomes an array.
+  "signal.findPeaks": (...args) => {
+    const [peaks, properties] = np.signal.findPeaks(...args);
+    const names = Object.keys(properties).sort();
+    return [peaks, ...names.map((name) => properties[name])];
+  },
+  "signal.butter": (...args) => {
+    const filter = np.signal.butter(...args);
+    return Array.isArray(filter) ? filter.map((part) => np.asarray(part)) : filter;
+  },
   ...Object.fromEntries(Object.entries(np.testing).map(([name, fn]) => [`testing.${name}`, holding(fn)])),
   vectorize,
   applyOverAxes: (name, ...rest) => np.applyOverAxes(CALLBACKS[name], ...rest),
