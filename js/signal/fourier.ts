@@ -9,26 +9,28 @@ import { sequence } from "../core/kernels.js";
 import { Layout, replaced, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, filled } from "../core/step.js";
-import { choice, integer } from "../core/values.js";
+import { Complex, choice, integer } from "../core/values.js";
 import { requireDimensions, sliced } from "../core/views.js";
 import { fft, fftfreq, fftshift, ifft, irfft, rfft } from "../fft/index.js";
 import { add, multiply, subtract } from "../ops/elementwise/arithmetic.js";
+import { fromParts } from "../ops/elementwise/complex-parts.js";
+import { resized } from "../ops/parameters/axes.js";
 import { requireReal } from "../ops/parameters/floats.js";
 import { joined } from "./extension.js";
 import { backward, DESIGNED, isGiven, lengthOf, linesOf, stretch, swappedLast } from "./parameters.js";
 import { isNamed, type Window, windowOf } from "./windows.js";
 
-/** In the first half of a spectrum of `n` frequencies, doubles each value that stands for its mirror image too. */
-export function withMirrorImages(half: NdArray, n: number): NdArray {
-  const mirrored = (n - 1) >> 1;
-  return joined(stretch(half, 0, 1), multiply(stretch(half, 1, mirrored), 2), stretch(half, mirrored + 1));
-}
-
 /** The analytic signal along `axis`, of length `N`. Its magnitude is the envelope, and its imaginary part the Hilbert transform. */
 export const hilbert = define("hilbert", ["x", "N?", "axis?"], (x: ArrayLike, N?: number | null, axis?: number) => {
   const [lines, along] = linesOf(x, axis ?? -1);
   const n = integer(N ?? lengthOf(lines), "N", 1);
-  return swappedLast(ifft(withMirrorImages(rfft(requireReal(lines), n), n), n), along);
+  // A quarter turn leaves nothing real of frequency 0 or of the highest, and `irfft` ignores the rest of those two.
+  const turned = irfft(multiply(rfft(requireReal(lines), n), new Complex(0, -1)), n);
+  const given = convert(resized(lines, lines.ndim - 1, n), turned.type);
+  return swappedLast(
+    fromParts((part) => (part === 0 ? given : turned)),
+    along,
+  );
 });
 
 /** A weight for each frequency: a window, the weights in the order of `fftfreq`, or a function of those frequencies. */
@@ -74,8 +76,8 @@ function resampleSpectrum(spectrum: NdArray, num: number): NdArray {
     return [multiply(highest, 0.5), zeros(num - n - 1), multiply(highest, 0.5)];
   };
   const pairs = (shared - 1) >> 1;
-  const resized = joined(stretch(spectrum, 0, pairs + 1), ...middle(), stretch(spectrum, n - pairs));
-  return ifft(multiply(resized, num / n));
+  const kept = joined(stretch(spectrum, 0, pairs + 1), ...middle(), stretch(spectrum, n - pairs));
+  return ifft(multiply(kept, num / n));
 }
 
 type Options = { axis?: Numeric; window?: SpectralWindow | null; domain?: "time" | "freq" };

@@ -33,16 +33,16 @@ function positionsOf(value: unknown, name: string): NdArray {
   return convert(floats, INT32);
 }
 
-/** The first and last position of each local maximum. */
+/** The middle, first and last position of each local maximum. */
 function plateausOf(x: NdArray): NdArray[] {
   requireValues(x);
   const room: Output = [Layout.of([(x.size >> 1) + 1]), INT32];
   let count = 0;
-  const edges = callKernel("findPeaks", [x], [room, room], (...addresses) => {
+  const lists = callKernel("findPeaks", [x], [room, room, room], (...addresses) => {
     count = kernels.run((signal) => signal.maxima(x.size, ...addresses));
     return count;
   });
-  return edges.map((edge) => asNumbers(stretch(edge, 0, count)));
+  return lists.map((list) => asNumbers(stretch(list, 0, count)));
 }
 
 /** A mask of the peaks that are left when each, from the highest down, removes those nearer than `distance`. */
@@ -137,6 +137,7 @@ class Candidates {
 
   keep(mask: NdArray): void {
     const kept = flatnonzero(mask);
+    if (kept.size === mask.size) return;
     this.peaks = take(this.peaks, kept);
     for (const [name, values] of Object.entries(this.properties))
       this.properties[name as Property] = take(values, kept);
@@ -179,8 +180,8 @@ export const findPeaks = define(
     plateauSize?: PeakLimits,
   ): [peaks: NdArray, properties: PeakProperties] => {
     const signal = signalOf(x);
-    const [leftEdges, rightEdges] = plateausOf(signal);
-    const found = new Candidates(asNumbers(rightShift(add(leftEdges, rightEdges), 1n)), signal.size);
+    const [middles, leftEdges, rightEdges] = plateausOf(signal);
+    const found = new Candidates(middles, signal.size);
     if (isGiven(plateauSize)) {
       const plateauSizes = add(subtract(rightEdges, leftEdges), 1);
       found.require("plateauSize", plateauSize, { plateauSizes, leftEdges, rightEdges }, plateauSizes);

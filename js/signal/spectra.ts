@@ -18,7 +18,7 @@ import { requireReal, squaredMagnitude } from "../ops/parameters/floats.js";
 import { mean, sum } from "../ops/reductions/reductions.js";
 import { slidingWindowView } from "../ops/shapes/shape.js";
 import { median } from "../ops/statistics/quantiles.js";
-import { withMirrorImages } from "./fourier.js";
+import { joined } from "./extension.js";
 import { coefficients, DESIGNED, isGiven, lengthOf, linesOf, positive, stretch, swappedLast } from "./parameters.js";
 import { isLinear, type Trend, withoutTrend } from "./trends.js";
 import { isNamed, type Window, windowOf } from "./windows.js";
@@ -60,6 +60,12 @@ function detrended(segments: NdArray, detrend: unknown): NdArray {
   const result = asArray(asUser(detrend as (segments: NdArray) => unknown, segments));
   if (sameShape(result.shape, segments.shape)) return result;
   throw new RangeError(`detrend must keep the shape ${showShape(segments.shape)}, but gave ${showShape(result.shape)}`);
+}
+
+/** In the first half of a spectrum of `n` frequencies, doubles each value that stands for its mirror image too. */
+function withMirrorImages(half: NdArray, n: number): NdArray {
+  const mirrored = (n - 1) >> 1;
+  return joined(stretch(half, 0, 1), multiply(stretch(half, 1, mirrored), 2), stretch(half, mirrored + 1));
 }
 
 function segmentsOf(lines: NdArray, weights: NdArray, options: Options): Segments {

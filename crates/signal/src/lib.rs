@@ -87,14 +87,14 @@ pub unsafe extern "C" fn resample(
     })
 }
 
-/// Counts the local maxima of `n` doubles, and lists their left and right edges in two `i32` arrays of `n / 2 + 1`.
+/// Counts the local maxima of `n` doubles, and lists their middles and edges in `i32` arrays of `n / 2 + 1`.
 ///
 /// # Safety
 /// Invariant S.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn maxima(n: usize, x: *const u8, left: *mut u8, right: *mut u8) -> i32 {
+pub unsafe extern "C" fn maxima(n: usize, x: *const u8, middle: *mut u8, left: *mut u8, right: *mut u8) -> i32 {
     // SAFETY: invariant S.
-    answer(Ok(unsafe { peaks::maxima(input(x, n), output(left, n / 2 + 1), output(right, n / 2 + 1)) }))
+    answer(Ok(unsafe { peaks::maxima(input(x, n), [middle, left, right].map(|list| output(list, n / 2 + 1))) }))
 }
 
 /// Marks in the bytes of `keep` the peaks that are not within `distance` of a higher one that is kept.

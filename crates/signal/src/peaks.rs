@@ -4,8 +4,8 @@ use numlane_link::error::{Result, range_error};
 use numlane_link::filled;
 use std::hint::select_unpredictable;
 
-/// Lists the edges of each run of equal samples that is above both its neighbours. It has no branch for noise to upset.
-pub fn maxima(x: &[f64], left: &mut [u32], right: &mut [u32]) -> usize {
+/// Lists each run of equal samples that is above both its neighbours. The search has no branch for noise to upset.
+pub fn maxima(x: &[f64], [middle, left, right]: [&mut [u32]; 3]) -> usize {
     // `start` is where the current run began, or 0 if the signal did not rise to it.
     let (mut count, mut start) = (0, 0);
     for (pair, i) in x.windows(2).zip(0..) {
@@ -13,6 +13,7 @@ pub fn maxima(x: &[f64], left: &mut [u32], right: &mut [u32]) -> usize {
         count += usize::from((pair[1] < pair[0]) & (start != 0));
         start = select_unpredictable(pair[1] > pair[0], i + 1, select_unpredictable(pair[1] == pair[0], start, 0));
     }
+    middle.iter_mut().zip(left[..count].iter().zip(right)).for_each(|(middle, (l, r))| *middle = l.midpoint(*r));
     count
 }
 
