@@ -23,6 +23,7 @@ const OPTIONAL = {
   nn: "js/nn/index.ts",
   random: "js/random/index.ts",
   signal: "js/signal/index.ts",
+  special: "js/special/index.ts",
   testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",
   "torch-optim": "js/torch/optim/index.ts",
