@@ -40,7 +40,9 @@ const BANDS = {
   bs: "bandstop",
 } as const;
 
-/** The frequencies that a filter lets through: `"lowpass"`, `"highpass"`, `"bandpass"`, `"bandstop"`, or a short form. */
+/**
+ * The frequencies that a filter lets through: `"lowpass"`, `"highpass"`, `"bandpass"`, `"bandstop"`, or a short form.
+ */
 export type Band = keyof typeof BANDS;
 
 /** Far beyond any order that double precision can realize. */
@@ -68,7 +70,9 @@ function analogRoots(order: number, band: (typeof BANDS)[Band], [low, high]: num
   return { zeros, poles: split(inverted(width / 2)), gain: 1 };
 }
 
-/** The bilinear transform `z = (1 + s) / (1 - s)`. The gain is raised a factor at a time, so that it cannot overflow. */
+/**
+ * The bilinear transform `z = (1 + s) / (1 - s)`. The gain is raised a factor at a time, so that it cannot overflow.
+ */
 function digitalRoots({ zeros, poles, gain }: Roots, order: number): Roots {
   const one = complex(1);
   const mapped = (root: Complex): Complex => over(plus(one, root), minus(one, root));
@@ -129,10 +133,9 @@ export const butter = define(
       );
     if (isAnalog && isGiven(fs)) throw new RangeError("an analog filter has no fs");
     const nyquist = isAnalog ? Number.POSITIVE_INFINITY : positive(fs ?? 2, "fs") / 2;
+    const fix = isAnalog || isGiven(fs) ? "" : "; for hertz, give fs";
     if (!edges.every((edge) => edge > 0 && edge < nyquist))
-      throw new RangeError(
-        `Wn must lie between 0 and ${nyquist}, not at ${describe(edges)}${isAnalog || isGiven(fs) ? "" : "; for hertz, give fs"}`,
-      );
+      throw new RangeError(`Wn must lie between 0 and ${nyquist}, not at ${describe(edges)}${fix}`);
     const analogous = analogRoots(
       order,
       band,

@@ -20,7 +20,10 @@ import { joined } from "./extension.js";
 import { backward, DESIGNED, isGiven, lengthOf, linesOf, stretch, swappedLast } from "./parameters.js";
 import { isNamed, type Window, windowOf } from "./windows.js";
 
-/** The analytic signal along `axis`, of length `N`. Its magnitude is the envelope, and its imaginary part the Hilbert transform. */
+/**
+ * The analytic signal along `axis`, of length `N`. Its magnitude is the envelope, and its imaginary part the Hilbert
+ * transform.
+ */
 export const hilbert = define("hilbert", ["x", "N?", "axis?"], (x: ArrayLike, N?: number | null, axis?: number) => {
   const [lines, along] = linesOf(x, axis ?? -1);
   const n = integer(N ?? lengthOf(lines), "N", 1);
@@ -91,7 +94,10 @@ export interface Resample {
   (x: ArrayLike, num: Numeric, t: null, ...rest: Rest): NdArray;
 }
 
-/** Resamples a periodic signal to `num` samples along `axis`, the first by default, by FFT. Given the times `t`, it gives `[y, t]`. */
+/**
+ * Resamples a periodic signal to `num` samples along `axis`, the first by default, by FFT. Given the times `t`, it
+ * gives `[y, t]`.
+ */
 export const resample = define(
   "resample",
   ["x", "num", "t?", "axis?", "window?", "domain?"],

@@ -1,5 +1,5 @@
-// Gustafsson's method for `filtfilt`. It picks the two first states by least squares, so that filtering forward and then
-// backward comes as close as it can to filtering backward and then forward.
+// Gustafsson's method for `filtfilt`. It picks the two first states by least squares, so that filtering forward and
+// then backward comes as close as it can to filtering backward and then forward.
 
 import { join } from "../core/assemble.js";
 import type { Type } from "../core/dtype.js";

@@ -12,7 +12,7 @@ import { contiguous, convert } from "../core/step.js";
 import { mapList, real } from "../core/values.js";
 import { requireDimensions, untracked } from "../core/views.js";
 import { add, clip, maximum, minimum, mod, multiply, subtract } from "../ops/elementwise/arithmetic.js";
-import { equal, greaterEqual, lessEqual, logicalAnd, rightShift } from "../ops/elementwise/logic.js";
+import { equal, greaterEqual, lessEqual, logicalAnd } from "../ops/elementwise/logic.js";
 import { flatnonzero, take } from "../ops/indexing/selection.js";
 import { requireReal } from "../ops/parameters/floats.js";
 import { argsort } from "../ops/sorting/sorting.js";
@@ -78,7 +78,10 @@ function widthsOf(x: NdArray, peaks: NdArray, relHeight: unknown, [prominences, 
   return [subtract(right, left), heights, left, right];
 }
 
-/** `[prominences, leftBases, rightBases]`: how far each peak rises above the higher of its bases, sought within `wlen` samples. */
+/**
+ * `[prominences, leftBases, rightBases]`: how far each peak rises above the higher of its bases, sought within `wlen`
+ * samples.
+ */
 export const peakProminences = define(
   "peakProminences",
   ["x", "peaks", "wlen?"],
@@ -93,7 +96,10 @@ function givenProminences(data: unknown, count: number): Prominences {
   return [requireReal(arrays[0]), positionsOf(arrays[1], "bases"), positionsOf(arrays[2], "bases")];
 }
 
-/** `[widths, widthHeights, leftIps, rightIps]`: each peak's width at `relHeight` of its prominence below its top, by default half. */
+/**
+ * `[widths, widthHeights, leftIps, rightIps]`: each peak's width at `relHeight` of its prominence below its top, by
+ * default half.
+ */
 export const peakWidths = define(
   "peakWidths",
   ["x", "peaks", "relHeight?", "prominenceData?", "wlen?"],
@@ -112,7 +118,9 @@ export const peakWidths = define(
   },
 );
 
-/** A least value, or `[least, most]` with `null` for no limit. A limit is a number, or an array as long as the signal. */
+/**
+ * A least value, or `[least, most]` with `null` for no limit. A limit is a number, or an array as long as the signal.
+ */
 export type PeakLimits = ArrayLike | readonly [least: ArrayLike | null, most: ArrayLike | null] | null;
 
 type Property =
@@ -164,7 +172,10 @@ class Candidates {
   }
 }
 
-/** `[peaks, properties]`: the positions of the local maxima of a vector that meet every condition given, and their measures. */
+/**
+ * `[peaks, properties]`: the positions of the local maxima of a vector that meet every condition given, and their
+ * measures.
+ */
 export const findPeaks = define(
   "findPeaks",
   ["x", "height?", "threshold?", "distance?", "prominence?", "width?", "wlen?", "relHeight?", "plateauSize?"],

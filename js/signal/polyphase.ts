@@ -23,7 +23,9 @@ import { kernels, kindOf } from "./kernels.js";
 import { backward, coefficients, floatTypeOf, isGiven, lengthOf, linesOf, swappedLast } from "./parameters.js";
 import { isNamed, type Window } from "./windows.js";
 
-/** `y[i] = Σ taps[offset + i * down - k * up] * x[k]` for `count` values of `i`. `taps` are real, and `x` is not empty. */
+/**
+ * `y[i] = Σ taps[offset + i * down - k * up] * x[k]` for `count` values of `i`. `taps` are real, and `x` is not empty.
+ */
 function polyphase(x: NdArray, taps: NdArray, up: number, down: number, offset: number, count: number): NdArray {
   if (isComplex(x.type)) return fromParts((part) => polyphase(complexPart(x, part), taps, up, down, offset, count));
   const [n, size, kind, lines] = [lengthOf(x), taps.size, kindOf(x.type), x.size / lengthOf(x)];

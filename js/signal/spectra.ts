@@ -110,7 +110,10 @@ function averaged(
   return [frequencies, swappedLast(folded(typical), axis)];
 }
 
-/** `[f, Pxx]`: the power spectrum along `axis`, averaged over segments that by default have 256 samples and overlap by half. */
+/**
+ * `[f, Pxx]`: the power spectrum along `axis`, averaged over segments that by default have 256 samples and overlap by
+ * half.
+ */
 export const welch = define(
   "welch",
   [

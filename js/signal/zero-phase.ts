@@ -50,7 +50,10 @@ function thereAndBack(
   return copy(stretch(turn(turn(signal)), edge, n), type);
 }
 
-/** `lfilter` forward and then backward: no delay, and the gain squared. `method: "gust"` fits the ends instead of padding. */
+/**
+ * `lfilter` forward and then backward: no delay, and the gain squared. `method: "gust"` fits the ends instead of
+ * padding.
+ */
 export const filtfilt = define(
   "filtfilt",
   ["b", "a", "x", "axis?", "padtype?", "padlen?", "method?", "irlen?"],

@@ -66,7 +66,8 @@ pub unsafe extern "C" fn filter(
     })
 }
 
-/// `y[i] = Σ h[offset + i * down - k * up] * x[k]`, from `[lines, n]` to `[lines, made]`. All three are of one real type.
+/// `y[i] = Σ h[offset + i * down - k * up] * x[k]`, from `[lines, n]` to `[lines, made]`. All three are of one real
+/// type.
 ///
 /// # Safety
 /// Invariant S. None of the counts is 0, and `offset` is a whole number.
@@ -76,12 +77,12 @@ pub unsafe extern "C" fn resample(
     kind: u32, taps: usize, lines: usize, n: usize, made: usize, up: usize, down: usize, offset: f64,
     h: *const u8, x: *const u8, y: *mut u8,
 ) -> i32 {
-    let rates = Rates { up, down, offset: offset as i64 };
+    let (rates, given, results) = (Rates { up, down, offset: offset as i64 }, lines * n, lines * made);
     // SAFETY: invariant S.
     done(unsafe {
         match kind {
-            FLOAT64 => polyphase::resample::<f64>(input(h, taps), rates, lines, input(x, lines * n), output(y, lines * made)),
-            FLOAT32 => polyphase::resample::<f32>(input(h, taps), rates, lines, input(x, lines * n), output(y, lines * made)),
+            FLOAT64 => polyphase::resample::<f64>(input(h, taps), rates, lines, input(x, given), output(y, results)),
+            FLOAT32 => polyphase::resample::<f32>(input(h, taps), rates, lines, input(x, given), output(y, results)),
             _ => Err(BadCode { what: "kind of signal", code: kind as usize }.into()),
         }
     })
@@ -121,7 +122,8 @@ pub unsafe extern "C" fn bases(
     done(unsafe { peaks::bases(input(x, n), input(peaks, count), reach, output(left, count), output(right, count)) })
 }
 
-/// Finds where `n` doubles fall to `heights` on each side of `count` peaks. Peaks and bases are `i32`, the rest doubles.
+/// Finds where `n` doubles fall to `heights` on each side of `count` peaks. Peaks and bases are `i32`, the rest
+/// doubles.
 ///
 /// # Safety
 /// Invariant S.
@@ -134,6 +136,7 @@ pub unsafe extern "C" fn crossings(
     // SAFETY: invariant S.
     done(unsafe {
         let bases = [input(left_bases, count), input(right_bases, count)];
-        peaks::crossings(input(x, n), input(peaks, count), input(heights, count), bases, output(left, count), output(right, count))
+        let (left, right) = (output(left, count), output(right, count));
+        peaks::crossings(input(x, n), input(peaks, count), input(heights, count), bases, left, right)
     })
 }

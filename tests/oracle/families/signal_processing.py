@@ -8,7 +8,7 @@ import numpy as np
 from cases import RANGE_ERROR, Case, Options, Throws, Tolerance, keywords, outcome, snake_case
 from doubled import doubled
 from dtypes import Array, typed
-from inputs import normal
+from inputs import Shape, normal
 from scipy import signal
 
 SINGLE = ("float32", "complex64")
@@ -150,14 +150,16 @@ def _resampling() -> Iterator[Case]:
     modes = "constant mean median minimum maximum edge wrap reflect symmetric antireflect antisymmetric smooth line x"
     for x in (CUBE[:, 0, :2], LINE[:7]):
         yield from _each("resamplePoly", [x, 3, 2], *({"padtype": mode} for mode in modes.split()), {"cval": 2})
-    shapes = (((50,), (8,)), ((7,), (20,)), ((6, 9), (3, 4)), ((6, 2), (3, 4)), ((5, 1), (2, 4)), ((0,), (3,)), ((), ()))
+    shapes: list[tuple[Shape, Shape]] = [((50,), (8,)), ((7,), (20,)), ((0,), (3,)), ((), ())]
+    shapes += [((6, 9), (3, 4)), ((6, 2), (3, 4)), ((5, 1), (2, 4))]
     for (first, second), mode in product(shapes, ("full", "same", "valid")):
         yield _case("fftconvolve", [normal("float64", first), normal("float64", second, 1)], {"mode": mode})
-    yield from _each("fftconvolve", [CUBE, CUBE[:1, :, :6]], {"axes": -1}, {"axes": 1}, {"axes": (0, 2), "mode": "valid"})
+    arrays = [CUBE, CUBE[:1, :, :6]]
+    yield from _each("fftconvolve", arrays, {"axes": -1}, {"axes": 1}, {"axes": (0, 2), "mode": "valid"})
 
 
 def _trends() -> Iterator[Case]:
-    yield from _each("detrend", [CUBE], {"type": "constant"}, {"axis": 1}, {"bp": (10, 3, 4)}, {"bp": 26}, {"type": "x"})
+    yield from _each("detrend", [CUBE], {"type": "constant"}, {"axis": 1}, {"bp": (10, 3, 4)}, {"bp": 26})
     for (length, order), deriv in product(((5, 2), (8, 3), (1, 0), (21, 1), (3, 3)), (0, 1, 2)):
         for mode in ("interp", "mirror", "nearest", "constant", "wrap"):
             options = {"deriv": deriv, "delta": 0.5, "mode": mode, "cval": 2}

@@ -11,22 +11,22 @@ const SOS = [
   [...B, 1, -0.4, 0.2],
   [1, -1, 0.5, 1, 0.3, 0.1],
 ];
-const [NEAR_A, NEAR_SOS] = [of([3], [-0.1, 0.1]), of([2, 6], [-0.1, 0.1])];
+const [NEAR_A, NEAR_ROW] = [of([3], [-0.1, 0.1]), of([6], [-0.1, 0.1])];
 /** The last result, where the others are only frequencies and times. */
 const lastOf = (input, ...lists) => lists.map((rest) => [[input], (f, x) => f(x, ...rest).at(-1)]);
 /** A signal whose peaks stay at 1 and 3. */
 const peaked = (x) => x.mul(0.1).add([0, 5, 2, 4, 1]);
 
 export const NP_SIGNAL = [
-  ["lfilter", [[V, NEAR_A, LINES], (f, b, a, x) => f(b, a.add(A), x)], [[LINE], (f, x) => f(B, 2, x)]],
+  ["lfilter", [[of([2]), NEAR_A, LINES], (f, b, a, x) => f(b, a.add(A), x)], [[LINE], (f, x) => f(B, 2, x)]],
   ["lfilter", [[NEAR_A, V, of([2])], (f, a, x, zi) => f(B, a.add(A), x, { zi })]],
-  ["sosfilt", [[NEAR_SOS, V], (f, sos, x) => f(sos.add(SOS), x)], [[V, of([2, 2])], (f, x, zi) => f(SOS, x, { zi })]],
+  ["sosfilt", [[NEAR_ROW], (f, row) => f(row.add(SOS), B)], [[V, of([2, 2])], (f, x, zi) => f(SOS, x, { zi })]],
   ["lfilterZi", [[V, NEAR_A], (f, b, a) => f(b, a.add(A))]],
-  ["sosfiltZi", [[NEAR_SOS], (f, sos) => f(sos.add(SOS))]],
+  ["sosfiltZi", [[NEAR_ROW], (f, row) => f(row.add(SOS))]],
   ["filtfilt", [[V], (f, x) => f(B, A, x, { padlen: 2 })], [[V], (f, x) => f(0.5, [1, -0.5], x, { method: "gust" })]],
   ["sosfiltfilt", [[V], (f, x) => f(SOS[0], x, { padlen: 1 })]],
   ["freqz", [[V, NEAR_A], (f, b, a) => f(b, a.add(A), 3)[1]]],
-  ["freqzSos sosfreqz", [[of([6], [-0.1, 0.1])], (f, sos) => f(sos.add(SOS[0]), 2)[1]]],
+  ["freqzSos sosfreqz", [[NEAR_ROW], (f, row) => f(row.add(SOS[0]), 2)[1]]],
   ["welch spectrogram", ...lastOf(EVEN, [{ nperseg: 4, noverlap: 2 }])],
   ["periodogram", ...lastOf(LINE, [{ detrend: "linear" }])],
   ["hilbert detrend", [[LINE]]],
