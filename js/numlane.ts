@@ -51,4 +51,5 @@ export * from "./ops/functional/iteration.js";
 export * from "./ops/functional/vectorize.js";
 export * from "./ops/inspection/array-spec.js";
 export type { Settings } from "./runtime/settings.js";
+export * as signal from "./signal/index.js";
 export * as testing from "./testing/index.js";
