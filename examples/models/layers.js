@@ -39,3 +39,15 @@ export function joinHeads(x) {
   const byToken = x.swapaxes(-2, -3);
   return byToken.reshape([...byToken.shape.slice(0, -2), -1]);
 }
+
+/**
+ * Lets every token attend to every other.
+ * @param {Weights} weights
+ * @param {string[]} names Of the layers that give the queries, the keys and the values.
+ * @param {np.NdArray} x
+ * @param {number} heads
+ */
+export function selfAttention(weights, names, x, heads) {
+  const [queries, keys, values] = names.map((name) => splitHeads(linear(weights, name, x), heads));
+  return joinHeads(np.nn.scaledDotProductAttention(queries, keys, values));
+}

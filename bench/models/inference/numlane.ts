@@ -2,12 +2,13 @@
 import * as np from "numlane";
 import { Gpt2 } from "../../../examples/models/gpt2.js";
 import type { Weights } from "../../../examples/models/layers.js";
+import { miniLm } from "../../../examples/models/minilm.js";
 import { resnet } from "../../../examples/models/resnet.js";
 import type { Floats, Integers } from "../data.js";
 import { fetchBytes, type Run } from "../job.js";
 import { toArray } from "../numlane.js";
-import { miniLm, whisperEncoder } from "./encoders.js";
 import { DISTILGPT2, image, sentence, spectrogram, TEXT } from "./inputs.js";
+import { whisperEncoder } from "./whisper.js";
 
 export { memory, start } from "../numlane.js";
 
