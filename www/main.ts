@@ -1,6 +1,7 @@
 // Shows the section that the address names, and loads each the first time it is wanted.
 
 import { element } from "./page/dom.js";
+import { untilDownloaded } from "./page/downloads.js";
 import { onFileDrop } from "./page/files.js";
 import { Notice } from "./page/notice.js";
 import type { Panel } from "./page/panel.js";
@@ -10,6 +11,7 @@ const SECTIONS = {
   photo: () => import("./photo/panel.js"),
   simulation: () => import("./simulation/panel.js"),
   training: () => import("./training/panel.js"),
+  search: () => import("./search/panel.js"),
   inspect: () => import("./inspect/panel.js"),
   benchmark: () => import("./benchmark/panel.js"),
   gpu: () => import("./gpu/panel.js"),
@@ -23,7 +25,8 @@ const panels = new Map<Section, Promise<Panel>>();
 async function load(section: Section): Promise<Panel> {
   const container = element(section, HTMLElement);
   container.inert = true;
-  const panel = await (await SECTIONS[section]()).mount();
+  const { mount } = await untilDownloaded<{ mount(): Panel | Promise<Panel> }>(SECTIONS[section]);
+  const panel = await mount();
   container.inert = false;
   return panel;
 }

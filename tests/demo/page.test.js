@@ -6,7 +6,7 @@ import { alerts, drawn, mounted, shows, startPlayground } from "./playground.js"
 const open = await startPlayground({ isolated: false });
 
 test("on a dark phone", async (t) => {
-  const phone = { viewport: { width: 320, height: 640 }, colorScheme: "dark", reducedMotion: "reduce" };
+  const phone = { viewport: { width: 320, height: 640 }, hasTouch: true, colorScheme: "dark", reducedMotion: "reduce" };
   const page = await open(t, "code", phone);
 
   await t.test("the keyboard passes through the editor", async () => {
@@ -28,7 +28,7 @@ test("on a dark phone", async (t) => {
 
   await t.test("the keyboard reaches every section, and each fits", async () => {
     await page.getByRole("link", { name: "Code" }).focus();
-    for (const section of ["code", "photo", "simulation", "training", "inspect", "benchmark", "gpu"]) {
+    for (const section of ["code", "photo", "simulation", "training", "search", "inspect", "benchmark", "gpu"]) {
       await page.keyboard.press("Enter");
       await mounted(page, section);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, section);
@@ -45,5 +45,78 @@ test("on a dark phone", async (t) => {
     await shows(page, "#simulation-backend", /Threads need a cross-origin-isolated page.*WebGPU found no graphics/);
     for (const name of ["threads", "WebGPU"]) assert.ok(await page.getByRole("radio", { name }).isDisabled());
     await shows(page, "#simulation-facts", "Step0");
+  });
+
+  await t.test("a stroke up the dish draws, and does not scroll", async () => {
+    await page.evaluate(() => scrollTo(0, 0));
+    const { x, y, width, height } = await page.locator("#simulation-canvas").boundingBox();
+    const session = await page.context().newCDPSession(page);
+    const touch = (type, ...heights) =>
+      session.send("Input.dispatchTouchEvent", { type, touchPoints: heights.map((y) => ({ x: x + width / 2, y })) });
+    await touch("touchStart", y + 0.9 * height);
+    for (const share of [0.7, 0.5, 0.3, 0.1]) await touch("touchMove", y + share * height);
+    await touch("touchEnd");
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  });
+
+  const isInSight = (target) =>
+    target.evaluate((found) => {
+      const { left, right, top, bottom } = found.getBoundingClientRect();
+      return [top + 3, bottom - 3].every((y) => found.contains(document.elementFromPoint((left + right) / 2, y)));
+    });
+
+  await t.test("a picture stays in sight of its last control", async () => {
+    const pictures = { Photo: "#photo-frame", Simulation: "#simulation-canvas", Training: "#training-canvas" };
+    for (const [name, picture] of Object.entries(pictures)) {
+      await page.getByRole("link", { name }).click();
+      const control = page.locator(`#${name.toLowerCase()} .controls :is(button, input)`).last();
+      await control.evaluate((found) => found.scrollIntoView({ block: "end" }));
+      assert.ok((await isInSight(control)) && (await isInSight(page.locator(picture))), name);
+    }
+  });
+
+  await t.test("a message comes into sight", async () => {
+    for (const name of ["Photo", "Inspect"]) {
+      await page.getByRole("link", { name }).click();
+      await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+      const chooser = page.locator(`#${name.toLowerCase()}-file`);
+      await chooser.setInputFiles({ name: "bad.npy", mimeType: "text/plain", buffer: Buffer.from("?") });
+      assert.ok(await isInSight(page.getByRole("alert")), name);
+    }
+  });
+});
+
+test("after a failed download", async (t) => {
+  const page = await open(t, "gpu");
+  const banner = page.locator("#download-failed");
+  /** Runs `act` while no script that matches `pattern` can be had, until the page has said so. */
+  async function without(pattern, act) {
+    await page.route(pattern, (route) => route.abort());
+    await act();
+    await banner.waitFor();
+    await page.unroute(pattern);
+  }
+  const visit = (name) => () => page.getByRole("link", { name }).click();
+
+  await t.test("a section's script is tried again when the visitor asks", async () => {
+    await without("**/*.js", visit("Inspect"));
+    await banner.getByText("Try again").dispatchEvent("click");
+    await page.getByText("Try a sample").click();
+    await shows(page, "#inspect-status", "3 arrays");
+    await banner.waitFor({ state: "hidden" });
+  });
+
+  await t.test("a worker is tried again unasked, and answers the calls that waited", async () => {
+    await without("**/*-worker.js", visit("Code"));
+    await shows(page, "#code-status", "Ran in");
+    await drawn(page);
+    await banner.waitFor({ state: "hidden" });
+    assert.deepEqual(await alerts(page), []);
+  });
+
+  await t.test("the page's first script leaves a way to reload", async () => {
+    await without("**/main.js", () => page.reload());
+    await banner.getByText("Reload the page").click();
+    await mounted(page, "code");
   });
 });

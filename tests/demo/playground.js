@@ -10,8 +10,11 @@ import { buildDemo } from "../../scripts/demo.js";
 
 const PATH = "/some/where/";
 
-/** Gives a function that opens a section for one test, which then fails on an uncaught error or a stray request. */
-export async function startPlayground({ flags, isolated } = {}) {
+/**
+ * Gives a function that opens a section for one test, which then fails on an uncaught error or a stray request.
+ * `mocked` lists the starts of other addresses, which the test answers itself.
+ */
+export async function startPlayground({ flags, isolated, mocked = [] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "numlane-playground-"));
   const [browser] = await Promise.all([launchChromium(flags), buildDemo(join(folder, PATH))]);
   const server = await serve({ folder, isolated });
@@ -27,7 +30,7 @@ export async function startPlayground({ flags, isolated } = {}) {
     page.on("pageerror", (error) => faults.push(error));
     page.on("request", (request) => {
       const url = request.url();
-      if (!url.startsWith(server.origin + PATH) && !url.startsWith("blob:")) faults.push(url);
+      if (![server.origin + PATH, "blob:", ...mocked].some((start) => url.startsWith(start))) faults.push(url);
     });
     t.after(async () => {
       await page.close();

@@ -1,13 +1,13 @@
 import type { DType, NdArray, Scalar } from "numlane";
 import * as np from "numlane";
-import { formatNumber } from "../page/format.js";
+import { digitsForDecimals, formatNumber } from "../page/format.js";
 import { type Figure, TABLE_WINDOW } from "./types.js";
 
-/** The digits that mean something in the narrow floats. Others get 8, as in NumPy. */
+/** The digits that mean something in the narrow floats. Others get 8 after the point, as in NumPy. */
 const DIGITS: Partial<Record<DType, number>> = { bfloat16: 3, float16: 4, float32: 7 };
 
 function formatCell(value: Scalar, dtype: DType): string {
-  if (typeof value === "number") return formatNumber(value, DIGITS[dtype] ?? 8);
+  if (typeof value === "number") return formatNumber(value, DIGITS[dtype] ?? digitsForDecimals(value, 8));
   if (typeof value !== "object") return String(value);
   return `${formatNumber(value.re, 4)} ${value.im < 0 ? "-" : "+"} ${formatNumber(Math.abs(value.im), 4)}j`;
 }

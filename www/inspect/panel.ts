@@ -1,38 +1,39 @@
 import { Viewer } from "../figures/viewer.js";
-import { element } from "../page/dom.js";
+import { element, make } from "../page/dom.js";
 import { onFileChosen } from "../page/files.js";
-import { formatBytes, formatCount } from "../page/format.js";
+import { formatBytes } from "../page/format.js";
 import { Notice } from "../page/notice.js";
 import type { Panel } from "../page/panel.js";
 import { type Connection, startWorker } from "../page/workers.js";
-import { readOptions, setUpOptions } from "./options.js";
+import { reword } from "./advice.js";
+import { FIELDS, readOptions, setUpOptions } from "./options.js";
 import type { Entry, Inspector } from "./worker.js";
 
 export function mount(): Panel {
   const place = element("inspect-viewer", HTMLElement);
   const status = element("inspect-status", HTMLOutputElement);
   const menu = element("inspect-array", HTMLSelectElement);
+  const help = element("inspect-help", HTMLDetailsElement);
   const options = element("inspect-options", HTMLFormElement);
-  const notice = new Notice(place);
+  const notice = new Notice(help);
 
   const startInspector = (): Connection<Inspector> => startWorker("inspect", notice.show);
   let inspector = startInspector();
   let current: File | undefined;
   let entries: Entry[] = [];
-  let viewer: Viewer | undefined;
+  let viewers: Viewer[] = [];
 
   function showSelected(): void {
-    const selected = entries[menu.selectedIndex];
-    viewer?.destroy();
-    viewer = selected && new Viewer(inspector.api, selected.id, selected);
-    if (viewer) place.append(viewer.element);
+    for (const viewer of viewers) viewer.destroy();
+    viewers = (entries[menu.selectedIndex]?.cards ?? []).map((card) => new Viewer(inspector.api, card.id, card));
+    place.append(...viewers.map((viewer) => viewer.element));
   }
 
-  function listArrays(arrays: Entry[]): void {
-    entries = arrays;
+  function list(found: Entry[]): void {
+    entries = found;
     menu.replaceChildren();
-    for (const { title } of arrays) menu.add(new Option(title));
-    menu.parentElement?.toggleAttribute("hidden", arrays.length < 2);
+    for (const { title } of found) menu.add(new Option(title));
+    menu.parentElement?.toggleAttribute("hidden", found.length < 2);
     showSelected();
   }
 
@@ -43,17 +44,19 @@ export function mount(): Panel {
       inspector = startInspector();
     }
     current = file;
-    listArrays([]);
+    list([]);
     notice.clear();
     status.value = `Reading ${file.name}…`;
     try {
-      const arrays = await inspector.api.open(file, readOptions(options));
-      const count = arrays.length === 1 ? "one array" : `${formatCount(arrays.length)} arrays`;
-      status.value = `${file.name}: ${count} in ${formatBytes(file.size)}`;
-      listArrays(arrays);
+      const { description, entries, notes } = await inspector.api.open(file, readOptions(options));
+      status.value = `${file.name}: ${description} in ${formatBytes(file.size)}`;
+      status.append(...notes.map((note) => make("span", { className: "note" }, note)));
+      list(entries);
     } catch (error) {
+      const message = reword((error as Error).message);
+      help.open ||= Object.keys(FIELDS).some((name) => message.includes(name));
       status.value = "No file is open.";
-      notice.show(`"${file.name}" could not be read. ${(error as Error).message}`);
+      notice.show(`"${file.name}" could not be read. ${message}`);
     }
   }
 
@@ -63,6 +66,8 @@ export function mount(): Panel {
     return read(file);
   }
 
+  // On a narrow screen the form would come between the file and its contents.
+  help.open = matchMedia("(min-width: 58rem)").matches;
   menu.addEventListener("change", showSelected);
   setUpOptions(options, () => current && read(current));
   onFileChosen(element("inspect-file", HTMLInputElement), open);

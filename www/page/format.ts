@@ -8,6 +8,12 @@ export function formatNumber(value: number, digits = 6): string {
   return String(Math.abs(value) >= 10 ** digits ? Math.round(value) : rounded);
 }
 
+/** The significant digits that reach `decimals` places after the point, within the 15 that a float64 is sure of. */
+export function digitsForDecimals(value: number, decimals: number): number {
+  const beforePoint = Math.max(0, Math.floor(Math.log10(Math.abs(value))) + 1);
+  return Math.min(15, beforePoint + decimals);
+}
+
 export function formatCount(count: number): string {
   return count.toLocaleString("en");
 }

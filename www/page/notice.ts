@@ -12,6 +12,7 @@ export class Notice {
   readonly show = (error: unknown): void => {
     this.element.textContent = error instanceof Error ? error.message : String(error);
     this.element.hidden = false;
+    this.element.scrollIntoView({ block: "nearest" });
   };
 
   clear(): void {

@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import { untilDownloaded } from "./downloads.js";
 
 export interface Connection<Api> {
   api: Remote<Api>;
@@ -6,13 +7,44 @@ export interface Connection<Api> {
   stop(): void;
 }
 
-/** Starts the worker of a section. The page's own thread never loads numlane, so no array work can freeze it. */
-export function startWorker<Api>(section: string, onError: (message: string) => void): Connection<Api> {
-  const worker = new Worker(new URL(`./${section}-worker.js`, import.meta.url), { type: "module" });
-  worker.addEventListener("error", (event) => {
-    event.preventDefault();
-    // A script that could not be fetched gives a plain Event.
-    onError(event.message ?? "A script could not be loaded. Check the connection, and reload the page.");
+/** Gives a worker once its scripts have all been downloaded and it answers. */
+function launch(url: URL, onError: (message: string) => void, signal: AbortSignal): Promise<Worker> {
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(url, { type: "module" });
+    signal.addEventListener("abort", () => {
+      worker.terminate();
+      reject(signal.reason);
+    });
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      // A script that could not be fetched gives a plain Event.
+      if (event.message === undefined) reject(new TypeError(`${url} could not be downloaded.`));
+      else onError(event.message);
+    });
+    // Asks Comlink for a property, and it answers even if there is none. A second `wrap` would close the worker's end
+    // when it is garbage collected.
+    worker.addEventListener("message", () => resolve(worker), { once: true });
+    worker.postMessage({ type: "GET", path: ["ready"] });
   });
-  return { api: wrap<Api>(worker), stop: () => worker.terminate() };
+}
+
+/**
+ * Starts the worker of a section. The page's own thread never loads numlane, so no array work can freeze it.
+ * Calls wait for the worker's download, however many tries that takes. `onError` gets what the worker fails to catch.
+ */
+export function startWorker<Api>(section: string, onError: (message: string) => void): Connection<Api> {
+  const url = new URL(`./${section}-worker.js`, import.meta.url);
+  const stopper = new AbortController();
+  const launched = untilDownloaded(() => launch(url, onError, stopper.signal), stopper.signal);
+  const whenLaunched = (use: (worker: Worker) => void): void => {
+    launched.then(use, () => {}).catch((error: Error) => onError(error.message));
+  };
+  launched.catch((error: Error) => stopper.signal.aborted || onError(error.message));
+
+  const api = wrap<Api>({
+    postMessage: (message, transfer = []) => whenLaunched((worker) => worker.postMessage(message, transfer)),
+    addEventListener: (type, listener) => whenLaunched((worker) => worker.addEventListener(type, listener)),
+    removeEventListener: (type, listener) => whenLaunched((worker) => worker.removeEventListener(type, listener)),
+  });
+  return { api, stop: () => stopper.abort() };
 }

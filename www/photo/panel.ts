@@ -10,7 +10,9 @@ import { startWorker } from "../page/workers.js";
 import source from "./filters.ts?text" with { type: "text" };
 import type { Darkroom } from "./worker.js";
 
-function download(canvas: HTMLCanvasElement, name: string): void {
+function download(picture: ImageData, name: string): void {
+  const canvas = make("canvas");
+  paint(canvas, picture);
   canvas.toBlob((blob) => {
     if (!blob) return;
     const href = URL.createObjectURL(blob);
@@ -32,6 +34,7 @@ export async function mount(): Promise<Panel> {
 
   let photo = { pixels: await darkroom.samplePicture(), reduced: false };
   let newest: File | undefined;
+  let opening: Promise<void> | undefined;
 
   const redraw = coalesce(async () => {
     const [{ pixels, reduced }, name, percent] = [photo, filter.value, strength.valueAsNumber];
@@ -46,21 +49,28 @@ export async function mount(): Promise<Panel> {
   const filter = new Choice(element("photo-filter", HTMLElement), await darkroom.filterNames, "Comic", update);
 
   /** After an error the last picture stays. */
-  const open = (file: File): Promise<void> =>
-    notice.attempt(async () => {
+  function open(file: File): void {
+    opening = notice.attempt(async () => {
       newest = file;
       const decoded = await darkroom.decodePhoto(file);
       if (file === newest) photo = decoded;
       await redraw();
     });
+  }
+
+  /** Filters the photo again, since the canvas can lag behind the controls. */
+  async function save(): Promise<void> {
+    const [name, percent] = [filter.value, strength.valueAsNumber];
+    await opening;
+    const { filtered } = await darkroom.filter(photo.pixels, name, percent / 100);
+    download(filtered, `${name.toLowerCase()}.png`);
+  }
 
   const divide = (): void => frame.style.setProperty("--divide", `${divider.value}%`);
   divider.addEventListener("input", divide);
   strength.addEventListener("input", update);
   onFileChosen(element("photo-file", HTMLInputElement), open);
-  element("photo-save", HTMLButtonElement).addEventListener("click", () =>
-    download(after, `${filter.value.toLowerCase()}.png`),
-  );
+  element("photo-save", HTMLButtonElement).addEventListener("click", () => save().catch(notice.show));
   divide();
   void update();
   return { open };

@@ -5,7 +5,7 @@ import { Notice } from "../page/notice.js";
 import { gpuObstacle, threadsObstacle } from "../page/obstacles.js";
 import type { Panel } from "../page/panel.js";
 import { Player } from "../page/player.js";
-import { startWorker } from "../page/workers.js";
+import { type Connection, startWorker } from "../page/workers.js";
 import { Meter } from "./meter.js";
 import type { Rates } from "./model.js";
 import source from "./model.ts?text" with { type: "text" };
@@ -26,7 +26,8 @@ const MOST_DROPS_A_FRAME = 8;
 export function mount(): Panel {
   const canvas = element("simulation-canvas", HTMLCanvasElement);
   const notice = new Notice(canvas);
-  const simulator = startWorker<Simulator>("simulation", notice.show).api;
+  const startSimulator = (): Connection<Simulator> => startWorker("simulation", notice.show);
+  let simulator = startSimulator();
   const meter = new Meter();
   showListing("simulation-source", source);
 
@@ -39,12 +40,14 @@ export function mount(): Panel {
     const order = { backend: backend.value, rates: PATTERNS[pattern.value], steps, restart };
     restarting = false;
     try {
-      const result = await simulator.advance({ ...order, drops: drops.splice(0).slice(-MOST_DROPS_A_FRAME) });
+      const result = await simulator.api.advance({ ...order, drops: drops.splice(0).slice(-MOST_DROPS_A_FRAME) });
       stepCount = (restart ? 0 : stepCount) + steps;
       paint(canvas, result.image);
       meter.record(result, stepCount, steps > 0);
     } catch (error) {
-      // A GPU that fails takes the dish with it.
+      // A GPU that fails takes the dish with it, and a worker may remember that a back end's download failed.
+      simulator.stop();
+      simulator = startSimulator();
       restarting = true;
       if (order.backend === "wasm") player.playing = false;
       backend.value = "wasm";
