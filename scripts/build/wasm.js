@@ -181,6 +181,7 @@ export async function buildWasm(name, fast) {
   // Only the build reads the tables.
   const unused = name === "core" ? ["--remove-exports=tables"] : [];
   // Engines compile a function when it is first called, and again when it is hot, so cold code is kept out of it.
+  // In the order of their names, the copies of a generic function lie side by side and compress better.
   const options = [
     "-O2",
     "--one-caller-inline-max-function-size=40",
