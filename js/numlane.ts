@@ -56,6 +56,7 @@ export { evaluate, type Variables } from "./formula/index.js";
 export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
 export type { GpuOptions } from "./gpu/session.js";
+export * as ndimage from "./ndimage/index.js";
 export * from "./ops/conversion/image-data.js";
 export type { Nested } from "./ops/conversion/reading.js";
 export { type ArrayJSON, fromJSON, fromTransferable, type TransferableArray } from "./ops/conversion/serialization.js";

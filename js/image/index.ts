@@ -160,3 +160,4 @@ export const spaceToDepth = blockMover("spaceToDepth", ([batch, rows, columns, d
 ]);
 
 export { correlate2d } from "./filtering.js";
+export { type ResizeMethod, resize } from "./resize.js";

@@ -19,6 +19,7 @@ const KEPT_OUT = [
   "grad valueAndGrad vjp jvp jacfwd jacrev hessian customVjp vmap compile",
   "load loadSafetensors loadTable loadtxt save saveSafetensors savetxt savez savezCompressed",
   "fromJSON fromTransferable fromImageData toImageData",
+  "ndimage",
   "array2string arrayRepr arrayStr baseRepr binaryRepr getPrintoptions printoptions setPrintoptions testing",
   "fromiter fromstring ndenumerate ndindex vectorize",
 ].flatMap((line) => line.split(" "));

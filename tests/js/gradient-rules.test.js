@@ -20,6 +20,10 @@ const NOT_DIFFERENTIABLE = [
   "bitwiseInvert bitwiseLeftShift bitwiseRightShift isreal iscomplex isrealobj iscomplexobj arrayEquiv isfortran",
   "mayShareMemory isdtype issubdtype commonType minScalarType einsumPath ndindex ndenumerate",
   "array2string arrayStr arrayRepr binaryRepr baseRepr",
+  "ndimage.binaryErosion ndimage.binaryDilation ndimage.binaryOpening ndimage.binaryClosing ndimage.label",
+  "ndimage.generateBinaryStructure",
+  // It asks only whether each element is zero.
+  "ndimage.distanceTransformEdt",
   // The result depends on no array's values.
   "empty emptyLike zeros zerosLike ones onesLike eye identity tri arange fromJSON fromTransferable",
   "indices trilIndices triuIndices frombuffer bartlett blackman hamming hanning kaiser fft.fftfreq fft.rfftfreq",

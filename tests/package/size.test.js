@@ -14,6 +14,7 @@ import { BUNDLERS } from "./bundlers.js";
 const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
   linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
+  ndimage: ["image.resize", "image", "ndimage"],
   random: ["random.defaultRng", "random"],
   files: [
     "load",
@@ -29,7 +30,7 @@ const NEEDED_BY = {
 };
 
 /** A formula can name any array function, so `evaluate` needs every module but that of files. */
-const NEEDED_BY_FORMULAS = ["fft", "linalg", "random"];
+const NEEDED_BY_FORMULAS = ["fft", "linalg", "ndimage", "random"];
 
 /** The names of `torch` that need the random module. */
 const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(

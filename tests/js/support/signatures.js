@@ -147,7 +147,10 @@ const SCIENTIFIC_ROWS = [
 ];
 
 const SCIENTIFIC_NAMESPACES = {
-  image: [["correlate2d", "mode"]],
+  image: [
+    ["correlate2d", "mode"],
+    ["resize", "method preserveAspectRatio antialias"],
+  ],
   linalg: [
     ["cholesky det slogdet inv solve eig eigvals svdvals matrixPower multiDot matrixNorm vectorNorm"],
     ["eigh eigvalsh", "UPLO"],
@@ -176,6 +179,25 @@ const SCIENTIFIC_NAMESPACES = {
     ["fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn", "s axes norm"],
     ["fftfreq rfftfreq", "d"],
     ["fftshift ifftshift", "axes"],
+  ],
+  ndimage: [
+    ["correlate convolve", "output mode cval origin"],
+    ["correlate1d convolve1d uniformFilter1d minimumFilter1d maximumFilter1d", "axis output mode cval origin"],
+    ["gaussianFilter", "order output mode cval truncate"],
+    ["gaussianFilter1d", "axis order output mode cval truncate"],
+    ["uniformFilter", "size output mode cval origin"],
+    ["medianFilter minimumFilter maximumFilter", "size footprint output mode cval origin"],
+    ["sobel", "axis output mode cval"],
+    ["mapCoordinates shift zoom", "output order mode cval prefilter"],
+    ["affineTransform", "offset outputShape output order mode cval prefilter"],
+    ["rotate", "axes reshape output order mode cval prefilter"],
+    ["splineFilter", "order output mode"],
+    ["splineFilter1d", "order axis output mode"],
+    ["binaryErosion binaryDilation", "structure iterations mask output borderValue origin bruteForce"],
+    ["binaryOpening binaryClosing", "structure iterations output origin mask borderValue bruteForce"],
+    ["generateBinaryStructure"],
+    ["label", "structure output"],
+    ["distanceTransformEdt", "sampling returnDistances returnIndices"],
   ],
 };
 

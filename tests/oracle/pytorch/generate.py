@@ -19,6 +19,7 @@ import optimizers
 import products
 import ranking
 import reductions
+import resizing
 import schedules
 import shapes
 import slopes
@@ -27,7 +28,7 @@ import torch
 
 FOLDER = Path(__file__).parent / "generated"
 FAMILIES = (creation, elementwise, gradients, graphs, indexing, products, ranking, reductions, shapes, slopes, tensors)
-NETWORKS = (examples, functional, initializers, layers, np_nn, optimizers, schedules)
+NETWORKS = (examples, functional, initializers, layers, np_nn, optimizers, resizing, schedules)
 
 
 def main() -> None:

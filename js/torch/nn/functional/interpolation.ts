@@ -6,6 +6,7 @@ import { checkCount } from "../../../core/list-limits.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { isNothing } from "../../../core/trees.js";
 import { expect, flag, mapList, real } from "../../../core/values.js";
+import { cubic, type Filter, filterTaps, type Tap, TRIANGLE } from "../../../image/taps.js";
 import * as np from "../../../numlane.js";
 import { asFloats } from "../../../ops/parameters/floats.js";
 import type { Tensor } from "../../tensor.js";
@@ -32,37 +33,10 @@ interface Resizing {
   readonly step: number;
 }
 
-type Tap = readonly [position: number, weight: number];
-
-const triangle = (distance: number): number => Math.max(1 - Math.abs(distance), 0);
-
-/** Keys's cubic kernel, whose slope at a distance of 1 is `a`. */
-function cubic(distance: number, a: number): number {
-  const d = Math.abs(distance);
-  if (d <= 1) return ((a + 2) * d - (a + 3)) * d * d + 1;
-  return d < 2 ? a * (((d - 5) * d + 8) * d - 4) : 0;
-}
-
 /** Taps that fall outside take the element at the edge. */
-function pointTaps(center: number, length: number, isCubic: boolean): Tap[] {
-  const first = Math.floor(center) - (isCubic ? 1 : 0);
-  return range(isCubic ? 4 : 2).map((k) => {
-    const distance = first + k - center;
-    return [Math.min(Math.max(first + k, 0), length - 1), isCubic ? cubic(distance, -0.75) : triangle(distance)];
-  });
-}
-
-/** As in Pillow: the kernel widens when shrinking, and the taps that fall inside share all the weight. */
-function antialiasedTaps(i: number, { from, step }: Resizing, isCubic: boolean): Tap[] {
-  const [center, width] = [step * (i + 0.5), Math.max(step, 1)];
-  const reach = (isCubic ? 2 : 1) * width;
-  const first = Math.max(Math.trunc(center - reach + 0.5), 0);
-  const weights = range(Math.min(Math.trunc(center + reach + 0.5), from) - first).map((k) => {
-    const distance = (first + k + 0.5 - center) / width;
-    return isCubic ? cubic(distance, -0.5) : triangle(distance);
-  });
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  return weights.map((weight, k) => [first + k, weight / total]);
+function pointTaps(center: number, length: number, { radius, weight }: Filter): Tap[] {
+  const first = Math.floor(center) - radius + 1;
+  return range(2 * radius).map((k) => [Math.min(Math.max(first + k, 0), length - 1), weight(first + k - center)]);
 }
 
 function areaTaps(i: number, { from, to }: Resizing): Tap[] {
@@ -142,13 +116,14 @@ export const interpolate = functional(
       );
     }
     const isCubic = chosen === "bicubic";
+    const filter = isCubic ? cubic(smooths ? -0.5 : -0.75) : TRIANGLE;
     const tapsOf = (i: number, resizing: Resizing): Tap[] => {
       const { from, to } = resizing;
       if (chosen === "area") return areaTaps(i, resizing);
       if (from === to && (smooths || !isCubic)) return [[i, 1]];
       const step = aligns ? (to > 1 ? (from - 1) / (to - 1) : 0) : resizing.step;
-      if (smooths) return antialiasedTaps(i, { from, to, step }, isCubic);
-      return pointTaps(aligns ? step * i : step * (i + 0.5) - 0.5, from, isCubic);
+      if (smooths) return filterTaps(filter, step * (i + 0.5), Math.max(step, 1), from);
+      return pointTaps(aligns ? step * i : step * (i + 0.5) - 0.5, from, filter);
     };
     const resized = (x: NdArray, resizing: Resizing, i: number): NdArray =>
       weightedSum(

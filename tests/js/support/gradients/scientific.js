@@ -15,6 +15,7 @@ import {
   V,
   withArguments,
 } from "./calls.js";
+import { IMAGES, IMAGES_WITHOUT_RULE } from "./images.js";
 import { WITHOUT_PHASES } from "./phases.js";
 
 const LINE = of([7]);
@@ -161,6 +162,7 @@ const DECOMPOSITIONS = [
 ];
 
 const STRUCTURAL = [
+  ...IMAGES,
   ["append", [[M, V]], [[M, M], (f, a, b) => f(a, b, 1)]],
   ["delete", ...withArguments(M, [1], [[0, 2], 1])],
   ["insert", [[M, S], (f, a, value) => f(a, [1, 1], value)], [[M, V], (f, a, row) => f(a, 1, row, 0)]],
@@ -224,6 +226,7 @@ export const SCIENTIFIC = [
 
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
+  ...IMAGES_WITHOUT_RULE,
   ["linalg.eig linalg.eigvals", [[SQUARE]]],
   ["roots histogramBinEdges", [[V]]],
   ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],

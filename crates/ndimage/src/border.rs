@@ -1,0 +1,66 @@
+//! What lies past the ends of an axis.
+
+use crate::array::Value;
+use crate::plan::Plan;
+use numlane_link::error::Result;
+
+/// Filters treat the two constant modes alike, and the two wrapping ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Reflect,
+    Constant,
+    Nearest,
+    Mirror,
+    Wrap,
+    GridConstant,
+    GridWrap,
+}
+
+use Mode::*;
+
+impl Mode {
+    /// The element that stands for `position`, or none where the constant does.
+    #[inline]
+    pub fn index(self, position: i64, len: usize) -> Option<usize> {
+        if (0..len as i64).contains(&position) { Some(position as usize) } else { self.outside(position, len as i64) }
+    }
+
+    #[inline(never)]
+    fn outside(self, position: i64, len: i64) -> Option<usize> {
+        let folded = |period: i64, last: i64| {
+            let phase = position.rem_euclid(period.max(1));
+            if phase < len { phase } else { last - phase }
+        };
+        Some(match self {
+            Constant | GridConstant => return None,
+            Nearest => position.clamp(0, len - 1),
+            Wrap | GridWrap => position.rem_euclid(len),
+            Reflect => folded(2 * len, 2 * len - 1),
+            Mirror => folded(2 * len - 2, 2 * len - 2),
+        } as usize)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Border {
+    pub mode: Mode,
+    pub constant: f64,
+}
+
+impl Border {
+    pub fn read(plan: &mut Plan) -> Result<Self> {
+        // In the order of `MODES` in js/ndimage/parameters.ts.
+        let mode = plan.choice("mode", &[Reflect, Constant, Nearest, Mirror, Wrap, GridConstant, GridWrap])?;
+        Ok(Self { mode, constant: plan.number() })
+    }
+
+    /// Fills the ends of a line. It has `before` positions, then `len` that are loaded, then `after`, each `lanes` wide.
+    pub fn extend<T: Value>(self, line: &mut [T], [before, len, after]: [usize; 3], lanes: usize) {
+        for position in (0..before).chain(before + len..before + len + after) {
+            let source = self.mode.index(position as i64 - before as i64, len);
+            for lane in 0..lanes {
+                line[position * lanes + lane] = source.map_or(T::of(self.constant), |i| line[(before + i) * lanes + lane]);
+            }
+        }
+    }
+}

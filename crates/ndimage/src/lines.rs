@@ -1,0 +1,131 @@
+//! Separable filters, as passes along one axis each.
+//!
+//! A pass loads a strip of neighbouring lines, its lanes, filters them in place, and stores them. So passes after the
+//! first work within the output, and need no second image.
+
+use crate::Call;
+use crate::array::{BLOCK, Value, block, greatest, least, scratch, zip};
+use crate::border::Border;
+use crate::spline;
+use numlane_link::error::Result;
+
+#[derive(Clone, Copy)]
+enum Filter {
+    Correlate,
+    Mean,
+    Minimum,
+    Maximum,
+    /// Its size is the spline's order.
+    Spline,
+}
+
+/// The values in a strip, which should stay in the second-level cache.
+const STRIP: usize = 40_000;
+
+/// The second array holds the weights of each correlation in turn.
+pub fn filter(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
+    use Filter::*;
+    let mut source = Some(&input);
+    let mut all_weights = second.elements::<f64>();
+    while !plan.is_empty() {
+        let filter = plan.choice("filter", &[Correlate, Mean, Minimum, Maximum, Spline])?;
+        let (len, inner, size, before) = (plan.count(), plan.count(), plan.count(), plan.count());
+        let border = Border::read(&mut plan)?;
+        let weights;
+        (weights, all_weights) = all_weights.split_at(if let Correlate = filter { size } else { 0 });
+        let symmetry = symmetry(weights);
+        let after = if let Spline = filter { 0 } else { size - 1 - before };
+        let padded = before + len + after;
+        let most_lanes = inner.min((STRIP / padded / BLOCK * BLOCK).max(if padded > STRIP { 4 } else { BLOCK }));
+        let mut strip = scratch::<f64>(padded + 1, most_lanes)?;
+        for start in (0..output.len).step_by(len * inner) {
+            for first in (0..inner).step_by(most_lanes) {
+                let lanes = most_lanes.min(inner - first);
+                // Whole rows follow one another, and are moved as one run.
+                let run = if lanes == inner { len * lanes } else { lanes };
+                for (i, values) in strip[before * lanes..][..len * lanes].chunks_mut(run).enumerate() {
+                    f64::load(source.unwrap_or(&output), start + i * inner + first, values);
+                }
+                border.extend(&mut strip, [before, len, after], lanes);
+                match filter {
+                    Correlate => correlate(&mut strip, len * lanes, lanes, weights, symmetry),
+                    Mean => {
+                        (0..lanes / 4).for_each(|i| mean::<4>(&mut strip[4 * i..], len, lanes, size));
+                        (lanes / 4 * 4..lanes).for_each(|i| mean::<1>(&mut strip[i..], len, lanes, size));
+                    }
+                    Minimum => extreme(&mut strip, padded, lanes, size, least),
+                    Maximum => extreme(&mut strip, padded, lanes, size, greatest),
+                    Spline => spline::prefilter(&mut strip, len, lanes, size, border.mode),
+                }
+                for (i, values) in strip[..len * lanes].chunks(run).enumerate() {
+                    f64::store(&mut output, start + i * inner + first, values);
+                }
+            }
+        }
+        source = None;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+enum Symmetry {
+    Even,
+    Odd,
+    Neither,
+}
+
+fn symmetry(weights: &[f64]) -> Symmetry {
+    let holds = |sign: f64| {
+        let mut pairs = weights.iter().zip(weights.iter().rev()).take(weights.len() / 2);
+        weights.len() % 2 == 1 && pairs.all(|(a, b)| (a - sign * b).abs() <= f64::EPSILON * a.abs().min(1.0))
+    };
+    match (holds(1.0), holds(-1.0)) {
+        (true, _) => Symmetry::Even,
+        (_, true) => Symmetry::Odd,
+        _ => Symmetry::Neither,
+    }
+}
+
+/// Each result replaces the first value of its window, which no later one reads.
+#[inline(never)]
+fn correlate(strip: &mut [f64], count: usize, lanes: usize, weights: &[f64], symmetry: Symmetry) {
+    let last = weights.len() - 1;
+    let first_term = if let Symmetry::Neither = symmetry { last } else { last / 2 };
+    for at in (0..count).step_by(BLOCK) {
+        let tap = |k: usize| block::<f64, BLOCK>(strip, at + k * lanes);
+        let mut sums = tap(first_term).map(|x| x * weights[first_term]);
+        let mut add = |values, weight: f64| sums = zip(sums, values, |sum, x| sum + x * weight);
+        let terms = weights[..first_term].iter().enumerate();
+        match symmetry {
+            Symmetry::Even => terms.for_each(|(k, &weight)| add(zip(tap(k), tap(last - k), |a, b| a + b), weight)),
+            Symmetry::Odd => terms.for_each(|(k, &weight)| add(zip(tap(k), tap(last - k), |a, b| a - b), weight)),
+            Symmetry::Neither => terms.for_each(|(k, &weight)| add(tap(k), weight)),
+        }
+        strip[at..][..BLOCK].copy_from_slice(&sums);
+    }
+}
+
+/// A running sum over `N` of the lanes.
+#[inline(never)]
+fn mean<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, size: usize) {
+    let mut sums = (0..size).fold([0.0; N], |sums, i| zip(sums, block(strip, i * lanes), |sum, x| sum + x));
+    for i in 0..len {
+        let change = zip(block(strip, (i + size) * lanes), block(strip, i * lanes), |new: f64, old| new - old);
+        strip[i * lanes..][..N].copy_from_slice(&sums.map(|sum| sum / size as f64));
+        sums = zip(sums, change, |sum, x| sum + x);
+    }
+}
+
+/// Each sweep doubles the window that a value stands for, so the time grows with the logarithm of `size`.
+#[inline(never)]
+fn extreme(strip: &mut [f64], padded: usize, lanes: usize, size: usize, pick: impl Fn(f64, f64) -> f64) {
+    let mut covered = 1;
+    while covered < size {
+        let step = covered.min(size - covered);
+        covered += step;
+        for at in (0..(padded + 1 - covered) * lanes).step_by(BLOCK) {
+            let picked: [f64; BLOCK] = zip(block(strip, at), block(strip, at + step * lanes), &pick);
+            strip[at..][..BLOCK].copy_from_slice(&picked);
+        }
+    }
+}

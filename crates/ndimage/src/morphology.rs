@@ -1,0 +1,111 @@
+//! Binary erosion, and dilation, which is the erosion of the background.
+
+use crate::Call;
+use crate::array::{Array, DType, greatest, least, scratch};
+use crate::border::Border;
+use crate::footprint::Window;
+use crate::rank::extreme;
+use numlane_link::error::{Result, out_of_memory};
+use numlane_link::{filled, range_error};
+
+/// Passes over the whole image are quicker than following the changes, until there have been about this many.
+const WHOLE_PASSES: u64 = 16;
+
+/// The second array holds the structure, and then the mask if there is one.
+pub fn erode(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
+    let (border, dilates, iterations) = (Border::read(&mut plan)?, plan.flag(), plan.number() as u64);
+    let window = Window::read(&mut plan, &|tap| second.elements::<u8>()[tap] != 0)?;
+    let mask = &second.elements::<u8>()[window.sizes.iter().product()..];
+    let erosion = Erosion { window, border, dilates, mask };
+    let result = output.elements_mut::<u8>();
+    erosion.pass(&input, result)?;
+    if iterations == 1 {
+        return Ok(());
+    }
+    let Window { sizes, before, taps, .. } = &erosion.window;
+    let has_centre = taps.contains(&sizes.iter().zip(before).fold(0, |flat, (size, at)| flat * size + at));
+    let mut previous = filled(0, result.len())?;
+    previous.copy_from_slice(input.elements());
+    // Without its centre a structure may cycle. Brent's method finds that with one saved image.
+    let mut saved = filled(2, if has_centre { 0 } else { result.len() })?;
+    let mut passes = 1;
+    while passes < iterations && *result != *previous {
+        if has_centre && passes >= WHOLE_PASSES {
+            return erosion.spread(&previous, result, iterations - passes);
+        }
+        if !has_centre && iterations == u64::MAX {
+            if *result == *saved {
+                return Err(range_error!("the result never settles; give a number of iterations"));
+            } else if passes.is_power_of_two() {
+                saved.copy_from_slice(result);
+            }
+        }
+        previous.copy_from_slice(result);
+        // SAFETY: `previous` has that many bytes, and is not touched during the pass.
+        erosion.pass(&unsafe { Array::new(previous.as_mut_ptr(), DType::Bool, result.len()) }, result)?;
+        passes += 1;
+    }
+    Ok(())
+}
+
+struct Erosion<'a> {
+    window: Window,
+    border: Border,
+    dilates: bool,
+    /// Where elements may change. Empty if they all may.
+    mask: &'a [u8],
+}
+
+impl Erosion<'_> {
+    #[inline(never)]
+    fn pass(&self, input: &Array, result: &mut [u8]) -> Result<()> {
+        let len = self.window.row_len();
+        let mut row = scratch(1, len)?;
+        row.fill(u8::from(!self.dilates));
+        self.window.each_row::<u8>(input, self.border, &mut |start, rows, starts| {
+            if self.dilates {
+                extreme(rows, starts, &mut row, len, greatest);
+            } else {
+                extreme(rows, starts, &mut row, len, least);
+            }
+            result[start..][..len].copy_from_slice(&row[..len]);
+        })?;
+        for ((new, &old), &may_change) in result.iter_mut().zip(input.elements()).zip(self.mask) {
+            *new = if may_change == 0 { old } else { *new };
+        }
+        Ok(())
+    }
+
+    /// Continues from the elements that the last pass changed, as only those whose windows hold one can change next.
+    fn spread(&self, previous: &[u8], result: &mut [u8], iterations: u64) -> Result<()> {
+        let Window { shape, lanes, sizes, before, taps } = &self.window;
+        let value = u8::from(self.dilates);
+        let push = |list: &mut Vec<usize>, at| list.try_reserve(1).map(|()| list.push(at)).map_err(|_| out_of_memory());
+        // The element whose window has `at` under `tap`.
+        let reader = |at: usize, mut tap: usize| {
+            let (mut rest, mut flat, mut stride) = (at / lanes, at % lanes, *lanes);
+            for axis in (0..shape.len()).rev() {
+                let position = (rest % shape[axis] + before[axis]).checked_sub(tap % sizes[axis]);
+                flat += position.filter(|&position| position < shape[axis])? * stride;
+                (rest, tap, stride) = (rest / shape[axis], tap / sizes[axis], stride * shape[axis]);
+            }
+            Some(flat)
+        };
+        let mut front = Vec::new();
+        (0..result.len()).filter(|&at| result[at] != previous[at]).try_for_each(|at| push(&mut front, at))?;
+        for _ in 0..iterations {
+            for changed in std::mem::take(&mut front) {
+                for at in taps.iter().filter_map(|&tap| reader(changed, tap)) {
+                    if result[at] != value && self.mask.get(at) != Some(&0) {
+                        result[at] = value;
+                        push(&mut front, at)?;
+                    }
+                }
+            }
+            if front.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
