@@ -2,7 +2,7 @@
 
 import { storeOut } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { BOOL, type DType, isComplex, parseDType, type Type } from "../core/dtype.js";
+import { BOOL, type DType, isComplex, isInteger, parseDType, type Type } from "../core/dtype.js";
 import { sameShape, showShape } from "../core/layout.js";
 import { checkCount } from "../core/list-limits.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
@@ -34,6 +34,11 @@ export function borderOf(mode: unknown, cval: unknown): Border {
 
 export function borderPlan({ mode, cval }: Border): number[] {
   return [MODES.indexOf(mode), cval];
+}
+
+/** `cval` as the dtype of `array` would hold it, if it is in range. */
+export function asElement(cval: number, array: NdArray): number {
+  return isInteger(array.type) ? Math.trunc(cval) : cval;
 }
 
 export function imageOf(input: ArrayLike): NdArray {

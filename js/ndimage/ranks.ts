@@ -10,7 +10,7 @@ import { borrow } from "../core/read.js";
 import { filled } from "../core/step.js";
 import { isNothing } from "../core/trees.js";
 import { runKernel } from "./kernels.js";
-import { borderOf, borderPlan, imageOf, type Mode, maskOf, type OutputLike, type PerAxis, perAxis, windowSize, withOutput } from "./parameters.js";
+import { asElement, borderOf, borderPlan, imageOf, type Mode, maskOf, type OutputLike, type PerAxis, perAxis, windowSize, withOutput } from "./parameters.js";
 import { boxPasses, runPasses } from "./passes.js";
 import { windowOf, windowPlan } from "./window.js";
 
@@ -46,7 +46,9 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
           return runPasses(array, boxPasses(kind, along, given?.shape ?? size, mode, cval, origin), type);
         const window = windowOf(given ?? box(size, along.length), "footprint", array.ndim, along, origin);
         const rank = rankAmong(count ?? window.values.size);
-        const plan = [...borderPlan(borderOf(mode, cval)), ...windowPlan(window, array.shape), rank];
+        const border = borderOf(mode, cval);
+        // Here SciPy takes the constant for an element of the image.
+        const plan = [...borderPlan({ ...border, cval: asElement(border.cval, array) }), ...windowPlan(window, array.shape), rank];
         return runKernel("footprint", array, window.values, plan, [array.layout.contiguous, type]);
       });
     },

@@ -1,6 +1,6 @@
 // Evaluates the spline through an array at other points.
 
-import { FLOAT32, FLOAT64, isInteger, strong, type Type, UINT8, workingType } from "../core/dtype.js";
+import { FLOAT32, FLOAT64, strong, type Type, UINT8, workingType } from "../core/dtype.js";
 import { Layout, product, range } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { contiguous, convert } from "../core/step.js";
@@ -8,7 +8,7 @@ import { flag } from "../core/values.js";
 import { arranged } from "../core/views.js";
 import { pad } from "../ops/editing/padding.js";
 import { counted, linear, runKernel, vectorOf } from "./kernels.js";
-import { type Border, borderOf, borderPlan } from "./parameters.js";
+import { asElement, type Border, borderOf, borderPlan } from "./parameters.js";
 import { coefficients, orderOf } from "./splines.js";
 
 /** In the order of `Mapping` in crates/ndimage/src/interpolate.rs, which says what numbers each takes. */
@@ -42,7 +42,7 @@ function prefiltered(array: NdArray, rank: number, { order, border, prefilters }
   if (!prefilters || order < 2 || array.size === 0) return [array, 0];
   const { mode, cval } = border;
   const widths = array.shape.map((_, axis) => (axis < rank ? [PADDING, PADDING] : [0, 0]));
-  const constantValues = isInteger(array.type) ? Math.trunc(cval) : cval;
+  const constantValues = asElement(cval, array);
   let source = array;
   if (mode === "nearest") source = pad(array, widths, "edge");
   if (mode === "grid-constant") source = pad(convert(array, FLOAT64), widths, { constantValues });

@@ -2,6 +2,7 @@
 
 use numlane_link::error::{Result, out_of_memory};
 use numlane_link::filled;
+use wide::u8x16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DType {
@@ -69,6 +70,16 @@ pub trait Value: Copy + Default + PartialOrd + Into<f64> {
     fn load(array: &Array, start: usize, values: &mut [Self]);
     /// Writes them. As in C, an integer dtype truncates and wraps.
     fn store(array: &mut Array, start: usize, values: &[Self]);
+
+    #[inline(always)]
+    fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        zip(a, b, least)
+    }
+
+    #[inline(always)]
+    fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        zip(a, b, greatest)
+    }
 }
 
 #[inline(always)]
@@ -142,6 +153,17 @@ impl Value for u8 {
     fn store(array: &mut Array, start: usize, values: &[Self]) {
         array.elements_mut()[start..][..values.len()].copy_from_slice(values);
     }
+
+    // The compiler does not vectorize these two by itself.
+    #[inline(always)]
+    fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        u8x16::new(a).min(u8x16::new(b)).to_array()
+    }
+
+    #[inline(always)]
+    fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        u8x16::new(a).max(u8x16::new(b)).to_array()
+    }
 }
 
 /// Writes values as interpolation does: an integer dtype rounds halves away from zero, and saturates.
@@ -175,8 +197,7 @@ pub const BLOCK: usize = 16;
 
 #[inline(always)]
 pub fn block<T: Copy, const N: usize>(values: &[T], at: usize) -> [T; N] {
-    let values = &values[at..][..N];
-    std::array::from_fn(|i| values[i])
+    values[at..][..N].as_chunks().0[0]
 }
 
 #[inline(always)]

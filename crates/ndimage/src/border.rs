@@ -59,7 +59,8 @@ impl Border {
         for position in (0..before).chain(before + len..before + len + after) {
             let source = self.mode.index(position as i64 - before as i64, len);
             for lane in 0..lanes {
-                line[position * lanes + lane] = source.map_or(T::of(self.constant), |i| line[(before + i) * lanes + lane]);
+                line[position * lanes + lane] =
+                    source.map_or(T::of(self.constant), |i| line[(before + i) * lanes + lane]);
             }
         }
     }

@@ -38,7 +38,13 @@ pub fn transform(Call { input, mut plan, mut output, .. }: Call) -> Result<()> {
 
 /// Also moves the flat positions in `nearest`, unless that is empty.
 #[inline(never)]
-fn squared_distances(input: &[u8], shape: &[usize], sampling: &[f64], squared: &mut [f64], nearest: &mut [i32]) -> Result<()> {
+fn squared_distances(
+    input: &[u8],
+    shape: &[usize],
+    sampling: &[f64],
+    squared: &mut [f64],
+    nearest: &mut [i32],
+) -> Result<()> {
     squared.iter_mut().zip(input).for_each(|(to, &x)| *to = if x == 0 { 0.0 } else { f64::INFINITY });
     let mut inner = input.len();
     for (&len, &step) in shape.iter().zip(sampling) {
@@ -48,7 +54,8 @@ fn squared_distances(input: &[u8], shape: &[usize], sampling: &[f64], squared: &
             let places = (line / inner * len * inner + line % inner..).step_by(inner).take(len).enumerate();
             sites.clear();
             for (i, at) in places.clone().filter(|&(_, at)| squared[at] < f64::INFINITY) {
-                let site = Site { position: i as f64, squared: squared[at], flat: nearest.get(at).copied().unwrap_or(0) };
+                let site =
+                    Site { position: i as f64, squared: squared[at], flat: nearest.get(at).copied().unwrap_or(0) };
                 while let [.., u, v] = sites[..] {
                     let (a, b) = ((v.position - u.position) * step, (site.position - v.position) * step);
                     let is_hidden = (a + b) * v.squared - b * u.squared - a * site.squared - a * b * (a + b) > 0.0;

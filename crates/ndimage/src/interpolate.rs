@@ -181,12 +181,17 @@ fn sum<T: Copy + Into<f64>>(grid: &Grid, source: &[T], taps: &[Taps], values: &m
             }
             let mut total = 0.0;
             for term in 0..count.pow(rank as u32 - 1) {
-                let base = taps_of(point, rank - 1, count, term).fold(lane, |at, (offset, _)| at.saturating_add(offset));
+                let base =
+                    taps_of(point, rank - 1, count, term).fold(lane, |at, (offset, _)| at.saturating_add(offset));
                 let row = source.get(base..).unwrap_or_default();
                 let mut terms = [0.0; MOST_TAPS];
                 let terms = &mut terms[..count];
-                terms.iter_mut().zip(&last.offsets).for_each(|(x, &at)| *x = row.get(at).map_or(constant, |&x| x.into()));
-                taps_of(point, rank - 1, count, term).for_each(|(_, weight)| terms.iter_mut().for_each(|x| *x *= weight));
+                terms
+                    .iter_mut()
+                    .zip(&last.offsets)
+                    .for_each(|(x, &at)| *x = row.get(at).map_or(constant, |&x| x.into()));
+                taps_of(point, rank - 1, count, term)
+                    .for_each(|(_, weight)| terms.iter_mut().for_each(|x| *x *= weight));
                 total = terms.iter().zip(&last.weights).fold(total, |total, (x, weight)| total + x * weight);
             }
             *value = total;

@@ -51,7 +51,8 @@ pub fn label(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
                     if touched != seen && touched != 0 && x != skipped {
                         seen = touched;
                         let found = root(&mut parents, touched);
-                        let (low, high) = if label == 0 { (found, found) } else { (found.min(label), found.max(label)) };
+                        let (low, high) =
+                            if label == 0 { (found, found) } else { (found.min(label), found.max(label)) };
                         parents[high as usize] = low;
                         label = low;
                     }

@@ -52,13 +52,19 @@ const KERNELS: [fn(Call) -> Result<()>; 8] = [
 /// `plan` has `plan_len` numbers. After the kernel's code it gives the dtype and length of each array, which must be
 /// true of `input`, `second` and `output`. The output overlaps nothing else.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn run(input: *mut u8, second: *mut u8, output: *mut u8, plan: *const f64, plan_len: usize) -> i32 {
+pub unsafe extern "C" fn run(
+    input: *mut u8,
+    second: *mut u8,
+    output: *mut u8,
+    plan: *const f64,
+    plan_len: usize,
+) -> i32 {
     // SAFETY: the caller vouches for the plan's length.
     let mut plan = Plan::new(unsafe { std::slice::from_raw_parts(plan, plan_len) });
     let call = move || {
         let kernel = plan.choice("kernel", &KERNELS)?;
-        // SAFETY: the caller vouches for each dtype and length.
         let mut array = |address| -> Result<Array> {
+            // SAFETY: the caller vouches for each dtype and length.
             Ok(unsafe { Array::new(address, decode("dtype", &array::DTYPES, plan.count())?, plan.count()) })
         };
         let (input, second, output) = (array(input)?, array(second)?, array(output)?);

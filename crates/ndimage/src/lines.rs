@@ -4,7 +4,7 @@
 //! first work within the output, and need no second image.
 
 use crate::Call;
-use crate::array::{BLOCK, Value, block, greatest, least, scratch, zip};
+use crate::array::{BLOCK, Value, block, scratch, zip};
 use crate::border::Border;
 use crate::spline;
 use numlane_link::error::Result;
@@ -53,8 +53,8 @@ pub fn filter(Call { input, mut plan, second, mut output }: Call) -> Result<()> 
                         (0..lanes / 4).for_each(|i| mean::<4>(&mut strip[4 * i..], len, lanes, size));
                         (lanes / 4 * 4..lanes).for_each(|i| mean::<1>(&mut strip[i..], len, lanes, size));
                     }
-                    Minimum => extreme(&mut strip, padded, lanes, size, least),
-                    Maximum => extreme(&mut strip, padded, lanes, size, greatest),
+                    Minimum => extreme(&mut strip, padded, lanes, size, f64::least),
+                    Maximum => extreme(&mut strip, padded, lanes, size, f64::greatest),
                     Spline => spline::prefilter(&mut strip, len, lanes, size, border.mode),
                 }
                 for (i, values) in strip[..len * lanes].chunks(run).enumerate() {
@@ -118,13 +118,19 @@ fn mean<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, size: usize
 
 /// Each sweep doubles the window that a value stands for, so the time grows with the logarithm of `size`.
 #[inline(never)]
-fn extreme(strip: &mut [f64], padded: usize, lanes: usize, size: usize, pick: impl Fn(f64, f64) -> f64) {
+fn extreme(
+    strip: &mut [f64],
+    padded: usize,
+    lanes: usize,
+    size: usize,
+    pick: impl Fn([f64; BLOCK], [f64; BLOCK]) -> [f64; BLOCK],
+) {
     let mut covered = 1;
     while covered < size {
         let step = covered.min(size - covered);
         covered += step;
         for at in (0..(padded + 1 - covered) * lanes).step_by(BLOCK) {
-            let picked: [f64; BLOCK] = zip(block(strip, at), block(strip, at + step * lanes), &pick);
+            let picked = pick(block(strip, at), block(strip, at + step * lanes));
             strip[at..][..BLOCK].copy_from_slice(&picked);
         }
     }

@@ -1,7 +1,7 @@
 //! Binary erosion, and dilation, which is the erosion of the background.
 
 use crate::Call;
-use crate::array::{Array, DType, greatest, least, scratch};
+use crate::array::{Array, DType, Value, scratch};
 use crate::border::Border;
 use crate::footprint::Window;
 use crate::rank::extreme;
@@ -64,9 +64,9 @@ impl Erosion<'_> {
         row.fill(u8::from(!self.dilates));
         self.window.each_row::<u8>(input, self.border, &mut |start, rows, starts| {
             if self.dilates {
-                extreme(rows, starts, &mut row, len, greatest);
+                extreme(rows, starts, &mut row, len, u8::greatest);
             } else {
-                extreme(rows, starts, &mut row, len, least);
+                extreme(rows, starts, &mut row, len, u8::least);
             }
             result[start..][..len].copy_from_slice(&row[..len]);
         })?;

@@ -1,6 +1,6 @@
 //! The element of a given rank in each window of a row.
 
-use crate::array::{BLOCK, Value, block, greatest, least, scratch, zip};
+use crate::array::{BLOCK, Value, block, scratch};
 use crate::footprint::Window;
 use numlane_link::error::Result;
 
@@ -11,9 +11,17 @@ pub enum Selector<T> {
     Least,
     Greatest,
     /// Comparators that are applied to many windows at once, with no branches.
-    Network { rank: usize, comparators: Vec<[u16; 2]>, wires: Vec<[T; WIDE]> },
+    Network {
+        rank: usize,
+        comparators: Vec<[u16; 2]>,
+        wires: Vec<[T; WIDE]>,
+    },
     /// A sorted window. At each step, the first tap of each run along the row leaves it and one past the last enters.
-    Sliding { rank: usize, runs: Vec<[usize; 2]>, sorted: Vec<i64> },
+    Sliding {
+        rank: usize,
+        runs: Vec<[usize; 2]>,
+        sorted: Vec<i64>,
+    },
 }
 
 impl<T: Value> Selector<T> {
@@ -42,8 +50,8 @@ impl<T: Value> Selector<T> {
     pub fn select(&mut self, window: &Window, rows: &[T], starts: &[usize], results: &mut [T]) {
         let len = window.row_len();
         match self {
-            Self::Least => extreme(rows, starts, results, len, least),
-            Self::Greatest => extreme(rows, starts, results, len, greatest),
+            Self::Least => extreme(rows, starts, results, len, T::least),
+            Self::Greatest => extreme(rows, starts, results, len, T::greatest),
             Self::Network { rank, comparators, wires } => {
                 for at in (0..len).step_by(WIDE) {
                     wires.iter_mut().zip(starts).for_each(|(wire, start)| *wire = block(rows, start + at));
@@ -76,19 +84,25 @@ impl<T: Value> Selector<T> {
 }
 
 /// Fills `len` results, and the rest of their last block, with what `pick` keeps of all the taps.
-pub fn extreme<T: Value>(rows: &[T], starts: &[usize], results: &mut [T], len: usize, pick: impl Fn(T, T) -> T) {
+pub fn extreme<T: Value>(
+    rows: &[T],
+    starts: &[usize],
+    results: &mut [T],
+    len: usize,
+    pick: impl Fn([T; BLOCK], [T; BLOCK]) -> [T; BLOCK],
+) {
     for at in (0..len).step_by(BLOCK) {
         let mut taps = starts.iter().map(|start| block::<T, BLOCK>(rows, start + at));
         if let Some(first) = taps.next() {
-            results[at..][..BLOCK].copy_from_slice(&taps.fold(first, |best, values| zip(best, values, &pick)));
+            results[at..][..BLOCK].copy_from_slice(&taps.fold(first, &pick));
         }
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn order<T: Value>(low: &mut [T; WIDE], high: &mut [T; WIDE]) {
-    for (a, b) in low.iter_mut().zip(high) {
-        (*a, *b) = (least(*a, *b), greatest(*b, *a));
+    for (a, b) in low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0) {
+        (*a, *b) = (T::least(*a, *b), T::greatest(*b, *a));
     }
 }
 

@@ -67,7 +67,10 @@ impl<F: Float> Taps<F> {
             let pairs;
             (pairs, *numbers) = numbers[1..].split_at(2 * numbers[0] as usize);
             ends[i + 1] = ends[i] + pairs.len() / 2;
-            all[ends[i]..].iter_mut().zip(pairs.chunks(2)).for_each(|(tap, pair)| *tap = (pair[0] as usize, F::of(pair[1])));
+            all[ends[i]..]
+                .iter_mut()
+                .zip(pairs.chunks(2))
+                .for_each(|(tap, pair)| *tap = (pair[0] as usize, F::of(pair[1])));
         }
         ends.truncate(len + 1);
         Ok(Self { ends, all })
@@ -120,7 +123,10 @@ fn resize_in<F: Float>(Call { input, mut plan, second, mut output }: Call) -> Re
             }
             sum_across(&sums, &across, &mut result, channels);
             if has_alpha {
-                scale_colours(&mut result[..new_len], |alpha| if alpha > F::of(0.0) { F::of(1.0) / alpha } else { F::of(0.0) });
+                scale_colours(
+                    &mut result[..new_len],
+                    |alpha| if alpha > F::of(0.0) { F::of(1.0) / alpha } else { F::of(0.0) },
+                );
             }
             F::store(&mut output, (image * new_height + new_row) * new_len, &mut result[..new_len]);
         }

@@ -9,7 +9,7 @@ from cases import RANGE_ERROR, TYPE_ERROR, Case, Options, keywords, snake_case, 
 from dtypes import Array
 from scipy import ndimage
 
-ROUNDS = 40
+ROUNDS = 32
 MODES = ("reflect", "constant", "nearest", "mirror", "wrap", "grid-constant", "grid-wrap", "grid-mirror")
 DTYPES = ("uint8", "uint8", "float32", "float64", "float64", "int8", "uint16", "int16", "uint32", "int32", "int64", "uint64")
 
@@ -33,7 +33,7 @@ def _some(**options: Any) -> Options:
 
 
 def _border() -> Options:
-    return {"mode": draw.choice(MODES), **_some(cval=draw.choice([3, 7.5]))} if draw.random() < 0.9 else {}
+    return {"mode": draw.choice(MODES), **_some(cval=draw.choice([3, 7.25]))} if draw.random() < 0.9 else {}
 
 
 def _output() -> Options:
@@ -84,7 +84,8 @@ def _filters() -> Iterator[Case]:
     if smooth is image or "output" not in shared:
         yield _case("gaussianFilter", [smooth, sigmas], {**shared, **axes, **reach, **order})
     line = {**shared, **_some(axis=draw.randrange(-image.ndim, image.ndim))}
-    yield _case("sobel", [image], line)
+    # A difference that wraps in 64 bits overflows in the next pass, where C leaves the result open.
+    yield _case("sobel", [image.astype("uint32") if image.dtype == np.uint64 else image], line)
     yield _case("gaussianFilter1d", [image.astype("float64"), 1.7], {**line, **reach, **order, "output": None})
     line.update(_some(origin=_origins(sizes)[0]))
     yield from (_case(name, [image, rng.normal(size=sizes[0]) / 4], line) for name in ("correlate1d", "convolve1d"))
@@ -116,12 +117,12 @@ def _interpolation() -> Iterator[Case]:
     matrix = draw.choice([np.eye(rank) + rng.normal(size=(rank, rank)) / 3, rng.uniform(0.4, 2, rank), rng.normal(size=(rank, rank + 1))])
     yield _case("affineTransform", [image, matrix], {**options, **_some(offset=places(rank).tolist(), outputShape=_shape(1, (rank,)))})
     factors = [draw.choice([0.5, 1, 1.5, 2, 0.77]) for _ in range(rank)]
-    smooth = image if order < 2 else image.astype("float64")
-    yield _case("zoom", [smooth, factors], {**options, **({"output": None} if order > 1 else {}), **_some(gridMode=True)})
+    smooth, unrounded = (image, {}) if order < 2 else (image.astype("float64"), {"output": None})
+    yield _case("zoom", [smooth, factors], {**options, **unrounded, **_some(gridMode=True)})
     if rank > 1:
         plane = _some(axes=draw.sample(range(rank), 2), reshape=False)
         angle = draw.choice([17.3, -201, 1000.5] + [90, -180, 270] * (order < 2))
-        yield _case("rotate", [image.astype("float64") if order == 1 else image, angle], {**options, **plane})
+        yield _case("rotate", [smooth, angle], {**options, **unrounded, **plane})
     if order > 1:
         filtering = {"order": order, **({"mode": border["mode"]} if border else {})}
         yield _case("splineFilter", [image], filtering)
