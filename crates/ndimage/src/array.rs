@@ -1,8 +1,9 @@
 //! Arrays in C order, of any real dtype. Kernels convert a run of elements at a time, and so are written once.
 
+use bytemuck::cast;
 use numlane_link::error::{Result, out_of_memory};
 use numlane_link::filled;
-use wide::u8x16;
+use wide::{f64x2, u8x16};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DType {
@@ -70,16 +71,9 @@ pub trait Value: Copy + Default + PartialOrd + Into<f64> {
     fn load(array: &Array, start: usize, values: &mut [Self]);
     /// Writes them. As in C, an integer dtype truncates and wraps.
     fn store(array: &mut Array, start: usize, values: &[Self]);
-
-    #[inline(always)]
-    fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
-        zip(a, b, least)
-    }
-
-    #[inline(always)]
-    fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
-        zip(a, b, greatest)
-    }
+    /// These two use vectors by name, as the compiler would often make branches of them.
+    fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK];
+    fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK];
 }
 
 #[inline(always)]
@@ -138,6 +132,16 @@ impl Value for f64 {
             F64 => array.elements_mut()[start..][..values.len()].copy_from_slice(values),
         }
     }
+
+    #[inline(always)]
+    fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        cast(zip::<f64x2, { BLOCK / 2 }>(cast(a), cast(b), |a, b| a.fast_min(b)))
+    }
+
+    #[inline(always)]
+    fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
+        cast(zip::<f64x2, { BLOCK / 2 }>(cast(a), cast(b), |a, b| a.fast_max(b)))
+    }
 }
 
 /// For arrays of bytes only, where a vector holds eight times as many.
@@ -154,15 +158,14 @@ impl Value for u8 {
         array.elements_mut()[start..][..values.len()].copy_from_slice(values);
     }
 
-    // The compiler does not vectorize these two by itself.
     #[inline(always)]
     fn least(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
-        u8x16::new(a).min(u8x16::new(b)).to_array()
+        u8x16::from(a).min(u8x16::from(b)).to_array()
     }
 
     #[inline(always)]
     fn greatest(a: [Self; BLOCK], b: [Self; BLOCK]) -> [Self; BLOCK] {
-        u8x16::new(a).max(u8x16::new(b)).to_array()
+        u8x16::from(a).max(u8x16::from(b)).to_array()
     }
 }
 

@@ -78,8 +78,7 @@ impl<'a> Grid<'a> {
                             let [a, b, c] = [0, 1, 2].map(|k| self.numbers[3 * axis + k]);
                             if axis < last {
                                 self.locate(axis, &[(index[axis] as f64 + a) * b + c], taps);
-                                let same = taps[0];
-                                taps[..SPAN.min(width - first)].fill(same);
+                                repeat_first(&mut taps[..SPAN.min(width - first)], self.order + 1);
                             }
                             // The last axis has the same taps in every row.
                             if axis < last || start > first {
@@ -124,11 +123,21 @@ impl<'a> Grid<'a> {
             }
             let x = if order % 2 == 0 { x + 0.5 } else { x };
             let first = i64::from(x.floor() as i32) - (order / 2) as i64;
-            taps.weights[..=order].copy_from_slice(&spline::weights(order, x - x.floor())[..=order]);
-            for (offset, position) in taps.offsets[..=order].iter_mut().zip(first..) {
-                *offset = tap_mode.index(position, len).map_or(OUTSIDE, |i| i * stride);
+            for (k, &weight) in spline::weights(order, x - x.floor())[..order + 1].iter().enumerate() {
+                taps.offsets[k] = tap_mode.index(first + k as i64, len).map_or(OUTSIDE, |i| i * stride);
+                taps.weights[k] = weight;
             }
         }
+    }
+}
+
+/// Copies field by field, because a whole `Taps` would go through `memory.copy`, which is a call into the engine.
+#[inline(never)]
+fn repeat_first(taps: &mut [Taps], count: usize) {
+    let [first, rest @ ..] = taps else { return };
+    rest.iter_mut().for_each(|own| own.is_inside = first.is_inside);
+    for (k, (&offset, &weight)) in first.offsets.iter().zip(&first.weights).enumerate().take(count) {
+        rest.iter_mut().for_each(|own| (own.offsets[k], own.weights[k]) = (offset, weight));
     }
 }
 

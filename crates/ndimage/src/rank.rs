@@ -54,7 +54,9 @@ impl<T: Value> Selector<T> {
             Self::Greatest => extreme(rows, starts, results, len, T::greatest),
             Self::Network { rank, comparators, wires } => {
                 for at in (0..len).step_by(WIDE) {
-                    wires.iter_mut().zip(starts).for_each(|(wire, start)| *wire = block(rows, start + at));
+                    for (wire, start) in wires.iter_mut().zip(starts) {
+                        *wire = block(rows, start + at);
+                    }
                     for pair in comparators.iter() {
                         if let Ok([low, high]) = wires.get_disjoint_mut(pair.map(usize::from)) {
                             order(low, high);

@@ -3,32 +3,40 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inChild } from "../support/in-child.js";
 
-/** Counts the growth of wasm memory, which never shrinks, and every buffer made for an array that left it. */
-function extraCopies(np, { name, args }) {
-  const call = (image) => (np.ndimage[name] ?? np.image[name])(image, ...args).compute();
-  const frame = np.full([1080, 1920, 4], 200, "uint8").compute();
-  let bufferBytes = 0;
-  globalThis.ArrayBuffer = new Proxy(ArrayBuffer, {
-    construct(original, [bytes]) {
-      bufferBytes += bytes;
-      return new original(bytes);
+/**
+ * Counts, in frames, every array that each call computes and every byte that its kernels allocate. The size of wasm
+ * memory would not do, as it grows by several frames at a time.
+ */
+function extraCopies(np, calls) {
+  let allocated = 0;
+  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+    construct(original, [module, imports]) {
+      const sideAllocate = (bytes, align) => {
+        allocated += bytes;
+        return imports.core.sideAllocate(bytes, align);
+      };
+      return new original(module, imports.core ? { ...imports, core: { ...imports.core, sideAllocate } } : imports);
     },
   });
-  const before = np.memory().heapBytes;
-  const result = call(frame);
-  const { heapBytes } = np.memory();
-  return { copies: (heapBytes - before + bufferBytes) / frame.nbytes, least: result.nbytes / frame.nbytes };
+  const frame = np.full([1080, 1920, 4], 200, "uint8").compute();
+  return calls.map(([name, ...args]) => {
+    const before = np.memory().computedBytes;
+    allocated = 0;
+    (np.ndimage[name] ?? np.image[name])(frame, ...args).compute();
+    return { arrays: (np.memory().computedBytes - before) / frame.nbytes, scratch: allocated / frame.nbytes };
+  });
 }
 
-for (const [name, ...args] of [
+const CALLS = [
   ["gaussianFilter", 3, { axes: [0, 1] }],
   ["resize", [1079, 1921], "lanczos3"],
   ["resize", [2, 1900]],
-]) {
-  test(`${name}(frame, ${JSON.stringify(args)}) takes under two copies of a 1080p RGBA frame`, (t) => {
-    const { copies, least } = inChild(extraCopies, { input: { name, args } }).output;
-    t.diagnostic(`${copies.toFixed(2)} copies`);
-    assert.ok(copies < 2, `it took ${copies} copies`);
-    assert.ok(copies > least - 0.5, "the result was not counted");
-  });
-}
+];
+
+test("a blur or a resize of a 1080p RGBA frame takes under two copies of it", (t) => {
+  for (const [i, { arrays, scratch }] of inChild(extraCopies, { input: CALLS }).output.entries()) {
+    const report = `${JSON.stringify(CALLS[i])}: ${arrays.toFixed(2)} in arrays and ${scratch.toFixed(2)} of scratch`;
+    t.diagnostic(report);
+    assert.ok(arrays > 0 && scratch > 0 && arrays + scratch < 2, report);
+  }
+});
