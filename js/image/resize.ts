@@ -76,7 +76,9 @@ function resampled(array: NdArray, taps: readonly Tap[][][], hasAlpha: boolean):
   const weights = packed(taps);
   const apply = (x: NdArray): NdArray => runKernel("resize", x, weights, plan, [Layout.of(shape), array.type]);
   if (hasAlpha) return apply(array);
-  return linear(array, weights, apply, (g) => resampled(g, [transposed(taps[0], rows), transposed(taps[1], columns)], false));
+  return linear(array, weights, apply, (g) =>
+    resampled(g, [transposed(taps[0], rows), transposed(taps[1], columns)], false),
+  );
 }
 
 /**
@@ -87,7 +89,14 @@ function resampled(array: NdArray, taps: readonly Tap[][][], hasAlpha: boolean):
 export const resize = define(
   "resize",
   ["images", "size", "method?", "preserveAspectRatio?", "antialias?", "*hasAlpha"],
-  (images: ArrayLike, size: readonly number[], method?: ResizeMethod, preserveAspectRatio?: boolean, antialias?: boolean, hasAlpha?: boolean) => {
+  (
+    images: ArrayLike,
+    size: readonly number[],
+    method?: ResizeMethod,
+    preserveAspectRatio?: boolean,
+    antialias?: boolean,
+    hasAlpha?: boolean,
+  ) => {
     const array = requireDimensions(requireReal(asArray(images)), 2);
     const chosen = METHODS[choice(method, "method", METHODS)];
     if (array.type === BOOL && chosen !== "nearest") throw new TypeError('a bool image needs the method "nearest"');
@@ -100,7 +109,8 @@ export const resize = define(
     for (const length of [...from, ...to]) checkCount(length, "pixels along a side", MOST_PIXELS);
     const hasFour = array.ndim > 2 && array.shape.at(-1) === 4;
     const isRgba = flag(hasAlpha, "hasAlpha", hasFour && strong(array.type) === UINT8);
-    if (isRgba && !hasFour) throw new RangeError(`hasAlpha needs 4 channels, but the shape is ${showShape(array.shape)}`);
+    if (isRgba && !hasFour)
+      throw new RangeError(`hasAlpha needs 4 channels, but the shape is ${showShape(array.shape)}`);
     const antialiases = flag(antialias, "antialias", true);
     if (sameShape(from, to)) return copy(array);
     const taps = from.map((length, i) => tapsOf(length, to[i], chosen, antialiases));

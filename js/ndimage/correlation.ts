@@ -9,18 +9,38 @@ import { convert } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
 import { withConstantBorder, ZEROS } from "./borders.js";
 import { linear, runKernel } from "./kernels.js";
-import { type Border, borderOf, borderPlan, imageOf, type Mode, type OutputLike, type PerAxis, withOutput } from "./parameters.js";
+import {
+  type Border,
+  borderOf,
+  borderPlan,
+  imageOf,
+  type Mode,
+  type OutputLike,
+  type PerAxis,
+  withOutput,
+} from "./parameters.js";
 import { linearPasses, type Pass } from "./passes.js";
 import { turned, type Window, windowOf, windowPlan } from "./window.js";
 
 function correlated(array: NdArray, window: Window, border: Border, type: Type): NdArray {
   const apply = (x: NdArray, own: Border): NdArray =>
-    runKernel("footprint", x, window.values, [...borderPlan(own), ...windowPlan(window, x.shape)], [x.layout.contiguous, type]);
+    runKernel(
+      "footprint",
+      x,
+      window.values,
+      [...borderPlan(own), ...windowPlan(window, x.shape)],
+      [x.layout.contiguous, type],
+    );
   if (!isTracked(array)) return apply(array, border);
   const back = turned(window);
   const reaches = window.before.map((before, axis) => [before, back.before[axis]] as const);
   return withConstantBorder(array, border, reaches, (padded, own) =>
-    linear(padded, window.values, (x) => apply(x, own), (g) => correlated(g, back, ZEROS, g.type)),
+    linear(
+      padded,
+      window.values,
+      (x) => apply(x, own),
+      (g) => correlated(g, back, ZEROS, g.type),
+    ),
   );
 }
 
@@ -30,7 +50,15 @@ function overAxes(name: string, orient: (window: Window) => Window) {
   return define(
     name,
     ["input", "weights", "output?", "mode?", "cval?", "origin?", "*axes"],
-    (input: ArrayLike, weights: ArrayLike, output?: OutputLike, mode?: Mode, cval?: number, origin?: PerAxis<number>, axes?: Axes) => {
+    (
+      input: ArrayLike,
+      weights: ArrayLike,
+      output?: OutputLike,
+      mode?: Mode,
+      cval?: number,
+      origin?: PerAxis<number>,
+      axes?: Axes,
+    ) => {
       const array = imageOf(input);
       const window = orient(windowOf(weightsOf(weights), "weights", array.ndim, parseAxes(axes, array.ndim), origin));
       return withOutput(output, array.type, (type) => correlated(array, window, borderOf(mode, cval), type));
@@ -42,11 +70,25 @@ function alongAxis(name: string, orient: (window: Window) => Window) {
   return define(
     name,
     ["input", "weights", "axis?", "output?", "mode?", "cval?", "origin?"],
-    (input: ArrayLike, weights: ArrayLike, axis?: number, output?: OutputLike, mode?: Mode, cval?: number, origin?: number) => {
+    (
+      input: ArrayLike,
+      weights: ArrayLike,
+      axis?: number,
+      output?: OutputLike,
+      mode?: Mode,
+      cval?: number,
+      origin?: number,
+    ) => {
       const array = imageOf(input);
       const { values, sizes, before } = orient(windowOf(weightsOf(weights), "weights", 1, [0], origin));
       const border = borderOf(mode, cval);
-      const pass: Pass = { filter: "correlate", axis: parseAxis(axis ?? -1, array.ndim), size: sizes[0], before: before[0], border };
+      const pass: Pass = {
+        filter: "correlate",
+        axis: parseAxis(axis ?? -1, array.ndim),
+        size: sizes[0],
+        before: before[0],
+        border,
+      };
       return withOutput(output, array.type, (type) => linearPasses(array, [pass], type, values));
     },
   );

@@ -16,20 +16,42 @@ import { type Points, type Spline, sampled, splineOf } from "./sampling.js";
 export const mapCoordinates = define(
   "mapCoordinates",
   ["input", "coordinates", "output?", "order?", "mode?", "cval?", "prefilter?"],
-  (input: ArrayLike, coordinates: ArrayLike, output?: OutputLike, order?: number, mode?: Mode, cval?: number, prefilter?: boolean) => {
+  (
+    input: ArrayLike,
+    coordinates: ArrayLike,
+    output?: OutputLike,
+    order?: number,
+    mode?: Mode,
+    cval?: number,
+    prefilter?: boolean,
+  ) => {
     const [array, given] = [imageOf(input), imageOf(coordinates)];
     if (given.ndim < 2 || given.shape[0] !== array.ndim)
       throw new RangeError(`coordinates must have shape [${array.ndim}, …points], not ${showShape(given.shape)}`);
     const listed = convert(given, workingType(given.type));
-    const points: Points = { axes: range(array.ndim), shape: given.shape.slice(1), mapping: "listed", numbers: [], listed };
-    return withOutput(output, array.type, (type) => sampled(array, points, splineOf(order, mode, cval, prefilter), type));
+    const points: Points = {
+      axes: range(array.ndim),
+      shape: given.shape.slice(1),
+      mapping: "listed",
+      numbers: [],
+      listed,
+    };
+    return withOutput(output, array.type, (type) =>
+      sampled(array, points, splineOf(order, mode, cval, prefilter), type),
+    );
   },
 );
 
 /** Along one axis, the result's index `i` is at `(i + before) * factor + after` in the input. */
 type Scaling = readonly [before: number, factor: number, after: number];
 
-function scaled(array: NdArray, shape: readonly number[], scalings: readonly Scaling[], spline: Spline, type: Type): NdArray {
+function scaled(
+  array: NdArray,
+  shape: readonly number[],
+  scalings: readonly Scaling[],
+  spline: Spline,
+  type: Type,
+): NdArray {
   // At its own elements a spline has their values, so an axis that does not move needs no work.
   const interpolates = spline.prefilters || spline.order < 2;
   const axes = range(requireDimensions(array, 1).ndim).filter((axis) => {
@@ -64,8 +86,15 @@ export const affineTransform = define(
   "affineTransform",
   ["input", "matrix", "offset?", "outputShape?", "output?", "order?", "mode?", "cval?", "prefilter?"],
   (
-    input: ArrayLike, matrix: ArrayLike, offset?: PerAxis<number>, outputShape?: Shape | null, output?: OutputLike, order?: number,
-    mode?: Mode, cval?: number, prefilter?: boolean,
+    input: ArrayLike,
+    matrix: ArrayLike,
+    offset?: PerAxis<number>,
+    outputShape?: Shape | null,
+    output?: OutputLike,
+    order?: number,
+    mode?: Mode,
+    cval?: number,
+    prefilter?: boolean,
   ) => {
     const [array, given] = [imageOf(input), requireDimensions(imageOf(matrix), 1, 2)];
     const shape = parseShape(outputShape ?? (output instanceof NdArray ? output : array).shape);
@@ -78,7 +107,9 @@ export const affineTransform = define(
       }
       if (given.size !== array.ndim || shape.length !== array.ndim)
         throw new RangeError(`a diagonal matrix and outputShape must each have ${array.ndim} values`);
-      const scalings = numbersOf(given).map((factor, axis): Scaling => factor === 0 ? [0, 0, offsets[axis]] : [offsets[axis] / factor, factor, 0]);
+      const scalings = numbersOf(given).map(
+        (factor, axis): Scaling => (factor === 0 ? [0, 0, offsets[axis]] : [offsets[axis] / factor, factor, 0]),
+      );
       return scaled(array, shape, scalings, spline, type);
     });
   },
@@ -88,10 +119,20 @@ export const affineTransform = define(
 export const shift = define(
   "shift",
   ["input", "shift", "output?", "order?", "mode?", "cval?", "prefilter?"],
-  (input: ArrayLike, shift: PerAxis<number>, output?: OutputLike, order?: number, mode?: Mode, cval?: number, prefilter?: boolean) => {
+  (
+    input: ArrayLike,
+    shift: PerAxis<number>,
+    output?: OutputLike,
+    order?: number,
+    mode?: Mode,
+    cval?: number,
+    prefilter?: boolean,
+  ) => {
     const array = imageOf(input);
     const scalings = perAxis(shift, array.ndim, "shift", finite).map((each): Scaling => [-each, 1, 0]);
-    return withOutput(output, array.type, (type) => scaled(array, array.shape, scalings, splineOf(order, mode, cval, prefilter), type));
+    return withOutput(output, array.type, (type) =>
+      scaled(array, array.shape, scalings, splineOf(order, mode, cval, prefilter), type),
+    );
   },
 );
 
@@ -112,7 +153,13 @@ export const zoom = define(
   "zoom",
   ["input", "zoom", "output?", "order?", "mode?", "cval?", "prefilter?", "*gridMode"],
   (
-    input: ArrayLike, zoom: PerAxis<number>, output?: OutputLike, order?: number, mode?: Mode, cval?: number, prefilter?: boolean,
+    input: ArrayLike,
+    zoom: PerAxis<number>,
+    output?: OutputLike,
+    order?: number,
+    mode?: Mode,
+    cval?: number,
+    prefilter?: boolean,
     gridMode?: boolean,
   ) => {
     const array = imageOf(input);
@@ -143,20 +190,32 @@ export const rotate = define(
   "rotate",
   ["input", "angle", "axes?", "reshape?", "output?", "order?", "mode?", "cval?", "prefilter?"],
   (
-    input: ArrayLike, angle: number, axes?: readonly number[], reshape?: boolean, output?: OutputLike, order?: number, mode?: Mode,
-    cval?: number, prefilter?: boolean,
+    input: ArrayLike,
+    angle: number,
+    axes?: readonly number[],
+    reshape?: boolean,
+    output?: OutputLike,
+    order?: number,
+    mode?: Mode,
+    cval?: number,
+    prefilter?: boolean,
   ) => {
     const array = requireDimensions(imageOf(input), 2);
     const plane = parseAxes(axes ?? [1, 0], array.ndim).sort((a, b) => a - b);
     if (plane.length !== 2) throw new RangeError(`axes must be two axes, not ${showShape(plane)}`);
     const [c, s] = direction(finite(angle, "angle"));
-    const matrix = [[c, s], [-s, c]];
+    const matrix = [
+      [c, s],
+      [-s, c],
+    ];
     const from = plane.map((axis) => array.shape[axis]);
     const spans = matrix.map(([a, b]) => Math.trunc(Math.abs(a * from[0]) + Math.abs(b * from[1]) + 0.5));
     const shape = flag(reshape, "reshape", true) ? spans : from;
     const [y, x] = shape.map((length) => (length - 1) / 2);
     const numbers = matrix.flatMap(([a, b], row) => [a, b, (from[row] - 1) / 2 - (a * y + b * x)]);
     const points: Points = { axes: plane, shape, mapping: "affine", numbers };
-    return withOutput(output, array.type, (type) => sampled(array, points, splineOf(order, mode, cval, prefilter), type));
+    return withOutput(output, array.type, (type) =>
+      sampled(array, points, splineOf(order, mode, cval, prefilter), type),
+    );
   },
 );

@@ -3,7 +3,17 @@
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { fromValues } from "../core/convert.js";
-import { BOOL, dtypeName, FLOAT64, fractionBits, INT32, integerRange, isInteger, strong, type Type } from "../core/dtype.js";
+import {
+  BOOL,
+  dtypeName,
+  FLOAT64,
+  fractionBits,
+  INT32,
+  integerRange,
+  isInteger,
+  strong,
+  type Type,
+} from "../core/dtype.js";
 import { Layout, parseAxes } from "../core/layout.js";
 import { checkCount } from "../core/list-limits.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
@@ -15,7 +25,16 @@ import { expect, flag, integer, real } from "../core/values.js";
 import { padded, raveled } from "../core/views.js";
 import { concatenate } from "../ops/shapes/joining.js";
 import { counted, runKernel } from "./kernels.js";
-import { borderPlan, checkShape, finite, maskOf, type OutputLike, type PerAxis, perAxis, withOutput } from "./parameters.js";
+import {
+  borderPlan,
+  checkShape,
+  finite,
+  maskOf,
+  type OutputLike,
+  type PerAxis,
+  perAxis,
+  withOutput,
+} from "./parameters.js";
 import { turned, windowOf, windowPlan } from "./window.js";
 
 /** A `[3, 3, …]` array, true where an element differs from the centre along at most `connectivity` axes. */
@@ -65,7 +84,12 @@ function morphed(input: ArrayLike, steps: readonly Step[], options: Morphing): N
   const run = (image: NdArray, step: Step): NdArray => {
     const own = step === "dilate" ? turned(window) : window;
     const repeats = iterations < 1 ? Number.POSITIVE_INFINITY : iterations;
-    const plan = [...borderPlan({ mode: "constant", cval }), Number(step === "dilate"), repeats, ...windowPlan(own, array.shape)];
+    const plan = [
+      ...borderPlan({ mode: "constant", cval }),
+      Number(step === "dilate"),
+      repeats,
+      ...windowPlan(own, array.shape),
+    ];
     const second = mask ? concatenate([raveled(own.values), raveled(mask)]) : own.values;
     return runKernel("erode", image, second, plan, [array.layout.contiguous, BOOL]);
   };
@@ -77,8 +101,15 @@ function oneStep(name: string, step: Step) {
     name,
     ["input", "structure?", "iterations?", "mask?", "output?", "borderValue?", "origin?", "bruteForce?", "*axes"],
     (
-      input: ArrayLike, structure?: ArrayLike | null, iterations?: number, mask?: ArrayLike | null, output?: OutputLike,
-      borderValue?: number | boolean, origin?: PerAxis<number>, bruteForce?: boolean, axes?: Axes,
+      input: ArrayLike,
+      structure?: ArrayLike | null,
+      iterations?: number,
+      mask?: ArrayLike | null,
+      output?: OutputLike,
+      borderValue?: number | boolean,
+      origin?: PerAxis<number>,
+      bruteForce?: boolean,
+      axes?: Axes,
     ) => morphed(input, [step], { structure, iterations, mask, output, borderValue, origin, bruteForce, axes }),
   );
 }
@@ -88,8 +119,15 @@ function twoSteps(name: string, steps: readonly Step[]) {
     name,
     ["input", "structure?", "iterations?", "output?", "origin?", "mask?", "borderValue?", "bruteForce?", "*axes"],
     (
-      input: ArrayLike, structure?: ArrayLike | null, iterations?: number, output?: OutputLike, origin?: PerAxis<number>,
-      mask?: ArrayLike | null, borderValue?: number | boolean, bruteForce?: boolean, axes?: Axes,
+      input: ArrayLike,
+      structure?: ArrayLike | null,
+      iterations?: number,
+      output?: OutputLike,
+      origin?: PerAxis<number>,
+      mask?: ArrayLike | null,
+      borderValue?: number | boolean,
+      bruteForce?: boolean,
+      axes?: Axes,
     ) => morphed(input, steps, { structure, iterations, mask, output, borderValue, origin, bruteForce, axes }),
   );
 }
@@ -113,11 +151,18 @@ export const label = define(
   (input: ArrayLike, structure?: ArrayLike | null, output?: OutputLike): [labels: NdArray, count: number] => {
     const array = maskOf(input);
     const links = structureOf(structure, array.ndim);
-    checkShape(links, array.shape.map(() => 3), "structure");
+    checkShape(
+      links,
+      array.shape.map(() => 3),
+      "structure",
+    );
     if (!(borrow(links) as Uint8Array).every((each, i, all) => each === all[all.length - 1 - i]))
       throw new RangeError("structure must be symmetric about its centre");
     const { shape, contiguous } = array.layout;
-    const labels = shape.length === 0 ? convert(array, INT32) : runKernel("label", array, links, counted(shape), [contiguous, INT32]);
+    const labels =
+      shape.length === 0
+        ? convert(array, INT32)
+        : runKernel("label", array, links, counted(shape), [contiguous, INT32]);
     const count = labels.size === 0 ? 0 : Number(onlyItem(reduce("max", labels)));
     const stored = withOutput(output, INT32, (type) => {
       const above = isInteger(type) ? integerRange(type)[1] : type === BOOL ? 2 : 2 ** (fractionBits(type) + 1);
@@ -132,17 +177,33 @@ const distanceTransform = define(
   "distanceTransformEdt",
   ["input", "sampling?", "returnDistances?", "returnIndices?", "distances?", "indices?"],
   (
-    input: ArrayLike, sampling?: PerAxis<number> | null, returnDistances?: boolean, returnIndices?: boolean, distances?: NdArray | null,
+    input: ArrayLike,
+    sampling?: PerAxis<number> | null,
+    returnDistances?: boolean,
+    returnIndices?: boolean,
+    distances?: NdArray | null,
     indices?: NdArray | null,
   ): NdArray | NdArray[] => {
     const array = padded(maskOf(input), 1);
     const { shape } = array;
     const steps = perAxis(sampling ?? 1, shape.length, "sampling", finite);
     if (steps.some((step) => step <= 0)) throw new RangeError(`sampling must be greater than 0, not ${steps}`);
-    const resultOf = (isWanted: boolean, given: unknown, name: string, own: readonly number[], type: Type): NdArray[] => {
+    const resultOf = (
+      isWanted: boolean,
+      given: unknown,
+      name: string,
+      own: readonly number[],
+      type: Type,
+    ): NdArray[] => {
       if (!isNothing(given))
-        expect(isWanted && given instanceof NdArray && strong(given.type) === type, name, `a ${dtypeName(type)} array that is asked for`, given);
-      const make = (): NdArray => runKernel("distance", array, array, [...counted(shape), ...steps], [Layout.of(own), type]);
+        expect(
+          isWanted && given instanceof NdArray && strong(given.type) === type,
+          name,
+          `a ${dtypeName(type)} array that is asked for`,
+          given,
+        );
+      const make = (): NdArray =>
+        runKernel("distance", array, array, [...counted(shape), ...steps], [Layout.of(own), type]);
       return isWanted ? [withOutput(given, type, make)] : [];
     };
     const results = [
@@ -160,6 +221,9 @@ type DistanceOptions = { sampling?: Sampling; distances?: NdArray | null; indice
 /** Each element's distance to the nearest zero, in `float64`. `returnIndices` gives `[distances, indices]`. */
 export const distanceTransformEdt = distanceTransform as {
   (input: ArrayLike, options: DistanceOptions & { returnDistances?: true; returnIndices: true }): [NdArray, NdArray];
-  (input: ArrayLike, options?: Sampling | (DistanceOptions & { returnDistances?: boolean; returnIndices?: boolean })): NdArray;
+  (
+    input: ArrayLike,
+    options?: Sampling | (DistanceOptions & { returnDistances?: boolean; returnIndices?: boolean }),
+  ): NdArray;
   (...args: Parameters<typeof distanceTransform>): NdArray | NdArray[];
 };

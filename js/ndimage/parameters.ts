@@ -13,7 +13,16 @@ import { detached } from "../core/views.js";
 import { requireReal } from "../ops/parameters/floats.js";
 
 /** In the order of crates/ndimage/src/border.rs, and then another name for the first. */
-const MODES = ["reflect", "constant", "nearest", "mirror", "wrap", "grid-constant", "grid-wrap", "grid-mirror"] as const;
+const MODES = [
+  "reflect",
+  "constant",
+  "nearest",
+  "mirror",
+  "wrap",
+  "grid-constant",
+  "grid-wrap",
+  "grid-mirror",
+] as const;
 
 /** What lies past the edges of an image. */
 export type Mode = (typeof MODES)[number];
@@ -51,7 +60,12 @@ export function maskOf(input: ArrayLike): NdArray {
 }
 
 /** A parameter as a list of `count` values, each read by `parse`. */
-export function perAxis<T>(value: unknown, count: number, name: string, parse: (item: unknown, name: string) => T): T[] {
+export function perAxis<T>(
+  value: unknown,
+  count: number,
+  name: string,
+  parse: (item: unknown, name: string) => T,
+): T[] {
   const isArray = ArrayBuffer.isView(value) || value instanceof NdArray;
   if (isArray) checkCount(asArray(value).size, `items in ${name}`, 64);
   const given: unknown = isArray ? asArray(value).tolist() : value;

@@ -37,7 +37,9 @@ export function runPasses(array: NdArray, passes: readonly Pass[], type: Type, w
 
 function trackedPass(array: NdArray, pass: Pass, type: Type, weights: NdArray): NdArray {
   const after = pass.size - 1 - pass.before;
-  const reaches = array.shape.map((_, axis) => (axis === pass.axis ? ([pass.before, after] as const) : ([0, 0] as const)));
+  const reaches = array.shape.map((_, axis) =>
+    axis === pass.axis ? ([pass.before, after] as const) : ([0, 0] as const),
+  );
   return withConstantBorder(array, pass.border, reaches, (padded, border) =>
     linear(
       padded,
@@ -68,7 +70,7 @@ export function boxPasses(
   cval: unknown,
   origin: unknown,
 ): Pass[] {
-  const sizes = perAxis(size, axes.length, "size", windowSize);
+  const sizes = perAxis(size, axes.length, "size", (each, name) => (each === 0 ? 1 : windowSize(each, name)));
   const borders = perAxis(mode, axes.length, "mode", (each) => borderOf(each, cval));
   const origins = perAxis(origin ?? 0, axes.length, "origin", integer);
   const passOf = (axis: number, i: number): Pass[] =>

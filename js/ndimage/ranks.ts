@@ -10,7 +10,19 @@ import { borrow } from "../core/read.js";
 import { filled } from "../core/step.js";
 import { isNothing } from "../core/trees.js";
 import { runKernel } from "./kernels.js";
-import { asElement, borderOf, borderPlan, imageOf, type Mode, maskOf, type OutputLike, type PerAxis, perAxis, windowSize, withOutput } from "./parameters.js";
+import {
+  asElement,
+  borderOf,
+  borderPlan,
+  imageOf,
+  type Mode,
+  maskOf,
+  type OutputLike,
+  type PerAxis,
+  perAxis,
+  windowSize,
+  withOutput,
+} from "./parameters.js";
 import { boxPasses, runPasses } from "./passes.js";
 import { windowOf, windowPlan } from "./window.js";
 
@@ -32,8 +44,14 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
     `${kind}Filter`,
     ["input", "size?", "footprint?", "output?", "mode?", "cval?", "origin?", "*axes"],
     (
-      input: ArrayLike, size?: PerAxis<number> | null, footprint?: ArrayLike | null, output?: OutputLike, mode?: PerAxis<Mode>,
-      cval?: number, origin?: PerAxis<number>, axes?: Axes,
+      input: ArrayLike,
+      size?: PerAxis<number> | null,
+      footprint?: ArrayLike | null,
+      output?: OutputLike,
+      mode?: PerAxis<Mode>,
+      cval?: number,
+      origin?: PerAxis<number>,
+      axes?: Axes,
     ) => {
       const array = imageOf(input);
       const along = parseAxes(axes, array.ndim);
@@ -48,7 +66,11 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
         const rank = rankAmong(count ?? window.values.size);
         const border = borderOf(mode, cval);
         // Here SciPy takes the constant for an element of the image.
-        const plan = [...borderPlan({ ...border, cval: asElement(border.cval, array) }), ...windowPlan(window, array.shape), rank];
+        const plan = [
+          ...borderPlan({ ...border, cval: asElement(border.cval, array) }),
+          ...windowPlan(window, array.shape),
+          rank,
+        ];
         return runKernel("footprint", array, window.values, plan, [array.layout.contiguous, type]);
       });
     },

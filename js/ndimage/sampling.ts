@@ -2,6 +2,7 @@
 
 import { FLOAT32, FLOAT64, strong, type Type, UINT8, workingType } from "../core/dtype.js";
 import { Layout, product, range } from "../core/layout.js";
+import { checkCount } from "../core/list-limits.js";
 import type { NdArray } from "../core/ndarray.js";
 import { contiguous, convert } from "../core/step.js";
 import { flag } from "../core/values.js";
@@ -34,7 +35,11 @@ export interface Points {
 }
 
 export function splineOf(order: unknown, mode: unknown, cval: unknown, prefilter: unknown): Spline {
-  return { order: orderOf(order), border: borderOf(mode ?? "constant", cval), prefilters: flag(prefilter, "prefilter", true) };
+  return {
+    order: orderOf(order),
+    border: borderOf(mode ?? "constant", cval),
+    prefilters: flag(prefilter, "prefilter", true),
+  };
 }
 
 /** The coefficients of the first `rank` axes, and the padding that they were given. */
@@ -58,14 +63,21 @@ function sampledLeading(array: NdArray, points: Points, spline: Spline, type: Ty
   const lanes = source.shape.slice(rank);
   const [from, to] = [source.layout.contiguous, Layout.of([...shape, ...lanes])];
   const grid = [order, ...counted(from.shape.slice(0, rank)), ...counted(shape), product(lanes), padding];
-  const planFor = (cval: number): number[] => [...borderPlan({ ...border, cval }), ...grid, MAPPINGS.indexOf(mapping), ...counted(numbers)];
+  const planFor = (cval: number): number[] => [
+    ...borderPlan({ ...border, cval }),
+    ...grid,
+    MAPPINGS.indexOf(mapping),
+    ...counted(numbers),
+  ];
   const gather = (x: NdArray, cval: number, own: Type): NdArray => {
     const isReadDirectly = order < 2 && [UINT8, FLOAT32].includes(strong(workingType(x.type)));
-    const apply = (y: NdArray): NdArray => runKernel("gather", isReadDirectly ? y : convert(y, FLOAT64), listed, planFor(cval), [to, own]);
+    const apply = (y: NdArray): NdArray =>
+      runKernel("gather", isReadDirectly ? y : convert(y, FLOAT64), listed, planFor(cval), [to, own]);
     return linear(x, listed, apply, scatter);
   };
   const scatter = (g: NdArray): NdArray => {
-    const apply = (y: NdArray): NdArray => runKernel("scatter", convert(y, FLOAT64), listed, planFor(0), [from, FLOAT64]);
+    const apply = (y: NdArray): NdArray =>
+      runKernel("scatter", convert(y, FLOAT64), listed, planFor(0), [from, FLOAT64]);
     return linear(g, listed, apply, (h) => gather(h, 0, FLOAT64));
   };
   return gather(source, border.cval, type);
@@ -76,8 +88,14 @@ export function sampled(array: NdArray, points: Points, spline: Spline, type: Ty
   if (axes.length === 0 || shape.length === 0) throw new RangeError("input and result must have at least 1 dimension");
   if (product(shape) > 0 && axes.some((axis) => array.shape[axis] === 0))
     throw new RangeError("an empty axis has no values to interpolate");
+  checkCount((spline.order + 1) ** axes.length, "terms for each point");
   if (axes.every((axis, i) => axis === i)) return sampledLeading(array, points, spline, type);
   const order = [...axes, ...range(array.ndim).filter((axis) => !axes.includes(axis))];
   const result = sampledLeading(arranged(array, order), points, spline, type);
-  return contiguous(arranged(result, order.map((_, axis) => order.indexOf(axis))));
+  return contiguous(
+    arranged(
+      result,
+      order.map((_, axis) => order.indexOf(axis)),
+    ),
+  );
 }

@@ -7,7 +7,17 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { isNothing } from "../core/trees.js";
 import { integer } from "../core/values.js";
 import { vectorOf } from "./kernels.js";
-import { borderOf, finite, imageOf, type Mode, type OutputLike, type PerAxis, perAxis, windowSize, withOutput } from "./parameters.js";
+import {
+  borderOf,
+  finite,
+  imageOf,
+  type Mode,
+  type OutputLike,
+  type PerAxis,
+  perAxis,
+  windowSize,
+  withOutput,
+} from "./parameters.js";
 import { boxPasses, linearPasses, type Pass } from "./passes.js";
 
 /** A sigma under this leaves its axis alone. */
@@ -16,7 +26,14 @@ const LEAST_SIGMA = 1e-15;
 const MOST_ORDER = 256;
 
 /** Correlates each of `axes` in turn with its centred `kernel`, unless that is empty. */
-function separably(array: NdArray, axes: readonly number[], kernels: readonly number[][], modes: readonly unknown[], cval: unknown, output: unknown): NdArray {
+function separably(
+  array: NdArray,
+  axes: readonly number[],
+  kernels: readonly number[][],
+  modes: readonly unknown[],
+  cval: unknown,
+  output: unknown,
+): NdArray {
   const passes = axes.map((axis, i): Pass => {
     const size = kernels[i].length;
     return { filter: "correlate", axis, size, before: size >> 1, border: borderOf(modes[i], cval) };
@@ -64,19 +81,35 @@ export const gaussianFilter = define(
   "gaussianFilter",
   ["input", "sigma", "order?", "output?", "mode?", "cval?", "truncate?", "*radius", "*axes"],
   (
-    input: ArrayLike, sigma: PerAxis<number>, order?: PerAxis<number>, output?: OutputLike, mode?: PerAxis<Mode>, cval?: number,
-    truncate?: number, radius?: PerAxis<number | null>, axes?: Axes,
+    input: ArrayLike,
+    sigma: PerAxis<number>,
+    order?: PerAxis<number>,
+    output?: OutputLike,
+    mode?: PerAxis<Mode>,
+    cval?: number,
+    truncate?: number,
+    radius?: PerAxis<number | null>,
+    axes?: Axes,
   ) => {
     const array = imageOf(input);
     const along = parseAxes(axes, array.ndim);
     const orders = perAxis(order ?? 0, along.length, "order", (each, name) => integer(each, name, 0));
     if (orders.some((each) => each > MOST_ORDER)) throw new RangeError(`order must be at most ${MOST_ORDER}`);
-    const radii = perAxis(radius, along.length, "radius", (each, name) => (isNothing(each) ? undefined : integer(each, name, 0)));
+    const radii = perAxis(radius, along.length, "radius", (each, name) =>
+      isNothing(each) ? undefined : integer(each, name, 0),
+    );
     const reach = atLeastZero(truncate ?? 4, "truncate");
     const kernels = perAxis(sigma, along.length, "sigma", atLeastZero).map((each, i) =>
       each > LEAST_SIGMA ? gaussianKernel(each, orders[i], radii[i] ?? Math.trunc(reach * each + 0.5)) : [],
     );
-    return separably(array, along, kernels, perAxis(mode, along.length, "mode", (each) => each), cval, output);
+    return separably(
+      array,
+      along,
+      kernels,
+      perAxis(mode, along.length, "mode", (each) => each),
+      cval,
+      output,
+    );
   },
 );
 
@@ -85,7 +118,14 @@ export const gaussianFilter1d = define(
   "gaussianFilter1d",
   ["input", "sigma", "axis?", "order?", "output?", "mode?", "cval?", "truncate?", "*radius"],
   (
-    input: ArrayLike, sigma: number, axis?: number, order?: number, output?: OutputLike, mode?: Mode, cval?: number, truncate?: number,
+    input: ArrayLike,
+    sigma: number,
+    axis?: number,
+    order?: number,
+    output?: OutputLike,
+    mode?: Mode,
+    cval?: number,
+    truncate?: number,
     radius?: number | null,
   ) => gaussianFilter(input, sigma, { order, output, mode, cval, truncate, radius, axes: [axis ?? -1] }),
 );
@@ -94,7 +134,15 @@ export const gaussianFilter1d = define(
 export const uniformFilter = define(
   "uniformFilter",
   ["input", "size?", "output?", "mode?", "cval?", "origin?", "*axes"],
-  (input: ArrayLike, size?: PerAxis<number>, output?: OutputLike, mode?: PerAxis<Mode>, cval?: number, origin?: PerAxis<number>, axes?: Axes) => {
+  (
+    input: ArrayLike,
+    size?: PerAxis<number>,
+    output?: OutputLike,
+    mode?: PerAxis<Mode>,
+    cval?: number,
+    origin?: PerAxis<number>,
+    axes?: Axes,
+  ) => {
     const array = imageOf(input);
     const passes = boxPasses("mean", parseAxes(axes, array.ndim), size ?? 3, mode, cval, origin);
     return withOutput(output, array.type, (type) => linearPasses(array, passes, type));
@@ -119,6 +167,13 @@ export const sobel = define(
     const axes = [first, ...range(array.ndim).filter((each) => each !== first)];
     const modes = perAxis(mode, array.ndim, "mode", (each) => each);
     const kernels = axes.map((each) => (each === first ? [-1, 0, 1] : [1, 2, 1]));
-    return separably(array, axes, kernels, axes.map((each) => modes[each]), cval, output);
+    return separably(
+      array,
+      axes,
+      kernels,
+      axes.map((each) => modes[each]),
+      cval,
+      output,
+    );
   },
 );

@@ -25,7 +25,9 @@ function exactMode(mode: Mode): Mode {
 
 export function coefficients(array: NdArray, axes: readonly number[], order: number, mode: Mode, type: Type): NdArray {
   const border = { mode: exactMode(mode), cval: 0 };
-  const passes = (order > 1 ? axes : []).map((axis): Pass => ({ filter: "spline", axis, size: order, before: 0, border }));
+  const passes = (order > 1 ? axes : []).map(
+    (axis): Pass => ({ filter: "spline", axis, size: order, before: 0, border }),
+  );
   // The filter's matrix is symmetric, except that a mirror counts the two ends half as often as the rest.
   const weighted = (x: NdArray, by: typeof multiply): NdArray =>
     (border.mode === "mirror" ? axes : []).reduce((y, axis) => {

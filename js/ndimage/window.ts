@@ -18,7 +18,13 @@ export interface Window {
 const MOST_LANES = 64;
 
 /** `values` has a dimension for each of `axes`. As in SciPy, they are in the image's order whatever that of `axes`. */
-export function windowOf(values: NdArray, name: string, ndim: number, axes: readonly number[], origin: unknown): Window {
+export function windowOf(
+  values: NdArray,
+  name: string,
+  ndim: number,
+  axes: readonly number[],
+  origin: unknown,
+): Window {
   if (values.ndim !== axes.length || values.size === 0) {
     const wanted = `have ${axes.length} dimensions, one for each axis that is filtered, and not be empty`;
     throw new RangeError(`${name} must ${wanted}, but has shape ${showShape(values.shape)}`);

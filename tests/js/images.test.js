@@ -35,7 +35,10 @@ test("the colour of a transparent pixel does not bleed into a resized image", ()
       [0, 0, 0, 0],
     ],
   ]);
-  assert.deepEqual(np.image.resize(image, [1, 2], { method: "area", hasAlpha: false }).get(0, 0).tolist(), [128, 128, 0, 128]);
+  assert.deepEqual(
+    np.image.resize(image, [1, 2], { method: "area", hasAlpha: false }).get(0, 0).tolist(),
+    [128, 128, 0, 128],
+  );
 });
 
 test("a flat RGBA image stays flat under every method", () => {
@@ -45,7 +48,10 @@ test("a flat RGBA image stays flat under every method", () => {
       [3, 50],
       [90, 7],
     ])
-      assertEqual(np.image.resize(np.broadcastTo(pixel, [61, 23, 4]), size, method), np.broadcastTo(pixel, [...size, 4]));
+      assertEqual(
+        np.image.resize(np.broadcastTo(pixel, [61, 23, 4]), size, method),
+        np.broadcastTo(pixel, [...size, 4]),
+      );
   }
 });
 
@@ -101,7 +107,13 @@ test("a spline passes through the elements, however short the axis", () => {
 });
 
 test("zoom never loses its last row to rounding", () => {
-  for (let to = 2; to < 200; to++) assert.ok(ndimage.zoom(np.ones([29]), to / 29, { order: 1 }).min().item() > 0.99);
+  for (let to = 2; to < 200; to++)
+    assert.ok(
+      ndimage
+        .zoom(np.ones([29]), to / 29, { order: 1 })
+        .min()
+        .item() > 0.99,
+    );
 });
 
 test("coordinates that are not finite, or are huge, stay within the array", () => {

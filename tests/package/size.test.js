@@ -99,7 +99,9 @@ test("an app that evaluates formulas ships the wasm of all that they can name, f
 
 test("an app that uses all of np.image but resize ships no optional wasm, from Vite", async () => {
   const names = Object.keys(np.image).flatMap((name) => (name === "resize" ? [] : `image.${name}`));
-  assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, scriptUsing("images", names, []))).values()]), ["core"]);
+  assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, scriptUsing("images", names, []))).values()]), [
+    "core",
+  ]);
 });
 
 test("an app on numlane/fetch does not ship the embedded core as well", async () => {
