@@ -18,6 +18,9 @@ pub struct Window {
     pub taps: Vec<usize>,
 }
 
+/// Takes a row's first flat position, the padded rows under the box, and where in them each tap starts.
+type Visitor<'a, T> = &'a mut dyn FnMut(usize, &[T], &[usize]);
+
 impl Window {
     /// `counts` tells whether a flat position in the box is a tap.
     pub fn read(plan: &mut Plan, counts: &dyn Fn(usize) -> bool) -> Result<Self> {
@@ -38,14 +41,8 @@ impl Window {
         self.shape[self.shape.len() - 1] * self.lanes
     }
 
-    /// Calls `visit` for each row, with its first flat position, the padded rows under the box, and where in them
-    /// each tap starts. Rows are kept in rings, so one is converted once as the box moves down past it.
-    pub fn each_row<T: Value>(
-        &self,
-        input: &Array,
-        border: Border,
-        visit: &mut dyn FnMut(usize, &[T], &[usize]),
-    ) -> Result<()> {
+    /// Calls `visit` for each row. Rows are kept in rings, so one is converted once as the box moves down past it.
+    pub fn each_row<T: Value>(&self, input: &Array, border: Border, visit: Visitor<T>) -> Result<()> {
         let last = self.shape.len() - 1;
         let (width, row_len) = (self.width(), self.row_len());
         let extent = [self.before[last], self.shape[last], width - 1 - self.before[last]];

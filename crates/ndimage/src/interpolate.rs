@@ -121,7 +121,7 @@ impl<'a> Grid<'a> {
                     continue;
                 }
             }
-            let x = if order % 2 == 0 { x + 0.5 } else { x };
+            let x = if order.is_multiple_of(2) { x + 0.5 } else { x };
             let first = i64::from(x.floor() as i32) - (order / 2) as i64;
             for (k, &weight) in spline::weights(order, x - x.floor())[..order + 1].iter().enumerate() {
                 taps.offsets[k] = tap_mode.index(first + k as i64, len).map_or(OUTSIDE, |i| i * stride);
@@ -142,6 +142,7 @@ fn repeat_first(taps: &mut [Taps], count: usize) {
 }
 
 /// Brings a coordinate from outside an axis to within a step of it. NaN stands for the constant.
+/// Of two places with the same value it takes the one that SciPy does, as that decides a tie at order 0.
 #[inline(never)]
 fn folded(x: f64, len: f64, mode: Mode) -> f64 {
     let last = len - 1.0;
@@ -154,8 +155,12 @@ fn folded(x: f64, len: f64, mode: Mode) -> f64 {
         Mode::Wrap if x < 0.0 => x + last * ((-x / last).trunc() + 1.0),
         Mode::Wrap => within(last),
         Mode::GridWrap => within(len),
+        Mode::Mirror if x < 0.0 => {
+            let phase = x - 2.0 * last * (x / (2.0 * last)).trunc();
+            if phase > -last { -phase } else { phase + 2.0 * last }
+        }
         Mode::Mirror => {
-            let phase = if x < 0.0 && x > -last { -x } else { within(2.0 * last) };
+            let phase = within(2.0 * last);
             if phase < len { phase } else { 2.0 * last - phase }
         }
         Mode::Reflect if x < 0.0 && x >= -len => -x - 1.0,

@@ -69,8 +69,8 @@ def _filters() -> Iterator[Case]:
         footprint = rng.random(sizes) < 0.6
         footprint.flat[-1] = True
         yield from (_case(name, [image, rng.normal(size=sizes) / 4], placed) for name in ("correlate", "convolve"))
-        # In one dimension, SciPy's median ignores a footprint's holes and rounds `cval`.
-        whole = {**placed, "cval": 3} if image.ndim == 1 else placed
+        # In one dimension, SciPy's median ignores a footprint's holes, rounds `cval` and garbles another dtype.
+        whole = {**placed, "cval": 3, "output": None} if image.ndim == 1 else placed
         yield _case("medianFilter", [image], {"size": sizes, **whole})
         for name in ("minimumFilter", "maximumFilter", "medianFilter")[: 2 + (image.ndim > 1)]:
             yield _case(name, [image], {"footprint": footprint, **placed})
