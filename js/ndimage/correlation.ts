@@ -2,35 +2,23 @@
 
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
-import { FLOAT64, type Type } from "../core/dtype.js";
+import { FLOAT64, isInexact, type Type } from "../core/dtype.js";
 import { parseAxes, parseAxis } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert } from "../core/step.js";
 import { isTracked } from "../core/tape.js";
 import { withConstantBorder, ZEROS } from "./borders.js";
-import { linear, runKernel } from "./kernels.js";
-import {
-  type Border,
-  borderOf,
-  borderPlan,
-  imageOf,
-  type Mode,
-  type OutputLike,
-  type PerAxis,
-  withOutput,
-} from "./parameters.js";
+import { linear } from "./kernels.js";
+import { type Border, borderOf, imageOf, type Mode, type OutputLike, type PerAxis, withOutput } from "./parameters.js";
 import { linearPasses, type Pass } from "./passes.js";
-import { turned, type Window, windowOf, windowPlan } from "./window.js";
+import { alongLongRows, filterWindow, turned, type Window, windowOf } from "./window.js";
 
 function correlated(array: NdArray, window: Window, border: Border, type: Type): NdArray {
+  // Rearranging changes the order of the sum, and so could change how an integer is truncated.
   const apply = (x: NdArray, own: Border): NdArray =>
-    runKernel(
-      "footprint",
-      x,
-      window.values,
-      [...borderPlan(own), ...windowPlan(window, x.shape)],
-      [x.layout.contiguous, type],
-    );
+    isInexact(type)
+      ? alongLongRows(x.shape, window, (arrange, moved) => filterWindow(arrange(x), moved, own, type))
+      : filterWindow(x, window, own, type);
   if (!isTracked(array)) return apply(array, border);
   const back = turned(window);
   const reaches = window.before.map((before, axis) => [before, back.before[axis]] as const);

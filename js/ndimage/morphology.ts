@@ -35,7 +35,7 @@ import {
   perAxis,
   withOutput,
 } from "./parameters.js";
-import { turned, windowOf, windowPlan } from "./window.js";
+import { alongLongRows, turned, windowOf, windowPlan } from "./window.js";
 
 /** A `[3, 3, …]` array, true where an element differs from the centre along at most `connectivity` axes. */
 export const generateBinaryStructure = define(
@@ -81,19 +81,19 @@ function morphed(input: ArrayLike, steps: readonly Step[], options: Morphing): N
   const iterations = integer(options.iterations ?? 1, "iterations");
   // The kernel chooses its method, and the result is the same.
   flag(options.bruteForce, "bruteForce");
-  const run = (image: NdArray, step: Step): NdArray => {
-    const own = step === "dilate" ? turned(window) : window;
-    const repeats = iterations < 1 ? Number.POSITIVE_INFINITY : iterations;
-    const plan = [
-      ...borderPlan({ mode: "constant", cval }),
-      Number(step === "dilate"),
-      repeats,
-      ...windowPlan(own, array.shape),
-    ];
-    const second = mask ? concatenate([raveled(own.values), raveled(mask)]) : own.values;
-    return runKernel("erode", image, second, plan, [array.layout.contiguous, BOOL]);
-  };
-  return withOutput(options.output, BOOL, (type) => convert(steps.reduce(run, array), type));
+  const [border, repeats] = [
+    borderPlan({ mode: "constant", cval }),
+    iterations < 1 ? Number.POSITIVE_INFINITY : iterations,
+  ];
+  const result = alongLongRows(array.shape, window, (arrange, moved) =>
+    steps.reduce((image, step) => {
+      const own = step === "dilate" ? turned(moved) : moved;
+      const plan = [...border, Number(step === "dilate"), repeats, ...windowPlan(own, image.shape)];
+      const second = mask ? concatenate([raveled(own.values), raveled(arrange(mask))]) : own.values;
+      return runKernel("erode", image, second, plan, [image.layout.contiguous, BOOL]);
+    }, arrange(array)),
+  );
+  return withOutput(options.output, BOOL, (type) => convert(result, type));
 }
 
 function oneStep(name: string, step: Step) {

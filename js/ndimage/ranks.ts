@@ -9,11 +9,10 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
 import { filled } from "../core/step.js";
 import { isNothing } from "../core/trees.js";
-import { runKernel } from "./kernels.js";
+import { real } from "../core/values.js";
 import {
   asElement,
   borderOf,
-  borderPlan,
   imageOf,
   type Mode,
   maskOf,
@@ -24,7 +23,7 @@ import {
   withOutput,
 } from "./parameters.js";
 import { boxPasses, runPasses } from "./passes.js";
-import { windowOf, windowPlan } from "./window.js";
+import { alongLongRows, filterWindow, windowOf } from "./window.js";
 
 function box(size: unknown, ndim: number): NdArray {
   const layout = Layout.of(perAxis(size, ndim, "size", windowSize));
@@ -64,14 +63,11 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
           return runPasses(array, boxPasses(kind, along, given?.shape ?? size, mode, cval, origin), type);
         const window = windowOf(given ?? box(size, along.length), "footprint", array.ndim, along, origin);
         const rank = rankAmong(count ?? window.values.size);
-        const border = borderOf(mode, cval);
         // Here SciPy takes the constant for an element of the image.
-        const plan = [
-          ...borderPlan({ ...border, cval: asElement(border.cval, array) }),
-          ...windowPlan(window, array.shape),
-          rank,
-        ];
-        return runKernel("footprint", array, window.values, plan, [array.layout.contiguous, type]);
+        const border = borderOf(mode, asElement(real(cval ?? 0, "cval"), array));
+        return alongLongRows(array.shape, window, (arrange, own) =>
+          filterWindow(arrange(array), own, border, type, rank),
+        );
       });
     },
   );

@@ -1,11 +1,14 @@
 // A box of weights or of booleans, placed over an image.
 
-import { range, showShape } from "../core/layout.js";
+import type { Type } from "../core/dtype.js";
+import { range, replaced, showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
+import { copy } from "../core/step.js";
 import { integer } from "../core/values.js";
+import { reshaped, swapped } from "../core/views.js";
 import { flip } from "../ops/shapes/shape.js";
-import { counted } from "./kernels.js";
-import { perAxis, reachOf } from "./parameters.js";
+import { counted, runKernel } from "./kernels.js";
+import { type Border, borderPlan, perAxis, reachOf } from "./parameters.js";
 
 export interface Window {
   readonly values: NdArray;
@@ -48,4 +51,32 @@ export function windowPlan({ sizes, before }: Window, shape: readonly number[]):
   while (rank > 1 && sizes[rank - 1] === 1 && lanes * shape[rank - 1] <= MOST_LANES) lanes *= shape[--rank];
   const leading = (list: readonly number[]): number[] => counted(list.slice(0, rank));
   return [...leading(shape), lanes, ...leading(sizes), ...leading(before)];
+}
+
+/** Kernels work on blocks of this many elements of a row. */
+const BLOCK = 16;
+
+/**
+ * Has `filter` work along the longest axis where the last is too short to fill a block, as a pixel's colours are.
+ * `filter` gets a function that arranges an array of `shape` to suit, and the window to match.
+ */
+export function alongLongRows(
+  shape: readonly number[],
+  window: Window,
+  filter: (arrange: (array: NdArray) => NdArray, window: Window) => NdArray,
+): NdArray {
+  const [last, longest] = [shape.length - 1, shape.indexOf(Math.max(...shape))];
+  const isWorthwhile = window.sizes[last] > 1 && shape[last] < BLOCK && shape[longest] >= 2 * BLOCK;
+  if (!isWorthwhile) return filter((array) => array, window);
+  const exchanged = (list: readonly number[]): number[] =>
+    replaced(replaced(list, last, list[longest]), longest, list[last]);
+  const arrange = (array: NdArray): NdArray => swapped(array, longest, last);
+  const values = arrange(reshaped(window.values, window.sizes));
+  return copy(arrange(filter(arrange, { values, sizes: exchanged(window.sizes), before: exchanged(window.before) })));
+}
+
+/** Runs the kernel that correlates with a window's weights or, given a `rank`, picks from under its true elements. */
+export function filterWindow(array: NdArray, window: Window, border: Border, type: Type, ...rank: number[]): NdArray {
+  const plan = [...borderPlan(border), ...windowPlan(window, array.shape), ...rank];
+  return runKernel("footprint", array, window.values, plan, [array.layout.contiguous, type]);
 }

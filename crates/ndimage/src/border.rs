@@ -1,6 +1,6 @@
 //! What lies past the ends of an axis.
 
-use crate::array::Value;
+use crate::array::{BLOCK, Value};
 use crate::plan::Plan;
 use numlane_link::error::Result;
 
@@ -57,10 +57,12 @@ impl Border {
     /// Fills the ends of a line. It has `before` positions, then `len` that are loaded, then `after`, each `lanes` wide.
     pub fn extend<T: Value>(self, line: &mut [T], [before, len, after]: [usize; 3], lanes: usize) {
         for position in (0..before).chain(before + len..before + len + after) {
-            let source = self.mode.index(position as i64 - before as i64, len);
-            for lane in 0..lanes {
-                line[position * lanes + lane] =
-                    source.map_or(T::of(self.constant), |i| line[(before + i) * lanes + lane]);
+            let to = position * lanes;
+            match self.mode.index(position as i64 - before as i64, len).map(|i| (before + i) * lanes) {
+                // A copy is a call into the engine, which pays only for many lanes.
+                Some(from) if lanes >= BLOCK => line.copy_within(from..from + lanes, to),
+                Some(from) => (0..lanes).for_each(|lane| line[to + lane] = line[from + lane]),
+                None => line[to..][..lanes].fill(T::of(self.constant)),
             }
         }
     }

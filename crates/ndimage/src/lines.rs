@@ -4,7 +4,7 @@
 //! first work within the output, and need no second image.
 
 use crate::Call;
-use crate::array::{BLOCK, Value, block, scratch, zip};
+use crate::array::{Array, BLOCK, Value, block, scratch, zip};
 use crate::border::Border;
 use crate::spline;
 use numlane_link::error::Result;
@@ -22,6 +22,9 @@ enum Filter {
 /// The values in a strip, which should stay in the second-level cache.
 const STRIP: usize = 40_000;
 
+/// Lines with fewer elements than this, such as a pixel's colours, are filtered many at a time.
+const SHORT: usize = 16;
+
 /// The second array holds the weights of each correlation in turn.
 pub fn filter(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     use Filter::*;
@@ -33,38 +36,96 @@ pub fn filter(Call { input, mut plan, second, mut output }: Call) -> Result<()> 
         let border = Border::read(&mut plan)?;
         let weights;
         (weights, all_weights) = all_weights.split_at(if let Correlate = filter { size } else { 0 });
-        let symmetry = symmetry(weights);
-        let after = if let Spline = filter { 0 } else { size - 1 - before };
-        let padded = before + len + after;
-        let most_lanes = inner.min((STRIP / padded / BLOCK * BLOCK).max(if padded > STRIP { 4 } else { BLOCK }));
-        let mut strip = scratch::<f64>(padded + 1, most_lanes)?;
+        let padded = if let Spline = filter { len } else { len + size - 1 };
+        let pass = Pass { filter, len, inner, size, before, padded, border, weights, symmetry: symmetry(weights) };
+        if inner == 1 && len < SHORT {
+            pass.short_lines(source, &mut output)
+        } else {
+            pass.strips(source, &mut output)
+        }?;
+        source = None;
+    }
+    Ok(())
+}
+
+/// A filter along the middle axis of `[outer, len, inner]`.
+struct Pass<'a> {
+    filter: Filter,
+    len: usize,
+    inner: usize,
+    size: usize,
+    before: usize,
+    /// The length of a line with its borders.
+    padded: usize,
+    border: Border,
+    weights: &'a [f64],
+    symmetry: Symmetry,
+}
+
+impl Pass<'_> {
+    fn most_lanes(&self) -> usize {
+        (STRIP / self.padded / BLOCK * BLOCK).max(if self.padded > STRIP { 4 } else { BLOCK })
+    }
+
+    /// Without a `source`, it reads the output.
+    fn strips(&self, source: Option<&Array>, output: &mut Array) -> Result<()> {
+        let Self { len, inner, before, .. } = *self;
+        let most_lanes = self.most_lanes().min(inner);
+        let mut strip = scratch::<f64>(self.padded + 1, most_lanes)?;
         for start in (0..output.len).step_by(len * inner) {
             for first in (0..inner).step_by(most_lanes) {
                 let lanes = most_lanes.min(inner - first);
                 // Whole rows follow one another, and are moved as one run.
                 let run = if lanes == inner { len * lanes } else { lanes };
                 for (i, values) in strip[before * lanes..][..len * lanes].chunks_mut(run).enumerate() {
-                    f64::load(source.unwrap_or(&output), start + i * inner + first, values);
+                    f64::load(source.unwrap_or(output), start + i * inner + first, values);
                 }
-                border.extend(&mut strip, [before, len, after], lanes);
-                match filter {
-                    Correlate => correlate(&mut strip, len * lanes, lanes, weights, symmetry),
-                    Mean => {
-                        (0..lanes / 4).for_each(|i| mean::<4>(&mut strip[4 * i..], len, lanes, size));
-                        (lanes / 4 * 4..lanes).for_each(|i| mean::<1>(&mut strip[i..], len, lanes, size));
-                    }
-                    Minimum => extreme(&mut strip, padded, lanes, size, f64::least),
-                    Maximum => extreme(&mut strip, padded, lanes, size, f64::greatest),
-                    Spline => spline::prefilter(&mut strip, len, lanes, size, border.mode),
-                }
+                self.apply(&mut strip, lanes);
                 for (i, values) in strip[..len * lanes].chunks(run).enumerate() {
-                    f64::store(&mut output, start + i * inner + first, values);
+                    f64::store(output, start + i * inner + first, values);
                 }
             }
         }
-        source = None;
+        Ok(())
     }
-    Ok(())
+
+    /// As `strips`, but consecutive lines are transposed to make the lanes.
+    fn short_lines(&self, source: Option<&Array>, output: &mut Array) -> Result<()> {
+        let Self { len, before, .. } = *self;
+        let most_lanes = self.most_lanes().min(8 * BLOCK).min(output.len / len);
+        let (mut strip, mut lines) = (scratch::<f64>(self.padded + 1, most_lanes)?, scratch(len, most_lanes)?);
+        for start in (0..output.len).step_by(len * most_lanes) {
+            let lanes = most_lanes.min((output.len - start) / len);
+            let lines = &mut lines[..len * lanes];
+            f64::load(source.unwrap_or(output), start, lines);
+            for (i, row) in strip[before * lanes..].chunks_mut(lanes).take(len).enumerate() {
+                row.iter_mut().enumerate().for_each(|(lane, x)| *x = lines[lane * len + i]);
+            }
+            self.apply(&mut strip, lanes);
+            for (i, row) in strip.chunks(lanes).take(len).enumerate() {
+                row.iter().enumerate().for_each(|(lane, &x)| lines[lane * len + i] = x);
+            }
+            f64::store(output, start, lines);
+        }
+        Ok(())
+    }
+
+    /// Filters a loaded strip, and leaves the results at its start.
+    #[inline(never)]
+    fn apply(&self, strip: &mut [f64], lanes: usize) {
+        let Self { len, size, before, padded, .. } = *self;
+        self.border.extend(strip, [before, len, padded - before - len], lanes);
+        match self.filter {
+            Filter::Correlate => correlate(strip, len * lanes, lanes, self.weights, self.symmetry),
+            Filter::Mean => {
+                (0..lanes / 4).for_each(|i| mean::<4>(&mut strip[4 * i..], len, lanes, size));
+                (lanes / 4 * 4..lanes).for_each(|i| mean::<1>(&mut strip[i..], len, lanes, size));
+            }
+            Filter::Minimum => extreme(strip, padded, lanes, size, f64::least),
+            Filter::Maximum => extreme(strip, padded, lanes, size, f64::greatest),
+            Filter::Spline => spline::prefilter(strip, len, lanes, size, self.border.mode),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

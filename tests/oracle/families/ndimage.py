@@ -97,6 +97,10 @@ def _wide_windows() -> Iterator[Case]:
     for dtype in ("uint8", "float32"):
         for shape, size in (([300], 61), ([40, 45], [2, 35]), ([35, 37], 33), ([25, 23], 9), ([9, 70, 3], [1, 65, 1])):
             yield _case("medianFilter", [_image(shape, dtype)], {"size": size})
+        narrow, footprint = _image([5, 37, 3], dtype), rng.random((2, 4, 3)) < 0.7
+        yield _case("medianFilter", [narrow], {"footprint": footprint, "origin": [0, -2, 1]})
+        yield _case("convolve", [narrow, rng.random((4, 2))], {"axes": [1, 2], "origin": [1, 0]})
+        yield _case("gaussianFilter", [narrow, 1], {})
         yield _case("gaussianFilter", [_image([1300, 37], dtype), 2], {})
         yield _case("uniformFilter", [_image([1300, 37], dtype)], {"size": 6})
 
