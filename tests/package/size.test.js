@@ -16,6 +16,7 @@ const NEEDED_BY = {
   linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
   ndimage: ["image.resize", "image", "ndimage"],
   random: ["random.defaultRng", "random"],
+  special: ["special.stdtr", "special"],
   files: [
     "load",
     "loadSafetensors",
@@ -30,7 +31,7 @@ const NEEDED_BY = {
 };
 
 /** A formula can name any array function, so `evaluate` needs every module but that of files. */
-const NEEDED_BY_FORMULAS = ["fft", "linalg", "ndimage", "random"];
+const NEEDED_BY_FORMULAS = ["fft", "linalg", "ndimage", "random", "special"];
 
 /** The names of `torch` that need the random module. */
 const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(
@@ -102,6 +103,11 @@ test("an app that uses all of np.image but resize ships no optional wasm, from V
   assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, scriptUsing("images", names, []))).values()]), [
     "core",
   ]);
+});
+
+test("an app that names only the special functions of the core ships no more wasm, from Vite", async () => {
+  const script = scriptUsing("erf", ["special.erf", "special.gammaln"]);
+  assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, script)).values()]), ["core"]);
 });
 
 test("an app on numlane/fetch does not ship the embedded core as well", async () => {

@@ -1,3 +1,115 @@
-//! numlane's special functions.
+//! The special functions that the core does without, one element at a time in double precision.
+
+mod beta;
+mod gamma;
+mod normal;
+mod numeric;
+mod quantile;
+mod ratios;
+
+use numeric::Tails;
 
 numlane_link::side_module!();
+
+/// A function of fewer arguments ignores the last ones.
+type Function = extern "C" fn(f64, f64, f64) -> f64;
+
+/// Each row becomes an export, `find_` and its name, which gives the function for [`map`].
+macro_rules! functions {
+    ($($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
+        #[unsafe(export_name = concat!("find_", stringify!($name)))]
+        #[allow(non_snake_case)]
+        pub extern "C" fn $name() -> Function {
+            extern "C" fn function(first: f64, second: f64, third: f64) -> f64 {
+                let [$($argument,)+ ..] = [first, second, third];
+                $body
+            }
+            function
+        }
+    )+};
+}
+
+functions! {
+    dawsn(x) = xsf::dawsn(x);
+    expint(x) = xsf::expi(x);
+    fresnelSin(x) = xsf::fresnel(x).0;
+    fresnelCos(x) = xsf::fresnel(x).1;
+    spence(x) = xsf::spence(x);
+
+    besselI0e(x) = xsf::bessel_i0e(x);
+    besselI1e(x) = xsf::bessel_i1e(x);
+    besselK0(x) = xsf::bessel_k0(x);
+    besselK0e(x) = xsf::bessel_k0e(x);
+    besselK1(x) = xsf::bessel_k1(x);
+    besselK1e(x) = xsf::bessel_k1e(x);
+    besselJ0(x) = xsf::bessel_j0(x);
+    besselJ1(x) = xsf::bessel_j1(x);
+    besselY0(x) = xsf::bessel_y0(x);
+    besselY1(x) = xsf::bessel_y1(x);
+
+    gamma(x) = xsf::gamma(x);
+    gammainc(a, x) = below(gamma::ordinary_tails(a, x), || xsf::gammainc(a, x));
+    gammaincc(a, x) = above(gamma::ordinary_tails(a, x), || xsf::gammaincc(a, x));
+    gammaincinv(a, y) = gamma::quantile(a, Tails::from_below(y));
+    gammainccinv(a, y) = gamma::quantile(a, Tails::from_above(y));
+    gammaDensity(a, x) = gamma::density(a, x);
+
+    beta(a, b) = beta::ordinary_function(a, b).unwrap_or_else(|| xsf::beta(a, b));
+    betaln(a, b) = beta::ln_function(a, b);
+    betainc(a, b, x) = below(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betainc(a, b, x));
+    betaincc(a, b, x) = above(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betaincc(a, b, x));
+    betaincinv(a, b, y) = beta::parts(beta::quantile(a, b, Tails::from_below(y), None)).0;
+    betainccinv(a, b, y) = beta::parts(beta::quantile(a, b, Tails::from_above(y), None)).0;
+    betaDensity(a, b, x) = beta::density(a, b, x);
+
+    ndtr(x) = normal::below(x);
+    logNdtr(x) = xsf::log_ndtr(x);
+    logNdtrSlope(x) = normal::density_over_tail(x);
+
+    stdtr(df, t) = ratios::student_below(df, t);
+    stdtrit(df, p) = ratios::student_quantile(df, p);
+    studentDensity(df, t) = ratios::student_density(df, t);
+
+    chdtr(v, x) = below(gamma::ordinary_tails(0.5 * v, 0.5 * x), || xsf::chdtr(v, x));
+    chdtrc(v, x) = above(gamma::ordinary_tails(0.5 * v, 0.5 * x), || xsf::chdtrc(v, x));
+    chdtri(v, p) = 2.0 * gamma::quantile(0.5 * v, Tails::from_above(p));
+
+    fdtr(dfn, dfd, x) = below(ratios::ordinary_fisher_tails(dfn, dfd, x), || xsf::fdtr(dfn, dfd, x));
+    fdtrc(dfn, dfd, x) = above(ratios::ordinary_fisher_tails(dfn, dfd, x), || {
+        // xsf misses this NaN beside an infinite `dfd`.
+        if dfn.is_nan() { dfn } else { xsf::fdtrc(dfn, dfd, x) }
+    });
+    fdtri(dfn, dfd, p) = ratios::fisher_quantile(dfn, dfd, p);
+    fisherDensity(dfn, dfd, x) = ratios::fisher_density(dfn, dfd, x);
+}
+
+fn below(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
+    ordinary.map_or_else(general, |tails| tails.below)
+}
+
+fn above(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
+    ordinary.map_or_else(general, |tails| tails.above)
+}
+
+/// Writes `len` values of `function` to `output`. A step counts elements, and is 0 for an argument that is repeated.
+///
+/// # Safety
+/// Each address leads to `float32` elements if `single`, or else `float64` ones, as many as `len` steps pass over.
+#[unsafe(no_mangle)]
+#[rustfmt::skip]
+pub unsafe extern "C" fn map(
+    function: Function, single: bool, output: *mut u8, len: usize,
+    a: *const u8, a_step: usize, b: *const u8, b_step: usize, c: *const u8, c_step: usize,
+) -> i32 {
+    for i in 0..len {
+        // SAFETY: `i` is below `len`, and the elements are taken as `single` says.
+        unsafe {
+            let read = |start: *const u8, step: usize| {
+                if single { f64::from(*start.cast::<f32>().add(i * step)) } else { *start.cast::<f64>().add(i * step) }
+            };
+            let value = function(read(a, a_step), read(b, b_step), read(c, c_step));
+            if single { *output.cast::<f32>().add(i) = value as f32 } else { *output.cast::<f64>().add(i) = value }
+        }
+    }
+    0
+}
