@@ -14,6 +14,7 @@ import { requireReal } from "../ops/parameters/floats.js";
 import { cubic, type Filter, filterTaps, type Tap, TRIANGLE } from "./taps.js";
 
 const METHODS = ["bilinear", "bicubic", "lanczos3", "lanczos5", "area", "nearest"] as const;
+/** How `np.image.resize` weighs the old pixels. */
 export type ResizeMethod = (typeof METHODS)[number];
 
 /** Taps are listed in JavaScript, so a side cannot be as long as an array. */

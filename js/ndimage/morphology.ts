@@ -215,15 +215,10 @@ const distanceTransform = define(
   },
 );
 
-type Sampling = PerAxis<number> | NdArray | null;
-type DistanceOptions = { sampling?: Sampling; distances?: NdArray | null; indices?: NdArray | null };
-
 /** Each element's distance to the nearest zero, in `float64`. `returnIndices` gives `[distances, indices]`. */
-export const distanceTransformEdt = distanceTransform as {
-  (input: ArrayLike, options: DistanceOptions & { returnDistances?: true; returnIndices: true }): [NdArray, NdArray];
-  (
-    input: ArrayLike,
-    options?: Sampling | (DistanceOptions & { returnDistances?: boolean; returnIndices?: boolean }),
-  ): NdArray;
-  (...args: Parameters<typeof distanceTransform>): NdArray | NdArray[];
-};
+export const distanceTransformEdt = distanceTransform as ((
+  input: ArrayLike,
+  options: { sampling?: PerAxis<number> | null; returnIndices: true },
+) => [distances: NdArray, indices: NdArray]) &
+  ((input: ArrayLike, options?: { sampling?: PerAxis<number> | null }) => NdArray) &
+  typeof distanceTransform;

@@ -20,7 +20,7 @@ export function ndimageCalls(choose: Choose): Calls {
     ["ndimage.maximumFilter:uint8 ndimage.medianFilter:uint8", bytes, 3],
     ["ndimage.medianFilter:signal", f64([choose(437, 313_141)]), 101],
     ["ndimage.sobel ndimage.splineFilter", grey],
-    ["ndimage.mapCoordinates", grey, f64([2, ...shape], [0, shape[0] - 1]), { order: 1 }],
+    ["ndimage.mapCoordinates", grey, f64([2, ...shape], [0, choose(18, 486)]), { order: 1 }],
     ["ndimage.affineTransform", grey, shear],
     ["ndimage.zoom", grey, 1.5],
     ["ndimage.zoom:nearest", bytes, 1.5, { order: 0 }],
