@@ -1,7 +1,7 @@
 // Functions of the shapes in a binary image.
 
 import { define } from "../api/define.js";
-import type { Axes } from "../api/signature-types.js";
+import type { Accepted, Axes } from "../api/signature-types.js";
 import { fromValues } from "../core/convert.js";
 import {
   BOOL,
@@ -215,10 +215,20 @@ const distanceTransform = define(
   },
 );
 
+type Sampling = Accepted<PerAxis<number>> | null;
+
+interface DistanceOptions {
+  sampling?: Sampling;
+  returnDistances?: boolean;
+  returnIndices?: boolean;
+  distances?: NdArray | null;
+  indices?: NdArray | null;
+}
+
 /** Each element's distance to the nearest zero, in `float64`. `returnIndices` gives `[distances, indices]`. */
-export const distanceTransformEdt = distanceTransform as ((
-  input: ArrayLike,
-  options: { sampling?: PerAxis<number> | null; returnIndices: true },
-) => [distances: NdArray, indices: NdArray]) &
-  ((input: ArrayLike, options?: { sampling?: PerAxis<number> | null }) => NdArray) &
-  typeof distanceTransform;
+export const distanceTransformEdt = distanceTransform as {
+  (input: ArrayLike, sampling?: Sampling): NdArray;
+  (input: ArrayLike, options: DistanceOptions & { returnDistances?: true; returnIndices: true }): [NdArray, NdArray];
+  (input: ArrayLike, options: DistanceOptions): NdArray;
+  (input: ArrayLike, sampling: Sampling, returnDistances: boolean, returnIndices?: boolean): NdArray | NdArray[];
+};
