@@ -26,6 +26,7 @@ const OPTIONAL = {
   "ndimage-kernels": "js/ndimage/kernels.ts",
   nn: "js/nn/index.ts",
   random: "js/random/index.ts",
+  signal: "js/signal/index.ts",
   special: "js/special/index.ts",
   testing: "js/testing/index.ts",
   "torch-nn": "js/torch/nn/index.ts",

@@ -16,6 +16,7 @@ const NEEDED_BY = {
   linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
   ndimage: ["image.resize", "image", "ndimage"],
   random: ["random.defaultRng", "random"],
+  signal: ["signal.lfilter", "signal"],
   special: ["special.stdtr", "special"],
   files: [
     "load",

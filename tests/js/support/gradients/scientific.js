@@ -17,6 +17,7 @@ import {
 } from "./calls.js";
 import { IMAGES, IMAGES_WITHOUT_RULE } from "./images.js";
 import { WITHOUT_PHASES } from "./phases.js";
+import { NP_SIGNAL, NP_SIGNAL_WITHOUT_RULE } from "./signal.js";
 
 const LINE = of([7]);
 const STACK = of([2, 3, 3]);
@@ -218,6 +219,7 @@ export const SCIENTIFIC = [
   ...ELEMENTWISE,
   ...STATISTICS,
   ...SIGNALS,
+  ...NP_SIGNAL,
   ...PRODUCTS,
   ...DECOMPOSITIONS,
   ...STRUCTURAL,
@@ -227,6 +229,7 @@ export const SCIENTIFIC = [
 /** Calls that work, but must throw inside `grad`. */
 export const CASES_WITHOUT_RULE = casesByName([
   ...IMAGES_WITHOUT_RULE,
+  ...NP_SIGNAL_WITHOUT_RULE,
   ["linalg.eig linalg.eigvals", [[SQUARE]]],
   ["roots histogramBinEdges", [[V]]],
   ["bincount", [[V], (f, weights) => f([0, 1, 0], weights)]],
