@@ -41,6 +41,7 @@ export { evaluate, type Variables } from "./formula/index.js";
 export { offload } from "./gpu/api.js";
 export * as gpu from "./gpu/namespace.js";
 export type { GpuOptions } from "./gpu/session.js";
+export * as ndimage from "./ndimage/index.js";
 export * from "./ops/conversion/image-data.js";
 export * from "./ops/conversion/numerals.js";
 export * from "./ops/conversion/printing.js";
