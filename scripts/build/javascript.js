@@ -1,5 +1,5 @@
 // Bundles js/ into dist/, with its type declarations.
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root, runNpm, say } from "../toolchain/index.js";
@@ -52,19 +52,47 @@ const keepApart = {
   },
 };
 
+const MAIN = {
+  index: "js/index.ts",
+  fetch: "js/fetch.ts",
+  "fetch-development": "js/fetch-development.ts",
+  torch: "js/torch/index.ts",
+};
+const ENTRIES = { ...MAIN, ...OPTIONAL };
+const isEntry = (/** @type {string} */ path) => Object.values(ENTRIES).some((source) => join(root, source) === path);
+
+/**
+ * esbuild makes a file for each set of entries that share some code, which would be dozens, and loading a file takes
+ * Node half a millisecond. With every entry importing all of these folders, their code stays together.
+ */
+const IMPORTS_OF_SHARED_CODE = ["api", "autodiff", "batching", "compile", "core", "ops"]
+  .flatMap((folder) => {
+    const start = join(root, "js", folder);
+    return readdirSync(start, { recursive: true, encoding: "utf8" }).map((name) => join(start, name));
+  })
+  .filter((path) => path.endsWith(".ts") && !isEntry(path))
+  .sort()
+  .map((path) => `import ${JSON.stringify(path)};`)
+  .join("");
+
 /**
  * Each function of the library is a constant made by a call, which an app's bundler must keep unless it is told that the
  * call has no other effect. So no call that starts a top-level constant may have one.
- * @type {import("esbuild").Plugin}
+ * @param {string} source
  */
-const markPure = {
-  name: "mark-pure",
+function markedPure(source) {
+  return source.replace(
+    /^((?:export )?const \w+(?:: [^=\n]+)? =)(?=\s+(?:new )?\w+(?:<.*>)?\()/gm,
+    "$1 /* @__PURE__ */",
+  );
+}
+
+/** @type {import("esbuild").Plugin} */
+const prepareSources = {
+  name: "prepare-sources",
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(
-        /^((?:export )?const \w+(?:: [^=\n]+)? =)(?=\s+(?:new )?\w+(?:<.*>)?\()/gm,
-        "$1 /* @__PURE__ */",
-      ),
+      contents: markedPure(readFileSync(path, "utf8")) + (isEntry(path) ? IMPORTS_OF_SHARED_CODE : ""),
       loader: "ts",
     }));
   },
@@ -83,15 +111,9 @@ export async function buildJavaScript() {
   // The entries share their code, so that arrays made through one work with the other.
   await build({
     ...common,
-    entryPoints: {
-      index: "js/index.ts",
-      fetch: "js/fetch.ts",
-      "fetch-development": "js/fetch-development.ts",
-      torch: "js/torch/index.ts",
-      ...OPTIONAL,
-    },
+    entryPoints: ENTRIES,
     splitting: true,
-    plugins: [keepApart, markPure],
+    plugins: [keepApart, prepareSources],
   });
   copyFileSync(join(GENERATED, "core.wasm"), join(DIST, "numlane.wasm"));
   runNpm(["exec", "--no", "--", "tsc", "--project", "."]);
