@@ -3,6 +3,7 @@
 import { define } from "../api/define.js";
 import { type ElementwiseOptions, OPTIONS, withOptions } from "../api/ufunc.js";
 import type { Rule } from "../autodiff/rule.js";
+import { asOperand } from "../core/convert.js";
 import { dtypeName, FLOAT32, inexactType, isComplex, strong, type Type, workingType } from "../core/dtype.js";
 import { overSamples } from "../core/interceptor.js";
 import { bindKernel } from "../core/kernel-call.js";
@@ -16,7 +17,9 @@ import { text } from "../generated/special-bytes.js";
 import { multiply } from "../ops/elementwise/arithmetic.js";
 import { SideModule } from "../runtime/side-module.js";
 
-const kernels = new SideModule<Record<string, (...args: number[]) => number>>(text);
+type Exports = Record<string, (...args: number[]) => number>;
+
+const kernels = new SideModule<Exports>(text);
 
 /** A function's work for one element, in additions, grows by about this with each argument. */
 const COST_PER_ARGUMENT = 40;
@@ -43,13 +46,25 @@ function map(name: string, finder: string, arrays: readonly NdArray[], type: Typ
     contiguous(isRepeated(array) || array.layout.size === layout.size ? array : broadcast(array, layout.shape), type),
   );
   const steps = inputs.map((input) => (isRepeated(input) ? 0 : 1));
-  const [aStep, bStep = 0, cStep = 0] = steps;
   const isSingle = Number(strong(type) === FLOAT32);
-  return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...addresses) => {
-    // The first argument stands in for those that the function does not take.
-    const [a, b = a, c = a] = addresses.slice(0, -1);
-    const output = addresses[steps.length];
-    return kernels.run((wasm) => wasm.map(wasm[finder](), isSingle, output, layout.size, a, aStep, b, bStep, c, cStep));
+  // The first argument stands in for those that the function does not take.
+  const b = steps.length > 1 ? 1 : 0;
+  const c = steps.length > 2 ? 2 : 0;
+  return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...at) => {
+    const wasmCall = (wasm: Exports): number =>
+      wasm.map(
+        wasm[finder](),
+        isSingle,
+        at[steps.length],
+        layout.size,
+        at[0],
+        steps[0],
+        at[b],
+        steps[b],
+        at[c],
+        steps[c],
+      );
+    return kernels.run(wasmCall);
   });
 }
 
@@ -64,7 +79,8 @@ export function kernel(name: string, slopes: Slopes): Kernel {
     return multiply(g, slope(...values.map((value) => convert(value as NdArray, type))));
   };
   return (...operands) => {
-    const [type, arrays] = [resultType(operands), operands.map(boxed)];
+    const type = resultType(operands);
+    const arrays = operands.map(boxed);
     const run = (all: NdArray[]): NdArray[] => [convert(map(name, finder, all, workingType(type)), type)];
     return withRule(rule, arrays, () => overSamples(arrays, run)[0]);
   };
@@ -80,6 +96,7 @@ export function special<Arrays extends ArrayLike[] = [x: ArrayLike]>(
 ): Elementwise<Arrays> {
   const [parameters, body] = [Object.keys(slopes), kernel(name, slopes)];
   const call = (...args: unknown[]): NdArray => {
+    if (args.length === parameters.length) return body(...args.map(asOperand));
     const [dtype, out, where, casting] = args.slice(parameters.length);
     return withOptions(body, args.slice(0, parameters.length), dtype, out, where, casting);
   };

@@ -1,4 +1,3 @@
-import { f64 } from "../input.js";
 import type { Row } from "../row.js";
 import { group } from "../science/group.js";
 import type { Size } from "../science/size.js";
@@ -8,7 +7,6 @@ import { specialCalls } from "./special.js";
 
 /** Each gives the rows of one module at one size. */
 const GROUPS: ((size: Size) => Row[])[] = [
-  group("erf", (choose) => [["special.erf special.erfinv", f64([choose(81, 199_809)], [-0.99, 0.99])]]),
   group("ndimage", ndimageCalls),
   group("signal", signalCalls),
   group("special", specialCalls),

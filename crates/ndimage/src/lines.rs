@@ -8,6 +8,7 @@ use crate::array::{Array, BLOCK, Value, block, scratch, zip};
 use crate::border::Border;
 use crate::spline;
 use numlane_link::error::Result;
+use std::cell::Cell;
 
 #[derive(Clone, Copy)]
 enum Filter {
@@ -117,6 +118,7 @@ impl Pass<'_> {
         self.border.extend(strip, [before, len, padded - before - len], lanes);
         match self.filter {
             Filter::Correlate => correlate(strip, len * lanes, lanes, self.weights, self.symmetry),
+            Filter::Mean if lanes == 1 => mean_of_line(strip, len, size),
             Filter::Mean => {
                 (0..lanes / 4).for_each(|i| mean::<4>(&mut strip[4 * i..], len, lanes, size));
                 (lanes / 4 * 4..lanes).for_each(|i| mean::<1>(&mut strip[i..], len, lanes, size));
@@ -175,6 +177,17 @@ fn mean<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, size: usize
         strip[i * lanes..][..N].copy_from_slice(&sums.map(|sum| sum / size as f64));
         sums = zip(sums, change, |sum, x| sum + x);
     }
+}
+
+/// As `mean`, for a line by itself, where the division can wait for a pass of whole vectors.
+#[inline(never)]
+fn mean_of_line(line: &mut [f64], len: usize, size: usize) {
+    let mut sum: f64 = line[..size].iter().fold(0.0, |sum, x| sum + x);
+    let cells = Cell::from_mut(line).as_slice_of_cells();
+    for (old, new) in cells[..len].iter().zip(&cells[size..]) {
+        sum += new.get() - old.replace(sum);
+    }
+    line[..len].iter_mut().for_each(|sum| *sum /= size as f64);
 }
 
 /// Each sweep doubles the window that a value stands for, so the time grows with the logarithm of `size`.

@@ -81,22 +81,25 @@ impl Erosion<'_> {
         let Window { shape, lanes, sizes, before, taps } = &self.window;
         let value = u8::from(self.dilates);
         let push = |list: &mut Vec<usize>, at| list.try_reserve(1).map(|()| list.push(at)).map_err(|_| out_of_memory());
-        // The element whose window has `at` under `tap`.
-        let reader = |at: usize, mut tap: usize| {
-            let (mut rest, mut flat, mut stride) = (at / lanes, at % lanes, *lanes);
-            for axis in (0..shape.len()).rev() {
-                let position = (rest % shape[axis] + before[axis]).checked_sub(tap % sizes[axis]);
-                flat += position.filter(|&position| position < shape[axis])? * stride;
-                (rest, tap, stride) = (rest / shape[axis], tap / sizes[axis], stride * shape[axis]);
-            }
-            Some(flat)
-        };
+        // For each tap, the steps along each axis, and in all, from an element to the one whose window has it there.
+        let (ndim, mut index) = (shape.len(), filled(0, shape.len())?);
+        let mut steps = filled(0, taps.len().checked_mul(ndim + 1).ok_or_else(out_of_memory)?)?;
+        for (&tap, steps) in taps.iter().zip(steps.chunks_exact_mut(ndim + 1)) {
+            unravel(tap, sizes, &mut index);
+            (0..ndim).for_each(|axis| steps[axis] = before[axis] as isize - index[axis] as isize);
+            let flat =
+                (0..ndim).fold(0isize, |flat, axis| flat.wrapping_mul(shape[axis] as isize).wrapping_add(steps[axis]));
+            steps[ndim] = flat.wrapping_mul(*lanes as isize);
+        }
         let mut front = Vec::new();
         (0..result.len()).filter(|&at| result[at] != previous[at]).try_for_each(|at| push(&mut front, at))?;
         for _ in 0..iterations {
             for changed in std::mem::take(&mut front) {
-                for at in taps.iter().filter_map(|&tap| reader(changed, tap)) {
-                    if result[at] != value && self.mask.get(at) != Some(&0) {
+                unravel(changed / lanes, shape, &mut index);
+                for steps in steps.chunks_exact(ndim + 1) {
+                    let at = changed.wrapping_add_signed(steps[ndim]);
+                    let is_inside = || (0..ndim).all(|axis| index[axis].wrapping_add_signed(steps[axis]) < shape[axis]);
+                    if result.get(at).is_some_and(|&old| old != value) && self.mask.get(at) != Some(&0) && is_inside() {
                         result[at] = value;
                         push(&mut front, at)?;
                     }
@@ -107,5 +110,12 @@ impl Erosion<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Sets `index` to the coordinates of a position in C order.
+fn unravel(mut flat: usize, shape: &[usize], index: &mut [usize]) {
+    for (position, &len) in index.iter_mut().zip(shape).rev() {
+        (flat, *position) = (flat / len, flat % len);
     }
 }
