@@ -144,7 +144,7 @@ test("the file inspector", async (t) => {
     ]);
     assert.deepEqual(await names(), ["rain; mm", MARKUP]);
 
-    await choose(file("titled.csv", "Trial seven\n1.5,2\n3,4\n"));
+    await choose(file("titled.csv", "Trial seven,\n,\n1.5,2\n3,4\n"));
     await cellsIn("titled.csv");
     assert.deepEqual(await names(), ["0", "1"]);
   });
@@ -154,7 +154,9 @@ test("the file inspector", async (t) => {
     await shows(page, ".notice", `"cut.npy" could not be read.`);
     assert.equal(await viewer.count(), 0);
 
-    await choose(file("d.csv", Buffer.from("town,n\nMalmö,2\nRome,4\nSource: a census, by post, on paper\n", "latin1")));
+    await choose(
+      file("d.csv", Buffer.from("town,n\nMalmö,2\nRome,4\nSource: a census, by post, on paper\n", "latin1")),
+    );
     await shows(page, ".notice", /"d\.csv" could not be read\. Line 4 .* set maxRows to 2\.$/);
     await page.getByLabel("maxRows").fill("2");
     await page.keyboard.press("Enter");
@@ -189,10 +191,11 @@ test("the file inspector", async (t) => {
     assert.equal((await cellsIn("f.csv")).length, 2);
     await shows(page, "#inspect-status", "If it names the columns, set header to yes.");
 
-    await choose(file("g.csv", "item;cost\npen;1,234\nink;5,678\n"));
+    await choose(file("g.csv", "item;cost\npen;1,234\nTotal;1,234\n"));
+    await shows(page, "#inspect-status", "The last row looks like a total");
     await shows(page, "#inspect-status", `"1,234" can be read in two ways. Set decimal or thousands.`);
     await page.getByLabel("thousands").selectOption("comma");
-    await shows(page, "#inspect td", "5678");
+    await shows(page, "#inspect td", "1234");
   });
 
   await t.test("has a sample", async () => {

@@ -49,13 +49,16 @@ test("on a dark phone", async (t) => {
 
   await t.test("a stroke up the dish draws, and does not scroll", async () => {
     await page.evaluate(() => scrollTo(0, 0));
-    const { x, y, width, height } = await page.locator("#simulation-canvas").boundingBox();
+    const dish = await page.locator("#simulation-canvas").elementHandle();
+    const before = await dish.evaluate((canvas) => canvas.toDataURL());
+    const { x, y, width, height } = await dish.boundingBox();
     const session = await page.context().newCDPSession(page);
     const touch = (type, ...heights) =>
       session.send("Input.dispatchTouchEvent", { type, touchPoints: heights.map((y) => ({ x: x + width / 2, y })) });
     await touch("touchStart", y + 0.9 * height);
     for (const share of [0.7, 0.5, 0.3, 0.1]) await touch("touchMove", y + share * height);
     await touch("touchEnd");
+    await page.waitForFunction(([canvas, old]) => canvas.toDataURL() !== old, [dish, before]);
     assert.equal(await page.evaluate(() => scrollY), 0);
   });
 

@@ -10,6 +10,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/use load for \.npz/, "end an archive's name in .npz"],
   [/use load$/, "end its name in .npy"],
   [/for others use loadTable.*/, "end its name in .csv or .safetensors if it is one of those"],
+  [/still needs its delimiter$/, '$&, and if the line is a comment, pass { comments: "#" }'],
   [/but maxBytes is/, "and the playground opens up to"],
 ];
 
@@ -24,5 +25,5 @@ export function reword(message: string): string {
   const text = REWORDINGS.reduce((sofar, [pattern, words]) => sofar.replace(pattern, words), message)
     .replaceAll("pass {", "set {")
     .replace(/\{ (\w+): (\S+) \}/g, setting);
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`.replace(/\.\.$/, ".");
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 }

@@ -13,7 +13,7 @@ export async function readFile(
 ): Promise<{ arrays: Record<string, NdArray> } | Table> {
   const { name, size } = file;
   if (size > MOST_BYTES) {
-    throw new RangeError(`It has ${formatBytes(size)}, and the playground opens up to ${formatBytes(MOST_BYTES)}.`);
+    throw new RangeError(`it has ${formatBytes(size)}, and the playground opens up to ${formatBytes(MOST_BYTES)}`);
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (/\.safetensors$/i.test(name)) return { arrays: np.loadSafetensors(bytes) };

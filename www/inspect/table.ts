@@ -16,7 +16,9 @@ export interface Table {
 
 /** A name that is a number, perhaps with the suffix that `np.loadTable` gives a repeat. */
 const NUMBER = /^[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?(\.\d+)?$/i;
-const GAP = /^(Unnamed: \d+|nan?)(\.\d+)?$/i;
+/** A name that may be a missing or infinite value. */
+const GAP = /^(Unnamed: \d+|n\/?a|nan|null|none|[-+]?inf|#\S+|[-?.])(\.\d+)?$/i;
+const TOTAL = /^((grand )?totals?|sum):?$/i;
 const YEAR = /^(1[89]|2[01])\d\d$/;
 /** Such as 1,234, which may be over a thousand or a little over one. */
 const AMBIGUOUS_NUMBER = /^[-+]?\d{1,3}[.,]\d{3}$/;
@@ -36,32 +38,36 @@ function readColumns(bytes: Uint8Array, options: TableOptions): Column[] {
   return columns.sort((a, b) => positionOf(a) - positionOf(b));
 }
 
+/** Only `np.loadtxt` finds where bare numbers start below a title. Gives nothing if they are not bare numbers. */
+function readNumbers(bytes: Uint8Array, options: TableOptions): Column[] | undefined {
+  try {
+    const columns = np.loadtxt(bytes, { ...options, ndmin: 2, unpack: true });
+    return [...columns].map((values, i) => ({ name: String(i), values }));
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
 /** `np.loadTable` takes the first row for the header whatever it holds, which would lose a row of a file with none. */
 function guessHeader(bytes: Uint8Array, options: TableOptions): Table {
-  const headless = (): Table => ({
-    columns: readColumns(bytes, { ...options, header: false }),
-    notes: ["The first row is read as data. If it names the columns, set header to yes."],
-  });
   let columns: Column[];
   try {
     columns = readColumns(bytes, options);
   } catch (error) {
-    // Numbers under a title are refused for their lack of a header.
-    if (!String(error).includes("{ header: false }")) throw error;
-    try {
-      const table = headless();
-      if (table.columns.every(isNumeric)) return table;
-    } catch {
-      // The first error names the cause.
-    }
-    throw error;
+    const numbers = String(error).includes("{ header: false }") && readNumbers(bytes, options);
+    if (!numbers) throw error;
+    return { columns: numbers, notes: ["No line has a name for each column, so the columns are numbered."] };
   }
   const names = columns.filter(isNumeric).flatMap(({ name }) => (GAP.test(name) ? [] : [name]));
-  if (names.length === 0 || !names.every((name) => NUMBER.test(name))) return { columns, notes: [] };
-  // pandas leaves the name of its index empty, and numbers the other columns from 0.
-  const isHeader = names.every((name) => YEAR.test(name)) || (GAP.test(columns[0]?.name ?? "") && names[0] === "0");
-  if (!isHeader) return headless();
-  return { columns, notes: ["The first row is read as the columns' names. If it is data, set header to no."] };
+  if (!names.some((name) => NUMBER.test(name))) return { columns, notes: [] };
+  const isFromPandas = columns[0]?.name === "Unnamed: 0" && names[0] === "0";
+  if (isFromPandas || names.every((name) => YEAR.test(name)) || !names.every((name) => NUMBER.test(name))) {
+    return { columns, notes: ["The first row is read as the columns' names. If it is data, set header to no."] };
+  }
+  // As many as with a header, which leaves out the empty column after a delimiter at the end of each row.
+  const unnamed = readColumns(bytes, { ...options, header: false }).slice(0, columns.length);
+  return { columns: unnamed, notes: ["The first row is read as data. If it names the columns, set header to yes."] };
 }
 
 /** Spreadsheets save an empty row as a row of delimiters. */
@@ -94,10 +100,15 @@ function whyText({ name, values }: Column): string[] {
   return unsure ? [`"${name}" is text, because "${unsure}" can be read in two ways. Set decimal or thousands.`] : [];
 }
 
+function totalNote(columns: Column[]): string[] {
+  const isTotal = columns.some(({ values }) => Array.isArray(values) && TOTAL.test(values.at(-1) ?? ""));
+  return isTotal ? ["The last row looks like a total, and counts in the statistics. Set maxRows to leave it out."] : [];
+}
+
 export function readTable(bytes: Uint8Array, options: TableOptions): Table {
   const read =
     options.header === undefined ? guessHeader(bytes, options) : { columns: readColumns(bytes, options), notes: [] };
   const { columns, notes } = withoutEmptyRows(read);
   if (columns.length === 0) throw new RangeError("it holds no table");
-  return { columns, notes: [...notes, ...columns.flatMap(whyText).slice(0, MOST_NOTES)] };
+  return { columns, notes: [...notes, ...totalNote(columns), ...columns.flatMap(whyText).slice(0, MOST_NOTES)] };
 }
