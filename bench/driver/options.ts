@@ -8,7 +8,7 @@ npm run bench:sweep -- [flags]     every core function, beside numpy-ts
 npm run bench:science -- [flags]   linear algebra, FFT, statistics and the rest, beside numpy-ts and jax-js
 npm run bench:scipy -- [flags]     signals, images and special functions, beside native SciPy
 
-  --filter REGEX   only the rows whose names match, or the group of that name, such as "programs" or "statistics"
+  --filter REGEX   only the rows whose names match, or these groups, such as "programs" or "fft,random"
   --only LIST      only these libraries: numlane,numpy-ts,jax-js,tfjs. For the sweep and science, pyodide can be named too
   --threads        a cross-origin-isolated page, and every core for every library
   --no-free        the programs, with nothing freed

@@ -62,9 +62,9 @@ export function callRows(group: string, calls: Calls, label: (args: unknown[]) =
 /** Puts each of some names, between spaces, in a namespace. */
 export const inNamespace = (namespace: string, names: string) => names.replace(/\S+/g, `${namespace}.$&`);
 
-/** The rows whose names match, or the group of that name. */
+/** The rows whose names match, or the groups that it lists between commas. */
 export function matching(rows: Row[], filter: RegExp): Row[] {
-  const found = rows.filter(({ name, group }) => filter.test(name) || filter.source === group);
+  const found = rows.filter(({ name, group }) => filter.test(name) || filter.source.split(",").includes(group));
   if (found.length === 0) throw new Error(`No row matches ${filter}`);
   return found;
 }

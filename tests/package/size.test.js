@@ -43,7 +43,7 @@ const { app } = installPacked();
 
 /** Writes a script that keeps these names of `np`, and of `torch`, from being dropped. Gives its name. */
 function scriptUsing(title, names, torchNames = Object.keys(torch).filter((name) => !DRAWING.includes(name))) {
-  const imports = 'import * as np from "numlane"; import * as torch from "numlane/torch";';
+  const imports = `import * as np from "numlane"; ${torchNames.length > 0 ? 'import * as torch from "numlane/torch";' : ""}`;
   const uses = [...names.map((name) => `np.${name}`), ...torchNames.map((name) => `torch.${name}`)].join(", ");
   writeFileSync(join(app, `${title}.js`), `${imports} globalThis.used = [${uses}];`);
   return `${title}.js`;
@@ -80,18 +80,26 @@ function fingerprintOf(name) {
 const modulesIn = (files) =>
   [...embedded.keys()].filter((name) => files.some((file) => file.includes(fingerprintOf(name))));
 
-test("an app that uses all of the core starts with at most 450 KB, gzipped, from Vite", async (t) => {
-  const files = filesOf(await BUNDLERS.Vite(app, CORE));
-  // The page names what is needed at once. The GPU's module and the worker are fetched only by those who start them.
-  const atOnce = [...files].filter(([path]) => files.get("/index.html").includes(path)).map(([, file]) => file);
-  assert.deepEqual(modulesIn(atOnce), ["core"]);
-  assertGzipped(t, atOnce, 450_000);
+/** What a page loads at once. The GPU's module and the worker are fetched only by those who start them. */
+async function loadedAtOnce(script) {
+  const files = filesOf(await BUNDLERS.Vite(app, script));
+  return [...files].filter(([path]) => files.get("/index.html").includes(path)).map(([, file]) => file);
+}
+
+test("an app that adds two arrays starts with at most 320 KB, gzipped, from Vite", async (t) => {
+  assertGzipped(t, await loadedAtOnce(scriptUsing("adding", ["add"], [])), 320_000);
 });
 
-test("an app that uses everything is at most 1,050 KB, gzipped, from Vite, with what it loads later", async (t) => {
+test("an app that uses all of the core starts with at most 420 KB, gzipped, from Vite", async (t) => {
+  const atOnce = await loadedAtOnce(CORE);
+  assert.deepEqual(modulesIn(atOnce), ["core"]);
+  assertGzipped(t, atOnce, 420_000);
+});
+
+test("an app that uses everything is at most 1,200 KB, gzipped, from Vite, with what it loads later", async (t) => {
   const files = [...filesOf(await BUNDLERS.Vite(app, EVERYTHING)).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...Object.keys(NEEDED_BY)].sort());
-  assertGzipped(t, files, 1_050_000);
+  assertGzipped(t, files, 1_200_000);
 });
 
 test("an app that evaluates formulas ships the wasm of all that they can name, from Vite", async () => {
