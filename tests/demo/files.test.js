@@ -154,6 +154,9 @@ test("the file inspector", async (t) => {
     await shows(page, ".notice", `"cut.npy" could not be read.`);
     assert.equal(await viewer.count(), 0);
 
+    await choose(file("remark.csv", "a,b\n1,2\n# a remark\n3,4\n"));
+    await shows(page, ".notice", "if the line is a comment, set comments to #.");
+
     await choose(
       file("d.csv", Buffer.from("town,n\nMalmö,2\nRome,4\nSource: a census, by post, on paper\n", "latin1")),
     );
