@@ -27,6 +27,7 @@ pub trait RowFolds: Number {
 macro_rules! row_folds {
     ($($integer:ty: $vector:ty),*; $($float:ty),*) => {
         $(impl RowFolds for $integer {
+            #[inline(never)] // Three kernels use it, for sixteen instances each.
             fn row_extreme<const MAX: bool>(row: &[Self]) -> Self {
                 let pick = |a: $vector, b: $vector| if MAX { a.max(b) } else { a.min(b) };
                 let step = |best: [$vector; 4], group: [$vector; 4]| std::array::from_fn(|i| pick(best[i], group[i]));
