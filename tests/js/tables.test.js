@@ -93,7 +93,7 @@ test("loadtxt's options apply", () => {
 });
 
 const REFUSED = [
-  ["a,b\n1,2\n3", /line 3 has 1 columns, not 2/],
+  ["a,b\n1,2\n3", /line 3 has 1 column, not 2/],
   ["a,b\nx,1\nDoe, J,2", /line 3 has 3 columns, not 2.*quotes/],
   ["a,b\nx,1\nDoe, J,2", /line 3 has 3 columns/, { usecols: 0 }],
   ["a,b,c\nx,1\ny,2", /header may be line 1, with 3 names, or line 2, with 2/],

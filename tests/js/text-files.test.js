@@ -69,7 +69,7 @@ const UNSURE = [
   ["a;b\n1,234;2", /line 2.*\{ decimal: "," \} or \{ thousands: "," \}/],
   ["weight\n1,5\n2,5", /line 2: "1,5" may be two numbers or one.*delimiter.*decimal/],
   ['"a\nb",c\n1,2\n3,4\r\n\r\nTotal,6', /line 6, column 0: "Total"/],
-  ["1,2\n3,4\n5", /line 3 has 1 columns, not 2/],
+  ["1,2\n3,4\n5", /line 3 has 1 column, not 2/],
   ["1\0,\x002\0", /NUL.*UTF-16.*encoding/],
 ];
 

@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
         } else {
             (row.cells.len(), "a missing cell still needs its delimiter")
         };
-        range_error!("line {line} has {found} columns, not {needed}; {why}{}", self.leaving_out(&row, usize::MAX))
+        let plural = if found == 1 { "" } else { "s" };
+        range_error!("line {line} has {found} column{plural}, not {needed}; {why}{}", self.leaving_out(&row, usize::MAX))
     }
 
     #[cold]

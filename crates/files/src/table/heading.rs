@@ -150,8 +150,9 @@ impl<'a> Sample<'a> {
 #[cold]
 fn either(upper: &Row, lower: &Row) -> Error {
     let [(a, a_width), (b, b_width)] = [upper, lower].map(|row| (row.start.line, row.width));
+    let plural = if a_width == 1 { "" } else { "s" };
     range_error!(
-        "the header may be line {a}, with {a_width} names, or line {b}, with {b_width}; give the header a name for each \
+        "the header may be line {a}, with {a_width} name{plural}, or line {b}, with {b_width}; give the header a name for each \
          column, or set skiprows to the number of lines above it, or pass {{ header: false }} if there is none"
     )
 }
