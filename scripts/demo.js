@@ -2,6 +2,8 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeManual } from "./site/manual.js";
+import { writeReference } from "./site/reference.js";
 import { root } from "./toolchain/index.js";
 
 const SOURCE = join(root, "www");
@@ -35,5 +37,7 @@ export async function buildDemo(folder = join(SOURCE, "dist")) {
     format: "esm",
     minify: true,
   });
+  writeManual(folder);
+  writeReference(folder);
   return folder;
 }

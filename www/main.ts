@@ -7,6 +7,7 @@ import type { Panel } from "./page/panel.js";
 
 const SECTIONS = {
   code: () => import("./code/panel.js"),
+  manual: () => import("./manual/panel.js"),
   photo: () => import("./photo/panel.js"),
   simulation: () => import("./simulation/panel.js"),
   training: () => import("./training/panel.js"),
@@ -36,7 +37,8 @@ function panelOf(section: Section): Promise<Panel> {
 
 /** The address is `#/name`, which is no element's id, so following a link does not scroll the page. */
 async function route(): Promise<void> {
-  const named = location.hash.slice(2);
+  // Anything after a second slash is for the section to read.
+  const [, named = ""] = location.hash.split("/");
   const current = Object.hasOwn(SECTIONS, named) ? (named as Section) : "code";
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
     const section = link.hash.slice(2);

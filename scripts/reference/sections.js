@@ -14,7 +14,13 @@ import { Signatures } from "./signatures.js";
  * @property {Entry[]} [fields]
  */
 
-/** @typedef {{ title: string, intro?: string, entries: Entry[] }} Section */
+/**
+ * @typedef {object} Section
+ * @property {string} title
+ * @property {string} [owner] The module or class that the entries are members of.
+ * @property {string} [intro]
+ * @property {Entry[]} entries
+ */
 
 /** A family is a folder of js/ops, or any other file or folder of js/. These would be badly named after theirs. */
 const FAMILY_TITLES = new Map([
@@ -39,7 +45,7 @@ function familyOf(symbol) {
 /** @type {(a: string, b: string) => number} */
 const alphabetical = (a, b) => a.localeCompare(b, "en");
 
-class Reader {
+export class Reader {
   /** @type {Section[]} */
   classes = [];
   /** @type {Entry[]} */
@@ -50,8 +56,9 @@ class Reader {
    * @param {Map<string, Declared>} functions What `np` exports.
    * @param {Map<string, Declared>} methods The functions that NdArray has as methods, by the methods' names.
    * @param {Map<string, Declared>} tensorMethods Those that Tensor has as methods, and that `torch` does not export.
+   * @param {Map<string, Declared>} torch What `torch` exports.
    */
-  constructor(checker, functions, methods, tensorMethods) {
+  constructor(checker, functions, methods, tensorMethods, torch) {
     this.checker = checker;
     const unions = [...functions].filter(([name]) => name === "DType" || name === "TypedArray");
     const aliases = new Map(unions.map(([name, symbol]) => [name, checker.getDeclaredTypeOfSymbol(symbol)]));
@@ -59,6 +66,7 @@ class Reader {
     this.functions = functions;
     this.methods = methods;
     this.tensorMethods = tensorMethods;
+    this.torch = torch;
   }
 
   /**
@@ -84,7 +92,7 @@ class Reader {
       else add(this.#value(name, symbol));
     }
     const titles = [...families.keys()].sort(alphabetical);
-    return [...titles.map((title) => ({ title, entries: families.get(title) ?? [] })), ...namespaces];
+    return [...titles.map((title) => ({ title, owner: prefix, entries: families.get(title) ?? [] })), ...namespaces];
   }
 
   /** @param {Declared} symbol */
@@ -141,7 +149,7 @@ class Reader {
       ...(isValue ? this.#statics(name, symbol) : []),
       ...members.map((member) => this.#member(name, member)),
     ];
-    this.classes.push({ title: name, intro: doc, entries });
+    this.classes.push({ title: name, owner: name, intro: doc, entries });
   }
 
   /**
@@ -211,6 +219,33 @@ class Reader {
   }
 
   /**
+   * A member's entry for someone who sees no other: a method has its function's signature and comment.
+   * @param {string} owner
+   * @param {Declared} member
+   * @returns {Entry}
+   */
+  standalone(owner, member) {
+    const { name } = member;
+    const symbol = member.flags & SymbolFlags.Alias ? this.checker.getAliasedSymbol(member) : member;
+    if (symbol.flags & SymbolFlags.Module) return { name, forms: [name], doc: this.#doc(symbol) };
+    if (symbol.flags & SymbolFlags.Class) {
+      const made = this.#statics(name, symbol).find((entry) => entry.name === "");
+      return { name, forms: made?.forms ?? [name], doc: this.#doc(symbol) };
+    }
+    const source = member.checkFlags & CheckFlags.Mapped ? this.#functionBehind(owner, name) : undefined;
+    return source ? this.#value(name, source, 1) : this.#value(name, symbol);
+  }
+
+  /**
+   * @param {string} owner
+   * @param {string} method
+   */
+  #functionBehind(owner, method) {
+    if (owner === "NdArray") return this.methods.get(method);
+    return this.tensorMethods.get(method) ?? this.torch.get(method) ?? this.torch.get(method.replace(/_$/, ""));
+  }
+
+  /**
    * @param {string} name
    * @returns {Entry}
    */
@@ -234,7 +269,7 @@ function isHidden(node) {
  * Members under symbols are left to the manual.
  * @param {Declared} member
  */
-function isPublic(member) {
+export function isPublic(member) {
   return /^[a-z]/i.test(member.name) && !isHidden(member.valueDeclaration?.resolve());
 }
 
@@ -256,9 +291,10 @@ function exportsOf(checker, module) {
 
 /**
  * Reads the built declarations, from which everything internal has been stripped.
- * @returns {Section[]}
+ * @template Result
+ * @param {(reader: Reader, module: (name: string) => Declared) => Result} read
  */
-export function readSections() {
+export function readDeclarations(read) {
   /** @param {string} name */
   const pathOf = (name) => join(root, `dist/types/${name}.d.ts`);
   const api = new API({ cwd: root });
@@ -269,16 +305,21 @@ export function readSections() {
     const module = (name) => /** @type {Declared} */ (checker.getSymbolOfSourceFile(pathOf(name)));
     /** @param {string} name */
     const exported = (name) => exportsOf(checker, module(name));
-    const reader = new Reader(checker, exported("index"), exported("method-list"), exported("torch/only-methods"));
-    return [
-      ...reader.module("np", module("index"), familyOf),
-      ...reader.classes.splice(0),
-      ...reader.module("numlane/fetch", module("fetch")),
-      ...reader.module("numlane/torch", module("torch/index")),
-      ...reader.classes,
-      { title: "Types", entries: reader.types.sort((a, b) => alphabetical(a.name, b.name)) },
-    ];
+    const methods = /** @type {const} */ ([exported("method-list"), exported("torch/only-methods")]);
+    return read(new Reader(checker, exported("index"), ...methods, exported("torch/index")), module);
   } finally {
     api.close();
   }
+}
+
+/** @returns {Section[]} */
+export function readSections() {
+  return readDeclarations((reader, module) => [
+    ...reader.module("np", module("index"), familyOf),
+    ...reader.classes.splice(0),
+    ...reader.module("numlane/fetch", module("fetch")),
+    ...reader.module("numlane/torch", module("torch/index")),
+    ...reader.classes,
+    { title: "Types", entries: reader.types.sort((a, b) => alphabetical(a.name, b.name)) },
+  ]);
 }

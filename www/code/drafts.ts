@@ -1,24 +1,66 @@
-// Keeps the visitor's edits to each example, across visits where the browser allows storage.
+// Keeps the visitor's code across visits, where the browser allows storage.
 
-const drafts = new Map<string, string | undefined>();
-const keyOf = (example: string): string => `numlane playground: ${example}`;
+/** Texts by the name of their page, under keys that start with one prefix. */
+class Shelf {
+  readonly #prefix: string;
+  /** What storage refused, which lasts as long as the tab. */
+  readonly #unsaved = new Map<string, string>();
 
-export function loadDraft(example: string): string | undefined {
-  if (drafts.has(example)) return drafts.get(example);
+  constructor(prefix: string) {
+    this.#prefix = prefix;
+  }
+
+  names(): string[] {
+    const keys = attempt(() => Object.keys(localStorage)) ?? [];
+    const stored = keys.filter((key) => key.startsWith(this.#prefix)).map((key) => key.slice(this.#prefix.length));
+    return [...new Set([...stored, ...this.#unsaved.keys()])];
+  }
+
+  get(name: string): string | undefined {
+    return this.#unsaved.get(name) ?? attempt(() => localStorage.getItem(this.#prefix + name)) ?? undefined;
+  }
+
+  /** Gives whether the text will outlast the tab. */
+  set(name: string, text: string): boolean {
+    try {
+      localStorage.setItem(this.#prefix + name, text);
+      this.#unsaved.delete(name);
+      return true;
+    } catch {
+      this.#unsaved.set(name, text);
+      return false;
+    }
+  }
+
+  delete(name: string): void {
+    this.#unsaved.delete(name);
+    attempt(() => localStorage.removeItem(this.#prefix + name));
+  }
+}
+
+/** Even reading `localStorage` throws where the browser blocks it. */
+function attempt<Result>(use: () => Result): Result | undefined {
   try {
-    return localStorage.getItem(keyOf(example)) ?? undefined;
+    return use();
   } catch {
     return undefined;
   }
 }
 
-/** `undefined` forgets the draft. */
-export function saveDraft(example: string, text: string | undefined): void {
-  drafts.set(example, text);
-  try {
-    if (text === undefined) localStorage.removeItem(keyOf(example));
-    else localStorage.setItem(keyOf(example), text);
-  } catch {
-    // Storage is blocked or full, so the draft lasts as long as the page.
-  }
+/** Edited examples, and the visitor's own pages. Visitors have work under this prefix, so it must not change. */
+export const drafts = new Shelf("numlane playground: ");
+
+/** The edits that Revert took away. */
+export const reverted = new Shelf("numlane playground, reverted: ");
+
+const OPEN_PAGE = "numlane playground, open page";
+
+/** The page that this tab had open, or for a new tab the last that any had. */
+export function lastOpened(): string | undefined {
+  return attempt(() => sessionStorage.getItem(OPEN_PAGE) ?? localStorage.getItem(OPEN_PAGE)) ?? undefined;
+}
+
+export function rememberOpened(name: string): void {
+  attempt(() => sessionStorage.setItem(OPEN_PAGE, name));
+  attempt(() => localStorage.setItem(OPEN_PAGE, name));
 }

@@ -1,10 +1,11 @@
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
-import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
+import { autocompletion } from "@codemirror/autocomplete";
+import { javascript } from "@codemirror/lang-javascript";
 import { syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
+import { completion } from "./completion/index.js";
 
 const markLineAt = StateEffect.define<number | null>();
 
@@ -20,7 +21,6 @@ const faultyLine = StateField.define<DecorationSet>({
 });
 
 export interface EditorOptions {
-  complete: CompletionSource;
   onRun(): void;
   onEdit(text: string): void;
 }
@@ -29,8 +29,11 @@ export interface EditorOptions {
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
+  /** The pages that were open before, with their histories. */
+  readonly #states = new Map<string, EditorState>();
+  #page = "";
 
-  constructor(parent: HTMLElement, { complete, onRun, onEdit }: EditorOptions) {
+  constructor(parent: HTMLElement, { onRun, onEdit }: EditorOptions) {
     const run = (): boolean => {
       onRun();
       return true;
@@ -40,7 +43,7 @@ export class Editor {
       basicSetup,
       autocompletion({ icons: false }),
       javascript(),
-      javascriptLanguage.data.of({ autocomplete: complete }),
+      completion,
       syntaxHighlighting(classHighlighter),
       faultyLine,
       EditorView.contentAttributes.of({ "aria-label": "Code" }),
@@ -53,9 +56,12 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** Starts on another text, with its own history. */
-  open(doc: string): void {
-    this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
+  /** Turns to another page, which has its own history. */
+  open(page: string, doc: string): void {
+    this.#states.set(this.#page, this.#view.state);
+    this.#page = page;
+    const kept = this.#states.get(page);
+    this.#view.setState(kept?.doc.toString() === doc ? kept : EditorState.create({ doc, extensions: this.#extensions }));
   }
 
   /** Replaces the text in a way that can be undone. */
@@ -63,9 +69,11 @@ export class Editor {
     this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert } });
   }
 
-  /** Marks a line as the one that threw, or none. */
+  /** Marks a line as the one that threw and scrolls to it, or marks none. */
   markLine(line?: number): void {
-    this.#view.dispatch({ effects: markLineAt.of(line === undefined ? null : this.#startOf(line)) });
+    const start = line === undefined ? null : this.#startOf(line);
+    const scroll = start === null ? [] : [EditorView.scrollIntoView(start, { yMargin: 40 })];
+    this.#view.dispatch({ effects: [markLineAt.of(start), ...scroll] });
   }
 
   goToLine(line: number): void {

@@ -2,6 +2,7 @@ import backends from "./examples/backends.js?text" with { type: "text" };
 import colour from "./examples/colour.js?text" with { type: "text" };
 import files from "./examples/files.js?text" with { type: "text" };
 import fitting from "./examples/fitting.js?text" with { type: "text" };
+import formulas from "./examples/formulas.js?text" with { type: "text" };
 import fourier from "./examples/fourier.js?text" with { type: "text" };
 import gradients from "./examples/gradients.js?text" with { type: "text" };
 import indexing from "./examples/indexing.js?text" with { type: "text" };
@@ -15,6 +16,7 @@ import walks from "./examples/walks.js?text" with { type: "text" };
 export const EXAMPLES: Record<string, string> = {
   Broadcasting: ripples,
   "Indexing and views": indexing,
+  "NumPy formulas": formulas,
   "The Mandelbrot set": mandelbrot,
   "Colour images": colour,
   "Fourier transforms": fourier,

@@ -3,6 +3,7 @@
 import * as np from "numlane";
 import { Tensor } from "numlane/torch";
 import { PALETTES, type Presentation, VIEWS } from "../figures/types.js";
+import { isComplex } from "../figures/values.js";
 import { formatBytes } from "../page/format.js";
 import { describe } from "./describe.js";
 
@@ -42,12 +43,40 @@ function presentationOf(options: Options): Presentation {
   };
 }
 
+type Lines = Record<string, np.ArrayLike> | np.ArrayLike;
+
+const isPlainObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+
+/** Tells `plot(y, options)` from `plot(x, lines)`, in which a line too may be called "title" or "dots". */
+function isPlotOptions(value: unknown): boolean {
+  if (!isPlainObject(value)) return typeof value === "string";
+  const isText = (item: unknown): boolean => typeof item === "string";
+  return Object.values(value).every((option) => isText(option) || (Array.isArray(option) && option.every(isText)));
+}
+
+/** The columns of a plot, with x first. Without `x`, that is the index. */
+function tableOf(lines: Lines, x?: np.ArrayLike): { rows: np.NdArray; labels: string[]; note?: string } {
+  const named = Object.entries(isPlainObject(lines) ? lines : { y: lines });
+  if (lines === undefined || named.length === 0) throw new TypeError("plot: give it values, as in plot(y) or plot(x, y)");
+  const ys = named.map(([, y]) => toArray(y as np.ArrayLike));
+  const columns = [x === undefined ? np.arange(ys[0]?.size ?? 0) : toArray(x), ...ys];
+  if (columns.some((column) => column.ndim !== 1 || column.length !== columns[0]?.length)) {
+    const shapes = (x === undefined ? ys : columns).map(({ shape }) => `[${shape.join(", ")}]`).join(", ");
+    throw new RangeError(`plot: x and each line must be vectors of one length, but their shapes are ${shapes}`);
+  }
+  const labels = [x === undefined ? "index" : "x", ...named.map(([name]) => name)];
+  const complex = columns.flatMap((column, i) => (isComplex(column) ? [labels[i]] : []));
+  const note = complex.length > 0 ? `Complex values are drawn by their magnitude: ${complex.join(", ")}.` : undefined;
+  // One by one, since stacking would make the real columns complex too.
+  return { rows: np.stack(columns.map((column) => (isComplex(column) ? column.abs() : column)), 1), labels, note };
+}
+
 export interface Printer {
   log(...values: unknown[]): void;
   /** Shows an array as it is now. */
   show(value: np.ArrayLike, options?: Options): void;
-  /** Draws each of `lines`, by name, against `x`. */
-  plot(x: np.ArrayLike, lines: Record<string, np.ArrayLike> | np.ArrayLike, options?: Options): void;
+  /** Takes `(x?, lines, options?)`, and draws each of `lines`, by name, against `x`. */
+  plot(...args: unknown[]): void;
 }
 
 export function createPrinter(send: (output: Output) => void): Printer {
@@ -68,16 +97,11 @@ export function createPrinter(send: (output: Output) => void): Printer {
       send({ kind: "text", text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text });
     },
     show: (value, options = {}) => sendArray(toArray(value), presentationOf(options)),
-    plot(x, lines, options = {}) {
-      const named = lines?.constructor === Object ? lines : { y: lines };
-      const columns = [x, ...Object.values(named)].map(toArray);
-      if (columns.some((column) => column.ndim !== 1 || column.length !== columns[0]?.length)) {
-        const shapes = columns.map(({ shape }) => `[${shape.join(", ")}]`).join(", ");
-        throw new RangeError(`plot: x and each line must be vectors of one length, but their shapes are ${shapes}`);
-      }
-      const layout: Presentation = { view: "lines", xColumn: true, labels: ["x", ...Object.keys(named)] };
-      const { title = "Plot", dots } = presentationOf(options);
-      sendArray(np.stack(columns, 1), { title, dots, ...layout });
+    plot(...args) {
+      const options = args.length > 2 || (args.length === 2 && isPlotOptions(args[1])) ? args.pop() : undefined;
+      const { title = "Plot", dots } = presentationOf((options ?? {}) as Options);
+      const { rows, ...columns } = tableOf(args.at(-1) as Lines, args.length > 1 ? (args[0] as np.ArrayLike) : undefined);
+      sendArray(rows, { title, dots, view: "lines", xColumn: true, ...columns });
     },
   };
 }

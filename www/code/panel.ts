@@ -1,86 +1,125 @@
-import { transfer } from "comlink";
 import { element, make } from "../page/dom.js";
-import { formatTime } from "../page/format.js";
 import type { Panel } from "../page/panel.js";
-import { type Connection, startWorker } from "../page/workers.js";
-import { completeFrom } from "./completion.js";
-import { loadDraft, saveDraft } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
-import type { Output } from "./output.js";
-import { Results } from "./results.js";
-import { lineOfSyntaxError, linkImports } from "./source.js";
-import type { Runner } from "./worker.js";
+import { carriesCode, codeIn, linkTo } from "./link.js";
+import { Messages } from "./messages.js";
+import { isEdited, isExample, OpenPage, ownPages } from "./pages.js";
+import { Runs } from "./runs.js";
 
-export function mount(): Panel {
-  const examples = element("example", HTMLSelectElement);
-  const status = element("code-status", HTMLOutputElement);
-  const results = new Results(element("results", HTMLElement));
-  const original = (): string => EXAMPLES[examples.value] ?? "";
+/** How much of the results, in pixels, counts as being in sight. */
+const GLIMPSE = 160;
 
-  // Every run has a worker of its own, so that none inherits another's timers or settings. The next loads meanwhile.
-  const startRunner = (): Connection<Runner> => startWorker("code", (message) => fail(message));
-  let spare = startRunner();
-  let stop = (): void => {};
-
+export async function mount(): Promise<Panel> {
+  const menu = element("example", HTMLSelectElement);
+  const [revert, remove] = [element("revert", HTMLButtonElement), element("delete-page", HTMLButtonElement)];
+  const unsaved = element("code-unsaved", HTMLElement);
+  const messages = new Messages(element("code-messages", HTMLElement));
+  const page = new OpenPage();
   const editor = new Editor(element("editor", HTMLElement), {
-    complete: completeFrom(() => spare.api.vocabulary()),
     onRun: run,
-    onEdit: (text) => saveDraft(examples.value, text === original() ? undefined : text),
+    onEdit: (text) => watchForCopy(() => page.save(text)),
   });
+  const runs = new Runs(editor, messages);
 
-  function setStatus(state: "running" | "done" | "failed" | "stopped", text: string): void {
-    status.dataset.state = state;
-    status.value = text;
-  }
-
-  function fail(message: string, line?: number): void {
-    const link = line ? make("button", { onclick: () => editor.goToLine(line) }, `Line ${line}`) : undefined;
-    results.addError(message, link);
-    editor.markLine(line);
-    setStatus("failed", line ? `Failed at line ${line}` : "Failed");
-  }
-
-  function receive(output: Output, source: string): void {
-    if (output.kind === "text") results.addText(output.text);
-    else if (output.kind === "array") results.addArray(output.array, output.presentation);
-    else if (output.kind === "done") setStatus("done", `Ran in ${formatTime(output.milliseconds)}`);
-    else fail(output.text, output.line ?? (/^SyntaxError/.test(output.text) ? lineOfSyntaxError(source) : undefined));
+  /** On a phone the results are below the code. */
+  function revealResults(): void {
+    const { top } = element("results", HTMLElement).getBoundingClientRect();
+    if (top > innerHeight - GLIMPSE) element("code", HTMLElement).scrollIntoView();
   }
 
   function run(): void {
-    stop();
-    results.clear();
-    editor.markLine();
-    setStatus("running", "Running…");
-    const [runner, source] = [spare, editor.text];
-    const { port1: inbox, port2: outbox } = new MessageChannel();
-    inbox.onmessage = ({ data }) => receive(data, source);
-    stop = () => {
-      inbox.onmessage = null;
-      inbox.close();
-      runner.stop();
-    };
-    void runner.api.run(linkImports(source), transfer(outbox, [outbox]));
-    spare = startRunner();
+    runs.start(revealResults);
   }
 
-  function openExample(): void {
-    editor.open(loadDraft(examples.value) ?? original());
-    run();
+  function showControls(): void {
+    const examples = Object.keys(EXAMPLES).map((name) => new Option(isEdited(name) ? `${name} (edited)` : name, name));
+    const own = ownPages().map((name) => new Option(name, name));
+    menu.replaceChildren(
+      ...(own.length > 0 ? [make("optgroup", { label: "Your pages" }, ...own)] : []),
+      make("optgroup", { label: "Examples" }, ...examples),
+    );
+    menu.value = page.name;
+    remove.hidden = isExample(page.name);
+    revert.hidden = !isExample(page.name);
+    revert.textContent = page.revertedText === undefined ? "Revert" : "Undo revert";
+    revert.disabled = !isEdited(page.name) && page.revertedText === undefined;
+    unsaved.hidden = page.isSaved;
   }
 
-  examples.append(...Object.keys(EXAMPLES).map((name) => new Option(name)));
-  examples.addEventListener("change", openExample);
-  element("run", HTMLButtonElement).addEventListener("click", run);
-  element("stop", HTMLButtonElement).addEventListener("click", () => {
-    stop();
-    setStatus("stopped", "Stopped");
+  /** Only an example's own code runs unasked. Any other could be a stranger's, or an endless loop. */
+  function runIfExample(): void {
+    if (isEdited(page.name)) runs.reset();
+    else runs.start();
+  }
+
+  function showPage(): void {
+    editor.open(page.name, page.text);
+    showControls();
+    runIfExample();
+  }
+
+  /** Says so if `change` had to move this tab's work to a copy. */
+  function watchForCopy(change: () => void): void {
+    const { name, text } = page;
+    change();
+    if (page.text !== text && page.text !== editor.text) showPage();
+    else if (page.name !== name) messages.tell(`Another tab changed “${name}”. This tab's code is now “${page.name}”.`);
+    showControls();
+  }
+
+  async function openLink(): Promise<void> {
+    const { hash } = location;
+    // The code becomes a page, so a reload must not bring it in again.
+    history.replaceState(null, "", "#/code");
+    try {
+      page.receive(await codeIn(hash));
+      showPage();
+      messages.tell("This code came from a link. Read it, and press Run if you trust it.");
+    } catch (error) {
+      showPage();
+      messages.addError(error);
+    }
+  }
+
+  async function share(): Promise<void> {
+    const link = await linkTo(editor.text);
+    const field = make("input", { type: "text", readOnly: true, value: link, ariaLabel: "Link to this code" });
+    field.addEventListener("focus", () => field.select());
+    try {
+      await navigator.clipboard.writeText(link);
+      messages.tell("Copied a link that carries this code.", field);
+    } catch {
+      messages.tell("Copy this link, which carries the code.", field);
+    }
+  }
+
+  const onClick = (id: string, act: () => void): void => element(id, HTMLButtonElement).addEventListener("click", act);
+  onClick("run", run);
+  onClick("stop", () => runs.stop());
+  onClick("share", () => share().catch((error) => messages.addError(error)));
+  onClick("new-page", () => {
+    page.create();
+    showPage();
+    editor.goToLine(Number.POSITIVE_INFINITY);
   });
-  element("revert", HTMLButtonElement).addEventListener("click", () => {
-    editor.replace(original());
-    run();
+  onClick("revert", () => {
+    editor.replace(page.revertedText ?? page.setEditsAside());
+    runIfExample();
   });
-  openExample();
+  onClick("delete-page", () => {
+    if (!confirm(`Delete “${page.name}”? This cannot be undone.`)) return;
+    page.delete();
+    showPage();
+  });
+  menu.addEventListener("change", () => {
+    page.open(menu.value);
+    showPage();
+  });
+  addEventListener("storage", () => watchForCopy(() => page.reconcile()));
+  addEventListener("hashchange", () => carriesCode(location.hash) && openLink());
+
+  if (carriesCode(location.hash)) await openLink();
+  else showPage();
   return {};
 }

@@ -7,10 +7,10 @@ import { make } from "../page/dom.js";
 import { Notice } from "../page/notice.js";
 import { startWorker } from "../page/workers.js";
 
-/** The column of text, figures and errors beside the editor. */
+/** The column of text and figures beside the editor. */
 export class Results {
   readonly #column: HTMLElement;
-  readonly #gallery = startWorker<Gallery>("figures", (message) => this.addError(message)).api;
+  readonly #gallery = startWorker<Gallery>("figures", (message) => this.#addError(message)).api;
   #viewers: Viewer[] = [];
 
   constructor(column: HTMLElement) {
@@ -36,10 +36,9 @@ export class Results {
     this.#column.append(viewer.element);
   }
 
-  addError(message: string, link?: HTMLElement): void {
+  #addError(message: string): void {
     const notice = new Notice();
     notice.show(message);
-    if (link) notice.element.append(" ", link);
     this.#column.append(notice.element);
   }
 }

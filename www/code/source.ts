@@ -22,12 +22,3 @@ export function linkImports(source: string): string {
   });
   return linked + source.slice(copied);
 }
-
-/** The first line that does not parse. Chromium refuses such a module without saying where. */
-export function lineOfSyntaxError(source: string): number | undefined {
-  const cursor = javascriptLanguage.parser.parse(source).cursor();
-  while (cursor.next()) {
-    if (cursor.type.isError) return source.slice(0, cursor.from).split("\n").length;
-  }
-  return undefined;
-}

@@ -4,20 +4,15 @@ import { expose } from "comlink";
 import * as np from "numlane";
 import { describe } from "./describe.js";
 import { createPrinter, type Output } from "./output.js";
+import type { Fault } from "./syntax-error.js";
 
 /** A timer can throw for ever. */
 const MOST_ERRORS = 10;
 
-/** The names in each namespace, such as `np.linalg`, and under `""` the members of an array. */
-export type Vocabulary = Record<string, string[]>;
-
-function vocabulary(): Vocabulary {
-  const namespaces = Object.entries(np).filter(([, value]) => typeof value === "object" && value !== null);
-  return {
-    "": Object.getOwnPropertyNames(np.NdArray.prototype).filter((name) => name !== "constructor"),
-    np: Object.keys(np),
-    ...Object.fromEntries(namespaces.map(([name, members]) => [`np.${name}`, Object.keys(members as object)])),
-  };
+/** The parser is downloaded only when it is needed, and the browser's message will do if that fails. */
+async function explainRefusal(source: string, text: string): Promise<Fault> {
+  const parser = await import("./syntax-error.js").catch(() => undefined);
+  return parser?.diagnose(source, text) ?? { text };
 }
 
 /** Runs a module. All that it has to say goes through `port`, and so arrives in order. */
@@ -25,10 +20,12 @@ async function run(source: string, port: MessagePort): Promise<void> {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const send = (output: Output): void => port.postMessage(output, output.kind === "array" ? [output.array.buffer] : []);
   let errors = 0;
+  const lineOf = (error: unknown): number | undefined => {
+    const place = error instanceof Error ? error.stack?.split(`${url}:`)[1] : undefined;
+    return place ? Number.parseInt(place, 10) : undefined;
+  };
   const report = (error: unknown): void => {
-    if (++errors > MOST_ERRORS) return;
-    const line = error instanceof Error ? error.stack?.split(`${url}:`)[1] : undefined;
-    send({ kind: "error", text: describe(error), line: line ? Number.parseInt(line, 10) : undefined });
+    if (++errors <= MOST_ERRORS) send({ kind: "error", text: describe(error), line: lineOf(error) });
   };
 
   const { log, show, plot } = createPrinter(send);
@@ -43,10 +40,18 @@ async function run(source: string, port: MessagePort): Promise<void> {
   addEventListener("unhandledrejection", (event) => reportLate(event, event.reason));
 
   const start = performance.now();
-  await import(url).then(() => send({ kind: "done", milliseconds: performance.now() - start }), report);
+  try {
+    await import(url);
+    send({ kind: "done", milliseconds: performance.now() - start });
+  } catch (error) {
+    // A module that does not parse, or whose imports fail, never starts, so its error has no line.
+    const isRefusal = (error instanceof SyntaxError || error instanceof TypeError) && !lineOf(error);
+    if (isRefusal) send({ kind: "error", ...(await explainRefusal(source, describe(error))) });
+    else report(error);
+  }
 }
 
-const api = { run, vocabulary };
+const api = { run };
 export type Runner = typeof api;
 
 expose(api);

@@ -9,6 +9,7 @@ import { finiteValues, realValues } from "./values.js";
 const MOST_LINES = 8;
 /** More runs of rows than a plot is pixels wide. */
 const MOST_RUNS = 2000;
+const MOST_POINTS = 20_000;
 const MOST_BINS = 48;
 
 const numbers = (vector: NdArray): number[] => vector.toArray() as number[];
@@ -22,10 +23,17 @@ function envelope(rows: NdArray, run: number): NdArray {
   return np.stack([finiteOr(np.inf).min(1), finiteOr(-np.inf).max(1)], 1).reshape(-1, columns);
 }
 
-/** A plot needs its x finite and in order. */
-function sortedByFirstColumn(rows: NdArray): NdArray {
-  const placed = rows.get(rows.get(":, 0").isfinite());
-  return placed.get(placed.get(":, 0").argsort());
+/** Fewer rows that draw much the same, and how they were picked. */
+function thinned(rows: NdArray): [rows: NdArray, notes: string[]] {
+  const run = Math.ceil(rows.length / MOST_RUNS);
+  if (run <= 2) return [rows, []];
+  const steps = np.diff(rows.get(":, 0"));
+  const note = `Drawn from the lowest and highest of every ${formatCount(run)} rows.`;
+  if (np.all(steps.ge(0))) return [envelope(rows, run), [note]];
+  if (np.all(steps.le(0))) return [envelope(rows.get("::-1"), run), [note]];
+  // Where x turns back, a run of rows is not a column of pixels, and its envelope would be off the curve.
+  const step = Math.ceil(rows.length / MOST_POINTS);
+  return [rows.get(`::${step}`), step > 1 ? [`Drawn from one row in every ${formatCount(step)}.`] : []];
 }
 
 /** A vector as one line, or each column of a matrix as one. */
@@ -34,20 +42,16 @@ export function lines(array: NdArray, { labels = [], xColumn, dots = [] }: Prese
   const first = xColumn ? 1 : 0;
   const count = (matrix.shape[1] ?? 0) - first;
   const shown = realValues(matrix.get(`:, :${first + MOST_LINES}`));
-  const rows = xColumn ? sortedByFirstColumn(shown) : np.hstack([np.arange(array.length).reshape(-1, 1), shown]);
-  const run = Math.ceil(rows.length / MOST_RUNS);
-  const [x = [], ...columns] = [...(run > 2 ? envelope(rows, run) : rows).T].map(numbers);
+  const [rows, notes] = thinned(xColumn ? shown : np.hstack([np.arange(array.length).reshape(-1, 1), shown]));
+  const [x = [], ...columns] = [...rows.T].map(numbers);
 
   const series = columns.map((values, i) => {
     const label = labels[first + i] ?? (array.ndim === 1 ? "value" : `column ${first + i}`);
-    const style = dots.includes(label) || x.length === 1 ? "dots" : "line";
+    const style = dots.includes(label) ? "dots" : "line";
     return { label, style, values: values.map((value) => (Number.isFinite(value) ? value : null)) } as const;
   });
-  const notes = [
-    ...(count > MOST_LINES ? [`The first ${MOST_LINES} of ${formatCount(count)} columns.`] : []),
-    ...(run > 2 ? [`Drawn from the lowest and highest of every ${formatCount(run)} rows.`] : []),
-  ];
-  return { view: "lines", xLabel: xColumn ? "x" : "index", x, series, notes };
+  if (count > MOST_LINES) notes.unshift(`The first ${MOST_LINES} of ${formatCount(count)} columns.`);
+  return { view: "lines", xLabel: (xColumn && labels[0]) || "index", x, series, notes };
 }
 
 export function histogram(array: NdArray, { min, max }: Statistics): Figure {

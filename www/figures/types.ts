@@ -20,6 +20,8 @@ export interface Presentation {
   xColumn?: boolean;
   /** The columns, by name, to draw as dots. */
   dots?: string[];
+  /** What was done to the values before they were shown. */
+  note?: string;
 }
 
 export interface Statistics {
@@ -65,6 +67,7 @@ export interface Picture {
 export interface Plot {
   view: "lines" | "histogram";
   xLabel: string;
+  /** In the order in which the points are joined. */
   x: number[];
   series: { label: string; style: "line" | "dots" | "bars"; values: (number | null)[] }[];
 }

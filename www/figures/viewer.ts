@@ -61,7 +61,7 @@ export class Viewer {
         this.#rendered?.destroy?.();
         this.#rendered = render(figure, presentation.title ?? "Array");
         this.#stage.replaceChildren(this.#rendered.element);
-        this.#notes.textContent = figure.notes.join(" ");
+        this.#notes.textContent = [...figure.notes, presentation.note ?? ""].join(" ").trim();
       }),
     );
     const switchTo = (view: View): Promise<void> => {

@@ -1,6 +1,7 @@
 import uPlot from "uplot";
 import { make, themeColour } from "./dom.js";
 import { formatNumber } from "./format.js";
+import { linePath, sortedByX } from "./line-path.js";
 
 /** How many `--series-N` colours the theme has. */
 const COLOURS = 8;
@@ -14,8 +15,8 @@ export interface ChartOptions {
   y?: "fitted" | "from zero" | "logarithmic";
 }
 
-const STYLES: Record<string, (colour: () => string) => uPlot.Series> = {
-  line: () => ({ width: 1.75, pxAlign: false, points: { show: false } }),
+const STYLES: Record<string, (colour: () => string, paths: uPlot.Series.PathBuilder) => uPlot.Series> = {
+  line: (_, paths) => ({ paths, width: 1.75, pxAlign: false, points: { show: false } }),
   dots: (colour) => ({ paths: () => null, points: { show: true, size: 4, width: 0, fill: () => `${colour()}90` } }),
   bars: (colour) => ({ paths: uPlot.paths.bars?.({ size: [0.9] }), width: 0, fill: colour, points: { show: false } }),
 };
@@ -55,12 +56,16 @@ export class Chart {
   readonly element: HTMLElement;
   readonly #plot: uPlot;
   readonly #stop: () => void;
+  /** The points in the order in which lines join them. */
+  #data: uPlot.AlignedData;
 
   constructor({ description, xLabel, series, height, y = "fitted" }: ChartOptions, data?: uPlot.AlignedData) {
     this.element = make("div", { className: "chart", role: "img", ariaLabel: description });
+    this.#data = data ?? [[], ...series.map(() => [])];
+    const paths: uPlot.Series.PathBuilder = (plot, i) => ({ stroke: linePath(plot, this.#data[0], this.#data[i] ?? []) });
     const lines = series.map(({ label, style = "line" }, i): uPlot.Series => {
       const stroke = (): string => themeColour(`series-${i % COLOURS}`);
-      return { label, stroke, value: readout, ...STYLES[style]?.(stroke) };
+      return { label, stroke, value: readout, ...STYLES[style]?.(stroke, paths) };
     });
     const widestLabel = (_: uPlot, labels: string[] | null): number =>
       16 + 7 * Math.max(2, ...(labels ?? []).map((label) => label.length));
@@ -82,7 +87,7 @@ export class Chart {
         series: [{ label: xLabel, value: readout }, ...lines],
         cursor: { y: false },
       },
-      data ?? [[], ...series.map(() => [])],
+      sortedByX(this.#data),
       this.element,
     );
 
@@ -101,7 +106,8 @@ export class Chart {
   }
 
   setData(data: uPlot.AlignedData): void {
-    this.#plot.setData(data);
+    this.#data = data;
+    this.#plot.setData(sortedByX(data));
   }
 
   destroy(): void {

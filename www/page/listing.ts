@@ -2,8 +2,8 @@ import { typescriptLanguage } from "@codemirror/lang-javascript";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { element, make } from "./dom.js";
 
-/** Shows the source file that a section runs, coloured as in the editor. */
-export function showListing(id: string, source: string): void {
+/** Code, coloured as in the editor. */
+export function highlighted(source: string): HTMLElement {
   const code = make("code");
   highlightCode(
     source,
@@ -12,5 +12,10 @@ export function showListing(id: string, source: string): void {
     (text, className) => code.append(className ? make("span", { className }, text) : text),
     () => code.append("\n"),
   );
-  element(id, HTMLDetailsElement).append(make("pre", { tabIndex: 0 }, code));
+  return code;
+}
+
+/** Shows the source file that a section runs. */
+export function showListing(id: string, source: string): void {
+  element(id, HTMLDetailsElement).append(make("pre", { tabIndex: 0 }, highlighted(source)));
 }

@@ -2,7 +2,7 @@ import * as np from "numlane";
 
 // A seed gives the same numbers as NumPy's default_rng.
 const rng = np.random.defaultRng(7);
-const x = rng.uniform(-3, 3, 200);
+const x = np.sort(rng.uniform(-3, 3, 200));
 const cubic = [0.5, -1, -2, 3];
 const measured = np.polyval(cubic, x).add(rng.normal(0, 1.5, 200));
 

@@ -1,0 +1,36 @@
+// Links that carry code. It is in the fragment, which a browser does not send to the host.
+
+import { formatBytes } from "../page/format.js";
+
+const PREFIX = "#/code/";
+/** Also keeps a short link from unpacking into more than a tab can hold. */
+const MOST_BYTES = 200_000;
+const TOO_LONG = `A link can carry ${formatBytes(MOST_BYTES)} of code at most.`;
+
+export async function linkTo(code: string): Promise<string> {
+  const text = new Blob([code]);
+  if (text.size > MOST_BYTES) throw new RangeError(TOO_LONG);
+  const packed = await new Response(text.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  return new URL(PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), location.href).href;
+}
+
+export const carriesCode = (hash: string): boolean => hash.startsWith(PREFIX) && hash !== PREFIX;
+
+export async function codeIn(hash: string): Promise<string> {
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_BYTES) output.error();
+      else output.enqueue(chunk);
+    },
+  });
+  try {
+    const binary = atob(hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
+    const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
+    return await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+  } catch {
+    throw new Error(size > MOST_BYTES ? TOO_LONG : "This link is damaged or cut short. Ask its sender for all of it.");
+  }
+}

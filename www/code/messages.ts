@@ -1,0 +1,31 @@
+import { make } from "../page/dom.js";
+
+/** The strip under the code. Errors and news go here, and not among the results, to be in sight of their line. */
+export class Messages {
+  readonly #strip: HTMLElement;
+
+  constructor(strip: HTMLElement) {
+    this.#strip = strip;
+  }
+
+  clear(): void {
+    this.#strip.replaceChildren();
+  }
+
+  addError(error: unknown, control?: HTMLElement): void {
+    const text = error instanceof Error ? error.message : String(error);
+    this.#strip.append(make("p", { className: "notice", role: "alert" }, text, ...(control ? [" ", control] : [])));
+    this.#reveal();
+  }
+
+  /** Takes the place of any earlier news. */
+  tell(...parts: (Node | string)[]): void {
+    this.#strip.querySelector(".news")?.remove();
+    this.#strip.prepend(make("p", { className: "notice news", role: "status" }, ...parts));
+    this.#reveal();
+  }
+
+  #reveal(): void {
+    this.#strip.scrollIntoView({ block: "nearest" });
+  }
+}

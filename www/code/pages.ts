@@ -1,0 +1,93 @@
+// The pages of code: the examples, with any edits to them, and the visitor's own.
+
+import { drafts, lastOpened, rememberOpened, reverted } from "./drafts.js";
+import { EXAMPLES } from "./examples.js";
+
+const BLANK = 'import * as np from "numlane";\n\n';
+const [FIRST = ""] = Object.keys(EXAMPLES);
+
+export const isExample = (name: string): boolean => Object.hasOwn(EXAMPLES, name);
+export const isEdited = (name: string): boolean => drafts.get(name) !== undefined;
+
+const originalOf = (name: string): string | undefined => (isExample(name) ? EXAMPLES[name] : undefined);
+const textOf = (name: string): string | undefined => drafts.get(name) ?? originalOf(name);
+
+/** These include the draft of an example that the site no longer has. */
+export function ownPages(): string[] {
+  const names = drafts.names().filter((name) => !isExample(name));
+  return names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+}
+
+function unusedName(stem: string): string {
+  let number = 1;
+  while (textOf(`${stem} ${number}`) !== undefined) number++;
+  return `${stem} ${number}`;
+}
+
+/** The page that this tab has open. No tab writes over a text that it has not shown. */
+export class OpenPage {
+  name = FIRST;
+  text = "";
+  /** False if storage refused the text. */
+  isSaved = true;
+  /** Whether the text was written in this tab. */
+  #isOurs = false;
+
+  constructor() {
+    this.open(lastOpened() ?? FIRST);
+  }
+
+  /** What undoing Revert would bring back. */
+  get revertedText(): string | undefined {
+    return isEdited(this.name) ? undefined : reverted.get(this.name);
+  }
+
+  /** A page that is gone gives way to the first example. */
+  open(name: string): void {
+    this.name = textOf(name) === undefined ? FIRST : name;
+    this.text = textOf(this.name) ?? "";
+    this.#isOurs = false;
+    rememberOpened(this.name);
+  }
+
+  create(stem = "Page", text = BLANK): void {
+    const name = unusedName(stem);
+    this.isSaved = drafts.set(name, text);
+    this.open(name);
+  }
+
+  /** Opens the code of a link as a page of its own. The same link a second time finds that page. */
+  receive(text: string): void {
+    const same = ownPages().find((name) => drafts.get(name) === text);
+    if (same) this.open(same);
+    else this.create("From a link", text);
+  }
+
+  /** Saves an edit, in a copy if another tab has changed the page meanwhile. */
+  save(text: string): void {
+    if (textOf(this.name) !== this.text) this.create(`${this.name.replace(/, copy \d+$/, "")}, copy`, text);
+    else if (text === originalOf(this.name)) drafts.delete(this.name);
+    else this.isSaved = drafts.set(this.name, text);
+    this.text = text;
+    this.#isOurs = true;
+    rememberOpened(this.name);
+  }
+
+  /** Catches up with another tab's change: work done here moves to a copy, and a page that was only read follows. */
+  reconcile(): void {
+    if (textOf(this.name) === this.text) return;
+    if (this.#isOurs && this.text !== originalOf(this.name)) this.save(this.text);
+    else this.open(this.name);
+  }
+
+  /** Puts an example's edits aside, and gives its own code. */
+  setEditsAside(): string {
+    reverted.set(this.name, this.text);
+    return originalOf(this.name) ?? this.text;
+  }
+
+  delete(): void {
+    drafts.delete(this.name);
+    this.open(ownPages().at(-1) ?? FIRST);
+  }
+}
