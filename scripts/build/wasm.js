@@ -45,8 +45,13 @@ const VARIANTS = {
     folder: "core",
     // Inlined at each of its hundreds of calls, the encoder would add a tenth to the module and to its start-up.
     cargo: ["-Zprofile-rustflags", "--config", 'profile.release.package.wasm-encoder.rustflags=["-Zinline-llvm=no"]'],
-    // `memory.copy` and `memory.fill` are calls into the engine, which take longer than a small array's whole plan.
-    flags: ["-Ctarget-feature=+atomics,+bulk-memory", "-Cllvm-args=-max-store-memcpy=24 -max-store-memset=24"],
+    flags: [
+      "-Ctarget-feature=+atomics,+bulk-memory",
+      // `memory.copy` and `memory.fill` are calls into the engine, which take longer than a small array's whole plan.
+      "-Cllvm-args=-max-store-memcpy=24 -max-store-memset=24",
+      // The loops that gain from unrolling are unrolled by hand. Doing it to all adds 19 KB, gzipped, and no speed.
+      "-Cllvm-args=-unroll-runtime=false",
+    ],
     linking: [
       ...IMPORTED_MEMORY,
       ...THREAD_EXPORTS.map((name) => `--export=${name}`),
@@ -176,6 +181,7 @@ export async function buildWasm(name, fast) {
   // Only the build reads the tables.
   const unused = name === "core" ? ["--remove-exports=tables"] : [];
   // Engines compile a function when it is first called, and again when it is hot, so cold code is kept out of it.
+  // In the order of their names, the copies of a generic function lie side by side and compress better.
   const options = [
     "-O2",
     "--one-caller-inline-max-function-size=40",

@@ -15,10 +15,12 @@ function isReachable(text, variables) {
 }
 
 const KEPT_OUT = [
+  "signal",
   "config enableThreads runtime memory scope keep dispatch gpu offload evaluate NdArray ArraySpec toNdArray",
   "grad valueAndGrad vjp jvp jacfwd jacrev hessian customVjp vmap compile",
   "load loadSafetensors loadTable loadtxt save saveSafetensors savetxt savez savezCompressed",
   "fromJSON fromTransferable fromImageData toImageData",
+  "ndimage",
   "array2string arrayRepr arrayStr baseRepr binaryRepr getPrintoptions printoptions setPrintoptions testing",
   "fromiter fromstring ndenumerate ndindex vectorize",
 ].flatMap((line) => line.split(" "));

@@ -14,7 +14,9 @@ import { BUNDLERS } from "./bundlers.js";
 const NEEDED_BY = {
   fft: ["fft.rfft", "fft"],
   linalg: ["linalg.solve", "linalg", "poly", "polyfit", "roots"],
+  ndimage: ["image.resize", "image", "ndimage"],
   random: ["random.defaultRng", "random"],
+  signal: ["signal.lfilter", "signal"],
   special: ["special.stdtr", "special"],
   files: [
     "load",
@@ -30,7 +32,7 @@ const NEEDED_BY = {
 };
 
 /** A formula can name any array function, so `evaluate` needs every module but that of files. */
-const NEEDED_BY_FORMULAS = ["fft", "linalg", "random", "special"];
+const NEEDED_BY_FORMULAS = ["fft", "linalg", "ndimage", "random", "special"];
 
 /** The names of `torch` that need the random module. */
 const DRAWING = "globalGenerator manualSeed nn normal rand randint randintLike randLike randn randnLike randperm".split(
@@ -95,6 +97,13 @@ test("an app that uses everything is at most 1,050 KB, gzipped, from Vite, with 
 test("an app that evaluates formulas ships the wasm of all that they can name, from Vite", async () => {
   const files = [...filesOf(await BUNDLERS.Vite(app, scriptUsing("formulas", ["evaluate"], []))).values()];
   assert.deepEqual(modulesIn(files).sort(), ["core", ...NEEDED_BY_FORMULAS]);
+});
+
+test("an app that uses all of np.image but resize ships no optional wasm, from Vite", async () => {
+  const names = Object.keys(np.image).flatMap((name) => (name === "resize" ? [] : `image.${name}`));
+  assert.deepEqual(modulesIn([...filesOf(await BUNDLERS.Vite(app, scriptUsing("images", names, []))).values()]), [
+    "core",
+  ]);
 });
 
 test("an app that names only the special functions of the core ships no more wasm, from Vite", async () => {
