@@ -104,9 +104,13 @@ class Walker {
   /** @param {Signature} call */
   #resultOf(call) {
     const returned = call.getReturnType();
-    const first = returned.isTypeParameter() && call.getParameters()[0];
+    const isPromise = returned.isTypeReference() && returned.getSymbol()?.name === "Promise";
+    const value = isPromise ? this.checker.getTypeArguments(returned)[0] : returned;
+    const first = value?.isTypeParameter() && call.getParameters()[0];
     const callback = first ? this.checker.getTypeOfSymbol(first).getCallSignatures()[0] : undefined;
-    return callback?.getReturnType().id === returned.id ? this.#leaf({ like: "result" }) : this.unionOf(returned);
+    if (!callback || callback.getReturnType().id !== value?.id) return this.unionOf(returned);
+    const result = this.#leaf({ like: "result" });
+    return isPromise ? this.#leaf({ builtin: "Promise", awaited: result }) : result;
   }
 
   /**

@@ -38,7 +38,9 @@ function plainText(token) {
 /** The links in the first column of the README's table of pages. */
 function listedPages() {
   const tables = new Marked().lexer(markdownOf("README.md")).filter((token) => token.type === "table");
-  const cells = /** @type {Tokens.Table[]} */ (tables).flatMap(({ rows }) => rows.flatMap((row) => row[0]?.tokens ?? []));
+  const cells = /** @type {Tokens.Table[]} */ (tables).flatMap(({ rows }) =>
+    rows.flatMap((row) => row[0]?.tokens ?? []),
+  );
   const links = /** @type {Tokens.Link[]} */ (cells.filter((token) => token.type === "link"));
   return links.filter(({ href }) => href.endsWith(".md")).map((link) => ({ path: link.href, title: plainText(link) }));
 }

@@ -31,18 +31,21 @@ function fingerprint() {
 
 /**
  * Reading the declarations takes seconds, and every test file builds the site, so what is read is cached.
- * @param {string} folder The site.
+ * @returns {Record<"definitions" | "types", string>} Two JSON texts.
  */
-export function writeReference(folder) {
-  const key = fingerprint();
-  for (const [name, read] of Object.entries({ definitions: readDefinitions, types: readTypeGraph })) {
-    const cached = cachePath("playground", `${name}-${key}.json`);
-    if (!existsSync(cached)) {
-      mkdirSync(dirname(cached), { recursive: true });
-      // Renamed once it is whole, since another build may be looking for it.
-      writeFileSync(`${cached}.${process.pid}`, JSON.stringify(read()));
-      renameSync(`${cached}.${process.pid}`, cached);
-    }
-    writeFileSync(join(folder, `${name}.json`), readFileSync(cached));
+export function referenceData() {
+  const cached = cachePath("playground", `reference-${fingerprint()}.json`);
+  if (!existsSync(cached)) {
+    const data = { definitions: JSON.stringify(readDefinitions()), types: JSON.stringify(readTypeGraph()) };
+    mkdirSync(dirname(cached), { recursive: true });
+    // Renamed once it is whole, since another build may be looking for it.
+    writeFileSync(`${cached}.${process.pid}`, JSON.stringify(data));
+    renameSync(`${cached}.${process.pid}`, cached);
   }
+  return JSON.parse(readFileSync(cached, "utf8"));
+}
+
+/** @param {string} site The folder. */
+export function writeReference(site) {
+  for (const [name, text] of Object.entries(referenceData())) writeFileSync(join(site, `${name}.json`), text);
 }

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { alerts, cellsOf, drawn, factsOf, MARKUP, pixelsOf, shows, startPlayground } from "./playground.js";
+import {
+  alerts,
+  cellsOf,
+  drawn,
+  factsOf,
+  inSight,
+  MARKUP,
+  mounted,
+  pixelsOf,
+  shows,
+  startPlayground,
+} from "./playground.js";
 
 const open = await startPlayground();
 
@@ -11,7 +22,7 @@ async function finished(page) {
 }
 
 async function start(page, code) {
-  await page.getByRole("textbox", { name: "Code" }).press("ControlOrMeta+a");
+  await page.getByRole("textbox", { name: "Code", exact: true }).press("ControlOrMeta+a");
   await page.keyboard.insertText(code);
   await page.keyboard.press("ControlOrMeta+Enter");
 }
@@ -23,10 +34,21 @@ async function run(page, code) {
 
 const printed = async (page) => (await page.locator(".printed").allTextContents()).join("\n");
 
+/** Whether a plot's first line crosses a box, which is given in fractions of the canvas. */
+const hasInk = (viewer, box) =>
+  viewer.locator("canvas").evaluate((canvas, fractions) => {
+    const pixels = fractions.map((fraction, i) => fraction * (i % 2 ? canvas.height : canvas.width));
+    const { data } = canvas.getContext("2d").getImageData(...pixels);
+    return data.some((red, i) => i % 4 === 0 && data[i + 3] > 200 && data[i + 2] > red + 80);
+  }, box);
+
 /** What the examples that print a known answer must say. */
 const ANSWERS = {
   "Indexing and views": /Multiples of 5: \[ 0 {2}5 10 15 20\].*int32 float32/s,
   "Fourier transforms": /Tones found, in Hz: \[ 5\. 12\.\]/,
+  "NumPy formulas": /Heat in the rod: 40\.0/,
+  "Filters and peaks": /Beats a minute: 72/,
+  "Counting blobs": /Blobs found: 12/,
   Gradients: /Arrived at \[1\. 1\.\]/,
   "CSV and .npz": /2\.50\n60\.25\n107\.50/,
 };
@@ -98,13 +120,7 @@ test("the editor", async (t) => {
     assert.deepEqual((await cellsOf(viewer("stack")))[0], ["220", "221"]);
 
     // One value in a million survives thinning, so the plot has ink in its top quarter.
-    const inkAtTop = await viewer("spike")
-      .locator("canvas")
-      .evaluate((canvas) => {
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height / 4);
-        return data.some((red, i) => i % 4 === 0 && data[i + 3] > 200 && data[i + 2] > red + 80);
-      });
-    assert.ok(inkAtTop);
+    assert.ok(await hasInk(viewer("spike"), [0, 0, 1, 0.25]));
     assert.match(await viewer("spike").textContent(), /lowest and highest of every 500 rows/);
   });
 
@@ -145,17 +161,143 @@ test("the editor", async (t) => {
     assert.equal(await printed(page), `2 1000000.0 { list: [1, "a"] }`);
   });
 
-  await t.test("completes names, and keeps an edit until it is reverted", async () => {
-    const editor = page.getByRole("textbox", { name: "Code" });
-    await page.getByLabel("Example").selectOption("Broadcasting");
-    await editor.fill("");
-    await editor.pressSequentially("np.linalg.chol");
-    await page.getByRole("option", { name: "cholesky" }).waitFor();
+  await t.test("blames a syntax error on its own line", async () => {
+    const filler = "show(1);\n".repeat(3);
+    const cases = [
+      [`${filler}show(1, "open);\n${filler}`, /Unterminated string constant Line 4$/],
+      [`${filler}for (;;) {\n${filler}`, /This \{ is never closed Line 4$/],
+      [`let a;\n${filler}let a;\n`, /'a' has already been declared Line 5$/],
+      [`${filler}import { nothing } from "numlane";`, /export named 'nothing' Line 4$/],
+    ];
+    for (const [code, expected] of cases) {
+      await run(page, code);
+      assert.match((await alerts(page)).join(), expected);
+    }
+  });
 
+  await t.test("plots points in their order, and loses none", async () => {
+    await run(
+      page,
+      `const t = np.linspace(0, 2 * np.pi, 9000);
+      plot(t.cos(), t.sin(), "circle");
+      plot([0, 0, NaN, 9, NaN, 0, 0], "alone");
+      plot([-2, -1], { z: [np.complex(3, 4), np.complex(0, 1)], real: [-7, -8] }, "complex");
+      plot({ title: [3, 4] }, { title: "named" });`,
+    );
+    assert.deepEqual(await alerts(page), []);
+    assert.ok(await hasInk(viewer("circle"), [0.3, 0, 0.4, 0.25]));
+    assert.ok(!(await hasInk(viewer("circle"), [0.3, 0.3, 0.4, 0.25])));
+    assert.ok(await hasInk(viewer("alone"), [0, 0, 1, 0.25]));
+    for (const [title, cells] of Object.entries({ complex: "-2,5,-7,-1,1,-8", named: "0,3,1,4" })) {
+      await viewer(title).getByLabel("table").check();
+      await viewer(title).locator("table").waitFor();
+      assert.equal((await cellsOf(viewer(title))).join(), cells);
+    }
+  });
+
+  await t.test("completes by type, and explains a name", async () => {
+    await page.getByRole("textbox", { name: "Code", exact: true }).press("ControlOrMeta+a");
+    await page.keyboard.insertText("const rng = np.random.defaultRng(1);\nrng.nor");
+    await page.keyboard.type("m");
+    await shows(page, ".cm-completionInfo", /^normal\(loc\?, scale\?, size\?\)Normal numbers/);
+    assert.equal(await page.getByRole("option", { name: "euclideanNorm" }).count(), 0);
+    await page.keyboard.press("Escape");
+    await page.locator(".cm-line").getByText("defaultRng").hover();
+    await shows(page, ".cm-tooltip-hover", /^defaultRng\(seed\?\): GeneratorA generator/);
+  });
+
+  const editor = page.getByRole("textbox", { name: "Code", exact: true });
+  const menu = page.getByLabel("Example");
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const status = () => page.locator("#code-status").textContent();
+  async function reload() {
     await page.reload();
-    await finished(page);
-    assert.equal(await editor.textContent(), "np.linalg.chol");
-    await page.getByRole("button", { name: "Revert" }).click();
-    await viewer("Three stones in a pond").waitFor();
+    await mounted(page, "code");
+  }
+
+  await t.test("comes back to an edit without running it, and can undo Revert", async () => {
+    await menu.selectOption("Gradients");
+    await start(page, "for (;;);");
+    await reload();
+    assert.deepEqual([await editor.textContent(), await status()], ["for (;;);", "Press Run"]);
+
+    await press("Revert");
+    await shows(page, ".printed", "Arrived at");
+    await menu.selectOption("Broadcasting");
+    await menu.selectOption("Gradients");
+    await press("Undo revert");
+    assert.deepEqual([await editor.textContent(), await status()], ["for (;;);", "Press Run"]);
+  });
+
+  await t.test("opens stored drafts, even of an example that is gone", async () => {
+    await page.evaluate(() => {
+      localStorage.setItem("numlane playground: Random walks", "// é: kept");
+      localStorage.setItem("numlane playground: Retired", "// also kept");
+    });
+    await reload();
+    for (const [name, text] of Object.entries({ "Random walks": "// é: kept", Retired: "// also kept" })) {
+      await menu.selectOption(name);
+      assert.equal(await editor.textContent(), text);
+    }
+  });
+
+  await t.test("keeps the work of two tabs on one page", async () => {
+    await press("New");
+    await editor.fill("// first");
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await shows(other, ".cm-content", "// first");
+    await other.getByRole("textbox", { name: "Code", exact: true }).fill("// second");
+    await shows(page, ".news", "This tab's code is now “Page 1, copy 1”");
+    await other.close();
+    assert.equal(await editor.textContent(), "// first");
+    await menu.selectOption("Page 1");
+    assert.equal(await editor.textContent(), "// second");
+  });
+
+  await t.test("opens a link as a page of its own, and waits for Run", async () => {
+    const code = 'console.log("π from afar");';
+    await editor.fill(code);
+    await press("Share");
+    const link = await page.getByLabel("Link to this code").inputValue();
+    await editor.fill("// mine");
+
+    await page.goto(link);
+    await shows(page, ".news", "came from a link");
+    await reload();
+    assert.deepEqual([await editor.textContent(), await status(), await printed(page)], [code, "Press Run", ""]);
+    await press("Run");
+    await shows(page, ".printed", "π from afar");
+    page.once("dialog", (dialog) => dialog.accept());
+    await press("Delete");
+    assert.equal(await page.locator("option", { hasText: "From a link" }).count(), 0);
+    await menu.selectOption("Page 1");
+    assert.equal(await editor.textContent(), "// mine");
+
+    await page.goto(link.slice(0, -6));
+    await shows(page, ".notice", "damaged or cut short");
+    assert.equal(await editor.textContent(), "// mine");
+  });
+
+  await t.test("on a phone, has an error in sight with its line, and results after Run", async () => {
+    await page.setViewportSize({ width: 390, height: 660 });
+    await run(page, `show(np.eye(30));\nnp.nothing();${"\n".repeat(60)}`);
+    await inSight(page.getByRole("alert"));
+    await inSight(page.locator(".faulty"));
+    await inSight(page.locator(".viewer h3"));
+  });
+
+  await t.test("says when storage is full", async () => {
+    await page.evaluate(() => {
+      for (let size = 2 ** 23, i = 0; size >= 1; ) {
+        try {
+          localStorage.setItem(`filler ${i++}`, "x".repeat(size));
+        } catch {
+          size /= 2;
+        }
+      }
+    });
+    await editor.fill("// more\n".repeat(40));
+    assert.match((await alerts(page)).join(), /storage is full or blocked/);
   });
 });

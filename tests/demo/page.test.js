@@ -28,7 +28,7 @@ test("on a dark phone", async (t) => {
 
   await t.test("the keyboard reaches every section, and each fits", async () => {
     await page.getByRole("link", { name: "Code" }).focus();
-    for (const section of ["code", "photo", "simulation", "training", "inspect", "benchmark", "gpu"]) {
+    for (const section of ["code", "manual", "photo", "simulation", "training", "inspect", "benchmark", "gpu"]) {
       await page.keyboard.press("Enter");
       await mounted(page, section);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, section);

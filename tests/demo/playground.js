@@ -22,7 +22,8 @@ export async function startPlayground({ flags, isolated } = {}) {
   });
 
   return async (t, section, options) => {
-    const page = await browser.newPage(options);
+    const context = await browser.newContext(options);
+    const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error));
     page.on("request", (request) => {
@@ -30,7 +31,7 @@ export async function startPlayground({ flags, isolated } = {}) {
       if (!url.startsWith(server.origin + PATH) && !url.startsWith("blob:")) faults.push(url);
     });
     t.after(async () => {
-      await page.close();
+      await context.close();
       assert.deepEqual(faults, []);
     });
     await page.goto(`${server.origin}${PATH}#/${section}`);
@@ -45,6 +46,17 @@ export const shows = (page, selector, text) => page.locator(selector, { hasText:
 
 /** Waits until every array on the page has been drawn. */
 export const drawn = (page) => page.waitForFunction(() => !document.querySelector("[aria-busy]"));
+
+/** Waits until nearly all of an element is in the window, and inside whatever scrolls it. */
+export const inSight = (locator) =>
+  locator.evaluate(
+    (target) =>
+      new Promise((resolve, reject) => {
+        const check = (entries) => entries.at(-1).intersectionRatio > 0.9 && resolve();
+        new IntersectionObserver(check, { threshold: 0.9 }).observe(target);
+        setTimeout(reject, 5000, new Error(`Out of sight: ${target.textContent}`));
+      }),
+  );
 
 export const alerts = (page) => page.getByRole("alert").allTextContents();
 

@@ -61,7 +61,9 @@ export class Editor {
     this.#states.set(this.#page, this.#view.state);
     this.#page = page;
     const kept = this.#states.get(page);
-    this.#view.setState(kept?.doc.toString() === doc ? kept : EditorState.create({ doc, extensions: this.#extensions }));
+    this.#view.setState(
+      kept?.doc.toString() === doc ? kept : EditorState.create({ doc, extensions: this.#extensions }),
+    );
   }
 
   /** Replaces the text in a way that can be undone. */

@@ -29,7 +29,9 @@ export async function codeIn(hash: string): Promise<string> {
   try {
     const binary = atob(hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
     const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
-    return await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+    return await new Response(
+      packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
+    ).text();
   } catch {
     throw new Error(size > MOST_BYTES ? TOO_LONG : "This link is damaged or cut short. Ask its sender for all of it.");
   }

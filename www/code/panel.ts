@@ -88,9 +88,9 @@ export async function mount(): Promise<Panel> {
     field.addEventListener("focus", () => field.select());
     try {
       await navigator.clipboard.writeText(link);
-      messages.tell("Copied a link that carries this code.", field);
+      messages.tell("Copied a link that carries the code as it is now.", field);
     } catch {
-      messages.tell("Copy this link, which carries the code.", field);
+      messages.tell("Copy this link, which carries the code as it is now.", field);
     }
   }
 

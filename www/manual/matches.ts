@@ -11,7 +11,10 @@ const MOST_DEFINITIONS = 40;
 const MOST_PASSAGES = 12;
 
 const loadIndex = once(() =>
-  Promise.all([download<Definition[]>("definitions.json", "The search"), download<Passage[]>("passages.json", "The search")]),
+  Promise.all([
+    download<Definition[]>("definitions.json", "The search"),
+    download<Passage[]>("passages.json", "The search"),
+  ]),
 );
 
 function renderEntry(entry: Definition): HTMLElement {
@@ -25,7 +28,12 @@ function renderPassage(passage: Passage, query: string): HTMLElement {
   return make("li", {}, make("h4", {}, link), make("p", { className: "hint" }, excerptOf(passage, query)));
 }
 
-function renderGroup<Item>(title: string, found: Item[], most: number, render: (item: Item) => HTMLElement): HTMLElement[] {
+function renderGroup<Item>(
+  title: string,
+  found: Item[],
+  most: number,
+  render: (item: Item) => HTMLElement,
+): HTMLElement[] {
   if (found.length === 0) return [];
   const count = found.length > most ? `the first ${most} of ${formatCount(found.length)}` : found.length;
   const heading = make("h3", {}, title, " ", make("span", { className: "hint" }, String(count)));

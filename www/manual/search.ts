@@ -5,7 +5,10 @@ import type { Definition, Passage } from "./types.js";
 /** Lets Python's `expand_dims` find `expandDims`. */
 const fold = (text: string): string => text.toLowerCase().replaceAll("_", "");
 
-const wordsOf = (query: string): string[] => fold(query).split(/[\s()]+/).filter(Boolean);
+const wordsOf = (query: string): string[] =>
+  fold(query)
+    .split(/[\s()]+/)
+    .filter(Boolean);
 
 export const fullName = ({ owner, name }: Definition): string =>
   owner && name && !name.startsWith(`${owner}.`) ? `${owner}.${name}` : name || owner;

@@ -62,7 +62,9 @@ export class Chart {
   constructor({ description, xLabel, series, height, y = "fitted" }: ChartOptions, data?: uPlot.AlignedData) {
     this.element = make("div", { className: "chart", role: "img", ariaLabel: description });
     this.#data = data ?? [[], ...series.map(() => [])];
-    const paths: uPlot.Series.PathBuilder = (plot, i) => ({ stroke: linePath(plot, this.#data[0], this.#data[i] ?? []) });
+    const paths: uPlot.Series.PathBuilder = (plot, i) => ({
+      stroke: linePath(plot, this.#data[0], this.#data[i] ?? []),
+    });
     const lines = series.map(({ label, style = "line" }, i): uPlot.Series => {
       const stroke = (): string => themeColour(`series-${i % COLOURS}`);
       return { label, stroke, value: readout, ...STYLES[style]?.(stroke, paths) };

@@ -3,7 +3,19 @@
 import type { Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { ancestorsOf, definitionsIn, FUNCTIONS, findAll, initializerOf, partsOf, positionOf } from "./syntax.js";
-import { globalNamed, instanceOf, itemOf, type Lazy, type Library, listOf, type Member, memberOf, propertyOf, resultOf, type Type } from "./types.js";
+import {
+  globalNamed,
+  instanceOf,
+  itemOf,
+  type Lazy,
+  type Library,
+  listOf,
+  type Member,
+  memberOf,
+  propertyOf,
+  resultOf,
+  type Type,
+} from "./types.js";
 
 /** These end the search in code that defines a name by itself, or that has very many paths. */
 const DEEPEST = 150;
@@ -150,7 +162,8 @@ export class Inference {
 
   #variable(use: SyntaxNode): Type[] {
     const definition = this.#definitionOf(use);
-    if (!definition) return this.#textOf(use) === "np" ? this.#library.module("numlane") : globalNamed(this.#textOf(use));
+    if (!definition)
+      return this.#textOf(use) === "np" ? this.#library.module("numlane") : globalNamed(this.#textOf(use));
     if (this.#pending.has(definition.from)) return [];
     this.#pending.add(definition.from);
     let types = this.#boundTo(definition);

@@ -94,8 +94,11 @@ export class Library {
         this.#typesOf(item ?? (index === undefined ? items?.flat() : items?.[index]), args);
       if (builtin === "Array") return [listOf(itemAt)];
       if (builtin) return [{ ...instanceOf(builtin), awaited: awaited && (() => this.#typesOf(awaited, args)) }];
-      const named = (): [string, Member][] => Object.entries(members ?? {}).map(([name, at]) => [name, this.#member(at)]);
-      return [{ members: members && (() => new Map(named())), result: (given) => this.#typesOf(result, given), item: itemAt }];
+      const named = (): [string, Member][] =>
+        Object.entries(members ?? {}).map(([name, at]) => [name, this.#member(at)]);
+      return [
+        { members: members && (() => new Map(named())), result: (given) => this.#typesOf(result, given), item: itemAt },
+      ];
     });
   }
 

@@ -15,4 +15,4 @@ const before = u.copy();
 const step = "u[1:-1] += k * (u[2:] - 2 * u[1:-1] + u[:-2])";
 for (let i = 0; i < 500; i++) np.evaluate(step, { u, k: 0.4 });
 plot({ before, after: u }, "Heat");
-console.log("Heat in the rod:", u.sum().round(3));
+console.log("Heat in the rod:", u.sum().round(1));
