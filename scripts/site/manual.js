@@ -47,9 +47,10 @@ function listedPages() {
 
 /**
  * @param {string} path
+ * @param {string} title
  * @returns {{ html: string, passages: Passage[], linked: string[], images: string[] }}
  */
-function renderPage(path) {
+function renderPage(path, title) {
   /** @type {{ passages: Passage[], linked: string[], images: string[] }} */
   const found = { passages: [], linked: [], images: [] };
   /** @param {string} href */
@@ -96,7 +97,7 @@ function renderPage(path) {
     if (token.type === "heading") {
       anchors.set(token, slugger.slug(text));
       const address = `#/manual/${nameOf(path)}/${anchors.get(token)}`;
-      found.passages.push({ address, page: found.passages[0]?.heading ?? text, heading: text, text: "" });
+      found.passages.push({ address, page: title, heading: last ? text : title, text: "" });
     } else if (last) last.text += text;
   }
   return { html: marked.parser(tokens), ...found };
@@ -115,7 +116,8 @@ export function writeManual(site) {
   // The loop also visits the paths that it adds.
   const paths = new Set(listed.map(({ path }) => path));
   for (const path of paths) {
-    const { html, passages, linked, images } = renderPage(path);
+    const title = listed.find((page) => page.path === path)?.title ?? path;
+    const { html, passages, linked, images } = renderPage(path, title);
     writeFileSync(join(folder, `${nameOf(path)}.json`), JSON.stringify({ html }));
     for (const image of images) copyFileSync(join(root, image), join(folder, nameOf(image)));
     for (const other of linked) paths.add(other);

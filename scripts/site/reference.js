@@ -4,9 +4,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from "node:path";
 import { readSections } from "../reference/sections.js";
 import { readTypeGraph } from "../reference/type-graph.js";
-import { cachePath, root } from "../toolchain/paths.js";
+import { root } from "../toolchain/index.js";
 
 /** @import { Definition } from "../../www/manual/types.js" */
+
+const CACHE = join(root, "node_modules/.cache/numlane/reference.json");
 
 /** @returns {Definition[]} */
 function readDefinitions() {
@@ -26,7 +28,7 @@ function fingerprint() {
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => /\.[jt]s$/.test(file));
     for (const file of files.sort()) hash.update(file).update(readFileSync(join(folder, file)));
   }
-  return hash.digest("hex").slice(0, 16);
+  return hash.digest("hex");
 }
 
 /**
@@ -34,15 +36,15 @@ function fingerprint() {
  * @returns {Record<"definitions" | "types", string>} Two JSON texts.
  */
 export function referenceData() {
-  const cached = cachePath("playground", `reference-${fingerprint()}.json`);
-  if (!existsSync(cached)) {
-    const data = { definitions: JSON.stringify(readDefinitions()), types: JSON.stringify(readTypeGraph()) };
-    mkdirSync(dirname(cached), { recursive: true });
-    // Renamed once it is whole, since another build may be looking for it.
-    writeFileSync(`${cached}.${process.pid}`, JSON.stringify(data));
-    renameSync(`${cached}.${process.pid}`, cached);
-  }
-  return JSON.parse(readFileSync(cached, "utf8"));
+  const key = fingerprint();
+  const cached = existsSync(CACHE) && JSON.parse(readFileSync(CACHE, "utf8"));
+  if (cached.key === key) return cached.data;
+  const data = { definitions: JSON.stringify(readDefinitions()), types: JSON.stringify(readTypeGraph()) };
+  mkdirSync(dirname(CACHE), { recursive: true });
+  // Renamed once it is whole, since another build may be reading it.
+  writeFileSync(`${CACHE}.${process.pid}`, JSON.stringify({ key, data }));
+  renameSync(`${CACHE}.${process.pid}`, CACHE);
+  return data;
 }
 
 /** @param {string} site The folder. */

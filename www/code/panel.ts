@@ -16,10 +16,7 @@ export async function mount(): Promise<Panel> {
   const unsaved = element("code-unsaved", HTMLElement);
   const messages = new Messages(element("code-messages", HTMLElement));
   const page = new OpenPage();
-  const editor = new Editor(element("editor", HTMLElement), {
-    onRun: run,
-    onEdit: (text) => watchForCopy(() => page.save(text)),
-  });
+  const editor = new Editor(element("editor", HTMLElement), { onRun: run, onEdit: save });
   const runs = new Runs(editor, messages);
 
   /** On a phone the results are below the code. */
@@ -59,12 +56,22 @@ export async function mount(): Promise<Panel> {
     runIfExample();
   }
 
-  /** Says so if `change` had to move this tab's work to a copy. */
-  function watchForCopy(change: () => void): void {
+  function tellOfCopy(original: string): void {
+    messages.tell(`Another tab changed “${original}”. This tab's code is now “${page.name}”.`);
+  }
+
+  function save(text: string): void {
+    const { name } = page;
+    page.save(text);
+    if (page.name !== name) tellOfCopy(name);
+    showControls();
+  }
+
+  function catchUpWithOtherTabs(): void {
     const { name, text } = page;
-    change();
-    if (page.text !== text && page.text !== editor.text) showPage();
-    else if (page.name !== name) messages.tell(`Another tab changed “${name}”. This tab's code is now “${page.name}”.`);
+    page.reconcile();
+    if (page.text !== text) editor.open(page.name, page.text);
+    else if (page.name !== name) tellOfCopy(name);
     showControls();
   }
 
@@ -116,7 +123,7 @@ export async function mount(): Promise<Panel> {
     page.open(menu.value);
     showPage();
   });
-  addEventListener("storage", () => watchForCopy(() => page.reconcile()));
+  addEventListener("storage", catchUpWithOtherTabs);
   addEventListener("hashchange", () => carriesCode(location.hash) && openLink());
 
   if (carriesCode(location.hash)) await openLink();

@@ -18,7 +18,8 @@ const loadIndex = once(() =>
 );
 
 function renderEntry(entry: Definition): HTMLElement {
-  const heading = make("h4", {}, fullName(entry), " ", make("span", { className: "hint" }, entry.section));
+  const family = entry.section.endsWith(entry.owner) && entry.owner ? "" : entry.section;
+  const heading = make("h4", {}, fullName(entry), " ", make("span", { className: "hint" }, family));
   return make("li", {}, heading, renderDefinition(entry));
 }
 

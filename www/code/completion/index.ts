@@ -10,7 +10,7 @@ import { download, once } from "../../page/data.js";
 import { type Described, renderDefinition } from "../../page/definition.js";
 import type { TypeGraph } from "./graph.js";
 import { Inference } from "./inference.js";
-import { Library, membersOf } from "./types.js";
+import { arrayOf, Library, membersOf } from "./types.js";
 
 /** What running code has without importing it. */
 const GLOBALS = new Map<string, Described>([
@@ -56,7 +56,7 @@ async function complete({ state, pos, explicit }: CompletionContext): Promise<Co
   if (!library) return null;
   const types = new Inference(library, state.doc).typeOf(node.parent.firstChild);
   // Enter accepts a completion, so a guess is offered only to someone who asks for one.
-  const members = membersOf(types.length === 0 && explicit ? library.arrayOf("numlane") : types);
+  const members = membersOf(types.length === 0 && explicit ? arrayOf(library.module("numlane")) : types);
   return { from: node.name === "PropertyName" ? node.from : pos, options: [...members].map(optionOf), validFor: NAME };
 }
 

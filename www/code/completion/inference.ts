@@ -4,6 +4,7 @@ import type { Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { ancestorsOf, definitionsIn, FUNCTIONS, findAll, initializerOf, partsOf, positionOf } from "./syntax.js";
 import {
+  arrayOf,
   globalNamed,
   instanceOf,
   itemOf,
@@ -244,7 +245,6 @@ export class Inference {
     const [owner, method] = partsOf(callee);
     const [types, name] = [this.typeOf(owner), this.#textOf(method)];
     if (LIST_CALLBACKS.includes(name)) return position === 0 ? itemOf(types) : [];
-    // Both modules have `zeros`, which gives their kind of array.
-    return resultOf(memberOf(types, "zeros")?.type() ?? []);
+    return arrayOf(types);
   }
 }

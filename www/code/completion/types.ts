@@ -32,6 +32,9 @@ export const memberOf = (types: Type[], name: string): Member | undefined =>
 export const propertyOf = (types: Type[], name: string): Type[] =>
   memberOf(types, name)?.type() ?? itemOf(types.filter((type) => !type.members));
 
+/** The kind of array that a module works on. */
+export const arrayOf = (module: Type[]): Type[] => resultOf(memberOf(module, "zeros")?.type() ?? []);
+
 /** Where a function gives an array or a list of them, as its options decide, the members are the array's. */
 export function membersOf(types: Type[]): Map<string, Member> {
   const ours = types.filter((type) => !type.isBuiltin);
@@ -78,11 +81,6 @@ export class Library {
 
   module(name: string): Type[] {
     return Object.hasOwn(this.#graph.modules, name) ? this.#typesOf(this.#graph.modules[name]) : [];
-  }
-
-  /** The kind of array that a module works on. */
-  arrayOf(module: string): Type[] {
-    return resultOf(propertyOf(this.module(module), "zeros"));
   }
 
   /** `args` are those of the call that gave the value. */
