@@ -165,8 +165,8 @@ test("the editor", async (t) => {
     const filler = "show(1);\n".repeat(3);
     const cases = [
       [`${filler}show(1, "open);\n${filler}`, /Unterminated string constant Line 4$/],
-      [`${filler}for (;;) {\n${filler}`, /This \{ is never closed Line 4$/],
-      [`let a;\n${filler}let a;\n`, /'a' has already been declared Line 5$/],
+      [`{\n  for (;;) {\n    show(1);\n}\n${filler}`, /This \{ is never closed Line 2$/],
+      [`${filler}np.evaluate("1 +");`, /expected a value.*Line 4$/s],
       [`${filler}import { nothing } from "numlane";`, /export named 'nothing' Line 4$/],
     ];
     for (const [code, expected] of cases) {

@@ -14,7 +14,9 @@ export class Messages {
 
   addError(error: unknown, control?: HTMLElement): void {
     const text = error instanceof Error ? error.message : String(error);
-    this.#strip.append(make("p", { className: "notice", role: "alert" }, text, ...(control ? [" ", control] : [])));
+    // A formula's error points at a column, which needs letters of one width.
+    const words = text.includes("\n") ? make("code", {}, text) : text;
+    this.#strip.append(make("p", { className: "notice", role: "alert" }, words, ...(control ? [" ", control] : [])));
     this.#reveal();
   }
 

@@ -51,7 +51,9 @@ const isPlainObject = (value: unknown): value is Record<string, unknown> => valu
 function isPlotOptions(value: unknown): boolean {
   if (!isPlainObject(value)) return typeof value === "string";
   const isText = (item: unknown): boolean => typeof item === "string";
-  return Object.values(value).every((option) => isText(option) || (Array.isArray(option) && option.every(isText)));
+  const isOption = ([key, option]: [string, unknown]): boolean =>
+    key === "dots" ? Array.isArray(option) && option.every(isText) : isText(option);
+  return Object.entries(value).every(isOption);
 }
 
 /** The columns of a plot, with x first. Without `x`, that is the index. */

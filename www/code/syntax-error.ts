@@ -1,13 +1,46 @@
 // Finds what is wrong with a module that the browser refused, which Chromium does without saying where.
 
-import { getLineInfo, type Program, parse, type Token } from "acorn";
+import { getLineInfo, type Program, parse, type Token, tokenizer } from "acorn";
 
 export interface Fault {
   text: string;
   line?: number;
 }
 
-const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "${": "}" };
+const OPTIONS = { ecmaVersion: "latest", sourceType: "module" } as const;
+const BRACKETS = [
+  { openers: ["("], closer: ")" },
+  { openers: ["["], closer: "]" },
+  { openers: ["{", "${"], closer: "}" },
+];
+
+/** The tokens up to the first that cannot be read. */
+function tokensOf(source: string): Token[] {
+  const tokens: Token[] = [];
+  try {
+    for (const token of tokenizer(source, OPTIONS)) tokens.push(token);
+  } catch {
+    // The parser has stopped at an earlier fault, which is the one to report.
+  }
+  return tokens;
+}
+
+/** A parser misses a closing bracket only when it meets something else, which can be many lines later. */
+function unclosedBrackets(source: string): Token[] {
+  const indentOf = ({ start }: Token): number => source.slice(source.lastIndexOf("\n", start) + 1).search(/\S/);
+  const tokens = tokensOf(source);
+  return BRACKETS.flatMap(({ openers, closer }) => {
+    const open: Token[] = [];
+    let suspect: Token | undefined;
+    for (const token of tokens) {
+      if (openers.includes(token.type.label)) open.push(token);
+      const opener = token.type.label === closer && open.pop();
+      // Closed by a line further left, it has taken the closer of a bracket around it.
+      if (opener && open.length > 0 && indentOf(token) < indentOf(opener)) suspect ??= opener;
+    }
+    return open.slice(-1).map((last) => suspect ?? last);
+  });
+}
 
 /** The line of the import that `message` quotes: a module that does not exist, or a name that it lacks. */
 function lineOfImport({ body }: Program, source: string, message: string): number | undefined {
@@ -22,26 +55,13 @@ function lineOfImport({ body }: Program, source: string, message: string): numbe
 
 /** `message` is the browser's. It stands if the code parses. */
 export function diagnose(source: string, message: string): Fault {
-  const open: Token[] = [];
-  const onToken = (token: Token): void => {
-    const { label } = token.type;
-    if (label in CLOSERS) open.push(token);
-    else if (label === CLOSERS[open.at(-1)?.type.label ?? ""]) open.pop();
-  };
   try {
-    const program = parse(source, { ecmaVersion: "latest", sourceType: "module", onToken });
-    return { text: message, line: lineOfImport(program, source, message) };
+    return { text: message, line: lineOfImport(parse(source, OPTIONS), source, message) };
   } catch (error) {
     const { message: reason, pos } = error as SyntaxError & { pos: number };
-    const text = `SyntaxError: ${reason.replace(/ \(\d+:\d+\)$/, "")}`;
-    const { line } = getLineInfo(source, pos);
-    const bracket = open.at(-1);
-    if (!bracket || !reason.startsWith("Unexpected token")) return { text, line };
-
-    // A parser misses a closing bracket only when it meets something else, which can be many lines later.
-    const [opener, opened] = [bracket.type.label, getLineInfo(source, bracket.start).line];
-    if (pos >= source.trimEnd().length) return { text: `SyntaxError: This ${opener} is never closed`, line: opened };
-    const mayBeUnclosed = opener !== "{" && opened < line;
-    return { text: mayBeUnclosed ? `${text}, inside the ${opener} that opens on line ${opened}` : text, line };
+    const unclosed = reason.startsWith("Unexpected token") ? unclosedBrackets(source) : [];
+    const [bracket] = unclosed.filter(({ start }) => start < pos).sort((a, b) => b.start - a.start);
+    const text = bracket ? `This ${bracket.type.label} is never closed` : reason.replace(/ \(\d+:\d+\)$/, "");
+    return { text: `SyntaxError: ${text}`, line: getLineInfo(source, bracket?.start ?? pos).line };
   }
 }

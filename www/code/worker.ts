@@ -28,6 +28,8 @@ async function run(source: string, port: MessagePort): Promise<void> {
     if (++errors <= MOST_ERRORS) send({ kind: "error", text: describe(error), line: lineOf(error) });
   };
 
+  // The default of 10 frames often ends inside numlane, short of the line that called it.
+  Object.assign(Error, { stackTraceLimit: 200 });
   const { log, show, plot } = createPrinter(send);
   Object.assign(globalThis, { np, show, plot });
   Object.assign(console, { log, info: log, warn: log, error: log, debug: log });

@@ -1,7 +1,7 @@
 import uPlot from "uplot";
 import { make, themeColour } from "./dom.js";
 import { formatNumber } from "./format.js";
-import { linePath, sortedByX } from "./line-path.js";
+import { drawLine, LINE_WIDTH, sortedByX } from "./lines.js";
 
 /** How many `--series-N` colours the theme has. */
 const COLOURS = 8;
@@ -16,7 +16,7 @@ export interface ChartOptions {
 }
 
 const STYLES: Record<string, (colour: () => string, paths: uPlot.Series.PathBuilder) => uPlot.Series> = {
-  line: (_, paths) => ({ paths, width: 1.75, pxAlign: false, points: { show: false } }),
+  line: (_, paths) => ({ paths, width: LINE_WIDTH, points: { show: false } }),
   dots: (colour) => ({ paths: () => null, points: { show: true, size: 4, width: 0, fill: () => `${colour()}90` } }),
   bars: (colour) => ({ paths: uPlot.paths.bars?.({ size: [0.9] }), width: 0, fill: colour, points: { show: false } }),
 };
@@ -62,11 +62,12 @@ export class Chart {
   constructor({ description, xLabel, series, height, y = "fitted" }: ChartOptions, data?: uPlot.AlignedData) {
     this.element = make("div", { className: "chart", role: "img", ariaLabel: description });
     this.#data = data ?? [[], ...series.map(() => [])];
-    const paths: uPlot.Series.PathBuilder = (plot, i) => ({
-      stroke: linePath(plot, this.#data[0], this.#data[i] ?? []),
-    });
     const lines = series.map(({ label, style = "line" }, i): uPlot.Series => {
       const stroke = (): string => themeColour(`series-${i % COLOURS}`);
+      const paths = (plot: uPlot): null => {
+        drawLine(plot, this.#data[0], this.#data[i + 1] ?? [], stroke());
+        return null;
+      };
       return { label, stroke, value: readout, ...STYLES[style]?.(stroke, paths) };
     });
     const widestLabel = (_: uPlot, labels: string[] | null): number =>
