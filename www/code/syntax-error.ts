@@ -14,15 +14,13 @@ const BRACKETS = [
   { openers: ["{", "${"], closer: "}" },
 ];
 
-/** The tokens up to the first that cannot be read. */
+/** None, if a later fault stops the tokenizer: part of the code would only seem to lack its closing brackets. */
 function tokensOf(source: string): Token[] {
-  const tokens: Token[] = [];
   try {
-    for (const token of tokenizer(source, OPTIONS)) tokens.push(token);
+    return [...tokenizer(source, OPTIONS)];
   } catch {
-    // The parser has stopped at an earlier fault, which is the one to report.
+    return [];
   }
-  return tokens;
 }
 
 /** A parser misses a closing bracket only when it meets something else, which can be many lines later. */
