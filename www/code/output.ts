@@ -59,8 +59,9 @@ function isPlotOptions(value: unknown): boolean {
 /** The columns of a plot, with x first. Without `x`, that is the index. */
 function tableOf(lines: Lines, x?: np.ArrayLike): { rows: np.NdArray; labels: string[]; note?: string } {
   const named = Object.entries(isPlainObject(lines) ? lines : { y: lines });
-  if (lines === undefined || named.length === 0)
+  if (lines === undefined || named.length === 0) {
     throw new TypeError("plot: give it values, as in plot(y) or plot(x, y)");
+  }
   const ys = named.map(([, y]) => toArray(y as np.ArrayLike));
   const columns = [x === undefined ? np.arange(ys[0]?.size ?? 0) : toArray(x), ...ys];
   if (columns.some((column) => column.ndim !== 1 || column.length !== columns[0]?.length)) {
@@ -71,14 +72,8 @@ function tableOf(lines: Lines, x?: np.ArrayLike): { rows: np.NdArray; labels: st
   const complex = columns.flatMap((column, i) => (isComplex(column) ? [labels[i]] : []));
   const note = complex.length > 0 ? `Complex values are drawn by their magnitude: ${complex.join(", ")}.` : undefined;
   // One by one, since stacking would make the real columns complex too.
-  return {
-    rows: np.stack(
-      columns.map((column) => (isComplex(column) ? column.abs() : column)),
-      1,
-    ),
-    labels,
-    note,
-  };
+  const real = columns.map((column) => (isComplex(column) ? column.abs() : column));
+  return { rows: np.stack(real, 1), labels, note };
 }
 
 export interface Printer {
@@ -108,12 +103,10 @@ export function createPrinter(send: (output: Output) => void): Printer {
     },
     show: (value, options = {}) => sendArray(toArray(value), presentationOf(options)),
     plot(...args) {
-      const options = args.length > 2 || (args.length === 2 && isPlotOptions(args[1])) ? args.pop() : undefined;
+      const options = args.length === 2 && isPlotOptions(args[1]) ? args.pop() : args.splice(2)[0];
       const { title = "Plot", dots } = presentationOf((options ?? {}) as Options);
-      const { rows, ...columns } = tableOf(
-        args.at(-1) as Lines,
-        args.length > 1 ? (args[0] as np.ArrayLike) : undefined,
-      );
+      const [lines, x] = args.toReversed() as [Lines, np.ArrayLike?];
+      const { rows, ...columns } = tableOf(lines, x);
       sendArray(rows, { title, dots, view: "lines", xColumn: true, ...columns });
     },
   };

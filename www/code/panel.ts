@@ -46,8 +46,8 @@ export async function mount(): Promise<Panel> {
 
   /** Only an example's own code runs unasked. Any other could be a stranger's, or an endless loop. */
   function runIfExample(): void {
-    if (isEdited(page.name)) runs.reset();
-    else runs.start();
+    if (editor.text === EXAMPLES[page.name]) runs.start();
+    else runs.reset();
   }
 
   function showPage(): void {
