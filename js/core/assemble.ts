@@ -1,4 +1,4 @@
-// The primitive that makes an array from pieces, and joining.
+// The primitive that builds an array from pieces, and the joins that use it.
 
 import { settings } from "../runtime/settings.js";
 import { bind, type Primitive, pending } from "./bind.js";
@@ -23,10 +23,10 @@ export type Place = readonly [layout: Layout, offset: number];
 const LEAST_TO_FUSE = 2 ** 13;
 const MOST_PIECES_TO_FUSE = 8;
 const MOST_DIMENSIONS_TO_FUSE = 4;
-/** A loop that is cut into rows shorter than this goes through buffers, which is a copy after all. */
+/** A loop over shorter rows than this is copied through buffers anyway, so fusing would save nothing. */
 const LEAST_ROW_TO_FUSE = 64;
 
-/** Whether the places are boxes that cover `layout` once, and few and large enough to be read where they lie. */
+/** Whether a fused loop can read the pieces in place: they must be a few large boxes that cover `layout` exactly. */
 function canFuse(places: readonly Place[], layout: Layout): boolean {
   const { size, shape, strides } = layout;
   if (size < LEAST_TO_FUSE || places.length > MOST_PIECES_TO_FUSE || shape.length > MOST_DIMENSIONS_TO_FUSE)

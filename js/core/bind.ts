@@ -18,10 +18,10 @@ import { isTraced } from "./tracing.js";
 /** How a call goes on the gradient tape. js/autodiff has the rules. */
 export interface Trace {
   rule: string;
-  /** What the gradient flows to, if not to every operand. */
+  /** The operands that get a gradient. By default, all of them. */
   inputs?: readonly Operand[];
   detail?: unknown;
-  /** The values that the rule is given, if not the inputs. */
+  /** The values to save for the rule. By default, the inputs. */
   saved?: readonly Operand[];
 }
 
@@ -38,7 +38,7 @@ export function newArray(layout: Layout, type: Type): NdArray {
   return new NdArray(new Storage(new Buffer(checkedBytes(layout, type))), 0, layout, type);
 }
 
-/** The result of `node`, which has not run. */
+/** An array for the result of `node`, which has not run yet. */
 export function resultOf(node: Node, device?: Device): NdArray {
   const buffer = new Buffer(node.layout.size * itemSize(node.type));
   buffer.device = device;
@@ -46,7 +46,7 @@ export function resultOf(node: Node, device?: Device): NdArray {
   return new NdArray(new Storage(buffer), 0, node.layout, node.type);
 }
 
-/** A result that has not been computed. */
+/** Records a call of `kernel`, and gives its result without computing it. */
 export function pending<Parameters>(
   kernel: Kernel<Parameters>,
   operands: readonly Input[],
@@ -57,7 +57,7 @@ export function pending<Parameters>(
   return resultOf(new Node(kernel, captureAll(operands.slice(), kernel.readsAnywhere), parameters, layout, type));
 }
 
-/** One quick look that spares everyday calls the questions about gradients, tracers and devices. */
+/** Whether no operand is tracked, traced or on the GPU. One quick test lets most calls skip those three cases. */
 export function areOrdinary(operands: readonly Operand[]): boolean {
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
@@ -86,7 +86,10 @@ function bindElsewhere<Parameters>(
   return (place ?? deviceOf(operands))?.kernels.get(primitive)?.(operands, parameters as never, layout, type);
 }
 
-/** Applies a primitive to checked operands. The result has `layout`, in C order, and is on `place` or beside them. */
+/**
+ * Applies a primitive to checked operands. The result has `layout`, which is in C order. It is on the device `place`,
+ * or else on that of the operands.
+ */
 export function bind<Parameters>(
   primitive: Primitive<Parameters>,
   operands: readonly Operand[],

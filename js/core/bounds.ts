@@ -14,7 +14,7 @@ export function repliedBounds(): Bounds {
   return [floats[messageStart >> 1], floats[(messageStart >> 1) + 1]];
 }
 
-/** What has been noted for an array's buffer, unless that was through a view of another dtype. */
+/** The bounds stored for an array's buffer, unless they were stored for another dtype. */
 export function notedBounds({ buffer: { bounds }, type }: Snapshot): Bounds | undefined {
   return bounds?.type === strong(type) ? bounds.range : undefined;
 }
@@ -24,7 +24,7 @@ export function noteBounds({ buffer, type }: Snapshot, range: Bounds | undefined
   buffer.bounds = range && { type: strong(type), range };
 }
 
-/** The least and greatest of some integers or whole floats. Past 2^53 they may have been rounded. */
+/** The least and greatest element of an array of integers or whole floats. Past 2^53 they may be rounded. */
 export function attainedBounds(array: Snapshot): Bounds {
   const { buffer } = array;
   if (isTraced(buffer)) throw needsValues(buffer);
@@ -39,7 +39,7 @@ export function attainedBounds(array: Snapshot): Bounds {
   return bounds;
 }
 
-/** What is known without a look at the elements. */
+/** The bounds that are known without reading the elements. */
 export function rememberedBounds(input: Input): Bounds | undefined {
   if (typeof input === "number") return [input, input];
   return input.type === BOOL ? [0, 1] : isTraced(input.buffer) ? undefined : notedBounds(input);
@@ -52,7 +52,7 @@ export function areWithin(bounds: Bounds | undefined, type: Type): boolean {
   return bounds[0] >= Math.max(least, Number.MIN_SAFE_INTEGER) && bounds[1] < Math.min(above, 2 ** 53);
 }
 
-/** Gives `result`, a new array each of whose elements is one of those in `sources`, their bounds if they have them. */
+/** Passes the bounds of `sources` on to `result`, a new array whose elements all come from them. Returns `result`. */
 export function withBoundsOf<T extends Snapshot>(sources: readonly Input[], result: T): T {
   const { buffer, type } = result;
   if (buffer.bytes <= SMALL_BYTES || !isInteger(type) || buffer.device) return result;

@@ -12,7 +12,7 @@ import { retyped } from "./views.js";
 /** A buffer, or any view of one. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** A plain view, whatever realm or subclass the value is of. */
+/** Views `value` as a plain `Uint8Array`, even if it is a subclass or comes from another realm. */
 export function asBytes(value: unknown, name: string, wanted = "a Uint8Array or an ArrayBuffer"): Uint8Array {
   const isView = ArrayBuffer.isView(value);
   expect(isView || /ArrayBuffer]$/.test(Object.prototype.toString.call(value)), name, wanted, value);
@@ -24,7 +24,7 @@ export function asBytes(value: unknown, name: string, wanted = "a Uint8Array or 
     : new Uint8Array(source as ArrayBuffer);
 }
 
-/** Kernels count on every true being 1, and a byte can be anything. */
+/** Turns every nonzero byte of a `bool` array into 1, which kernels rely on. */
 export function normalized(array: NdArray): NdArray {
   return array.type === BOOL ? copy(retyped(array, UINT8), BOOL) : array;
 }

@@ -1,6 +1,6 @@
-// How many public calls are in progress, and the caller's own code that runs in the middle of one.
+// Counts the public calls in progress, and runs the user's code in the middle of one.
 
-/** Public calls in progress, since the user's code last ran. */
+/** The public calls that have started since the user's code last ran, and have not ended. */
 export let callDepth = 0;
 /** Public calls that are waiting for the user's code to return. */
 export let waitingCalls = 0;
@@ -10,9 +10,9 @@ export function changeDepth(change: 1 | -1): void {
 }
 
 /**
- * Runs `body`, which may run the user's code: a callback, a getter, a proxy, `valueOf` or an iterator. The calls made
- * there count as outermost, so their results are not freed as temporaries. They also reuse the message area and move
- * wasm memory, so this must not come between `begin` and the end of a kernel, or while a borrowed view is in use.
+ * Runs `body`, which may run the user's code: a callback, a getter, a proxy, `valueOf` or an iterator. Calls made there
+ * count as outermost, so their results are not freed as temporaries. They also overwrite the message area and can move
+ * wasm memory. So never use this between `begin` and the end of a kernel, or while holding a borrowed view.
  */
 export function asUser<Result, A = void, B = void>(body: (a: A, b: B) => Result, a?: A, b?: B): Result {
   const depth = callDepth;
@@ -28,12 +28,12 @@ export function asUser<Result, A = void, B = void>(body: (a: A, b: B) => Result,
 
 const readItem = (list: readonly unknown[], position: number): unknown => list[position];
 
-/** An item of one of the user's lists. */
+/** Reads an item of a user's list, which may run a getter or a proxy. */
 export function itemOf(list: readonly unknown[], position: number): unknown {
   return asUser(readItem, list, position);
 }
 
-/** Some properties of one of the user's objects, each read once. */
+/** Reads some properties of a user's object, each exactly once. */
 export function fieldsOf<T extends object, Key extends keyof T>(object: T, keys: readonly Key[]): Pick<T, Key> {
   const fields = {} as Pick<T, Key>;
   asUser(() => {

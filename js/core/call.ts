@@ -12,7 +12,7 @@ import { isTraced, needsValues } from "./tracing.js";
 /** The bytes of all the large results so far. */
 export let computedBytes = 0;
 
-/** The bytes of a new array, which are within the limit. */
+/** The size in bytes of a new array. Throws if it is over the limit. */
 export function checkedBytes(layout: Layout, type: Type): number {
   const bytes = layout.size * itemSize(type);
   if (bytes > MAX_LENGTH) {
@@ -22,7 +22,7 @@ export function checkedBytes(layout: Layout, type: Type): number {
   return bytes;
 }
 
-/** Brings a buffer into wasm for the current call. */
+/** Brings a buffer into wasm for the current call, and gives its address. */
 export function addressOf(buffer: Buffer): number {
   if (isTraced(buffer)) throw needsValues(buffer);
   if (buffer.slab !== undefined) return useSlab(buffer, buffer.slab);
@@ -31,7 +31,7 @@ export function addressOf(buffer: Buffer): number {
   throw new Error("an array was read before it was materialized");
 }
 
-/** As `addressOf`, for a buffer that the call writes. One that has no room yet is given it. */
+/** As `addressOf`, for a buffer that the call writes. Allocates its memory if it has none yet. */
 export function addressToFill(buffer: Buffer): number {
   if (buffer.slab !== undefined) return useSlab(buffer, buffer.slab);
   if (buffer.bytes <= SMALL_BYTES) return placeInSlab(buffer);
@@ -58,7 +58,7 @@ export function putArray(array: Snapshot): void {
   putView(addressOfArray(array), array.type, array.layout);
 }
 
-/** Puts an array that the call writes. It goes after those that are read, so that a new block can avoid them. */
+/** Puts an array that the call writes. Put it after the inputs, so that a new block can be placed apart from them. */
 export function putOutput(array: Snapshot): void {
   putView(addressOfOutput(array), array.type, array.layout);
 }

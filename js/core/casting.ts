@@ -44,7 +44,7 @@ export function allowsCast(casting: unknown, from: Type, to: Type): boolean {
   return [keepsEveryValue(from, to), kind(from) <= kind(to), true][choice(casting, "casting", CASTINGS)] ?? from === to;
 }
 
-/** Throws unless `casting` lets `array` become `type`. A literal or a weak array has that width if it is of that kind. */
+/** Throws unless `casting` lets `array` become `type`. A weak array first adapts to `type`, if it is of that kind. */
 export function checkCast(casting: unknown, array: NdArray, type: Type): void {
   const own = array.weak ? commonType([strong(type), array.argument]) : array.type;
   if (!allowsCast(casting, strong(own), strong(type)))
@@ -52,7 +52,9 @@ export function checkCast(casting: unknown, array: NdArray, type: Type): void {
   checkPromotion(array, own);
 }
 
-/** The arrays in `dtype`, or else in their common type, if `casting` allows that. Without a rule, they stay as they are. */
+/**
+ * Converts the arrays to `dtype`, or else their common type, if `casting` allows it. With no `casting`, does nothing.
+ */
 export function castAll(casting: unknown, arrays: NdArray[], dtype: unknown): NdArray[] {
   if (casting === undefined) return arrays;
   const type = typeOr(dtype, commonTypeOf(arrays));

@@ -48,7 +48,7 @@ export function fromValues(values: TypedArray | readonly unknown[], layout: Layo
   return result;
 }
 
-/** A subclass's own `length` could claim elements that are never written. */
+/** The built-in getter, because a subclass could override `length` and claim elements that are never written. */
 const lengthOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), "length")
   ?.get as () => number;
 
@@ -76,7 +76,9 @@ function ragged(shape: readonly number[], found: string): RangeError {
   return new RangeError(`the list is ragged: expected an item of shape ${showShape(shape)}, but found ${found}`);
 }
 
-/** Appends a nested list's scalars to `leaves`. Gives false on meeting an array, which only stacking can take. */
+/**
+ * Appends a nested list's scalars to `leaves`. Gives false if it meets an array, since the list must then be stacked.
+ */
 function flatten(list: readonly unknown[], shape: readonly number[], depth: number, leaves: unknown[]): boolean {
   if (list.length !== shape[depth]) throw ragged(shape.slice(depth), describe(list));
   const innermost = depth === shape.length - 1;
@@ -124,7 +126,7 @@ function fromScalars(leaves: readonly unknown[], layout: Layout, wanted?: Type):
   if (complexes > 0) {
     return fromValues(asUser(complexParts, leaves), layout, COMPLEX128 | WEAK);
   }
-  // Beside numbers a bigint becomes a float, unless an integer dtype is asked for and every digit can be kept.
+  // Mixed with numbers, bigints become floats, unless an integer dtype was asked for and no number is a fraction.
   const exact = wanted === undefined ? numbers === 0 : isInteger(wanted) && !fractions;
   if (bigints > 0 && exact) return fromBigints(leaves, layout);
   if (numbers + bigints === 0 && leaves.length > 0) return fromValues(leaves, layout, BOOL);
@@ -133,7 +135,7 @@ function fromScalars(leaves: readonly unknown[], layout: Layout, wanted?: Type):
   return array;
 }
 
-/** Writes a nested list's numbers from `start` on, and gives where they end, or -1 on meeting anything unexpected. */
+/** Copies a nested list's numbers to `out`, from `start` on. Gives the end position, or -1 for anything unexpected. */
 function fillNumbers(list: unknown, shape: readonly number[], depth: number, out: Float64Array, start: number): number {
   if (!Array.isArray(list) || list.length !== shape[depth]) return -1;
   let end = start;
@@ -149,13 +151,13 @@ function fillNumbers(list: unknown, shape: readonly number[], depth: number, out
 /** From this many elements on, numbers are gathered outside the JavaScript heap, which is small. */
 const MANY = 2 ** 20;
 
-/** The layout of a nested list that lies `depth` deep, and its scalars, unless it holds arrays. */
+/** Gives the layout of a nested list, and its scalars unless it holds arrays. `depth` counts the lists around it. */
 function readList(list: readonly unknown[], depth: number): [Layout, (readonly unknown[])?] {
   const shape: number[] = [];
   let first: unknown = list;
   for (; Array.isArray(first); first = first[0]) checkDimensions(depth + shape.push(first.length));
   const layout = Layout.of(shape);
-  // Lists can share their rows, or be mostly holes, and so describe far more than they hold.
+  // Check the size first: a list with shared rows or many holes can describe far more than it holds.
   checkedBytes(layout.size === 0 ? Layout.of(shape.map((length) => length || 1)) : layout, FLOAT64);
   if (typeof first === "object" && first instanceof NdArray) {
     if (layout.size * first.size >= MANY)
@@ -171,7 +173,7 @@ function readList(list: readonly unknown[], depth: number): [Layout, (readonly u
   return flatten(list, shape, 0, leaves) ? [layout, leaves] : [layout];
 }
 
-/** What the items of lists have been converted to, since one item may stand in many places. */
+/** The items that have been converted already, since one item may appear many times in a list. */
 type Converted = Map<unknown, NdArray>;
 
 const SHORT_ROW = 16;
@@ -229,7 +231,10 @@ export function asMask(value: unknown, shape?: readonly number[]): NdArray {
   return convert(mask, BOOL);
 }
 
-/** Whether `value` is written out in JavaScript numbers, bigints, booleans or complex numbers. Convert it first. */
+/**
+ * Whether `value` holds only numbers, bigints, booleans or complex numbers. Convert it first, to check that it is
+ * valid.
+ */
 export function isLiteral(value: unknown): boolean {
   if (Array.isArray(value)) return asUser(areLiterals, value);
   return !(value instanceof NdArray || ArrayBuffer.isView(value));
@@ -241,7 +246,7 @@ function checkNotEmpty(length: number, name: string): void {
   if (length === 0) throw new RangeError(`${name} must hold at least one array`);
 }
 
-/** An array whose first axis lists arrays. */
+/** Converts `value` to one array, whose rows stand for a list of arrays. */
 export function asRows(value: unknown, name = "arrays"): NdArray {
   expect(typeof value === "object" && value !== null, name, "a list of arrays", value);
   const array = requireDimensions(asArray(value), 1);

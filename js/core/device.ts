@@ -1,4 +1,4 @@
-// What the primitives hand over to when an operand is not in wasm. js/gpu implements it.
+// The interface through which primitives run on the GPU. js/gpu implements it.
 
 import type { REDUCTIONS } from "../generated/tables.js";
 import type { Type } from "./dtype.js";
@@ -17,7 +17,7 @@ export interface Pick {
 
 /** What index arrays select from an array. */
 export interface Picked {
-  /** The axes that are not picked from. The picks' own land before its axis `landing`. */
+  /** The axes that are not indexed. In the result, the index arrays' axes go before its axis `landing`. */
   readonly base: NdArray;
   readonly landing: number;
   readonly picks: readonly Pick[];
@@ -36,11 +36,11 @@ export interface Fourier {
   readonly axis: number;
   readonly scale: number;
   readonly isInverse: boolean;
-  /** Which array holds only the half that the other half mirrors. The other array is then real. */
+  /** For a real transform, the side that holds only half of the spectrum. The other side is real. */
   readonly halved: "input" | "output" | undefined;
 }
 
-/** Does what a primitive does, to operands that have been checked. */
+/** The device's version of a primitive. The operands have been checked. */
 export type DeviceKernel<Parameters = never> = (
   operands: readonly Operand[],
   parameters: Parameters,
@@ -55,11 +55,11 @@ export interface Device extends Placement {
   checkedStep(signature: number, operands: readonly Operand[], layout: Layout): NdArray;
   scatter(picked: Picked, bounds: number, update: Update, values: NdArray): void;
   write(target: NdArray, value: NdArray): void;
-  /** Has reading `result` fail unless it equals `unwrapped`, the same computed in floats. */
+  /** Makes reading `result` fail unless it equals `unwrapped`, which is the same calculation in floats. */
   guard(result: NdArray, unwrapped: NdArray): void;
-  /** Has reading `array` fail, with a `RangeError`, if `mask` is true anywhere. */
+  /** Makes reading `array` fail with a `RangeError` if `mask` is true anywhere. */
   failIf(array: NdArray, mask: NdArray, complaint: string): void;
-  /** As `searchsorted`. A list with rows has one for each row of the needles. */
+  /** As `searchsorted`. If `list` has rows, each row of `needles` is searched for in its own row. */
   search(list: NdArray, needles: NdArray, right: boolean): NdArray;
   /** The edges of `count` equal bins, from the least of `values` to the largest. */
   edgesOver(values: NdArray, count: number, type: Type): NdArray;
@@ -67,7 +67,7 @@ export interface Device extends Placement {
   countPoints(columns: readonly NdArray[], edges: readonly NdArray[], weights?: NdArray): NdArray;
   bincount(values: NdArray, weights: NdArray | undefined, length: number): NdArray;
   transform(array: NdArray, how: Fourier): NdArray;
-  /** `float32` numbers in [0, 1), which two random words decide. */
+  /** `float32` numbers in [0, 1). `keys` are the two random words that seed them. */
   uniforms(layout: Layout, keys: readonly number[]): NdArray;
 }
 

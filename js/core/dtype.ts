@@ -64,7 +64,7 @@ export type DType = (typeof DTYPES)[number][0];
 /** A dtype, or one of NumPy's short names for it, such as `"f4"`, `"<i8"` or `"d"`. */
 export type DTypeLike = DType | `${"" | "<" | "=" | "|"}${(typeof SHORT_NAMES)[DType][number]}`;
 
-/** A dtype, or with a star the weak form that takes the width of a strong partner. */
+/** A dtype's name. A star marks the weak form, which adapts to the width of the other operand. */
 export type TypeName = DType | `${"int32" | "int64" | "float32" | "float64" | "complex128"}*`;
 
 /** A typed array that numlane reads or gives. */
@@ -115,15 +115,18 @@ export {
 };
 export const WEAK = 16;
 
-/** Beyond the types, an operation's argument may be a literal of safe whole numbers, or one with a number past 2^53. */
+/** Two more codes for an operation's argument: a literal of safe integers, and one with a number past 2^53. */
 export const WHOLE = 32;
 export const HUGE = 33;
 
-/** An array that holds numbers (see `holdsNumbers`) is this plus its dtype, or the last code if it is `int64*`. */
+/**
+ * The code of an array that holds numbers (see `holdsNumbers`): `NUMBERS` plus its dtype, or `WEAK_NUMBERS` for
+ * `int64*`.
+ */
 export const NUMBERS = 48;
 export const WEAK_NUMBERS = 63;
 
-/** The argument that a number is to an operation. */
+/** The argument code of a JavaScript number. */
 export function numberCode(value: number): number {
   if (Number.isSafeInteger(value)) return WHOLE;
   return Number.isInteger(value) ? HUGE : FLOAT64 | WEAK;
@@ -180,7 +183,7 @@ export function typeOr(name: unknown, otherwise: Type): Type {
   return name === undefined || name === null ? otherwise : parseDType(name);
 }
 
-/** Goes by the tag, so that arrays from another frame are recognized too. */
+/** Uses `Symbol.toStringTag`, so that typed arrays from another frame are recognized too. */
 export function typeOfTypedArray(value: ArrayBufferView): Type | undefined {
   return TAGS.get((value as TypedArray)[Symbol.toStringTag]);
 }
@@ -238,12 +241,12 @@ export function epsilon(type: Type): number {
   return 2 ** -fractionBits(type);
 }
 
-/** The type that kernels without 16-bit arithmetic take. */
+/** The type to compute in: `float32` for 16-bit floats, and otherwise `type` itself. */
 export function workingType(type: Type): Type {
   return isHalf(type) ? FLOAT32 : type;
 }
 
-/** The type that an operation needing a float takes. */
+/** The type to use where a float is needed: `float64*` for integers and bools. */
 export function inexactType(type: Type): Type {
   return isInexact(type) ? type : FLOAT64 | WEAK;
 }

@@ -7,8 +7,8 @@ import type { NdArray } from "./ndarray.js";
 import { recordingSince } from "./tracing.js";
 
 /**
- * The address of the element that the first `count` items of `index` name, or 0 unless they are an integer within each
- * axis, and the array is live, untracked and in wasm. With none, a single element is named.
+ * The address of the element at the first `count` items of `index`, or of the only element if `count` is 0. Gives 0
+ * unless there is a valid integer for each axis, and the array is live, untracked and in wasm.
  */
 export function addressOfElement(array: NdArray, index: readonly unknown[], count: number): number {
   const { shape, strides, size } = array.layout;
@@ -26,7 +26,7 @@ export function addressOfElement(array: NdArray, index: readonly unknown[], coun
   return start === 0 ? 0 : start + offset * itemSize(array.type);
 }
 
-/** Gives nothing for the other dtypes, and for an `int64` that is not exact as a number. */
+/** Gives `undefined` for a dtype that is not handled here, and for an `int64` that is not exact as a number. */
 export function readNumber(type: Type, address: number): number | boolean | undefined {
   switch (strong(type)) {
     case FLOAT64:
@@ -48,7 +48,7 @@ export function readNumber(type: Type, address: number): number | boolean | unde
   }
 }
 
-/** Writes `value` and gives `true` if that takes no conversion that could fail. */
+/** Writes `value` and gives `true`, unless that needs a conversion that could fail. */
 export function writeNumber(type: Type, address: number, value: number | boolean): boolean {
   const number = +value;
   const own = strong(type);

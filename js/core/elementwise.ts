@@ -50,7 +50,7 @@ function checkOperands(signature: Signature, operands: readonly Operand[]): void
   for (let i = 0; i < operands.length; i++) if (mustFit(signature, i)) checkFit(operands[i], computeTypeOf(signature));
 }
 
-/** The operations that give one of their operands. */
+/** The operations whose result is always one of their operands' values. */
 const SELECTING = new Set(["where", "maximum", "minimum"]);
 
 function run(signature: Signature, operands: readonly Operand[], layout: Layout): NdArray {
@@ -77,7 +77,7 @@ function applyChecked(op: Op, checked: Signature, operands: readonly Operand[], 
       throw new RangeError(`${error.message}; an integer exponent cannot be negative, so convert with astype`);
     }
     if (!(signature & FLOAT_IF_UNFIT)) throw error;
-    // A literal outside the array's range is taken as a fraction would be.
+    // A literal that does not fit the array's dtype is treated as a float.
     signature = signatureFor(op, operands, FLOAT64 | WEAK);
     if (resultTypeOf(signature) !== BOOL && isKeepingDType()) throw error;
   }
@@ -92,7 +92,9 @@ export function apply(op: Op, ...operands: Operand[]): NdArray {
   return run(signature, operands, layout);
 }
 
-/** Does `target = op(target, operand)` in one step and gives `true`, if that keeps its dtype and needs no checks. */
+/**
+ * Tries `target = op(target, operand)` in one step. Gives `false` if that changes the dtype or shape, or needs checks.
+ */
 export function applyInPlace(op: Op, target: NdArray, operand: Operand): boolean {
   const operands = [target, operand];
   if (!areOrdinary(operands) || target.layout.size === 0) return false;

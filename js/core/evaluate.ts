@@ -10,14 +10,17 @@ import { materialize, materializeAll } from "./materialize.js";
 import { isCast, type Operation } from "./operation.js";
 import { isResultOf, type Program, programFor, putSource, wholeStep } from "./program.js";
 
-/** Marks a single element, among the dtypes that `wasm.step` takes. */
+/** A flag on a dtype passed to `wasm.step`: the operand is a single element. */
 const SINGLE = 16;
-/** Larger results go the long way, which can use threads. */
+/** Larger results go through the planner, which can use threads. */
 const MOST_FLAT = 2 ** 14;
-/** The loop is cut wherever a piece of any input ends, so many pieces would leave it in crumbs. */
+/** The loop is split wherever a piece of any input ends, so more pieces would make its parts too short. */
 const MOST_PIECES = 32;
 
-/** The dtypes for `wasm.step`, or 0 unless each operand is computed, and is contiguous and of full size or one element. */
+/**
+ * Packs the operands' dtypes for `wasm.step`. Gives 0 unless each operand is already computed, and is either a single
+ * element or contiguous and of full size.
+ */
 function flatInputs(operands: readonly Input[], size: number): number {
   let inputs = 1;
   for (let i = operands.length - 1; i >= 0; i--) {
@@ -35,7 +38,7 @@ function flatInputs(operands: readonly Input[], size: number): number {
   return inputs;
 }
 
-/** The short way to a kernel, for operands that need no planning. */
+/** The quick path, for operands that need no planning. */
 function evaluateFlat(operands: readonly Input[], operation: Operation, inputs: number, out: Snapshot): void {
   begin();
   for (let i = 0; i < operands.length; i++) {
@@ -59,14 +62,14 @@ function joinOf(input: Snapshot, out: Snapshot): Node | undefined {
   return isJoin && sameShape(input.layout.shape, out.layout.shape) ? node : undefined;
 }
 
-/** Reads the pieces of joined inputs where they lie, so that `roll`, `pad` and `concatenate` copy nothing. */
+/** Reads the pieces of joined inputs in place, so that `roll`, `pad` and `concatenate` copy nothing. */
 function evaluateJoined(program: Program, out: Snapshot): boolean {
   const joins = program.inputs.map((input) => joinOf(input, out));
   const count = joins.reduce((total, join) => total + (join?.inputs.length ?? 0), 0);
   if (count === 0 || count > MOST_PIECES) return false;
   const reads = program.inputs.flatMap((input, i) => joins[i]?.inputs ?? [input]);
   materializeAll(reads);
-  // One of them may have been a view of a join, which has then been computed, and has let go of its pieces.
+  // If one of those was a view of a join, the join has just been computed and has released its pieces.
   if (joins.some((join) => join?.hasRun)) return false;
   begin();
   program.put((input, i) => (joins[i] ? putView(0, input.type, SCALAR) : putArray(input)));
@@ -104,7 +107,7 @@ function evaluatePlanned(operands: readonly Input[], operation: Operation, out: 
   check(wasm.evaluate());
 }
 
-/** The operands broadcast to `out`. Each is apart from it, or gives every index the same element. */
+/** Computes `out` from operands that broadcast to it. An operand must not overlap `out`, unless it is the same view. */
 export function evaluate(operands: readonly Input[], operation: Operation, out: Snapshot): void {
   const { size, isContiguous } = out.layout;
   const inputs = isContiguous && size > 0 && size <= MOST_FLAT ? flatInputs(operands, size) : 0;

@@ -1,8 +1,8 @@
-// Objects with properties that throw when they are read, and that searches for arrays therefore pass over.
+// Objects with properties that throw when they are read. Searches for arrays must skip those properties.
 
 const faultyKeys = new WeakMap<object, Set<string>>();
 
-/** An object of `entries`, in which one whose value is an error throws that when it is read. */
+/** Makes an object from `entries`. An entry whose value is an error becomes a property that throws it when read. */
 export function objectWithFaults<T>(entries: readonly (readonly [string, T | Error])[]): Record<string, T> {
   // Unlike assignment, this makes `__proto__` a name like any other.
   const object = Object.fromEntries(entries) as Record<string, T>;

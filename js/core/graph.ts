@@ -1,8 +1,8 @@
-// The graph of arrays' values.
+// The graph of arrays' values. docs/architecture.md defines its terms.
 //
 // Handles share a Storage, which points to its current Buffer. A Buffer holds elements, or the Node that computes them,
-// or both. A Node points to its inputs' Buffers directly, so a write to a Buffer that one reads goes to a new Buffer.
-// References run from results to inputs only, or no dead result could be collected.
+// or both. A Node points straight to its inputs' Buffers, so writing to a Buffer that a Node reads must make a new one.
+// References run only from results to inputs, so that an unused result can be garbage-collected.
 
 import { type Block, freeBlock, nursery } from "../runtime/blocks.js";
 import { type Slab, SMALL_BYTES } from "../runtime/slabs.js";
@@ -13,7 +13,7 @@ import { Usage } from "./usage.js";
 
 export type Bounds = readonly [low: number, high: number, areAttained?: boolean];
 
-/** Elements within a buffer. An `NdArray` is one, and a node keeps a copy of the fields that writes cannot change. */
+/** A view of a buffer. An `NdArray` is one. A node keeps its own copy, so that later writes do not affect it. */
 export interface Snapshot {
   readonly buffer: Buffer;
   readonly offset: number;
@@ -33,19 +33,19 @@ export interface Box {
 export interface Kernel<Parameters = unknown> {
   /** Fills `out`. The same inputs and parameters must give the same bits. */
   run(inputs: readonly Input[], parameters: Parameters, out: Snapshot): void;
-  /** The work for each element of the result, in additions. */
+  /** The work for each element of the result, where one addition costs 1. */
   cost(inputs: readonly Input[], parameters: Parameters, out: Layout): number;
-  /** Has Rust put a plan for small arrays in `slot`, from a message of the inputs and the output. Says whether it did. */
+  /** Asks Rust to store a plan for small arrays in `slot`, and gives whether it did. The message lists the arrays. */
   prepare?(slot: number, inputs: readonly Input[], parameters: Parameters): boolean;
   /** Set for elementwise steps, chains of which run as one loop. */
   readonly fuses?: boolean;
-  /** For a join, which a loop can read piece by piece while it is pending: where each input goes. */
+  /** For a join: the box of the result that each input fills. It lets a loop read a pending join piece by piece. */
   boxes?(parameters: Parameters, out: Layout): Box[];
-  /** Set if it reaches elements that its arrays' layouts do not, as index arrays let it. */
+  /** Set if it can reach elements outside its arrays' layouts, as a gather does through its index arrays. */
   readonly readsAnywhere?: boolean;
 }
 
-/** What a buffer asks of the GPU. device.ts has the rest. */
+/** The part of the GPU's interface that a buffer needs. device.ts has the rest. */
 export interface Placement {
   /** The most arrays that one fused kernel reads. */
   readonly maxInputs: number;
@@ -58,7 +58,7 @@ export interface Placement {
 
 let walks = 0;
 
-/** Gives a mark for the nodes that one walk over the graph has seen. */
+/** Gives a fresh mark, with which a walk over the graph tags the nodes that it has seen. */
 export function startWalk(): number {
   walks = (walks + 1) & 0x3fffffff;
   return walks;
@@ -69,26 +69,27 @@ const MOST_COST = 2 ** 20;
 /**
  * One call of a primitive. It is pending until it has run, and may then stay as the recipe for its result.
  *
- * Its numbers are all small integers. A larger one would change every node's layout, and undo the engine's optimizing.
+ * Keep its numeric fields small integers. A larger number would change the hidden class of every node, and deoptimize
+ * the code that uses them.
  */
 export class Node<Parameters = unknown> {
   hasRun = false;
   isRunning = false;
-  /** Whether its inputs are kept for it only as a recipe's are. */
+  /** Whether it holds its inputs only as a recipe, which counts in their `recipes` and not their `references`. */
   isWeak = false;
   /** About how many kilobytes of other arrays it keeps alive. */
   pinned = 0;
   /** For a pending step: upper bounds on the steps and arrays of its program. Each literal counts as a step. */
   steps = 1;
   arrays = 0;
-  /** How often it has been made part of something else, whether or not that has run. */
+  /** How many other computations have used it, whether or not they have run. */
   uses = 0;
-  /** For a recipe, of all those that it depends on: the work clock when the oldest ran, and the most kilobytes. */
+  /** Over the chain of recipes behind it: the work clock when the oldest ran, and the largest result in kilobytes. */
   since = 0;
   largest = 0;
-  /** How often it has run again on the way to another. */
+  /** How often it has been recomputed in order to recompute something else. */
   replays = 0;
-  /** The weight that the nursery had dropped before this result, or -1 if it went some other way. */
+  /** The total weight that the nursery had dropped before this result, or -1 if the nursery did not drop it. */
   droppedAt = -1;
   /** Working space for one walk. */
   walk = -1;
@@ -102,11 +103,11 @@ export class Node<Parameters = unknown> {
     readonly parameters: Parameters,
     readonly layout: Layout,
     readonly type: Type,
-    /** As the kernel gives it. */
+    /** The kernel's cost for each element. */
     public cost: number = Math.min(kernel.cost(inputs, parameters, layout), MOST_COST) | 0,
   ) {}
 
-  /** Turns its references into a recipe's. */
+  /** Makes its references to its inputs count as a recipe's. */
   weaken(): void {
     if (this.isWeak) return;
     this.isWeak = true;
@@ -145,9 +146,9 @@ export class Node<Parameters = unknown> {
  * | checkpoint | yes   | none        |
  */
 export class Buffer {
-  /** Those that may still need the elements: its storage, pending nodes and the gradient tape. */
+  /** How many holders may still need the elements: its storage, pending nodes and the gradient tape. */
   references = 1;
-  /** Those that need them only to compute something again. */
+  /** How many recipes need the elements, only in order to recompute something. */
   recipes = 0;
   slab: Slab | undefined = undefined;
   address = 0;
@@ -156,15 +157,15 @@ export class Buffer {
   ballast: ArrayBuffer | undefined = undefined;
   /** Set for elements that are, or will be, on the GPU. */
   device: Placement | undefined = undefined;
-  /** What the device keeps for them. Its `buffer` stands for the block. */
+  /** The device's record of the elements. Its `buffer` plays the part of `block`. */
   remote: { readonly buffer: unknown } | undefined = undefined;
-  /** If known, for integers and `float16` weights: no element of this dtype lies outside these. A write clears them. */
+  /** Known bounds on the elements, read as `type`. Kept for integers and `float16` weights, and cleared by a write. */
   bounds: { readonly type: Type; readonly range: Bounds } | undefined = undefined;
-  /** Its usage, if anything has been noted. */
+  /** Created by `usage` when there is first something to note. */
   known: Usage | undefined = undefined;
   /** Set inside `vmap` and `compile`, in place of the elements. */
   tracer: Tracer | undefined = undefined;
-  /** When its storage was made. */
+  /** The epoch in which its storage was made. See tracing.ts. */
   epoch = epoch;
 
   constructor(readonly bytes: number) {}
@@ -189,7 +190,7 @@ export class Buffer {
     return node !== undefined && !node.hasRun && node.kernel.fuses ? (node as Node<number>) : undefined;
   }
 
-  /** How many refer to it beside its storage. */
+  /** How many nodes, recipes and tape entries refer to it. */
   get readers(): number {
     return this.references + this.recipes - 1;
   }
@@ -227,7 +228,7 @@ export class Buffer {
     if (node) retire(node);
   }
 
-  /** What has been freed is not kept for the sake of recipes, unless their results are much larger. */
+  /** If the user freed this buffer, turns the results that read it into checkpoints, unless they are much larger. */
   private releaseFromRecipes(): void {
     if (!this.known?.isFreed || this.bytes <= SMALL_BYTES) return;
     for (const owner of this.device?.recentResults ?? nursery.blocks().map(({ owner }) => owner as Buffer)) {
@@ -241,7 +242,7 @@ export class Buffer {
 const retiring: Node[] = [];
 let isRetiring = false;
 
-/** Releases a node's inputs. A chain of recipes can be longer than the stack is deep, so they queue. */
+/** Releases a node's inputs. It uses a queue, because recursing along a long chain would overflow the stack. */
 function retire(node: Node): void {
   retiring.push(node);
   if (isRetiring) return;
@@ -286,10 +287,13 @@ export function endOf({ offset, layout, type }: Snapshot): number {
   return (offset + layout.highest + 1) * itemSize(type);
 }
 
-/** An array as it is now, whatever is written to it later. `anywhere` is for a reader that goes beyond its layout. */
+/**
+ * Takes a snapshot of an array, which later writes will not change. Set `anywhere` if the reader goes beyond its
+ * layout.
+ */
 export function capture(array: Snapshot, anywhere = false): Snapshot {
   const { buffer, offset, layout, type } = array;
-  // With nothing noted, a buffer counts as read everywhere.
+  // Track the range that is read. A buffer with no `Usage` counts as read everywhere.
   if (buffer.bytes > SMALL_BYTES && (buffer.known !== undefined || !(anywhere || isWhole(array)))) {
     const { usage } = buffer;
     const start = anywhere ? 0 : startOf(array);

@@ -1,4 +1,5 @@
-// Remembers what basic indices select. Loops repeat a few of them, such as `(i, "1:-1")`, with only the integers changing.
+// Caches what indices of integers and slices select. Loops repeat a few patterns, such as `(i, "1:-1")`, with only the
+// integers changing.
 
 import type { Layout } from "./layout.js";
 
@@ -17,7 +18,7 @@ const MOST_PATTERNS = 4096;
 const MOST_LAYOUTS = 8;
 const LONGEST_TEXT = 64;
 
-/** An index with its integers left out: a node in the tree of those seen, which branches on each item. */
+/** An index with its integers left out. Patterns form a tree, with one level for each item of the index. */
 export class Pattern {
   afterInteger: Pattern | undefined = undefined;
   after: Map<string | null, Pattern> | undefined = undefined;
@@ -29,7 +30,7 @@ export class Pattern {
     return undefined;
   }
 
-  /** `offset` is what these `items` gave. */
+  /** Caches `selection`. `offset` is the offset that these `items` selected. */
   remember(selection: Selection, items: readonly unknown[], first: number, offset: number): void {
     selection.start = offset - (offsetOf(selection, items, first) as number);
     if (this.selections.push(selection) > MOST_LAYOUTS) this.selections.shift();
@@ -44,7 +45,7 @@ function newPattern(): Pattern {
   return new Pattern();
 }
 
-/** Gives nothing unless each item from `first` on is a number, a short string or a new axis. */
+/** The pattern of the items from `first` on, or `undefined` unless each is a number, a short string or a new axis. */
 export function patternOf(items: readonly unknown[], first: number): Pattern | undefined {
   let pattern = root;
   for (let i = first; i < items.length; i++) {
@@ -67,7 +68,7 @@ export function patternOf(items: readonly unknown[], first: number): Pattern | u
   return pattern;
 }
 
-/** Gives nothing if an integer is not within its axis. */
+/** The offset that `items` select, or `undefined` if an integer is out of bounds. */
 export function offsetOf(
   { source, start, integers }: Selection,
   items: readonly unknown[],

@@ -46,7 +46,7 @@ function makesTuple(item: unknown): boolean {
   return item === null || typeof item === "string" || item instanceof NdArray || item instanceof Slice;
 }
 
-/** A hole is an error either way, and ends the search, as there may be billions. */
+/** Whether a list acts as a Python tuple. Stops at a hole, which is an error anyway, since there may be billions. */
 function isTuple(list: readonly unknown[]): boolean {
   for (let i = 0; i < list.length; i++) {
     const item = list[i];
@@ -107,7 +107,7 @@ class Index {
   }
 }
 
-/** `axes` lays out the axes that the mask covers. */
+/** Adds the picks that a boolean mask stands for. The layout is that of the axes that the mask covers. */
 function addMaskPicks(picks: Pick[], mask: NdArray, axis: number, { shape, strides }: Layout): void {
   if (!sameShape(mask.layout.shape, shape)) {
     throw new RangeError(`a mask of shape ${showShape(mask.layout.shape)} does not match axes of ${showShape(shape)}`);
@@ -125,13 +125,16 @@ function addMaskPicks(picks: Pick[], mask: NdArray, axis: number, { shape, strid
 }
 
 export interface Resolved {
-  /** A view for a basic index. */
+  /** A view, unless the index has arrays in it. */
   target: NdArray | Picking;
   /** Whether the index is an integer on every axis. */
   isElement: boolean;
 }
 
-/** The picks of the index arrays, from the view of the basic part. `picked` has a bit for each axis that they take. */
+/**
+ * Applies the index arrays to `basic`, the view that the other items select. `picked` has a bit for each axis they
+ * take.
+ */
 function picking(basic: NdArray, index: Index, picked: number, landing: number, ndim: number): Picking {
   const { shape, strides } = basic.layout;
   const taken: number[] = [];

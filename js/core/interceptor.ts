@@ -1,4 +1,4 @@
-// What the primitives hand over to inside `vmap` and `compile`. js/batching and js/compile implement it.
+// The interface through which primitives run inside `vmap` and `compile`. js/batching and js/compile implement it.
 
 import type { Picked, Update } from "./device.js";
 import type { Type } from "./dtype.js";
@@ -13,7 +13,9 @@ export type Call = (...addresses: number[]) => number;
 
 export interface Interceptor {
   bind<P>(primitive: Kernel<P>, operands: readonly Operand[], parameters: P, layout: Layout, type: Type): NdArray;
-  /** A step whose signature has conditions on values. `apply` is the whole of it, for other operands. */
+  /**
+   * A step whose signature has conditions on values. `apply` runs the whole step, checks included, on other operands.
+   */
   checkedStep(
     signature: number,
     operands: readonly Operand[],
@@ -28,13 +30,13 @@ export interface Interceptor {
 /** The tracer of an array that has a value for each sample of a `vmap`. */
 export interface Samples extends Tracer {
   readonly interceptor: Interceptor;
-  /** `run` on all the samples at once, which become leading axes of its arrays and of its results. */
+  /** Calls `run` once for all the samples, which become leading axes of its arrays and of its results. */
   map(arrays: readonly NdArray[], run: (arrays: NdArray[]) => NdArray[]): NdArray[];
   /** An ordinary view of every sample of `array`. */
   all(array: NdArray): NdArray;
 }
 
-/** A reference from outside that a recorded function points at another array, as `backward` does a leaf's gradient. */
+/** An outside reference that a recorded function reassigns, as `backward` reassigns a leaf's gradient. */
 export interface Variable {
   /** Puts back what it held before the recording, and gives what the function left in it. */
   undo(): NdArray | undefined;
@@ -43,18 +45,18 @@ export interface Variable {
 
 export interface Recorder extends Interceptor {
   readonly epoch: number;
-  /** Has a replay give up unless `condition`, which is one `bool`, is true. */
+  /** Makes a replay give up unless `condition`, a single `bool`, is true. */
   assume(condition: NdArray): void;
-  /** The same, unless every value fits the integer dtype `type`. */
+  /** Makes a replay give up unless every value fits the integer dtype `type`. */
   assumeFit(array: NdArray, type: Type, truncate: boolean): void;
-  /** Has the function recorded again whenever `condition` is false before a call. */
+  /** Makes `compile` record the function again whenever `condition` is false before a call. */
   requires(condition: () => boolean): void;
   /** An array that `make` gives anew for each replay. */
   fresh(operands: readonly Operand[], output: Output, make: (operands: readonly Operand[]) => NdArray): NdArray;
-  /** Notes that a replay changes `owner`. `rewind` notes its state, and gives a function that restores that. */
+  /** Notes that a replay changes `owner`. `rewind` saves its state, and gives a function that restores it. */
   changes(owner: object, rewind: () => () => void): void;
   assigns(variable: Variable): void;
-  /** Has `compile` call its function as it is, unless that made `array`. */
+  /** Makes `compile` fall back to calling its function, unless that function made `array`. */
   checkOwn(array: NdArray): void;
 }
 
@@ -75,7 +77,7 @@ export function samplesOf(operands: readonly Operand[]): Samples | undefined {
   return undefined;
 }
 
-/** A `vmap` comes first, and its work on all the samples is what `compile` records. */
+/** `vmap` takes priority, so that `compile` records its work on all the samples. */
 export function interceptorOf(operands: readonly Operand[]): Interceptor | undefined {
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
@@ -87,12 +89,12 @@ export function interceptorOf(operands: readonly Operand[]): Interceptor | undef
   return undefined;
 }
 
-/** For a check or a bound that may as well cover every sample. */
+/** All the samples of `array` inside `vmap`, or else `array` itself. For checks and bounds that can cover them all. */
 export function allSamples(array: NdArray): NdArray {
   return samplesOf([array])?.all(array) ?? array;
 }
 
-/** `run`, a function over stacks whose leading axes broadcast, on all the samples at once if there are any. */
+/** Calls `run` once for all the samples of a `vmap`, if there are any. `run` must broadcast over leading axes. */
 export function overSamples(arrays: NdArray[], run: (arrays: NdArray[]) => NdArray[]): NdArray[] {
   return samplesOf(arrays)?.map(arrays, run) ?? run(arrays);
 }

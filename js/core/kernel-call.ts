@@ -28,8 +28,9 @@ export function linkWithoutRule(name: string, inputs: readonly Operand[], result
 }
 
 /**
- * Has `kernel` fill new arrays from `inputs`, which come from `contiguous`. `name` is for saying that no gradient passes.
- * `vmap` and `compile` call it many times or later, so one that also answers its caller must first `requireValues`.
+ * Calls `kernel` to fill new arrays from `inputs`, which come from `contiguous`. `name` appears in the error if a
+ * gradient is asked for. `vmap` and `compile` may call the kernel many times or later, so if it also passes something
+ * back to its caller, call `requireValues` first.
  */
 export function callKernel(
   name: string,

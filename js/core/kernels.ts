@@ -16,7 +16,7 @@ import { checkPromotion, commonTypeOfPair } from "./signature.js";
 import { contiguous, convert, copy } from "./step.js";
 import { swapped } from "./views.js";
 
-/** Never worth doing again. */
+/** High enough that a sorted result is never dropped and recomputed. */
 const SORTING_COST = 1000;
 
 export const SORT: Primitive<{ indices: boolean; place: number }> = {
@@ -27,7 +27,7 @@ export const SORT: Primitive<{ indices: boolean; place: number }> = {
   cost: () => SORTING_COST,
 };
 
-/** The values in order along `axis`, or for `indices` the positions that would sort them. A `place` only partitions. */
+/** Sorts along `axis`, or with `indices` gives the positions that would. With a `place`, only partitions around it. */
 export function sorted(array: NdArray, axis: number, indices: boolean, place = -1): NdArray {
   const last = array.ndim - 1;
   const rows = contiguous(axis === last ? array : swapped(array, axis, last), workingType(array.type));
@@ -58,7 +58,7 @@ export const MATMUL: Primitive<undefined> = {
   },
   cost([a]) {
     const { layout, type } = a as Snapshot;
-    // Few rows wait for the other factor to come from memory.
+    // With few rows, the time goes on reading the other factor from memory.
     return (
       (layout.shape.at(-1) as number) * itemSize(workingType(type)) * (1 / 16 + 1 / 8 / (layout.shape.at(-2) as number))
     );
@@ -139,7 +139,7 @@ export function findNonzero(mask: NdArray, count: number, flat: boolean): NdArra
   return asNumbers(bind(NONZERO, [mask], undefined, Layout.of(flat ? [count] : [mask.ndim, count]), INT32));
 }
 
-/** Each position of `counts`, that many times. `total` is their sum. */
+/** Repeats each position `i`, `counts[i]` times. `total` is the sum of the counts. */
 export function repeatPositions(counts: NdArray, total: number): NdArray {
   return bind(REPEAT, [counts], undefined, Layout.of([total]), INT32);
 }

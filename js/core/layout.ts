@@ -5,12 +5,12 @@ import { begin, putList, putWords, replyList } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import { integer, integers } from "./values.js";
 
-/** The size of the tables that remember layouts. An entry is simply replaced by the next with its hash. */
+/** The size of the hash tables that cache layouts. On a collision, the new entry replaces the old. */
 const REMEMBERED = 1024;
 const byShape = new Array<Layout | undefined>(REMEMBERED).fill(undefined);
 let layoutCount = 0;
 
-/** Remembers the layouts that one rule gives for a layout and a key, which stands for the rule's other arguments. */
+/** Caches the result of one operation on layouts, by the source layout and a key for its other arguments. */
 class Memo<Key> {
   /** Three slots for each entry. */
   private readonly slots = new Array<Layout | Key | undefined>(3 * REMEMBERED).fill(undefined);
@@ -37,10 +37,13 @@ const slices = new Memo<number>();
 const stacks = new Memo<number>();
 const diagonals = new Memo<number>();
 const broadcasts = new Memo<Layout>();
-/** A list of this many axes, each under 32 or new, fits a small integer. */
+/** A list of up to this many axes can be packed into a small integer, to serve as a key. */
 const MOST_AXES_IN_KEY = 4;
 
-/** Immutable, so arrays of one shape share a layout, and what is worked out from it can be remembered. Strides count elements. */
+/**
+ * A shape and its strides, which count elements. It is immutable, so arrays can share one, and results can be cached on
+ * it.
+ */
 export class Layout {
   readonly size: number;
   /** Whether the elements lie in C order with no gaps. */
@@ -98,7 +101,7 @@ export class Layout {
     return layout;
   }
 
-  /** The layout that a result of this shape has. */
+  /** The C-order layout of the same shape. */
   get contiguous(): Layout {
     this.twin ??= Layout.of(this.shape);
     return this.twin;
@@ -121,7 +124,7 @@ export class Layout {
   }
 
   withoutAxis(axis: number): Layout {
-    // No list of axes has a negative key.
+    // Negative keys cannot clash with those that `arranged` uses.
     const known = arrangements.get(this, ~axis, axis);
     return (
       known ??
@@ -148,7 +151,7 @@ export class Layout {
     return isKeyed ? slices.set(this, key, length + axis, layout) : layout;
   }
 
-  /** With the diagonal `k` places above the main one of two axes in their place, as the last axis. */
+  /** Replaces two axes with a last axis that runs along their diagonal, `k` places above the main one. */
   diagonal(k: number, rows: number, columns: number): Layout {
     const { shape, strides } = this;
     const length = Math.max(0, Math.min(shape[rows] + Math.min(k, 0), shape[columns] - Math.max(k, 0)));
@@ -160,7 +163,7 @@ export class Layout {
     return diagonals.set(this, key, length, new Layout([...shape.filter(isKept), length], steps));
   }
 
-  /** The layout of a result without the axes whose bits are set, or with them at length 1. */
+  /** The layout of a reduction's result. `axes` has a bit for each axis to remove, or to keep at length 1. */
   reduced(axes: number, keepdims: boolean): Layout {
     const memo = reductions[+keepdims];
     const known = memo.get(this, axes, axes);

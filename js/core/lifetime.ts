@@ -10,7 +10,7 @@ import { isPlainObject } from "./values.js";
 /** Closing a scope frees all its handles at once, so small arrays need no list. */
 export class Scope {
   closed = false;
-  /** How many of its handles each large storage has. One that is missing here is left to the collector. */
+  /** How many handles it has on each large storage. A storage that is not listed is left to the garbage collector. */
   handles: Map<Storage, number> | undefined = undefined;
 
   constructor(readonly outer: Scope | undefined) {}
@@ -34,9 +34,11 @@ const RECENT = 64;
 
 export let currentScope = TOP;
 
-/** The large handles made in the calls in progress, oldest first. They join their scopes when the outermost call ends. */
+/**
+ * The large handles made by the calls in progress, oldest first. They join their scopes when the outermost call ends.
+ */
 const held: Handle[] = [];
-/** What scopes have been given since the last sweep, how much makes the next, and the bytes evicted by the last. */
+/** Handles added since the last sweep, the count that triggers the next, and `evictedBytes` at the last. */
 let enlisted = 0;
 let sweepAfter = LEAST_TO_SWEEP;
 let sweptAt = 0;
@@ -45,7 +47,7 @@ export function inScope(): boolean {
   return currentScope !== TOP;
 }
 
-/** An open scope must not keep alive what a loop has dropped, so now and then it lets go of whatever is not in wasm. */
+/** Forgets the storages that are not in wasm. Otherwise an open scope would keep a long loop's garbage alive. */
 function sweep(): void {
   let kept = 0;
   for (let scope: Scope | undefined = currentScope; scope; scope = scope.outer) {
@@ -67,7 +69,7 @@ function enlist({ scope, storage }: Handle): void {
   if (++enlisted > sweepAfter || evictedBytes - sweptAt > SWEEP_AFTER_BYTES) sweep();
 }
 
-/** Takes a handle out of its scope. If it was not counted there, another handle is left to the collector in its place. */
+/** Moves a handle to another scope. If it was not counted in the old one, another handle is left to the collector. */
 function move(handle: Handle, scope: Scope): void {
   const { handles } = handle.scope;
   handle.scope = scope;
@@ -105,7 +107,9 @@ export function free(handle: Handle): void {
   if (handle.storage.counted) release(handle.storage, 1);
 }
 
-/** Frees a handle at the user's request. A call that waits may have taken it, so then the collector gets its bytes. */
+/**
+ * Frees a handle at the user's request. If a call is waiting, it may be using the bytes, so the collector frees them.
+ */
 export function freeForUser(handle: Handle): void {
   if (waitingCalls === 0) free(handle);
   else move(handle, FREED);
@@ -126,7 +130,7 @@ function itemsOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : isPlainObject(value) ? readableKeys(value).map((key) => value[key]) : NONE;
 }
 
-/** What a list or a plain object holds, and what the lists and plain objects in it hold. */
+/** The items of a list or plain object, two levels deep. */
 function listedIn(result: unknown): unknown[] {
   const items = itemsOf(result);
   // A column of text may be long, and holds no array.
@@ -155,7 +159,7 @@ function freeTemporaries(mark: number, result: unknown): void {
 /** Frees the large arrays made since `mark`, except `result` or those that it holds. */
 export function leaveCall(mark: number, result: unknown): void {
   changeDepth(-1);
-  // Most often the result is all that there is.
+  // Usually the result is the only handle that the call made.
   const isOnlyResult = held.length === mark + 1 && held[mark] === result;
   if (isOnlyResult && callDepth === 0) enlist(held.pop() as Handle);
   else if (!isOnlyResult && held.length !== mark) freeTemporaries(mark, result);

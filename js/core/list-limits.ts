@@ -1,8 +1,8 @@
 // Limits on JavaScript lists. An engine that runs out of heap ends the process, so these are checked beforehand.
 
-/** Of plain values. Engines cannot make a list much longer. */
+/** The limit for plain values. Engines cannot make a list much longer. */
 export const MOST_LISTED = 2 ** 26;
-/** Of arrays, or of integers that each lead to one. An array takes a few hundred bytes of heap, however small it is. */
+/** The limit for arrays, or integers that each produce one. Even a tiny array takes a few hundred bytes of heap. */
 export const MOST_PIECES = 2 ** 22;
 
 /** `things` says what is counted. */

@@ -1,12 +1,12 @@
-// Computes pending values, and dropped ones again.
+// Computes pending values, and recomputes dropped ones.
 
 import type { Buffer, Input, Node, Snapshot } from "./graph.js";
 import { collectLeaves, keepRecipe, noteMiss, noteReplay } from "./recipes.js";
 import { recordingSince } from "./tracing.js";
 
-/** What a replay keeps of the values that it has finished with, in case they are wanted next. */
+/** How many bytes of intermediate values a replay keeps, in case they are needed next. */
 const REPLAY_CACHE_BYTES = 2 ** 24;
-/** A value that has been on the way to others this often is kept, so that reading a chain backward takes linear time. */
+/** A value that is recomputed this often for others is kept, so that reading a chain backward takes linear time. */
 const REPLAYS_TO_KEEP = 2;
 
 function run(buffer: Buffer, node: Node): void {
@@ -37,10 +37,10 @@ function isDropped(buffer: Buffer): boolean {
   return buffer.isMissing && (buffer.node as Node).hasRun;
 }
 
-/** The dropped values that `wanted` depend on and `wanted` themselves, each after its inputs and with them. */
+/** Orders `wanted` and the dropped values behind them so that inputs come first. Maps each to its dropped inputs. */
 function replayOrder(wanted: readonly Buffer[]): Map<Buffer, Buffer[]> {
   const order = new Map<Buffer, Buffer[]>();
-  // A chain can be longer than the stack is deep.
+  // Not recursive, because a long chain would overflow the stack.
   const waiting = wanted.slice();
   for (let buffer = waiting.pop(); buffer; buffer = waiting.pop()) {
     if (order.has(buffer)) continue;
@@ -89,7 +89,7 @@ export function materializeAll(inputs: readonly Input[]): void {
     if ((input.buffer.node as Node).hasRun)
       replay(inputs.flatMap((each) => (typeof each !== "number" && isDropped(each.buffer) ? [each.buffer] : [])));
     else compute(input.buffer);
-    // Computing one input can release another that only recipes hold, which is then dropped.
+    // Start again: computing one input can release another that only recipes hold, which drops it.
     i = -1;
   }
 }

@@ -41,7 +41,9 @@ export class NdArray {
   readonly layout: Layout;
   /** @internal */
   readonly type: Type;
-  /** @internal What operations are told: the type, whether it holds numbers, or which kind of literal it was made from. */
+  /**
+   * @internal Its code in an operation's signature: its type, `NUMBERS` plus that, or the kind of literal it came from.
+   */
   argument: number;
   /** @internal */
   readOnly: boolean;
@@ -83,7 +85,9 @@ export class NdArray {
     return dtypeName(this.type);
   }
 
-  /** Whether the array takes the width of a strong partner, as one made from JavaScript numbers does. */
+  /**
+   * Whether its dtype adapts to the width of the other operand, as that of an array made from JavaScript numbers does.
+   */
   get weak(): boolean {
     return (this.type & WEAK) !== 0;
   }
@@ -102,7 +106,7 @@ export class NdArray {
     return itemSize(this.type);
   }
 
-  /** The bytes that the elements would take side by side. */
+  /** The bytes that the elements take, not counting any gaps between them. */
   get nbytes(): number {
     return this.layout.size * itemSize(this.type);
   }
@@ -122,10 +126,10 @@ export class NdArray {
 export type Operand = NdArray | number;
 
 /**
- * Whether an array's dtype was never chosen by the user, so that its values matter and its bits do not.
+ * Whether an array "holds numbers": the user never chose its dtype, so its values matter and its bits do not.
  *
- * Integers that hold numbers are indices, counts, and what arithmetic with a JavaScript number gave. They do not wrap.
- * A strong `float64` array that does came from weak ones alone, and so can still serve as an index.
+ * Such integers are indices, counts, and the results of arithmetic with a JavaScript number. They never wrap. Such a
+ * strong `float64` array was computed from weak arrays alone, so it can still be used as an index.
  */
 export function holdsNumbers(array: NdArray): boolean {
   return array.argument >= NUMBERS;
@@ -138,13 +142,13 @@ export function asNumbers(array: NdArray): NdArray {
   return array;
 }
 
-/** Gives `result`, a new handle on elements taken from `source`, which holds numbers if that does. */
+/** Marks `result`, whose elements come from `source`, as holding numbers if `source` does. Returns `result`. */
 export function takenFrom(source: NdArray, result: NdArray): NdArray {
   if (source.argument >= NUMBERS && result.type === source.type) result.argument = source.argument;
   return result;
 }
 
-/** Whether floats may stand for integers, if they are whole. */
+/** Whether a float array may be used as integers, provided that its values are whole. */
 export function mayBeWhole(array: NdArray): boolean {
   return (array.weak || holdsNumbers(array)) && !isComplex(array.type);
 }

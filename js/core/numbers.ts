@@ -1,7 +1,7 @@
-// Integer arithmetic that must not wrap: beside a JavaScript number, and on arrays that hold numbers (see `holdsNumbers`).
+// Integer arithmetic that must not wrap: with a JavaScript number, or on arrays that hold numbers (see `holdsNumbers`).
 //
-// A result keeps its integer dtype if all of it fits, and is otherwise float64*, as it would be beside a fraction. Bounds
-// on the operands usually prove that it fits. The ordinary kernel then serves, and can be deferred and fused.
+// A result keeps its integer dtype if every value fits, and is otherwise float64*. Bounds on the operands usually prove
+// that it fits. The ordinary kernel is then used, so the step can be deferred and fused.
 
 import { begin } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
@@ -41,10 +41,10 @@ import { asType } from "./views.js";
 const FEW = 32;
 const AS_FRACTION = FLOAT64 | WEAK;
 
-/** Set while a result has no way to change its dtype. */
+/** Set while results must keep their dtype. */
 let keepsDType = false;
 
-/** Runs `body`, in which a result that does not fit throws: it is written in place, or belongs to a tensor. */
+/** Runs `body` so that a result that does not fit throws. For writes in place, and for tensors. */
 export function keepingDType<T>(body: () => T): T {
   const before = keepsDType;
   keepsDType = true;
@@ -65,7 +65,7 @@ function doesNotFit(type: Type, more = ""): RangeError {
 const pastFloats = (type: Type): RangeError => doesNotFit(type, ", and no float is exact past 2^53");
 const isPastFloats = (bound: number): boolean => Number.isFinite(bound) && Math.abs(bound) > Number.MAX_SAFE_INTEGER;
 
-/** The rule itself. `exact` holds the true results, whose least and greatest are `bounds`. */
+/** Converts the true results, `exact`, to `type` if their bounds fit it, and otherwise to `float64*`. */
 function fitted(exact: NdArray, [low, high]: Bounds, type: Type, areWhole = true): NdArray {
   const [least, above] = integerRange(type);
   if (areWhole && (strong(exact.type) === strong(type) || (low >= least && high < above)))
@@ -75,7 +75,7 @@ function fitted(exact: NdArray, [low, high]: Bounds, type: Type, areWhole = true
   return asType(exact, AS_FRACTION);
 }
 
-/** Of floats, both are NaN if any element is. */
+/** Reads the elements to find their bounds. Both are NaN if any element is. */
 function measuredBounds(given: Operand): Bounds {
   if (typeof given === "number") return [given, given];
   const operand = allSamples(given);
@@ -101,14 +101,14 @@ function stepIn(row: number, operands: readonly Operand[], layout: Layout, type:
   return bind(STEP, operands, operationOf(row, type, type), layout, type);
 }
 
-/** One element, or as many as `layout` has, in C order. */
+/** The operand as a single element, or broadcast to `layout` in C order. */
 function inOrder(operand: Operand, layout: Layout): NdArray {
   const array = boxed(operand);
   const isReady = array.size === 1 || (array.size === layout.size && array.layout.isContiguous);
   return materialize(isReady ? array : filled(layout, array, array.type));
 }
 
-/** Computes each result in 128 bits. Gives nothing if one does not fit. */
+/** Computes each result in 128 bits. Gives `undefined` if one does not fit `type`. */
 function computeEach(row: number, operands: readonly Operand[], layout: Layout, type: Type): NdArray | undefined {
   const first = inOrder(operands[0], layout);
   const second = operands.length === 1 ? first : inOrder(operands[1], layout);
@@ -137,7 +137,7 @@ export function stepWithoutWrapping(
     noteBounds(result, proven);
     return asNumbers(result);
   }
-  // Floats decide sooner whether many results fit, but not for 64 bits, nor for powers, which may be fractions.
+  // For many elements, floats are a quicker test of fit. They are too coarse for 64 bits, and powers may be fractions.
   const isDecided = layout.size <= FEW || itemSize(type) === 8 || nameOf(operation) === "power";
   const exact = isDecided ? computeEach(row, operands, layout, type) : undefined;
   if (exact) return asNumbers(exact);
@@ -150,7 +150,7 @@ export function stepWithoutWrapping(
   const results = needsIntegers
     ? inWideIntegers((wide) => stepIn(row, operands, layout, wide), type, name === "power")
     : stepIn(row, operands, layout, AS_FRACTION);
-  // A sum or product with one number is extreme where the array is, which spares a look at the results.
+  // With one number as operand, the results' bounds follow from the array's, so there is no need to scan them.
   const isMonotonic = /^(add|subtract|multiply)$/.test(name) && operands.some((operand) => typeof operand === "number");
   const bounds = (isMonotonic && provenBounds(operation, INT64, given)) || measuredBounds(results);
   return fitted(results, bounds, type, !isDecided);
@@ -158,7 +158,7 @@ export function stepWithoutWrapping(
 
 const [SUBTRACT, ABSOLUTE] = [rowNamed("subtract"), rowNamed("absolute")];
 
-/** `compute` in 64-bit integers, which are checked not to have wrapped if they `mayWrap`. */
+/** Runs `compute` in 64-bit integers. If `mayWrap`, throws unless the result can be shown not to have wrapped. */
 function inWideIntegers(compute: (type: Type) => NdArray, type: Type, mayWrap = true): NdArray {
   const signed = compute(INT64);
   if (!mayWrap || signed.size === 0) return signed;
@@ -178,10 +178,12 @@ export function areProtected(arrays: readonly NdArray[]): boolean {
   return arrays.some(holdsNumbers) && !arrays.some((array) => array.argument === (INT64 | WEAK));
 }
 
-/** `compute(type)`, a sum of products of `arrays` in the type that it is given, kept from wrapping if they ask for it. */
+/**
+ * Runs `compute`, a sum of products of `arrays` in the type that it is given. Prevents wrapping if they are protected.
+ */
 export function withoutWrapping(arrays: readonly NdArray[], type: Type, compute: (type: Type) => NdArray): NdArray {
   if (!isInteger(type)) return compute(type);
-  // Whether weak factors fit depends on their values too.
+  // No shortcut: whether weak factors fit depends on their values.
   sightings?.push(undefined);
   if (!areProtected(arrays)) return compute(type);
   const device = deviceOf(arrays);
@@ -193,7 +195,7 @@ export function withoutWrapping(arrays: readonly NdArray[], type: Type, compute:
   return inTypeIfItFits(inWideIntegers(compute, type), type);
 }
 
-/** The whole numbers in `exact` as `type` if all fit it, and otherwise as `float64*`. */
+/** Converts the whole numbers in `exact` to `type` if they all fit it, and otherwise to `float64*`. */
 export function inTypeIfItFits(exact: NdArray, type: Type): NdArray {
   return fitted(exact, exact.size === 0 ? [0, 0] : measuredBounds(exact), type);
 }

@@ -13,7 +13,7 @@ export function operationOf(row: number, compute: Type, result: Type): Operation
 export const rowOf = (operation: Operation): number => operation & 255;
 export const computeTypeOf = (operation: Operation): Type => (operation >> 8) & 15;
 export const nameOf = (operation: Operation): string => OPERATIONS[rowOf(operation)][0];
-/** For each element, in additions. */
+/** The cost for each element, where one addition costs 1. */
 export const costOf = (operation: Operation): number => OPERATIONS[rowOf(operation)][1];
 
 export function rowNamed(name: string): number {
@@ -31,7 +31,9 @@ export function isCast(operation: Operation): boolean {
   return rowOf(operation) === CAST;
 }
 
-/** Whether an argument is converted to the compute dtype, as all are but the source of a cast and the mask of `where`. */
+/**
+ * Whether an argument is converted to the compute dtype. All are, except the source of a cast and the mask of `where`.
+ */
 export function isPromoted(operation: Operation, position: number): boolean {
   return !isCast(operation) && !(rowOf(operation) === SELECT && position === 0);
 }

@@ -27,7 +27,9 @@ export function nonzeroPositions(array: NdArray, flat: boolean): NdArray {
   return findNonzero(mask, onlyItem(reduce("sum", mask)) as number, flat);
 }
 
-/** What the rules for gathering and scattering need, beside the index arrays. `offset` counts from the storage's start. */
+/**
+ * What the gradient rules of gather and scatter need, besides the index arrays. `offset` is from the storage's start.
+ */
 export interface PickingDetail {
   rest: Layout;
   offset: number;
@@ -49,7 +51,7 @@ export interface Selecting {
   readonly update: Update | Operation;
 }
 
-/** The index arrays follow the first input. */
+/** Writes the picks to the message. Their index arrays are `inputs[1]` onward. */
 function putPicks(inputs: readonly Input[], { picks, pickShape }: Selecting): void {
   putList(pickShape);
   put(picks.length);
@@ -107,7 +109,7 @@ export class Picking implements Picked {
   readonly shape: readonly number[];
   readonly base: NdArray;
 
-  /** `rest` lays out the axes of `source` that are not picked from; the picks' own land before its axis `landing`. */
+  /** `rest` lays out the axes of `source` that are not indexed. The index arrays' axes go before its axis `landing`. */
   constructor(
     source: NdArray,
     rest: Layout,
@@ -134,7 +136,7 @@ export class Picking implements Picked {
     return this.picks.map((pick) => pick.indices);
   }
 
-  /** Has no index array, which a recipe would keep alive. */
+  /** Leaves out the index arrays, so that a recipe's parameters do not keep them alive. */
   private selecting(bounds: number, update: Update | Operation = "set"): Selecting {
     const picks = this.picks.map(({ axis, length, stride }) => ({ axis, length, stride }));
     return { landing: this.landing, picks, pickShape: this.pickShape, shape: this.shape, bounds, update };
@@ -162,7 +164,7 @@ export class Picking implements Picked {
     else this.scatterInWasm(how, values, bounds);
   }
 
-  /** For arrays that are all ordinary. Any elementwise operation in the dtype of the base can then be the update. */
+  /** Only for untracked arrays in wasm. `how` may then be any elementwise operation in the dtype of the base. */
   scatterInWasm(how: Update | Operation, values: NdArray, bounds = 0): void {
     update(this.base, SCATTER, [materialize(values), ...this.indices], this.selecting(bounds, how));
   }

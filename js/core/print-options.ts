@@ -6,13 +6,13 @@ export const FLOAT_MODES = ["maxprec", "maxprec_equal", "fixed", "unique"] as co
 
 /** NumPy's print options. */
 export interface PrintOptions {
-  /** The most digits after the point: 8 at first, and up to 100. */
+  /** The most digits after the point: 8 by default, and up to 100. */
   precision: number;
-  /** An array with more elements shows only the ends of each axis. It is 1000 at first, and may be `Infinity`. */
+  /** An array with more elements than this shows only the ends of each axis. 1000 by default; it may be `Infinity`. */
   threshold: number;
-  /** How many items each of those ends has: 3 at first. */
+  /** How many items are shown at each end of a shortened axis: 3 by default. */
   edgeitems: number;
-  /** The characters in a line: 75 at first. */
+  /** The most characters in a line: 75 by default. */
   linewidth: number;
   /** Whether small numbers are written without an exponent, even if they then show as 0. */
   suppress: boolean;
@@ -20,7 +20,10 @@ export interface PrintOptions {
   infstr: string;
   /** What precedes a positive number: nothing for `"-"`, or a plus, or a space. */
   sign: (typeof SIGNS)[number];
-  /** Whether floats have the digits that each needs, or that the longest needs, or `precision`, or no limit. */
+  /**
+   * How many digits floats show: `"maxprec"` as few as each needs, `"maxprec_equal"` as many as the longest needs, and
+   * `"fixed"` exactly `precision`. `"unique"` is like `"maxprec"`, but is not limited by `precision`.
+   */
   floatmode: (typeof FLOAT_MODES)[number];
 }
 

@@ -10,7 +10,7 @@ import { SCALAR, sameShape } from "./layout.js";
 import { compute, materialize, materializeAll } from "./materialize.js";
 import { costOf, type Operation } from "./operation.js";
 
-/** Inputs count from 1, and the table of literals is the first. */
+/** Inputs are numbered from 1, and input 1 is the table of literals. */
 export const FIRST_INPUT = 2;
 /** The most arrays that a program reads. */
 export const MAX_ARRAYS = MAX_INPUTS - 1;
@@ -29,7 +29,7 @@ export class Program {
   readonly inner: Buffer[] = [];
   private readonly walk = startWalk();
 
-  /** The number of each of the other arrays that it computes. */
+  /** The value numbers of `others`: extra arrays that the program also computes. */
   readonly earlier: readonly number[];
 
   constructor(operation: Operation, operands: readonly Input[], others?: readonly Input[]) {
@@ -37,7 +37,7 @@ export class Program {
     this.add(operation, operands);
   }
 
-  /** Gives the number by which later steps name this one. */
+  /** Appends a step, and gives the number by which later steps refer to it. */
   private add(operation: Operation, operands: readonly Input[]): number {
     let argumentBytes = 0;
     for (let i = 0; i < operands.length; i++) argumentBytes |= this.numberOf(operands[i]) << (8 * i);
@@ -67,7 +67,7 @@ export class Program {
     return (this.steps.length >> 1) + this.literals.length;
   }
 
-  /** For each element, in additions. */
+  /** The cost for each element, where one addition costs 1. */
   get cost(): number {
     let cost = 0;
     for (let i = 0; i < this.steps.length; i += 2) cost += costOf(this.steps[i]);
@@ -97,14 +97,14 @@ export function coincide(a: Snapshot, b: Snapshot): boolean {
   );
 }
 
-/** Whether `array` is the result of `node` as that made it, and not some other view of it. */
+/** Whether `array` is exactly the result of `node`, and not some other view of it. */
 export function isResultOf(array: Snapshot, node: Node): boolean {
   const { layout } = array;
   const isSame = layout === node.layout || (layout.isContiguous && sameShape(layout.shape, node.layout.shape));
   return isSame && strong(array.type) === strong(node.type);
 }
 
-/** The pending step whose whole result `array` is, if there is one. */
+/** If `array` is the whole result of a pending step, gives that step. */
 export function wholeStep(array: Snapshot): Node<number> | undefined {
   const node = array.buffer.pendingStep;
   return node !== undefined && isResultOf(array, node) ? node : undefined;
@@ -120,13 +120,13 @@ export function fitLimits(operation: Operation, operands: readonly Input[], maxA
   }
 }
 
-/** Whether a step within a program is costly, and something else uses it too. */
+/** Whether a step inside a program should be stored: it is costly, and something else uses it too. */
 export function isWorthKeeping(buffer: Buffer): boolean {
   const node = buffer.node as Node;
   return node.uses > node.visits && node.cost > CHEAP && buffer.references > 0;
 }
 
-/** The program for a step, once the costly parts that something else uses too have been stored. */
+/** Builds the program for a step. Costly parts that something else also uses are computed and stored first. */
 export function programFor(operation: Operation, operands: readonly Input[]): Program {
   for (;;) {
     const program = fitLimits(operation, operands, MAX_ARRAYS);
@@ -136,13 +136,15 @@ export function programFor(operation: Operation, operands: readonly Input[]): Pr
   }
 }
 
-/** The pending step of `array`, if a kernel that reads `array` once should run it on the way. */
+/** The pending step of `array`, if it should be fused into a kernel that reads `array` once. */
 export function stepToFuse(array: Snapshot): Node<number> | undefined {
   const node = wholeStep(array);
   return node && (node.uses++ === 0 || node.cost <= CHEAP) ? node : undefined;
 }
 
-/** Readies `array` to be read by a kernel that takes a program. Without one, the array itself is materialized. */
+/**
+ * Prepares `array` for a kernel that takes a program. Gives the program, or materializes `array` if it cannot be fused.
+ */
 export function fuse(array: Snapshot): Program | undefined {
   const node = stepToFuse(array);
   if (!node) return void materialize(array);
@@ -151,7 +153,7 @@ export function fuse(array: Snapshot): Program | undefined {
   return program;
 }
 
-/** Puts what `fuse` gave for `array`. An array by itself is a program of no steps. */
+/** Writes the result of `fuse` to the message. An array with no program is written as a program of no steps. */
 export function putSource(array: Snapshot, program: Program | undefined): void {
   if (program) {
     program.put();

@@ -57,8 +57,8 @@ export function onlyItem(array: NdArray, bigint = false): Scalar {
 }
 
 /**
- * Whether all of `mask` is true, where nearly always it is. Inside `vmap` that covers every sample, and a recording
- * takes it for granted, to be checked at each replay.
+ * Whether all of `mask` is true. Use it where that is nearly always so: `compile` assumes it, and checks it at each
+ * replay. Inside `vmap`, it covers every sample.
  */
 export function holds(mask: NdArray): boolean {
   const all = reduce("all", allSamples(mask));

@@ -12,20 +12,25 @@ import { type Buffer, type Node, startWalk } from "./graph.js";
 /** Work is counted for each kilobyte of a result: a node's cost, plus this much for reading and writing. */
 const MEMORY_COST = 2;
 const COPY_OUT_COST = 30;
-/** A result that costs more than this is kept, until keeping results has led to copying them out. */
+/** A costlier result gets no recipe, unless results are being copied out of wasm. See `mayRepeat`. */
 const MOST_COST = 4 * COPY_OUT_COST;
-/** An input becomes a checkpoint once computing it again could take this much for the largest result on the way. */
+/**
+ * An input becomes a checkpoint once recomputing its chain could cost this much, per kilobyte of its largest result.
+ */
 const MOST_REPLAY_COST = 32 * COPY_OUT_COST;
-/** A node reads at most this many times its result's bytes: enough for a mask from two `float64` arrays. */
+/**
+ * A recipe may keep alive inputs of at most this many times its result's size: enough for a mask of two `float64`
+ * arrays.
+ */
 export const MOST_PINNED = 16;
-/** With all the recipes behind it, it keeps alive at most this many times. */
+/** The same limit, counting all the recipes behind it too. */
 const MOST_INHERITED = 32;
 const MOST_INPUTS = 64;
 const MUCH_LARGER = 8;
 
 /** Small enough for results to stay in the processor's cache. */
 const LEAST_NURSERY = 12 * 2 ** 20;
-/** The nursery shrinks by this part of each block that it drops. */
+/** The nursery's limit shrinks by this fraction of each block that it drops. */
 const NURSERY_DECAY = 1 / 64;
 
 /** Counters wrap, to stay small integers. */
@@ -36,7 +41,7 @@ let nurseryLimit = LEAST_NURSERY;
 /** The weight of all the blocks dropped so far, in kilobytes. */
 let droppedWeight = 0;
 let trimmedWeight = 0;
-/** The bytes copied out so far that are matched, in time, by costly results computed again. */
+/** The time spent recomputing costly results, as the number of bytes that could have been copied out in that time. */
 let repaidBytes = 0;
 
 export function kilobytes({ bytes }: Buffer): number {
@@ -48,7 +53,7 @@ export function chargeFor(buffer: Buffer): number {
   return buffer.bytes <= SMALL_BYTES || buffer.known?.isShared ? 0 : kilobytes(buffer);
 }
 
-/** Adds to `leaves` the large or remote buffers that running `node` reads: its inputs, and those of the pending ones. */
+/** Collects the large or GPU buffers that running `node` would read, looking through its pending inputs. */
 export function collectLeaves(node: Node, leaves: Buffer[] = [], walk = startWalk()): Buffer[] {
   for (let i = 0; i < node.inputs.length; i++) {
     const input = node.inputs[i];
@@ -74,8 +79,9 @@ function isOld(buffer: Buffer): boolean {
 }
 
 /**
- * Makes checkpoints of the inputs that would take too long to compute again. If they outweigh the result, of `bytes`,
- * only those that keep being read do, and this gives `false` if the result must become a checkpoint in place of others.
+ * Makes checkpoints of the inputs that would take too long to recompute. If they are larger than the result, of
+ * `bytes`, only those that are read repeatedly become checkpoints. Gives `false` if any are left, in which case the
+ * result must become a checkpoint instead.
  */
 function shortenChains(leaves: readonly Buffer[], bytes: number): boolean {
   const old = leaves.filter(isOld);
@@ -84,7 +90,9 @@ function shortenChains(leaves: readonly Buffer[], bytes: number): boolean {
   return !old.some(isOld);
 }
 
-/** Works out how far back `node` reaches and what it keeps alive, and says whether a result of `size` kilobytes may. */
+/**
+ * Sets how far back `node` reaches and how much it keeps alive. Gives whether that is acceptable for `size` kilobytes.
+ */
 function weigh(node: Node, leaves: readonly Buffer[], size: number): boolean {
   let direct = 0;
   let largest = 0;
@@ -109,7 +117,9 @@ function weigh(node: Node, leaves: readonly Buffer[], size: number): boolean {
   return Math.max(direct, largest) <= MOST_PINNED * size && node.pinned <= MOST_INHERITED * size;
 }
 
-/** Costly results are dropped too while that has lost less time than copying out has. So neither loss runs away. */
+/**
+ * Whether a node is cheap enough to recompute. A costly one is, while recomputing has lost less time than copying out.
+ */
 function mayRepeat({ cost }: Node): boolean {
   return cost <= MOST_COST || (cost <= MOST_REPLAY_COST && evictedBytes > repaidBytes);
 }
@@ -138,7 +148,7 @@ export function keepRecipe(buffer: Buffer, node: Node): void {
   buffer.forgetRecipe();
 }
 
-/** Called when a dropped value is needed. If it only just missed the nursery, the nursery grows. */
+/** Called when a dropped value is needed. If it was dropped only recently, the nursery grows. */
 export function noteMiss(node: Node): void {
   const distance = 1024 * since(node.droppedAt, droppedWeight);
   if (node.droppedAt >= 0 && distance < 2 * nurseryLimit)
@@ -168,7 +178,7 @@ function trim(): void {
   idle.noteWork();
 }
 
-/** Once the program rests, the collector can tell which arrays are dead, and their inputs need not be kept. */
+/** Once the program is idle, the collector can tell which arrays are dead, so results no longer need their recipes. */
 const idle = new IdleWatch((isIdle) => {
   while (isIdle && nursery.coldest) tenure(nursery.coldest);
   watchTenured();

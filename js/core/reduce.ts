@@ -29,13 +29,13 @@ export function reductionType(reduction: Reduction, type: Type): Type {
   return check(wasm.reductionType(codeOf(reduction), type));
 }
 
-/** Positions hold numbers, and so do the totals and extremes of an array that does. */
+/** Marks a result as holding numbers if it is a position, or a total or extreme of an array that holds numbers. */
 function marked(reduction: Reduction, array: NdArray, result: NdArray): NdArray {
   const isPosition = reduction === "argmax" || reduction === "argmin";
   return isInteger(result.type) && (isPosition || holdsNumbers(array)) ? asNumbers(result) : takenFrom(array, result);
 }
 
-/** What the short way can do to the elements first, in the order of Rust's `Filter`. */
+/** What `reduceFew` can do to the elements first, in the order of Rust's `Filter`. */
 export const DROP_NAN = 1;
 export const SQUARE = 2;
 export const ABSOLUTE = 3;
@@ -72,7 +72,7 @@ export const REDUCE_FEW: Primitive<{ code: number; filter: number; ddof: number 
   prepare: (slot, _, { code, filter, ddof }) => wasm.prepareReduceFew(slot, code, filter, ddof),
 };
 
-/** The short way to one number from a few floats. */
+/** The quick path for reducing a few floats to one number. */
 export function reduceFew(reduction: Reduction, array: NdArray, filter = 0, ddof = 0): NdArray {
   const code = codeOf(reduction);
   const type = check(wasm.reductionType(code, array.type));
@@ -89,7 +89,7 @@ export interface Reducing {
 /** The cost of reading one element of an array, which may be a pending step. */
 const readingCost = (array: Snapshot): number => 1 + (wholeStep(array)?.cost ?? 0);
 
-/** For each element of the result, whatever the reduction. */
+/** The cost for each element of the result, which is the same for every reduction. */
 export function reducingCost([array]: readonly Input[], _: unknown, out: Layout): number {
   return (readingCost(array as Snapshot) * (array as Snapshot).layout.size) / out.size;
 }

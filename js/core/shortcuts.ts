@@ -1,8 +1,8 @@
 // An inline cache for calls on small arrays.
 //
-// Such a call spends its time deciding what to do, and the decision depends only on its arguments' layouts and dtypes.
-// So a call that keeps coming is watched once. If all that it does is run one primitive on its arguments, Rust prepares
-// a plan for that, and from then on the call is one lookup and one crossing.
+// Such a call spends most of its time deciding what to do, which depends only on its arguments' layouts and dtypes. So
+// a call that is made repeatedly is watched once. If it only runs one primitive on its arguments, Rust prepares a plan.
+// From then on, the call is one lookup and one call into wasm.
 
 import { begin } from "../runtime/message.js";
 import { settings } from "../runtime/settings.js";
@@ -16,13 +16,15 @@ import { NdArray } from "./ndarray.js";
 import { isTraced, recordingSince } from "./tracing.js";
 
 /**
- * What a function does with a number: uses it as an `"operand"`, whose value decides nothing beyond its `numberCode`,
- * or as a `"parameter"`, such as an axis.
+ * How a function uses a number argument. An `"operand"` affects the plan only through its `numberCode`. The value of a
+ * `"parameter"`, such as an axis, is part of the cache key.
  */
 export type NumberRole = "operand" | "parameter";
 
 const SLOTS = 1024;
-/** A slot takes a new call after this many misses, and twice as many each time, so that two calls cannot fight for it. */
+/**
+ * A slot is given to a new call after this many misses. The count doubles each time, so two calls cannot keep swapping.
+ */
 const [LEAST_PATIENCE, MOST_PATIENCE] = [4, 4096];
 /** Stands for the layout of a number, and of an argument that is not given. */
 const [NUMBER, ABSENT] = [undefined, null];
@@ -55,10 +57,10 @@ interface Sighting {
   readonly out: Snapshot;
 }
 
-/** While a call is watched, the primitives that it runs. `undefined` among them is a decision that rests on values. */
+/** The primitives that the watched call has run. An `undefined` entry means that the call cannot be replayed. */
 export let sightings: (Sighting | undefined)[] | undefined;
 
-/** Forgets every plan, when the instance that holds them or the rules that they follow have changed. */
+/** Forgets every plan. Needed when the wasm instance is replaced, or the settings change. */
 export function forgetShortcuts(): void {
   slots.fill(undefined);
 }

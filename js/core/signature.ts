@@ -26,7 +26,7 @@ import type { Operation } from "./operation.js";
 import { rowNamed } from "./operation.js";
 import { isTraced } from "./tracing.js";
 
-/** Rust's answer, contiguous as `signature` in src/bindings/types.rs describes. */
+/** Rust's answer, packed into bits as `signature` in src/bindings/types.rs describes. */
 export type Signature = number;
 
 export const operationIn = (signature: Signature): Operation => signature & 0xffff;
@@ -54,7 +54,7 @@ export class Op {
     if (this.row < 0) this.row = rowNamed(this.name);
     const safe = settings.promotion === "safe";
     const key = safe ? -codes : codes;
-    // Rows differ in the low bits of the place, so two entries with one key and one place are of one row.
+    // The row is XORed into the position, so the same key at the same position always means the same row.
     const place = 2 * ((Math.imul(key, 0x9e3779b1) >>> 20) ^ this.row);
     if (remembered[place] !== key) {
       remembered[place + 1] = check(wasm.signature(this.row, codes, safe));
@@ -74,7 +74,7 @@ function promoted(type: Type, code: number): Type {
   return resultTypeOf(WHERE.signature((((64 | BOOL) << 6) | type) * 64 + code));
 }
 
-/** The type that arguments combine to. Literals go last, since they depend on what they stand beside. */
+/** The type that arguments promote to. Literals go last, because their type depends on the other arguments. */
 export function commonType(codes: readonly number[]): Type {
   let common = BOOL;
   for (let literals = 0; literals < 2; literals++) {
@@ -130,13 +130,13 @@ export function checkFit(operand: Operand, type: Type, truncate = false): void {
   check(wasm.checkFit(strong(type), truncate));
 }
 
-/** Weak values never wrap or truncate on their way to an integer dtype that they were promoted to. */
+/** Throws if a weak operand would wrap or be truncated when it is promoted to an integer dtype. */
 export function checkPromotion(operand: Operand, type: Type): void {
   const weak = typeof operand === "number" || (operand.weak && strong(operand.type) !== strong(type));
   if (weak && isInteger(type)) checkFit(operand, type);
 }
 
-/** `type`, which `operands` promote to, or `float64*` if a whole number among them does not fit it. */
+/** Gives `type`, which `operands` promote to, or `float64*` if a whole number among them does not fit it. */
 export function typeThatHolds(operands: readonly Operand[], type: Type): Type {
   if (!isInteger(type)) return type;
   for (const operand of operands) {

@@ -18,13 +18,16 @@ import { fitLimits, isResultOf, MAX_ARRAYS, wholeStep } from "./program.js";
 import { chargeFor, collectLeaves, kilobytes, MOST_PINNED } from "./recipes.js";
 import { isTracked } from "./tape.js";
 
-/** A pending result keeps its operands' whole buffers alive, and makes a write to them copy. This bounds both. */
+/**
+ * A pending result keeps its operands' whole buffers alive, and forces writes to them to copy. So a step is deferred
+ * only if no operand's buffer is more than this many times the result's size.
+ */
 const MOST_BUFFER_PER_VIEW = 4;
 /** A copy of an operand with this many times fewer elements than the result costs next to nothing. */
 const NEGLIGIBLE = 32;
 const MOST_REPEATED_STEPS = 8;
 
-/** Whether a result of `size` elements is too small to keep the buffer of `operand` alive. */
+/** Whether a result of `size` elements is too small to justify keeping the buffer of `operand` alive. */
 export function isSliver(operand: Input, size: number): boolean {
   if (typeof operand === "number") return false;
   const { buffer } = operand;
@@ -57,16 +60,17 @@ export function detachedCopy(array: Snapshot): NdArray {
 function inputFor(operand: NdArray, position: number, operation: Operation, layout: Layout): Snapshot {
   const { size } = operand.layout;
   const compute = computeTypeOf(operation);
-  // A wide type anywhere in a loop narrows its every step, so a list such as [0.3, 0.6, 0.1] is converted first.
+  // One wide dtype makes every step of a loop take fewer elements at a time. So convert a small wide operand first.
   if (4 * size <= layout.size && itemSize(operand.type) > itemSize(compute) && isPromoted(operation, position))
     return materialize(convert(operand, compute));
   const input = throughCopy(operand);
   const { node, device, block } = input.buffer;
-  // An array that is updated from its own rows, as in elimination, would be copied whole for their sake.
+  // Copy a small part of an array that is often written, as in elimination. Otherwise each write would copy all of it.
   if (block && NEGLIGIBLE * size <= layout.size && input.buffer.known?.isVolatile && !device)
     return detachedCopy(input);
   if (node === undefined || node.hasRun) return input;
-  // A broadcast step would be computed once for each repeat. On the GPU a short one costs less that way than a dispatch.
+  // Fusing a broadcast step would compute it once for each repeat. On the GPU, a short one is still cheaper than a
+  // dispatch.
   const isShort = device !== undefined && node.arrays <= 1 && node.steps <= MOST_REPEATED_STEPS;
   const staysPending = (size === layout.size || isShort) && isResultOf(input, node);
   return staysPending ? input : materialize(input);
@@ -115,7 +119,7 @@ export function recordStep(
   return result;
 }
 
-/** The running totals count an array once for each use of it, and this counts it once. */
+/** The kilobytes that `node` keeps alive, counting each array once. The running total counts it once for each use. */
 function pinnedNow(node: Node): number {
   return collectLeaves(node).reduce((total, leaf) => total + chargeFor(leaf), 0);
 }
@@ -165,7 +169,9 @@ export function filledBeside(model: NdArray, layout: Layout, value: Operand, typ
   return bind(STEP, [value], castTo(type), layout, type, isTracked(value) ? undefined : deviceOf([model]));
 }
 
-/** For an array that a reduction is about to read, and then something else. On the GPU that reduction stores it. */
+/**
+ * Prepares an array that a reduction and then something else will read. On the GPU, the reduction's kernel stores it.
+ */
 export function reused(array: NdArray): NdArray {
   const node = array.buffer.device && wholeStep(array);
   if (node) node.uses++;

@@ -5,7 +5,9 @@ import type { Snapshot } from "./graph.js";
 import type { Layout } from "./layout.js";
 import type { Tracer } from "./tracing.js";
 
-/** One call of `grad`, or for good the tensors that require gradients. Once it closes, its arrays are ordinary. */
+/**
+ * The tape of one call of `grad`, or the permanent one for tensors. Once it closes, its arrays are no longer tracked.
+ */
 export class Recording {
   private static count = 0;
   /** An earlier recording outlasts a later one. */
@@ -15,7 +17,7 @@ export class Recording {
   /** `nodes` lists what to release on closing, for a recording that will close. */
   constructor(readonly nodes?: TapeNode[]) {}
 
-  /** Closes it, and lets go of what its nodes saved. */
+  /** Closes it, and releases what its nodes saved. */
   release(): void {
     this.closed = true;
     for (const node of this.nodes?.splice(0) ?? []) node.release();
@@ -27,7 +29,9 @@ export interface Saved extends Snapshot {
   readonly node: TapeNode | undefined;
 }
 
-/** What a gradient for one result must look like, and how to pass it on. */
+/**
+ * One result on the tape: the layout and dtype that its gradient must have, and the rule that passes it to the inputs.
+ */
 export class TapeNode {
   private static count = 0;
   readonly order = TapeNode.count++;
@@ -39,7 +43,10 @@ export class TapeNode {
   /** The operands and then the result, for a rule that needs values. `undefined` once released. */
   saved: (Saved | number)[] | undefined = [];
   isReleased = false;
-  /** The outermost call of `grad` whose argument this depends on. Beside a tensor's leaf, that is not `recording`. */
+  /**
+   * The outermost call of `grad` whose argument this depends on. If it also depends on a leaf tensor, that is not
+   * `recording`.
+   */
   grad: Recording | undefined = undefined;
 
   constructor(

@@ -13,7 +13,7 @@ export function anyTracked(operands: readonly (NdArray | number)[]): boolean {
   return false;
 }
 
-/** The node that a view's strides count from: the nearest that is not itself a view. */
+/** The node of the array that a view was taken from, or `node` itself if it is not a view. */
 export function baseOf(node: TapeNode): TapeNode {
   return node.rule === "view" ? (node.inputs[0] as TapeNode) : node;
 }
@@ -43,7 +43,7 @@ function save(operand: NdArray | number): Saved | number {
 /** Rules that need no values, and so keep nothing alive. */
 const LINEAR = new Set(["add", "subtract", "negative", "positive", "astype", "sum", "mean", "cumsum", "assemble"]);
 
-/** Runs a primitive, unrecorded within, and records it as one step. `saved` are the values that its rule is given. */
+/** Runs a primitive with recording off, then records it as one step. `saved` are the values that its rule is given. */
 export function traced(
   rule: string,
   operands: readonly (NdArray | number)[],
@@ -72,7 +72,7 @@ export function withRules(rules: readonly unknown[], operands: readonly NdArray[
   return results;
 }
 
-/** Whether a gradient could still flow from `array` to a leaf. None passes where `backward` has freed the graph. */
+/** Whether a gradient could still flow from `array` to a leaf. It cannot where `backward` has freed the graph. */
 export function canPassGradient(array: NdArray): boolean {
   const reached = new Set(isTracked(array) ? [array.node as TapeNode] : []);
   for (const { isReleased, inputs } of reached) {

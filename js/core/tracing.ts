@@ -1,8 +1,8 @@
-// What `vmap` and `compile` put in place of an array's elements. It imports nothing, so that everything can ask.
+// What `vmap` and `compile` put in place of an array's elements. It imports nothing, so any file can import it.
 
-/** Counts the calls of `vmap` and the recordings of `compile`. A buffer notes it, which tells what was made inside one. */
+/** Goes up with each call of `vmap` and each recording of `compile`. A buffer stores it, to show when it was made. */
 export let epoch = 0;
-/** The epoch at which the function that is being recorded began, or 0. Every buffer from before is one of its inputs. */
+/** The epoch at which the current recording began, or 0. Every older buffer is an input of that recording. */
 export let recordingSince = 0;
 
 export function nextEpoch(): number {
@@ -39,7 +39,7 @@ interface Traceable {
   readonly epoch: number;
 }
 
-/** Whether a buffer's values are unknown, or may be others when a recording is replayed. */
+/** Whether a buffer's values are unknown, or may be different when a recording is replayed. */
 export function isTraced(buffer: Traceable): boolean {
   return buffer.tracer !== undefined || buffer.epoch < recordingSince;
 }
@@ -47,7 +47,7 @@ export function isTraced(buffer: Traceable): boolean {
 export const RECORDED_ADVICE =
   "an array cannot be read inside compile, where it has no values yet; return it, or choose with np.where";
 
-/** Counts the times that one of numlane's own functions needed such values. `compile` then calls its function as it is. */
+/** Counts the times that numlane itself needed traced values. When that happens, `compile` just calls its function. */
 export let valuesNeeded = 0;
 
 export function needsValues({ tracer }: Traceable): TypeError {
@@ -55,7 +55,7 @@ export function needsValues({ tracer }: Traceable): TypeError {
   return new TypeError(tracer?.advice ?? RECORDED_ADVICE);
 }
 
-/** For a function that hands values to the user, where calling `compile`'s function as it is would hide a slow path. */
+/** For functions that give values to the user. Unlike `needsValues`, it does not let `compile` silently fall back. */
 export function checkHasValues(buffer: Traceable): void {
   if (isTraced(buffer)) throw new TypeError(buffer.tracer?.advice ?? RECORDED_ADVICE);
 }

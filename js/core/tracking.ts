@@ -1,4 +1,4 @@
-// Whether an array is being followed for a gradient. It imports nothing, so that checks on parameters can ask.
+// Whether an array is tracked for a gradient. It imports nothing, so the checks on parameters can import it.
 
 interface Trackable<Node = { readonly recording: { readonly closed: boolean } }> {
   readonly node: Node | undefined;
@@ -8,7 +8,7 @@ let recording = true;
 
 export const isRecording = (): boolean => recording;
 
-/** The storages that compiled functions close over, and how often one began or ceased to require a gradient. */
+/** The storages that compiled functions close over, and how often one has started or stopped requiring a gradient. */
 export const closedOver = new WeakSet<object>();
 export let closureChanges = 0;
 
@@ -37,7 +37,7 @@ export function isTracked(operand: Trackable | number): boolean {
   return nodeOf(operand) !== undefined && recording;
 }
 
-/** For an array that a function reads as plain numbers, which no gradient can reach. */
+/** Throws if `array` is tracked. For parameters that are read as plain numbers, which would lose the gradient. */
 export function checkConstant(array: object, name: string): void {
   if (isTracked(array as Trackable))
     throw new TypeError(`${name} has no gradient; pass np.stopGradient of it, or detach it`);

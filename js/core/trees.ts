@@ -13,7 +13,7 @@ function isContainer(value: unknown): value is Container {
   return Array.isArray(value) || isPlainObject(value);
 }
 
-/** Listing keys makes a string of each, so it is kept for lists with holes, of which there may be billions. */
+/** Whether a list has no holes. Only a list with holes is walked by its keys, since that makes a string for each. */
 function isDense(list: readonly unknown[]): boolean {
   for (let i = 0; i < list.length; i++) if (!(i in list)) return false;
   return true;
@@ -38,7 +38,7 @@ function eachObject(container: Container, visit: (...entry: Entry) => void): voi
 
 const SHORT_ROW = 16;
 
-/** Such a list is quicker to look at again than to remember, and a table may have millions. */
+/** A short list with no objects is quicker to check again than to remember, and a table may have millions of them. */
 function isShortRow(value: unknown): boolean {
   const isPlain = (item: unknown): boolean => typeof item !== "object" && typeof item !== "function";
   return Array.isArray(value) && value.length <= SHORT_ROW && value.every(isPlain);
@@ -58,13 +58,13 @@ interface Visit {
 }
 
 /**
- * Copies `value` with `change` applied to each object within its lists and plain objects, down to `mostDepth` of those.
- * Gives `value` if nothing changed.
+ * Copies `value`, applying `change` to each object inside its lists and plain objects, to a depth of `mostDepth`. Gives
+ * `value` itself if nothing changed.
  */
 export function mapWithin(value: unknown, change: (item: unknown) => unknown, mostDepth = Infinity): unknown {
   if (!isContainer(value)) return change(value);
   const results = new Map<unknown, unknown>();
-  // The nesting may be deeper than the engine's stack.
+  // Not recursive, because deep nesting would overflow the stack.
   const path: Visit[] = [];
   const enter = (container: Container): void => {
     const entries: Entry[] = [];
@@ -95,10 +95,10 @@ export function mapWithin(value: unknown, change: (item: unknown) => unknown, mo
 
 /** No function takes lists and objects that are nested deeper. */
 export const MOST_DEPTH = 64;
-/** Each becomes several arrays and a node on the tape. */
+/** The most parts in a tree. Each becomes several arrays and a node on the tape. */
 const MOST_IN_TREE = 2 ** 20;
 
-/** The containers and arrays in a tree, counting a shared part each time. It is 0 for numbers and nested lists of them. */
+/** Counts the containers and arrays in a tree, a shared part each time. Numbers and nested lists of them count as 0. */
 function countParts(value: unknown, counts: Map<unknown, number>, depth: number): number {
   if (!isContainer(value)) return typeof value === "number" ? 0 : 1;
   if (depth > MOST_DEPTH) throw new RangeError(`lists and objects are nested more than ${MOST_DEPTH} deep`);
@@ -121,7 +121,7 @@ export function pathTo(path: string, container: Container, key: number | string)
   return Array.isArray(container) ? `${path}[${key}]` : `${path}.${key}`;
 }
 
-/** Runs `body`, and has its refusal name the leaf at `path`. */
+/** Runs `body`, and puts `path` in front of the message of any `TypeError` or `RangeError`. */
 export function atPath<T>(path: string, body: () => T): T {
   try {
     return body();
@@ -150,7 +150,7 @@ export function mapArrays(value: unknown, change: (array: unknown, path: string)
   return map(value, 0, root);
 }
 
-/** What stands where a tree has an array. */
+/** One array of a tree, and where it is. */
 export interface TreeLeaf {
   /** For a tensor, the array inside it. */
   readonly value: unknown;
@@ -158,7 +158,7 @@ export interface TreeLeaf {
   readonly wrapper?: Wrapper;
 }
 
-/** Some values, such as a call's arguments, taken apart. */
+/** Some values, such as a call's arguments, split into their arrays and the structure around them. */
 export interface Tree {
   readonly leaves: readonly TreeLeaf[];
   /** The values, with `true` for each leaf. */
@@ -204,7 +204,9 @@ function checkLike(outline: Container, part: unknown, path: string): void {
   if (missing !== undefined) throw new TypeError(`${path}.${missing} is missing`);
 }
 
-/** What `values` have where `tree` has its leaves. A `null` may stand for any part, and then for each leaf of it. */
+/**
+ * The parts of `values` that match the leaves of `tree`. A `null` in place of a subtree stands for each of its leaves.
+ */
 export function leavesLike(tree: Tree, values: readonly unknown[], nameOf: (position: number) => string): TreeLeaf[] {
   const leaves: TreeLeaf[] = [];
   const visit = (outline: unknown, part: unknown, path: string): void => {
@@ -220,7 +222,7 @@ export function leavesLike(tree: Tree, values: readonly unknown[], nameOf: (posi
   return leaves;
 }
 
-/** `change` on the value of each leaf, with errors that name its path. An object converts itself first, if it can. */
+/** Maps `change` over the leaves' values, calling `toNdArray` first where there is one. Errors name the leaf's path. */
 export function mapLeaves<T>(leaves: readonly TreeLeaf[], change: (value: unknown, position: number) => T): T[] {
   const converted = (value: unknown): unknown => {
     const method: unknown = (value as Partial<Wrapper> | undefined)?.[toNdArray];
@@ -229,7 +231,7 @@ export function mapLeaves<T>(leaves: readonly TreeLeaf[], change: (value: unknow
   return leaves.map(({ value, path }, i) => atPath(path, () => change(asUser(converted, value), i)));
 }
 
-/** Reports once each object in `value` that is not a list or a plain object, searching those. */
+/** Searches the lists and plain objects in `value`, and calls `found` once for each other object. */
 export function findWithin(value: unknown, found: (item: unknown) => void): void {
   const waiting = new Set<unknown>([value]);
   const add = (_: unknown, item: object): unknown => isShortRow(item) || waiting.add(item);

@@ -2,7 +2,7 @@
 
 import { settings } from "../runtime/settings.js";
 
-/** A buffer that this many much smaller results have read is taken for a table or a constant, which is alive anyway. */
+/** A buffer read by this many much smaller results is assumed to be a table or a constant, which is alive anyway. */
 const SMALL_READERS_TO_SHARE = 6;
 /** Shared buffers total at most this many memory budgets. Dead ones count until the collector finds them. */
 const SHARED_BUDGETS = 4;
@@ -18,9 +18,9 @@ export class Usage {
   readEnd: number;
   /** Whether its array was freed, and not just written to. */
   isFreed = false;
-  /** Whether a write has had to leave an earlier buffer of this array to its readers. */
+  /** Whether a write to this array has ever needed a new buffer, because something still read the old one. */
   isVolatile = false;
-  /** The writes in a row that have made it, with nothing reading the array in between. */
+  /** How many writes in a row produced it, with nothing reading the array in between. */
   updates = 0;
   /** Whether a recipe has been charged for keeping it alive. */
   isCharged = false;
@@ -29,7 +29,7 @@ export class Usage {
   private smallReaders = 0;
   /** How often it has been read since its own recipe became too long. */
   readsWhenOld = 0;
-  /** Its latest copy, for as long as that is pending. A copy that nothing uses has been put aside for later. */
+  /** Its latest copy, while that is pending. If nothing has used the copy, the user is probably saving it for later. */
   copy: { readonly uses: number } | undefined = undefined;
 
   constructor(private readonly bytes: number) {

@@ -61,7 +61,7 @@ export function expect(holds: boolean, name: string, wanted: string, value: unkn
   if (!holds) throw new TypeError(`${name} must be ${wanted}, not ${describe(value)}`);
 }
 
-/** A wrapper must be converted first, or it would hide that its array is tracked. */
+/** Ignores wrappers. They must be converted first, or they would hide that their array is tracked. */
 const ndimOf = (value: unknown): unknown => (isWrapper(value) ? undefined : (value as { ndim?: number } | null)?.ndim);
 
 /** A number, a bigint or a 0-d array, as a number. */
@@ -84,7 +84,7 @@ function isVector(value: unknown): boolean {
   return ArrayBuffer.isView(value) ? "length" in value : asUser(ndimOf, value) === 1;
 }
 
-/** `map` that visits holes too, as `Array.from` does at many times the cost. */
+/** As `map`, but visits holes too. `Array.from` does the same, many times more slowly. */
 export function mapList<T>(list: readonly unknown[], change: (item: unknown) => T, most?: number): T[] {
   const { length } = list;
   checkCount(length, "items", most);

@@ -34,12 +34,12 @@ export function untracked(array: NdArray): NdArray {
   return array.node ? detached(array) : array;
 }
 
-/** The same array under another weakness. */
+/** A view of the same bytes as `type`. Mostly used to make an array weak or strong. */
 export function retyped(array: NdArray, type: Type): NdArray {
   return view(array, array.layout, array.offset, type);
 }
 
-/** Gives `result`, a new handle, as an array whose dtype has been asked for, and which therefore wraps. */
+/** Marks the new handle `result` as having a dtype that the user chose, so that its integers wrap. Returns it. */
 export function chosen(result: NdArray): NdArray {
   result.argument = result.type;
   return result;
@@ -50,7 +50,7 @@ export function asType(array: NdArray, type: Type): NdArray {
   return chosen(retyped(convert(array, type), type));
 }
 
-/** Gives `result`, a new view or copy of `array`, which still counts as a literal if that was one. */
+/** Marks `result`, a new view or copy of `array`, as a literal if `array` was one. Returns it. */
 export function alike(array: NdArray, result: NdArray): NdArray {
   result.argument = array.argument;
   return result;
@@ -67,7 +67,7 @@ export function withAxisAt(array: NdArray, position: number): NdArray {
   return arranged(array, axes);
 }
 
-/** With axes of length 1 in front, to make `ndim`, which is no fewer than it has. */
+/** Adds axes of length 1 in front, until there are `ndim`. */
 export function withLeadingAxes(array: NdArray, ndim: number): NdArray {
   return arranged(
     array,
@@ -172,7 +172,7 @@ export function sliceAt(array: NdArray, axis: number, position: number): NdArray
   return view(array, array.layout.withoutAxis(axis), array.offset + position * array.layout.strides[axis]);
 }
 
-/** The positions of the `count` pieces that an array is taken apart into. */
+/** The numbers from 0 up to `count`, after checking that an array may be split into that many pieces. */
 export function pieces(count: number): number[] {
   checkCount(count, "pieces");
   return range(count);

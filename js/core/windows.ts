@@ -22,7 +22,7 @@ export interface Windows {
   readonly groups: number;
 }
 
-/** As a kernel reads them. */
+/** The windows as the words that a kernel reads. */
 export function wordsOf({ slides, groups }: Windows): number[] {
   return [groups, ...slides.flatMap(({ taps, stride, dilation, before }) => [taps, stride, dilation, before])];
 }

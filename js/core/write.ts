@@ -36,7 +36,7 @@ import { detachedCopy, STEP, throughCopy } from "./step.js";
 import { checkNotTracked } from "./tape.js";
 import { isTraced } from "./tracing.js";
 
-/** An array that is written this often in a row is alive, so its recipe is not worth keeping up to date. */
+/** An array that is written this many times in a row is clearly alive, so it no longer needs a recipe. */
 const MOST_UPDATES = 12;
 const NOTHING = Layout.of([0]);
 
@@ -108,7 +108,7 @@ export function prepareStorage(storage: Storage): void {
   old.release();
 }
 
-/** Moves an array that is probably dead to the JavaScript heap. Whatever reads its buffer keeps that, until it is done. */
+/** Moves an array that is probably dead to the JavaScript heap. Nodes that read its old buffer keep that one. */
 export function park(array: NdArray): void {
   const { storage, buffer: old } = array;
   if (old.bytes <= SMALL_BYTES || old.device || isTraced(old) || array.scope.closed) return;
@@ -130,7 +130,7 @@ function replace(target: NdArray, node: Node): Buffer {
   buffer.node = node;
   buffer.epoch = old.epoch;
   buffer.usage.isVolatile = old.usage.isVolatile;
-  // If the node reads the old buffer, its reference keeps that for as long as the write can fail.
+  // If the node reads the old buffer, its own reference keeps that alive in case the write fails.
   const isRead = node.kernel === UPDATE && (node.inputs[0] as Snapshot).buffer === old;
   if (isRead) old.release();
   try {
@@ -156,7 +156,7 @@ export function clashes(input: Input, target: Snapshot, anywhere: boolean): bool
   return anywhere || (startOf(input) < endOf(target) && startOf(target) < endOf(input) && !coincide(input, target));
 }
 
-/** Runs `kernel` on the target's own buffer, from a copy of any operand that it would overwrite before reading. */
+/** Runs `kernel` on the target's own buffer. First copies any operand that it would overwrite before reading. */
 function updateInPlace<P>(target: NdArray, kernel: Kernel<P>, operands: readonly Operand[], parameters: P): void {
   const anywhere = kernel.readsAnywhere === true;
   for (let i = 0; i < operands.length; i++) {
@@ -214,7 +214,10 @@ function isCheapAsNode(target: NdArray, kernel: Kernel, operands: readonly Opera
   return !readsItself || (!kernel.readsAnywhere && 2 * target.nbytes >= target.buffer.bytes);
 }
 
-/** Has `kernel` change `target`. `excused` references to its buffer belong to a pending step that ends with this write. */
+/**
+ * Runs `kernel` to change `target`. `excused` counts references to its buffer that can be ignored, because they belong
+ * to a pending step that this write consumes.
+ */
 export function update<P>(
   target: NdArray,
   kernel: Kernel<P>,
@@ -251,14 +254,14 @@ export function update<P>(
   }
 }
 
-/** Readies the operand of a step that writes to `target`. Gives its own step, if that is to be fused. */
+/** Prepares the operand of a step that writes to `target`. Gives its pending step if that will be fused. */
 function readied(value: NdArray, target: NdArray): Node | undefined {
   const step = value.layout.size === target.layout.size && !value.buffer.device ? stepToFuse(value) : undefined;
   if (!step) materialize(value);
   return step;
 }
 
-/** Writes a step on `target` and `operand` to `target`, with no array in between. Both are untracked and in wasm. */
+/** Does `target = operation(target, operand)` with no temporary array. Both must be untracked and in wasm. */
 export function accumulate(target: NdArray, operation: Operation, operand: Operand): void {
   if (typeof operand !== "number") readied(operand, target);
   update(materialize(target), STEP, [target, operand], operation);
