@@ -1,10 +1,10 @@
-// A wasm module's bytes: taken out of the text that embeds them, and fitted to the memory that they will run in.
+// Decodes an embedded wasm module, and patches its bytes for the kind of memory that it will run in.
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 /**
- * Reads what `encode` in scripts/build/wasm.js writes: in hexadecimal, the byte that each of 256 codes stands for, and
- * then the codes. Each is a digit in base 86, after "%" or "&" for a carry.
+ * Reverses `encode` in scripts/build/wasm.js. The text starts with a table, in hexadecimal, of the byte for each of 256
+ * codes. The codes follow. Each is one digit in base 86, with "%" or "&" before it to add 86 or 172.
  */
 export function decode(text: string): Bytes {
   const byCode = Uint8Array.from({ length: 256 }, (_, code) => Number.parseInt(text.slice(2 * code, 2 * code + 2), 16));
@@ -24,7 +24,7 @@ export function decode(text: string): Bytes {
 /** The import's name and kind. Its limits follow: flags, the initial number of pages, and a maximum of 4 GiB. */
 const MEMORY_IMPORT = new TextEncoder().encode("\x06memory\x02");
 
-/** Zero if there are none. */
+/** The position of the memory import's limits, or 0 if the module imports no memory. */
 function limitsPosition(bytes: Bytes): number {
   for (let at = bytes.indexOf(MEMORY_IMPORT[0]); at >= 0; at = bytes.indexOf(MEMORY_IMPORT[0], at + 1)) {
     if (MEMORY_IMPORT.every((byte, i) => bytes[at + i] === byte)) return at + MEMORY_IMPORT.length;
@@ -48,7 +48,7 @@ export function initialPages(bytes: Bytes): number {
 
 /**
  * Rewrites a module to import a shared memory or an ordinary one. Atomic instructions are valid on both, so one build
- * serves with and without threads. An ordinary memory has no maximum, and its size is spelled long to fill the gap.
+ * works with and without threads. An ordinary memory has no maximum, so its size is padded to keep the same length.
  */
 export function declaringMemory(bytes: Bytes, shared: boolean): Bytes {
   const at = limitsPosition(bytes);

@@ -9,23 +9,29 @@ import { begin, currentCall } from "./message.js";
 import { settings } from "./settings.js";
 import { allocate, heap, OutOfMemory, wasm } from "./wasm.js";
 
-/** Blocks that came back have proved to be alive, and get a budget of their own, this many times the first. */
+/** Blocks that were copied back are clearly alive, so they get their own budget, this many times the first. */
 const RETURNED_SHARE = 8;
 /** The nursery is trimmed between calls. Within one it may grow to this many budgets before it is copied out. */
 const NURSERY_SHARE = 4;
-/** A budget stretches to hold this many of the block being placed, as a chain of operations needs. */
+/** A budget stretches to hold at least this many blocks of the size being placed, which a chain of operations needs. */
 const WORKING_SET = 4;
-/** Each costs the collector a finalizer, and a block too small to fill the budget with this many is quick to copy. */
+/**
+ * Limits the count, because each tenured block needs a finalizer. Blocks small enough to reach it are quick to copy.
+ */
 const MOST_TENURED = 2048;
 const MOST_BUDGET = 3 * 2 ** 30;
-/** In the nursery a block weighs its bytes within these limits, so that it holds neither very many nor very few. */
+/**
+ * A block's weight in the nursery is its size clamped to this range, so the nursery never holds very many or very few.
+ */
 const [LEAST_WEIGHT, MOST_WEIGHT] = [2 ** 19, 2 ** 21];
 /** Engines fill smaller buffers with zeros, so small blocks share a ballast of this size. */
 const BALLAST_FROM = 2 ** 21;
 
 /** What refers to a block. The block refers back only until it is watched or evicted. */
 export interface Owner {
-  /** An untouched buffer, which makes the collector feel the weight of blocks and come sooner. */
+  /**
+   * An ArrayBuffer that is never touched. It tells the collector how much memory is at stake, so that it runs sooner.
+   */
   ballast: ArrayBuffer | undefined;
   /** Called when the block leaves the nursery with its bytes. */
   forgetRecipe(): void;
@@ -36,7 +42,7 @@ class Link {
   newer: Link = this;
 }
 
-/** A ring of resident blocks; `newer` of the ring itself is the least recently used. */
+/** A circular list of the blocks in wasm. `newer` of the ring itself is the least recently used. */
 class Ring extends Link {
   bytes = 0;
   weight = 0;
@@ -78,12 +84,12 @@ const tenured = new Ring();
 const returned = new Ring();
 const finalizer = new FinalizationRegistry<Block>(leaveWasm);
 let unweighed = 0;
-/** A bit for each quarter of a page in which one of the blocks of call number `quartersCall` starts. */
+/** A bit for each quarter of a 4 KB page in which a block of the call `quartersCall` starts. New blocks avoid them. */
 let quartersInUse = 0;
 let quartersCall = -1;
 let evictions = 0;
 export let evictedBytes = 0;
-/** What the budget of returned blocks has grown by, because blocks that it turned out came back once more. */
+/** How much the budget for returned blocks has grown, because blocks evicted from it were needed yet again. */
 let provenBytes = 0;
 
 function link(block: Block): void {
@@ -147,7 +153,7 @@ export function evictedCopy(address: number, bytes: number): Block {
   return block;
 }
 
-/** Evicts the ring's coldest blocks, but none of the current call's, until it holds at most `bytes`. */
+/** Evicts the least recently used blocks until the ring holds at most `bytes`. Spares those of the current call. */
 function shrink(ring: Ring, bytes: number): void {
   while (ring.bytes > bytes && ring.coldest && ring.coldest.call !== currentCall) evict(ring.coldest);
 }
@@ -221,7 +227,7 @@ export function useBlock(block: Block, owner: Owner): number {
   return pin(block);
 }
 
-/** Frees a resident block once `owner` is collected and the event loop turns, which spares it an eviction. */
+/** Frees the block once `owner` has been garbage-collected, which saves evicting it. */
 function watch(block: Block, owner: Owner): void {
   block.watched = true;
   finalizer.register(owner, block, block);
@@ -239,8 +245,8 @@ export function tenure(block: Block): void {
 }
 
 /**
- * Notes that a new block is one of many, `total` bytes in all, that will live together, as a model's weights do. If they
- * would crowd the first budget they start in the second, and are spared the copy out and back.
+ * Notes that a new block is one of a long-lived group of `total` bytes, such as a model's weights. If the group would
+ * crowd the first budget, it starts in the second, which saves copying it out and back.
  */
 export function settle(block: Block, total: number): void {
   const { memoryBudget } = settings;
@@ -253,7 +259,9 @@ export function settle(block: Block, total: number): void {
   watch(block, owner);
 }
 
-/** Leaves the tenured blocks to the collector. That takes time, and cannot help before the event loop has turned. */
+/**
+ * Registers the tenured blocks with the collector. That is slow, and useless until the event loop turns, so it waits.
+ */
 export function watchTenured(): void {
   for (const block of tenured.blocks()) {
     const { owner, bytes } = block;

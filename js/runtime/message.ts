@@ -1,6 +1,6 @@
-// Writes a call's words to the message area, and reads replies. `src/bindings` gives the order of each call's words.
+// Writes a call's arguments to the message area in wasm memory, and reads replies. `src/bindings` gives their order.
 //
-// There is one area, so anything that makes a call of its own must be done before `begin`.
+// There is only one area, so finish anything that makes its own call before `begin`.
 
 import { messageStart, stageStart, words } from "./wasm.js";
 
@@ -46,7 +46,7 @@ export function putStrided(address: number, dtype: number, shape: readonly numbe
   cursor = start + 2 * count;
 }
 
-/** Takes `bytes` of the stage for this call, and gives their address. */
+/** Reserves `bytes` of the stage, the scratch area for this call's numbers and text, and gives their address. */
 export function reserve(bytes: number): number {
   const address = stageEnd;
   stageEnd += (bytes + 15) & ~15;

@@ -1,6 +1,6 @@
 // What differs in Node.
 
-/** The little of `node:worker_threads` that is needed. */
+/** The parts of `node:worker_threads` that numlane uses. */
 interface NodePort {
   postMessage(message: unknown): void;
   once(event: string, listener: (value: never) => void): void;

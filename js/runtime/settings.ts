@@ -1,10 +1,10 @@
 /** What `np.config` sets. */
 export interface Settings {
-  /** `"safe"` makes pairs of dtypes throw if combining them could lose precision. The default is `"all"`. */
+  /** `"safe"` throws where combining two dtypes could lose precision. The default is `"all"`. */
   promotion: "all" | "safe";
   /** Whether large elementwise results may be deferred and fused. Results are the same either way. */
   fusion: boolean;
-  /** The bytes of wasm memory that results may fill before the coldest are moved to the JavaScript heap. */
+  /** The bytes of wasm memory that results may fill before the least recently used move to the JavaScript heap. */
   memoryBudget: number;
 }
 

@@ -4,11 +4,11 @@ import { declaringMemory, decode } from "./binary.js";
 import { compile } from "./engine.js";
 import { heap, linked, memory, OutOfMemory, refreshViews } from "./wasm.js";
 
-/** `Functions` are the module's exports, which take addresses and lengths and answer as the core's do. */
+/** `Functions` are the module's exports. They take addresses and lengths, and report errors as the core's do. */
 export class SideModule<Functions> {
   private compiled: WebAssembly.Module | undefined = undefined;
   private shared = false;
-  /** By the core's instance, so that one that has been replaced is let go with its memory. */
+  /** Keyed weakly by the core's instance, so that a replaced core can be collected along with its memory. */
   private readonly instances = new WeakMap<object, Functions & { starved(): number }>();
 
   constructor(private readonly text: string) {}

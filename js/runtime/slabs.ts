@@ -1,15 +1,15 @@
-// Small arrays are born side by side in slabs of wasm memory, which are reused in turn.
+// Small arrays are allocated side by side in slabs of wasm memory, which are reused in turn.
 //
-// Before a slab is reused, its bytes are saved in a JavaScript list that only its arrays refer to. If they are all dead
-// the collector takes the list, and one that is used again is copied to the newest slab. In Chromium a plain list costs
-// a tenth of an ArrayBuffer, whose memory is always cold.
+// Before a slab is reused, its bytes are saved in a JavaScript list that only its arrays refer to. If they are all
+// dead, the collector takes the list. An array that is used again is copied to the newest slab. In Chromium, a plain
+// list costs a tenth as much as an ArrayBuffer, whose memory is never in the cache.
 
 import { currentCall } from "./message.js";
 import { allocate, floats, wasm, words } from "./wasm.js";
 
 export const SMALL_BYTES = 2048;
 
-/** A live array keeps its whole slab alive, so a slab holds only this many of its largest. */
+/** A live array keeps its whole slab alive, so slabs are small: room for this many of the pool's largest arrays. */
 const ARRAYS_IN_SLAB = 4;
 const SLABS_IN_BATCH = 32;
 
@@ -37,7 +37,7 @@ export interface Tenant {
   address: number;
 }
 
-/** Gives nothing if there is a NaN, whose bits a list would not keep. */
+/** Gives `undefined` if there is a NaN, because a list would not keep its exact bits. */
 function listFloats(first: number, count: number): number[] | undefined {
   const heap = floats;
   const list = new Array<number>(count);

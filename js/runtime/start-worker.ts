@@ -57,7 +57,7 @@ function inPage(create: () => Worker): Spawn {
   };
 }
 
-/** A worker's script must have the page's origin, which a blob has. It also stands in for a file that a bundler lost. */
+/** A worker's script must have the page's origin, and a blob does. It also works if a bundler left worker.js out. */
 async function joinFromBlob(invitation: Invitation): Promise<Started> {
   const { text } = await import("../generated/worker-text.js");
   const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));

@@ -1,4 +1,4 @@
-// Moves to an instance over shared memory, and starts workers on it. Any failure costs only speed.
+// Switches to a wasm instance with shared memory, and starts workers on it. If that fails, one thread still works.
 
 import { create, type Exports } from "../generated/core.js";
 import { declaringMemory, initialPages } from "./binary.js";
@@ -15,7 +15,7 @@ interface Pool {
   invitation: Invitation;
   exports: Exports;
   raw: WebAssembly.Exports;
-  /** Referred to so that no engine collects a worker that is in use. */
+  /** Held so that no engine garbage-collects a worker that is in use. */
   workers: Started[];
   /** Why a worker ended. Such a pool shares no more work, and the next request replaces it. */
   loss?: string;
@@ -79,7 +79,7 @@ async function addWorkers(target: Pool, count: number): Promise<void> {
 
 /**
  * In some WebKits, such as Bun 1.3.3's, a bulk copy traps in memory that another thread has added
- * (https://bugs.webkit.org/show_bug.cgi?id=303387). A new pool's workers have just added their stacks.
+ * (https://bugs.webkit.org/show_bug.cgi?id=303387). This tests the memory that the new workers added for their stacks.
  */
 function checkSeesGrowth({ exports, workers }: Pool): void {
   try {

@@ -21,7 +21,7 @@ export let memory: WebAssembly.Memory | undefined;
 export let linked: WebAssembly.Exports;
 export let relaxedSimd = false;
 
-/** Views that reach all that `allocate` has given, though not always the whole of a shared memory. */
+/** Views of wasm memory. They cover all that `allocate` has given, but not always the whole of a shared memory. */
 export let words: Int32Array = new Int32Array();
 export let floats: Float64Array = new Float64Array();
 export let data: DataView = new DataView(new ArrayBuffer(0));
@@ -46,7 +46,9 @@ export function refreshViews(): void {
   if (words.length === 0) makeViews();
 }
 
-/** Detaches every view that was handed out, which growing by nothing does. Views of shared memory stay as they are. */
+/**
+ * Detaches every view that was handed out, by growing the memory by 0 pages. Views of shared memory cannot be detached.
+ */
 export function revokeViews(): void {
   memory?.grow(0);
   refreshViews();
@@ -73,7 +75,7 @@ export function withStandIn(functions: object, body: () => void): void {
 
 const forgetters: (() => void)[] = [];
 
-/** Has `forget` called whenever the instance is replaced. */
+/** Calls `forget` whenever the instance is replaced. */
 export function whenReplaced(forget: () => void): void {
   forgetters.push(forget);
 }
@@ -82,7 +84,7 @@ export function whenReplaced(forget: () => void): void {
 export function adopt(exports: Exports, raw: WebAssembly.Exports): void {
   const [relaxed, stage] = [exports.start(), exports.allocate(STAGE_BYTES, 0)];
   if (stage === 0) throw new OutOfMemory();
-  // A plain copy, whose properties engines find much sooner.
+  // Engines look up the properties of a plain copy much faster.
   wasm = { ...exports };
   linked = raw;
   for (const forget of forgetters) forget();
@@ -100,7 +102,7 @@ export class OutOfMemory extends RangeError {
   }
 }
 
-/** Passes on a Rust function's answer, or throws its error. */
+/** Returns a Rust function's result, or throws its error if the result is negative. */
 export function check(answer: number): number {
   if (answer < 0) {
     const error: unknown = wasm.takeError();
