@@ -7,10 +7,10 @@ interface Indexable {
   set(index: number, value: never): unknown;
 }
 
-/** What a number, a list or an array turns into as a key, and what Python's slices start with. */
+/** Matches keys that were meant as an index: a number, list or array turned into a string, or a Python slice. */
 const MEANT_AS_INDEX = /^([-+\d:[]|\.\.\.|None\b|NaN$|Infinity$|undefined$|tensor\()/;
 
-/** Gives nothing for an ordinary property. A 0-d array or tensor arrives as its text, such as `"1.0"`. */
+/** The integer that a key stands for, or `undefined` for an ordinary property. A 0-d array arrives as text: `"1.0"`. */
 function positionIn(key: string | symbol): number | undefined {
   if (typeof key !== "string") return undefined;
   if (/^-?\d+(\.0)?$/.test(key)) return Number(key);
@@ -38,9 +38,9 @@ const brackets = new Proxy(
 );
 
 /**
- * A search of the prototype chain that gets as far as the proxy takes about 50 ns, which is most of a small call. So
- * `keys`, which are the fields that the constructor assigns and any that are often missing, are put on the prototype.
- * For the same reason, a quick path tests `instanceof` the class that it expects before any other.
+ * A property lookup that reaches the proxy takes about 50 ns, which is most of a small call. To stop lookups short of
+ * it, `keys` are defined on the prototype: the fields that the constructor assigns, and any that are often missing. For
+ * the same reason, a quick path should test `instanceof` for the class that it expects first.
  */
 export function addBrackets(prototype: Indexable, keys: readonly PropertyKey[]): void {
   for (const key of keys) Object.defineProperty(prototype, key, { writable: true });

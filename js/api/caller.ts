@@ -1,8 +1,8 @@
-// For a public function that runs the user's code between steps of its own.
+// Helps a public function that alternates between its own work and the user's code.
 
 import { defineVariadic } from "./define.js";
 
-/** Runs one step as a public call: its errors name the function, and its arrays are freed unless its result lists them. */
+/** Runs one step as a public call: errors name the function, and arrays that it does not return are freed. */
 export type Caller = <T>(step: () => T) => T;
 
 export function caller(name: string): Caller {

@@ -38,7 +38,10 @@ function attempt(body: AnyFunction, args: unknown[]): unknown {
   }
 }
 
-/** Deals with a call that has failed, or with `first` left out, one that has wrapped arrays among its arguments. */
+/**
+ * Handles a call that threw `first`: retries with more memory, tries dispatch, or rethrows with the function's name.
+ * Without `first`, it runs a call whose arguments include wrapped arrays.
+ */
 function recover(op: AnyFunction, body: AnyFunction, args: unknown[], traits: Traits, first?: unknown): unknown {
   let error = first;
   const retry = (newArgs: unknown[]): unknown => {
@@ -68,7 +71,7 @@ function recover(op: AnyFunction, body: AnyFunction, args: unknown[], traits: Tr
 
 let expectsWrappers = false;
 
-/** Has every call look for wrapped arrays, such as tensors, before it runs and not after it has failed on one. */
+/** Makes every call check for wrapped arrays, such as tensors, before it runs instead of after it fails on one. */
 export function expectWrappers(): void {
   expectsWrappers = true;
 }
@@ -79,21 +82,21 @@ function isOrListsWrapper(value: unknown): boolean {
 
 /** How a public function is called, beyond its parameters. */
 export interface Traits {
-  /** Whether the result may be smaller than `out`. */
+  /** Whether the result may be smaller than `out`, and is then broadcast into it. */
   broadcasts?: boolean;
-  /** Set to give calls on small arrays shortcuts, for a function whose work their layouts and dtypes decide. */
+  /** Turns on shortcuts for small arrays. Only for a function whose work depends on just layouts and dtypes. */
   numbers?: NumberRole;
   /** Set if its arguments from this position on are promoted to one dtype. */
   promotesFrom?: number;
-  /** Whether it deals with wrapped arrays by itself. */
+  /** Whether it handles wrapped arrays, such as tensors, itself. */
   takesWrappers?: boolean;
-  /** Whether a required parameter may be a plain object, which is then not taken for named parameters. */
+  /** Whether a required parameter may be a plain object, which must not be mistaken for named parameters. */
   takesObject?: boolean;
-  /** Puts an error's message into the words of another library, or names the fix for a common slip. */
+  /** Rewrites an error message, to use another library's terms or to name the fix for a common mistake. */
   reword?: (message: string, args: readonly unknown[]) => string;
 }
 
-/** For a caller that can look for a shortcut before it makes a list of arguments. */
+/** Lets a caller try a function's shortcut without first building a list of arguments. */
 export const shortcutsOf = new WeakMap<AnyFunction, Shortcuts>();
 
 /** Makes a public function of `body`, which takes the list of arguments. */
@@ -109,7 +112,7 @@ function publish(name: string, body: AnyFunction, traits: Traits = {}): AnyFunct
       result = body(args);
     } catch (error) {
       leaveCall(mark, undefined);
-      // A function used by another fails as part of that one.
+      // Only the outermost call recovers, so that the error names the function that the user called.
       if (callDepth > 0 || error === undefined) throw error;
       return recover(op, body, args, traits, error);
     }
@@ -132,7 +135,7 @@ function withShortcuts(call: AnyFunction, shortcuts: Shortcuts): AnyFunction {
   };
 }
 
-/** A function that takes its arguments as they come. */
+/** Defines a function with any number of arguments, and no named parameters. */
 export function defineVariadic<Args extends unknown[], Result>(
   name: string,
   implementation: (args: Args) => Result,
@@ -140,7 +143,7 @@ export function defineVariadic<Args extends unknown[], Result>(
   return publish(name, implementation as (args: unknown[]) => unknown) as (...args: Args) => Result;
 }
 
-/** The arguments of a variadic function, and the options that follow them, which may have only these `keys`. */
+/** Splits a variadic function's arguments from its trailing options, which may have only these `keys`. */
 export function takeOptions(args: readonly unknown[], keys: readonly string[]): [unknown[], Record<string, unknown>] {
   const last = args[args.length - 1];
   if (!isPlainObject(last)) return [args as unknown[], {}];
@@ -170,8 +173,8 @@ export function storeOut(out: unknown, value: unknown, broadcasts: boolean, cast
 export const parametersOf = new WeakMap<AnyFunction, readonly string[]>();
 
 /**
- * A function whose parameters are `names`, written as for `Fn`, in the implementation's order. Any of them can be
- * given by name. The result is written to `"*out"` here, so the implementation need not declare that.
+ * Defines a public function whose parameters are `names`, in the implementation's order and spelled as for `Fn`. Each
+ * can also be given by name. The wrapper writes the result to `"*out"`, so the implementation can ignore it.
  */
 export function define<const Names extends readonly string[], Types extends unknown[], Result>(
   name: string,
@@ -179,7 +182,7 @@ export function define<const Names extends readonly string[], Types extends unkn
   implementation: (...args: Types) => Result,
   traits?: Traits,
 ): Fn<Names, Types, Result> {
-  // Hundreds of these run on import, so they do as little as they can.
+  // Hundreds of functions are defined on import, so put off any work that can wait.
   let [required, positional] = [0, 0];
   for (; positional < names.length && names[positional][0] !== "*"; positional++)
     if (!names[positional].endsWith("?")) required++;
@@ -197,7 +200,7 @@ export function define<const Names extends readonly string[], Types extends unkn
   const checkNotTooMany = (count: number): void => {
     if (count > positional) throw new TypeError(`too many arguments; the parameters are ${keysOf().join(", ")}`);
   };
-  /** An object in a required parameter's place that names no parameter is a wrong argument, and is reported as one. */
+  /** An object in a required parameter's place counts as named parameters only if it names at least one. */
   const namesRequired = (options: object): boolean => !traits?.takesObject && keysOf().some((key) => key in options);
   const placeNamed = (values: unknown[], options: Record<string, unknown>): void => {
     const [keys, first] = [keysOf(), Math.min(values.length, required)];

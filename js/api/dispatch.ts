@@ -1,4 +1,4 @@
-// Lets other types answer numlane's functions. Nothing here runs until a call has failed.
+// Lets users' own types handle numlane's functions. Nothing here runs until a call has failed.
 
 import { NdArray } from "../core/ndarray.js";
 import { keepingDType } from "../core/numbers.js";
@@ -42,7 +42,7 @@ export function tryHandlers(op: AnyFunction, args: unknown[]): unknown {
   return NOT_SUPPORTED;
 }
 
-/** Calls `run` with each argument that has a `toNdArray` method converted, or gives `NOT_SUPPORTED` if none has. */
+/** Converts each argument that has a `toNdArray` method, and calls `run`. Gives `NOT_SUPPORTED` if there are none. */
 export function withConverted(args: unknown[], run: (args: unknown[]) => unknown): unknown {
   let wrapper: Wrapper | undefined;
   const convert = (item: unknown): unknown => {
@@ -58,7 +58,10 @@ export function withConverted(args: unknown[], run: (args: unknown[]) => unknown
     : result;
 }
 
-/** Has `handler(...args)` tried when `op` cannot convert an argument, or throws a `TypeError` or `RangeError`. */
+/**
+ * Registers `handler(...args)`, to be tried when `op` cannot convert an argument or throws a `TypeError` or
+ * `RangeError`.
+ */
 export function register(op: AnyFunction, handler: AnyFunction): Undo {
   expect(handlers.has(op), "dispatch.register: op", "a numlane function or one from dispatch.extensible", op);
   expect(typeof handler === "function", "dispatch.register: handler", "a function", handler);
@@ -67,13 +70,13 @@ export function register(op: AnyFunction, handler: AnyFunction): Undo {
   return enlist(list, (_, args) => handler(...args));
 }
 
-/** Has `handler(op, args)` tried for every function, after that function's own handlers. */
+/** Registers `handler(op, args)` for every function. It is tried after that function's own handlers. */
 export function registerGlobal(handler: GlobalHandler): Undo {
   expect(typeof handler === "function", "dispatch.registerGlobal: handler", "a function", handler);
   return enlist(globalHandlers, handler);
 }
 
-/** Has `fn` answer `op` when an argument, an option or an element of a list is an instance of one of `classes`. */
+/** Lets `fn` handle `op` when an argument, an option or an element of a list is an instance of one of `classes`. */
 export function forTypes(
   op: AnyFunction,
   classes: readonly (abstract new (...args: never) => unknown)[],

@@ -1,4 +1,4 @@
-// Lends wasm memory to the user's function, and refuses the ways of keeping it that can be seen.
+// Lends wasm memory to the user's function, and throws where it can tell that the function tries to keep it.
 
 import { findWithin } from "../core/trees.js";
 import { heap, revokeViews } from "../runtime/wasm.js";
@@ -15,8 +15,9 @@ function refuse(problem: string): never {
 }
 
 /**
- * Returned in place of the lent view. `(data) => data.fill(0)` returns the view without meaning to keep it, so the
- * error waits until it is used. Promises and scopes look at any value's `then` and symbols.
+ * Returned in place of the lent view, and throws when it is used. Throwing at once would break `(data) =>
+ * data.fill(0)`, which returns the view by accident. `then` and symbols are allowed, because promises and scopes read
+ * those on any value.
  */
 const EXPIRED = new Proxy(class ExpiredData {}.prototype, {
   get: (_, key) => (key === "then" || typeof key === "symbol" ? undefined : refuse("its result cannot be used")),
@@ -36,7 +37,7 @@ export function lend<Data extends ArrayBufferView, Result>(data: Data, fn: (data
   } finally {
     lending = false;
   }
-  // The commonest case is spared the lookup of `buffer`, which is slow.
+  // Test the commonest case first, because reading `buffer` is slow.
   if (result === (data as unknown)) return EXPIRED as Result;
   return typeof result === "object" && result !== null ? checked(result, data.buffer) : result;
 }
@@ -46,7 +47,7 @@ function checked<Result extends object>(result: Result, lent: ArrayBufferLike): 
   if (isLent(result)) return EXPIRED as Result;
   if (result instanceof Promise) {
     if (lent === heap()) revokeViews();
-    // Its work will fail on the revoked view, and the caller never gets it to handle that.
+    // The promise will reject on the revoked view, and the caller never gets it, so nobody else can handle that.
     result.catch(() => {});
     refuse("fn cannot return a promise");
   }

@@ -10,9 +10,9 @@ function typeOfArray(value: unknown): Type[] {
   return type === undefined ? [] : [type];
 }
 
-/** A literal may be rounded to its partner's width, but a weak array holds data, which would lose precision. */
+/** Throws if a weak array would be narrowed. A literal may be, but an array holds data that would lose precision. */
 export function checkWeakArrays(args: readonly unknown[]): void {
-  // A longer list is refused if it holds arrays, and may be mostly holes.
+  // Skip very long lists: they are refused later if they hold arrays, and they may be mostly holes.
   const values = asUser(() => args.filter((arg) => !Array.isArray(arg) || arg.length <= MOST_PIECES).flat());
   const weak = values.find((value) => value instanceof NdArray && value.weak) as NdArray | undefined;
   const floats = values.flatMap(typeOfArray).filter((type) => isInexact(type) && !(type & WEAK));

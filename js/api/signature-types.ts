@@ -8,8 +8,8 @@ import type { Complex } from "../core/values.js";
 export type Numeric = number | bigint | NdArray | Convertible;
 
 /**
- * All that a parameter declared as `T` accepts. Implementations check their parameters with `integer`, `integers`,
- * `real` and `parseDType`, which take more than the plain types that they give.
+ * The types that a caller may pass for a parameter declared as `T`. They are wider than `T` because implementations
+ * convert their parameters with `integer`, `integers`, `real` and `parseDType`.
  */
 export type Accepted<T> = Complex extends T
   ? T
@@ -33,7 +33,9 @@ type Named<Names, Types extends unknown[], Before extends unknown[]> = Names ext
   ? Field<Name, Types[Before["length"]]> & Named<Rest, Types, [...Before, unknown]>
   : unknown;
 
-/** Nobody names a first array, and leaving that call out keeps `Parameters<typeof np.sum>[0]` an array. */
+/**
+ * A first array parameter is never passed by name. Leaving that form out keeps `Parameters<typeof np.sum>[0]` an array.
+ */
 type IsLeadingArray<Types extends unknown[], Given> = Given extends []
   ? Complex extends Types[0]
     ? true
@@ -59,7 +61,7 @@ export type Fn<Names extends readonly string[], Types extends unknown[], Result 
   ...args: Calls<Names, Types>
 ) => Result;
 
-/** The arguments of a method that passes its own `Self`, and then these, to the function `F`. */
+/** A method's parameters: those of the function `F`, without the first, which is `Self`. */
 export type MethodArguments<F, Self> = F extends (...args: infer All) => unknown
   ? All extends [infer First, ...infer Rest]
     ? Self extends First

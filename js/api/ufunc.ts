@@ -20,9 +20,9 @@ export interface ElementwiseOptions {
   dtype?: DTypeLike;
   /** An array to write the result to, which is then returned. */
   out?: NdArray;
-  /** Where to compute. Elsewhere `out` keeps its values, and a new result is 0. */
+  /** A mask of the elements to compute. Elsewhere, `out` keeps its values, or the result is 0 if there is no `out`. */
   where?: ArrayLike;
-  /** The rule for converting the operands to `dtype`, and the result to the dtype of `out`. */
+  /** Which conversions are allowed, from the operands to `dtype` and from the result to the dtype of `out`. */
   casting?: Casting;
 }
 
@@ -60,7 +60,7 @@ function promoted(body: Body, values: unknown[], casting: unknown): NdArray {
   return body(...operands);
 }
 
-/** An element that is left out must not fail a check on integers, or send a NaN back to the gradient. */
+/** Puts 1 where `mask` is false, so that a skipped element cannot fail an integer check or make a gradient NaN. */
 function withHarmlessOthers(value: unknown, mask: NdArray): unknown {
   const matters = value instanceof NdArray && (isTracked(value) || isInteger(value.type));
   return matters ? takenFrom(value, asType(apply(WHERE, mask, value, 1), value.type)) : value;
@@ -86,7 +86,9 @@ export function withOptions(
 }
 
 const OF_ROW: Traits = { broadcasts: true, promotesFrom: 0, numbers: "operand" };
-/** A composition may go another way for some numbers, as `power` does. */
+/**
+ * A composed function may take another path for some numbers, as `power` does, so its shortcuts depend on the value.
+ */
 const OF_COMPOSITION: Traits = { ...OF_ROW, numbers: "parameter" };
 const traitsOf = (body: unknown): Traits => (typeof body === "string" ? OF_ROW : OF_COMPOSITION);
 
@@ -96,7 +98,7 @@ const [UNARY, BINARY] = [
   ["x1", "x2", ...OPTIONS],
 ];
 
-/** `body` is the name of a row, or a composition of rows. */
+/** `body` is the name of a row of the elementwise table, or a function built from such rows. */
 export function unary(name: string, body: string | ((x: Operand) => NdArray) = name): Unary {
   const op = new Op(body as string);
   const run = typeof body === "string" ? (x: Operand) => apply(op, x) : body;
