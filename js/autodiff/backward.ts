@@ -28,12 +28,12 @@ function allRules(): Map<string, Rule> {
 
 const RULES = allRules();
 
-/** A handle on the elements of `array` that `recording` tracks. An outer recording of it carries on through. */
+/** A handle on the elements of `array`, tracked by `recording`. If an outer recording tracks it, that continues too. */
 export function tracked(array: NdArray, recording: Recording, detail?: unknown): NdArray {
   if (!isInexact(array.type)) {
     throw new TypeError(`there is no gradient with respect to ${array.dtype}; convert it to a float with astype`);
   }
-  // Each element needs a place of its own for its gradient.
+  // Copy a view whose elements overlap, since each element needs its own gradient.
   const result = overlaps(array.layout) ? copy(array) : view(array);
   const outer = nodeOf(result);
   result.node = new TapeNode(result, outer?.recording ?? recording, "identity", outer ? [outer] : [], detail);
@@ -50,22 +50,22 @@ export function restore(saved: Saved | number): Operand {
 }
 
 /**
- * The rule of a node that gives all its inputs' gradients at once. Each of its results has a node of its own, whose rule
- * is `RESULT`, whose one input is the joint node, and whose detail is its position.
+ * The rule of a node that computes all its inputs' gradients at once. Each of its results gets its own node, with the
+ * rule `RESULT`, the joint node as its only input, and its position as its detail.
  */
 export const JOINT = "joint";
 export const RESULT = "result";
-/** The detail of a joint node. `undefined` stands for no gradient, on either side. */
+/** The detail of a joint node. `undefined` means no gradient, both in `gradients` and in the result. */
 export type JointRule = (
   gradients: readonly (NdArray | undefined)[],
   values: readonly Operand[],
   areWanted: readonly boolean[],
 ) => readonly (NdArray | undefined)[];
 
-/** The detail of an identity node over a view, which later views count from, so that its gradient can be asked for. */
+/** The detail of an identity node over a view. Later views start from that node, so its gradient can be asked for. */
 export const NAMED_VIEW = "named view";
 
-/** A patch goes past the named views that are not wanted, and straight to their base. */
+/** The inputs that `node` passes gradients to. A patch skips unwanted named views, and goes straight to their base. */
 function inputsOf(node: TapeNode, { wanted }: Pass): readonly (TapeNode | undefined)[] {
   let input = node.inputs[0];
   if (input?.detail !== NAMED_VIEW || !PATCH_RULES[node.rule]) return node.inputs;
@@ -77,7 +77,7 @@ function inputsOf(node: TapeNode, { wanted }: Pass): readonly (TapeNode | undefi
 
 type Sums = Map<TapeNode | undefined, GradientSum>;
 
-/** An empty sum for each node between `ends` and those that are wanted, oldest first. */
+/** An empty sum for each node on a path from `ends` to a wanted node, oldest first. */
 export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Map<TapeNode, GradientSum> {
   const reached = new Set(ends);
   for (const node of reached)
@@ -90,7 +90,7 @@ export function pathsFrom(ends: readonly TapeNode[], pass: Pass): Map<TapeNode, 
   return sums;
 }
 
-/** One patch for all the samples of a gather, whose indices gain an axis for them. */
+/** Merges the patches of all the samples of a gather into one, whose indices gain an axis for the samples. */
 function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
   const ndim = values.ndim - place.rest.shape.length;
   const padded = (index: NdArray): NdArray => withLeadingAxes(index, ndim);
@@ -101,7 +101,7 @@ function patchOfAll({ values, place, indices }: Patch, level: Level): Patch {
   };
 }
 
-/** Adds the gradients of a node's results to the sums of its inputs, and gives the handles that those now hold. */
+/** Applies a node's rule, and adds the results to its inputs' sums. Gives the new handles that those sums hold. */
 function passOn(node: TapeNode, totals: readonly NdArray[], sums: Sums, pass: Pass): NdArray[] {
   const inputs = inputsOf(node, pass);
   if (pass.wanted(node) && !inputs.some((input) => sums.has(input))) return [];
@@ -142,7 +142,7 @@ export interface Pass {
   earliest: number;
   /** Whether a node's saved values will not be needed again. */
   isDone?: (node: TapeNode) => boolean;
-  /** Saved values that outlive their nodes' own. */
+  /** Copies of nodes' saved values, for use after the nodes have released their own. */
   kept?: ReadonlyMap<TapeNode, readonly Operand[]>;
 }
 
@@ -156,20 +156,23 @@ export function passTo(nodes: readonly TapeNode[], isDone?: Pass["isDone"], kept
 /** A node that a pass starts from, and its gradient. */
 export type Seed = readonly [end: TapeNode, gradient: NdArray];
 
-/** The gradient of each wanted node that a gradient reaches from `seeds`. Must run within a call. */
+/**
+ * Runs the backward pass from `seeds`, and gives the gradient of each wanted node that it reaches. Must run within a
+ * call.
+ */
 export function backpropagate(seeds: readonly Seed[], pass: Pass): Map<TapeNode, NdArray> {
   const ends = seeds.map(([end]) => end);
   const sums = pathsFrom(ends, pass);
   for (const [end, gradient] of seeds) sums.get(end)?.add(gradient);
   const gradients = new Map<TapeNode, NdArray>();
-  /** For each joint node, the gradients that its results have had so far. */
+  /** For each joint node, the gradients that its results have received so far. */
   const waiting = new Map<TapeNode | undefined, NdArray[]>();
   for (const [node, sum] of [...sums].reverse()) {
-    // A call of its own frees each rule's temporaries as soon as it is done.
+    // Treat each rule as a separate call, so that its temporaries are freed as soon as it ends.
     const mark = enterCall();
     let held: NdArray[] = [];
     try {
-      // A rule of the user's own may have given no gradient.
+      // A custom rule may have given no gradient.
       const total: NdArray | undefined = sum.finish();
       if (total && node.rule === RESULT) {
         const totals = waiting.get(node.inputs[0]) ?? [];

@@ -22,13 +22,15 @@ import type { Directions } from "./tree-types.js";
 /** One call of such a function. */
 export interface Custom {
   readonly within: Caller;
-  /** Is given arguments that are not tracked. */
+  /** Receives arguments that are not tracked. */
   forward(args: unknown[]): unknown;
-  /** What `backward` needs. `trackedFor` gives the argument or result that an array inside `forward` stands for. */
+  /**
+   * The values to save for `backward`. `trackedFor` maps an array inside `forward` to its tracked argument or result.
+   */
   toSave(result: unknown, trackedFor: (array: NdArray) => NdArray): unknown[];
   /** Gives a gradient for each argument. */
   backward(cotangent: unknown, saved: unknown[]): unknown;
-  /** Brings a gradient to the shape of its argument, if others are allowed. */
+  /** Converts a gradient to the shape of its argument. Without it, the shapes must match. */
   fit?(gradient: NdArray, input: NdArray): NdArray;
 }
 
@@ -37,7 +39,7 @@ const isFloats = (value: unknown): value is NdArray => isArray(value) && isInexa
 const isFollowed = (value: unknown): value is NdArray => isArray(value) && isTracked(value);
 const valuesOf = ({ leaves }: Tree): unknown[] => leaves.map(({ value }) => value);
 
-/** The gradients that `backward` gave, one for each leaf of `inputs`. Those of untracked leaves are not looked at. */
+/** Checks the gradients that `backward` gave, and lists one for each leaf of `inputs`. Untracked leaves are ignored. */
 function checked(
   given: unknown,
   inputs: Tree,
@@ -53,7 +55,7 @@ function checked(
     const [gradient, input] = [asArray(value), inputs.leaves[i].value as NdArray];
     if (levelsOf([gradient]).some((level) => !level.isOpen))
       throw new TypeError("it uses an array of a vmap that has ended; pass that to the function as an argument");
-    // The rule may write to the array again the next time that it runs.
+    // Copied, because the rule may overwrite the array the next time that it runs.
     return copy(directionFor(input, fit?.(gradient, input) ?? gradient));
   });
 }
@@ -64,14 +66,14 @@ export function callCustom(custom: Custom, args: unknown[]): unknown {
   const given = valuesOf(inputs);
   if (!given.some(isFollowed)) return asUser(() => custom.forward(args));
 
-  // A write would change an argument behind the tape's back.
+  // Read-only, because the tape would not know about a write.
   const plain = custom.within(() =>
     given.map((value) => (isFollowed(value) ? Object.assign(detached(live(value)), { readOnly: true }) : value)),
   );
   const result = asUser(() => custom.forward(unflatten(inputs, plain)));
   const results = flatten([result], () => "result");
   const raw = valuesOf(results);
-  // Every result varies with every `vmap` that anything does, so that the rule sees one sample's cotangents.
+  // Make every result vary with every `vmap` involved, so that the rule sees the cotangents of a single sample.
   const levels = levelsOf([...given, ...raw].filter(isArray));
   const outputs = custom.within(() =>
     raw.map((value) => {
@@ -89,7 +91,7 @@ export function callCustom(custom: Custom, args: unknown[]): unknown {
         "a function with a custom rule closes over a tracked array; pass it as an argument, or use stopGradient on it",
       );
     }
-    // The handles are made as the user's own, so the rule may keep them or write to them.
+    // These are fresh handles that belong to the user, so the rule may keep them or write to them.
     const backward = (): unknown => {
       const cotangents = outputs.map((output, i) => {
         if (!isArray(output)) return null;
@@ -101,8 +103,8 @@ export function callCustom(custom: Custom, args: unknown[]): unknown {
     };
     return reopened(levels, () => checked(asUser(backward), inputs, areWanted, custom));
   };
-  // A result that is tracked already came from an array that `forward` closes over. As an input, it lets the rule see
-  // whether a gradient would be lost.
+  // If a result is already tracked, `forward` closed over a tracked array. Listing the result as an input lets the rule
+  // detect that a gradient would be lost.
   const nodes = [...given, ...raw].map((value) => (isArray(value) ? nodeOf(value) : undefined));
   const joint = link(model, JOINT, nodes, rule);
   for (const [i, output] of outputs.entries()) if (isFloats(output)) link(output, RESULT, [joint], i);
@@ -119,8 +121,8 @@ export function callCustom(custom: Custom, args: unknown[]): unknown {
 const within = caller("customVjp");
 
 /**
- * `fn` with a gradient of your own. `rule(cotangent, output, ...inputs)` gives a list with a gradient for each argument,
- * or `null` for none. Every derivative uses it, the forward ones too.
+ * Gives `fn` a gradient of your own. `rule(cotangent, output, ...inputs)` returns a list with a gradient for each
+ * argument, or `null` for none. Every kind of derivative uses the rule, including `jvp` and `jacfwd`.
  */
 export const customVjp = define("customVjp", ["fn", "rule"], (fn: UserFunction, rule: UserFunction) => {
   expect(typeof fn === "function", "fn", "a function", fn);

@@ -55,7 +55,7 @@ const oneLessSquare = (x: NdArray): NdArray => multiply(subtract(1, x), add(1, x
 /** The slope of `sigmoid`, without the cancellation of `y * (1 - y)`. */
 const logistic = (x: NdArray): NdArray => multiply(sigmoid(x), sigmoid(negative(x)));
 
-/** The slope of `sinc`. Each series here has the terms that `float64` needs within its radius. */
+/** The slope of `sinc`. Each series here has enough terms for `float64` within its radius. */
 function sincSlope(x: NdArray): NdArray {
   const coefficient = (k: number): number => ((-PI * PI) ** (k + 1) * (2 * k + 2)) / factorial(2 * k + 3);
   return piecewise(
@@ -66,7 +66,10 @@ function sincSlope(x: NdArray): NdArray {
   );
 }
 
-/** The slope of a function of one argument `x`, whose value is `y`. If only `x` is complex, its direction of ascent. */
+/**
+ * The slope of each function of one argument `x`, whose value is `y`. For a complex `x` and a real `y`, it is the
+ * direction of steepest ascent.
+ */
 const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   absolute: (x) => sign(x),
   fabs: (x) => sign(x),
@@ -136,11 +139,11 @@ type Derivative = (g: NdArray, ...values: Operand[]) => NdArray;
 const same: Derivative = (g) => g;
 const whereFinite: Derivative = (g, x) => where(isfinite(x), g, 0);
 const zero: Derivative = (g) => filledBeside(g, g.layout.contiguous, 0, g.type);
-/** An operand that is the result gets its gradient, and half of it in a tie. */
+/** The operand that equals the result gets the gradient. In a tie, each gets half. */
 const share = (g: NdArray, own: Operand, other: Operand, y: Operand): NdArray =>
   where(logicalOr(equal(own, y), isnan(own)), where(equal(own, other), multiply(g, 0.5), g), 0);
 const extreme: Derivative[] = [(g, a, b, y) => share(g, a, b, y), (g, a, b, y) => share(g, b, a, y)];
-/** As `extreme`, where NaN loses. */
+/** As `extreme`, but a NaN operand gets no gradient. */
 const numberFirst: Derivative[] = [
   (g, a, b, y) => where(isnan(a), 0, share(g, a, b, y)),
   (g, a, b, y) => where(isnan(b), 0, share(g, b, a, y)),
@@ -149,14 +152,14 @@ const numberFirst: Derivative[] = [
 const turning = (part: Operand, a: Operand, b: Operand): NdArray =>
   divideNoNan(direction(part, hypot(a, b)), hypot(a, b));
 
-/** `b * a ** (b - 1)`. As in PyTorch, a zero exponent is flat. */
+/** `b * a ** (b - 1)`. As in PyTorch, the slope is 0 where the exponent is 0. */
 function baseSlope(a: Operand, b: Operand): NdArray {
   const lower = power(a, typeof b === "number" ? b - 1 : subtract(b, 1));
   const slope = multiplyNoNan(lower, b);
   return Number.isFinite(b) ? slope : unless(logicalAnd(isinf(b), equal(lower, 0)), 0, slope);
 }
 
-/** `y * log(a)`. As in PyTorch, a zero base is flat unless the exponent is negative. */
+/** `y * log(a)`. As in PyTorch, the slope is 0 where the base is 0, unless the exponent is negative. */
 function exponentSlope(a: Operand, b: Operand, y: Operand): NdArray {
   const base = where(logicalAnd(equal(a, 0), greaterEqual(b, 0)), 1, a);
   const { type } = y as NdArray;
@@ -164,7 +167,7 @@ function exponentSlope(a: Operand, b: Operand, y: Operand): NdArray {
   return multiplyNoNan(log(isComplex(type) ? convert(base, type) : base), y);
 }
 
-/** The shares of `a` and of `b` in the sum of their exponentials, to a base whose logarithm is `rate`. */
+/** The derivatives of `logaddexp`: each operand's share of the sum. `rate` is the logarithm of the base. */
 function exponentialShares(rate: number): Derivative[] {
   const of = (own: Operand, other: Operand): NdArray => sigmoid(multiply(gap(own, other), rate));
   return [(g, a, b) => multiply(g, of(a, b)), (g, a, b) => multiply(g, of(b, a))];
@@ -232,7 +235,7 @@ function ruleOf(name: string, derivatives: Derivative[]): Rule {
   return (g, context) => {
     const { values, input } = context;
     if (own && isComplex(input.type)) return own(g, values[0] as NdArray, values[1] as NdArray);
-    // A rule that saved no values has nothing to conjugate.
+    // A rule that saved no values is linear with real coefficients, so it needs no conjugating.
     return (values.length > 0 ? general : real)(g, context);
   };
 }

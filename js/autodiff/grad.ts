@@ -17,7 +17,7 @@ import type { Argnums, Given, GradientBy } from "./tree-types.js";
 export interface GradOptions {
   /** The position of the argument to differentiate by, or a list of them, which gives a list of gradients. */
   argnums?: number | readonly number[];
-  /** Whether the function returns `[value, aux]`, of which `aux` is passed on and not differentiated. */
+  /** Whether the function returns `[value, aux]`. `aux` is passed through, and is not differentiated. */
   hasAux?: boolean;
 }
 
@@ -68,8 +68,9 @@ function differentiator(name: string, withValue: boolean): unknown {
 }
 
 /**
- * The function that gives the gradient of `fn`, which returns one real number, by its first argument or by `argnums`.
- * That argument may be an array, or lists and plain objects of arrays. With `hasAux` it gives `[gradient, aux]`.
+ * Makes a function that gives the gradient of `fn` with respect to its first argument, or to `argnums`. `fn` must
+ * return one real number. The argument may be an array, or lists and plain objects of arrays. With `hasAux`, the new
+ * function gives `[gradient, aux]`.
  */
 export const grad = differentiator("grad", false) as Differentiate<false>;
 

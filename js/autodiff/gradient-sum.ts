@@ -10,10 +10,11 @@ import { type Patch, sumOfPatches } from "./patches.js";
 import { Frame, type Place, placeOfView } from "./places.js";
 
 /**
- * Small patches wait, and are added into one image together. They wait only until they hold as many elements as the
- * array, so the work is in proportion to the patches and the memory to the array. Terms are added in the order given.
+ * Small patches are queued, and later added into one image together (see places.ts). The queue is flushed once it holds
+ * as many elements as the array. So time is proportional to the patches, and memory to the array. Terms are added in
+ * the order given.
  *
- * The sum owns its handles. Each method gives those that it made, which the call that it runs in must spare.
+ * The sum owns its handles. Each method returns those that it made, so that the enclosing call does not free them.
  */
 export class GradientSum {
   private total: NdArray | undefined = undefined;
@@ -44,7 +45,7 @@ export class GradientSum {
       const withGaps = new Frame(node, true);
       return this.add(sumOfPatches(withGaps, [{ ...patch, place: withGaps.locate(patch.place) as Place }]));
     }
-    // A large patch costs about as much as an image of its own, whose addition can be fused.
+    // A large patch costs about as much as a whole image, and adding an image can be fused.
     if (2 * values.size >= this.frame.count) return this.add(sumOfPatches(this.frame, [{ values, place, indices }]));
     const own = { values: view(values), place, indices: indices.map((each) => view(each)) };
     this.waiting.push(own);
@@ -52,7 +53,7 @@ export class GradientSum {
     return this.waitingSize < this.frame.count ? [own.values, ...own.indices] : this.addWaiting();
   }
 
-  /** The whole sum, of one term at least. The handle becomes the caller's. */
+  /** Gives the total, which the caller then owns. At least one term must have been added. */
   finish(): NdArray {
     this.addWaiting();
     return this.total as NdArray;

@@ -1,4 +1,5 @@
-// `np.jacrev`, `np.jacfwd` and `np.hessian`: one call of the function, and one pass with every unit vector as a sample.
+// `np.jacrev`, `np.jacfwd` and `np.hessian`. Each calls the function once, then runs one pass batched over all unit
+// vectors.
 
 import { caller } from "../api/caller.js";
 import { define } from "../api/define.js";
@@ -17,8 +18,9 @@ import { dense, pullBack, type Recorded, type Request, record, requestOf, type U
 import type { Argnums, Given, GradientBy, Nest } from "./tree-types.js";
 
 /**
- * Applies a linear `map` to each unit vector over the elements of `from`, which are the leaves of `tree`. Gives a block
- * for each of `from` and each of the map's results. The axes of the former come first, unless `areLast`.
+ * Builds the matrix of a linear `map`, by applying it to each unit vector over the elements of `from`, the leaves of
+ * `tree`. Gives a block for each pair of an array of `from` and a result of the map. In a block, the axes of the `from`
+ * array come first, unless `areLast`.
  */
 function blocksOf(
   map: (vectors: NdArray[]) => NdArray[],
@@ -78,7 +80,7 @@ function jacobianOf(request: Request, blocks: Blocks): UserFunction {
     });
 }
 
-/** The structure of `Result`, with that of the arguments at each of its arrays, once for each derivative. */
+/** The structure of `Result`, with each array replaced by the structure of the arguments, nested `Order` times. */
 type Derivative<Result, By, Order> = Nest<Result, Order extends 2 ? Nest<By, By> : By>;
 
 export interface TakeJacobian<Order extends 1 | 2> {
@@ -101,13 +103,13 @@ function differentiator(name: string, ...steps: Blocks[]): unknown {
 }
 
 /**
- * The function that gives the Jacobian of `fn` by its first argument or by `argnums`, with the result's axes first. It
- * works out all the rows in one batch, which suits a function with fewer results than arguments.
+ * Makes a function that gives the Jacobian of `fn` with respect to its first argument, or to `argnums`. The result's
+ * axes come first. It computes all the rows in one batch, so it suits a function with fewer outputs than inputs.
  */
 export const jacrev = differentiator("jacrev", byRows) as TakeJacobian<1>;
 
-/** As `jacrev`, but by columns, which suits a function with more results than arguments. */
+/** As `jacrev`, but computes by columns, so it suits a function with more outputs than inputs. */
 export const jacfwd = differentiator("jacfwd", byColumns) as TakeJacobian<1>;
 
-/** The function that gives the second derivatives of `fn`, as `jacfwd(jacrev(fn))` does. */
+/** Makes a function that gives the second derivatives of `fn`, as `jacfwd(jacrev(fn))` does. */
 export const hessian = differentiator("hessian", byRows, byColumns) as TakeJacobian<2>;

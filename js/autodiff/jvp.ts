@@ -1,5 +1,5 @@
-// `np.jvp`. There are no forward rules: the backward pass is linear in its cotangents, so it is recorded for dummy ones,
-// and a second backward pass, over that record, applies its transpose.
+// `np.jvp`, with no forward rules. The backward pass is linear in its cotangents. So it is recorded with dummy
+// cotangents, and a second backward pass over that recording applies its transpose, which is the forward derivative.
 
 import { caller } from "../api/caller.js";
 import { takeOptions } from "../api/define.js";
@@ -50,8 +50,9 @@ function transposed(
 /**
  * The tangent of each output that `tangents` reach. Must run within a call.
  *
- * The dummies are the samples of a `vmap` of length 0. So nothing that depends on them is computed, and the first pass
- * works out only the slopes. A rule that needs their values gets zeros, which is where it is then linearized.
+ * The dummy cotangents are the samples of a `vmap` of length 0. So nothing that depends on them is computed, and the
+ * first pass computes only the slopes. If a rule needs their values, this falls back to zeros, and so linearizes that
+ * rule at zero.
  */
 export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
   const level = new Level(0, BATCHING);
@@ -60,11 +61,11 @@ export function pushForward(recorded: Recorded, tangents: Sparse): Sparse {
       ? zerosLike(output)
       : enter(filled(Layout.of([0, ...output.shape]), 0, output.type), 0, level);
   try {
-    // An outer recording may own the steps on the dummies, but never goes through them.
+    // The steps on the dummies can be released: an outer recording may own them, but never passes through them.
     const found = transposed(recorded, tangents, empty, (node) => levelsAt(node).includes(level));
     if (!found.some((tangent) => tangent && levelsOf([tangent]).includes(level))) return found;
   } catch (error) {
-    // A rule may do what `vmap` refuses. Any other refusal comes again below.
+    // A rule may do something that `vmap` refuses. Any other `TypeError` will be thrown again below.
     if (!(error instanceof TypeError)) throw error;
   }
   return transposed(recorded, tangents, zerosLike);

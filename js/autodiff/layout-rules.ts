@@ -16,10 +16,10 @@ import { where } from "../ops/indexing/selection.js";
 import { scatterRule } from "./patches.js";
 import type { Rule } from "./rule.js";
 
-/** The rules that give each operand a part of the gradient. It is made contiguous for them once, and not for each. */
+/** The rules that give each operand a slice of the gradient. It is made contiguous once, for all the operands. */
 export const NEED_CONTIGUOUS = new Set(["assemble", "scatter"]);
 
-/** No piece that is tracked is written over by a later one. */
+/** Assumes that no tracked piece is overwritten by a later one. */
 const assembleRule: Rule = (g, { node, position }) => {
   const [part, offset] = (node.detail as [Layout, number][])[position];
   return view(g, part, g.offset + offset);
@@ -34,7 +34,8 @@ function updateRule(how: Update): Rule {
     if (how === "add") return context.position === 0 ? g : picked(g);
     if (how === "set") {
       if (context.position === 0) return new At(g, index).set(0);
-      // Of the values written to one place only the last stays, so write their numbers and see which did.
+      // If several values go to one place, only the last stays. To find which, write their positions and read them
+      // back.
       const gradient = picked(g);
       const numbers = view(sequence(0, 1, gradient.size, INT32), gradient.layout.contiguous);
       const written = new At(filledBeside(g, g.layout.contiguous, 0, INT32), index).set(numbers);

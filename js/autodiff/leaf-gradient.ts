@@ -4,7 +4,7 @@ import { free, inScope, keepHandle } from "../core/lifetime.js";
 import type { NdArray } from "../core/ndarray.js";
 import { park } from "../core/write.js";
 
-/** One handle, which no scope frees. */
+/** One handle on the gradient, which no scope frees. */
 export class LeafGradient {
   isDisposed = false;
   private isLent = false;
@@ -22,9 +22,9 @@ export class LeafGradient {
   }
 
   /**
-   * Called once the leaf has let go of the gradient. Only the garbage collector knows whether the user still holds it,
-   * and that cannot free wasm memory during a synchronous loop. So a program that uses scopes has the elements moved to
-   * the JavaScript heap, and they come back if they are used again.
+   * Called once the leaf has cleared the gradient. The user may still hold it, and only the garbage collector knows,
+   * but that cannot free wasm memory during a synchronous loop. So in a program that uses scopes, the elements move to
+   * the JavaScript heap. They come back if they are used again.
    */
   retire(): void {
     if (!this.isLent) this.dispose();

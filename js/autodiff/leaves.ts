@@ -1,4 +1,4 @@
-// PyTorch's way onto the same tape: leaves that stay tracked, and collect their gradients.
+// PyTorch-style gradients on the same tape: leaves stay tracked, and accumulate their gradients.
 
 import { isComplex } from "../core/dtype.js";
 import { recorder, type Variable } from "../core/interceptor.js";
@@ -20,14 +20,14 @@ import { LeafGradient } from "./leaf-gradient.js";
 
 const FOR_GOOD = new Recording();
 
-/** Where a leaf's gradient collects. */
+/** Holds a leaf's accumulated gradient. */
 export class Leaf implements Variable {
   private total: LeafGradient | undefined = undefined;
   private readonly epoch = epoch;
-  /** The gradient from before a function that `compile` is recording replaced it. */
+  /** The earlier gradient, saved when a function that `compile` is recording replaces it. */
   private before: [LeafGradient | undefined] | undefined = undefined;
 
-  /** There is none once the user has disposed of it. */
+  /** `undefined` once the user has disposed of it. */
   private get current(): LeafGradient | undefined {
     return this.total?.isDisposed ? undefined : this.total;
   }
@@ -61,7 +61,7 @@ export class Leaf implements Variable {
     // A sum that is itself recorded, as under `createGraph`, cannot be made in place.
     if (total && anyTracked([total, gradient])) this.assign(materialize(add(total, gradient)));
     else if (total) write(total, add(total, gradient), true);
-    // A pending gradient would keep its operands alive, and make the update of a parameter among them copy it.
+    // Computed now: a pending gradient would keep its operands alive, so updating one of them would have to copy it.
     else this.assign(materialize(copy(gradient)));
   }
 }
@@ -88,7 +88,7 @@ export function requireGradient(array: NdArray): void {
   array.node = leaf.node;
 }
 
-/** Lets the gradient by `array` be asked for later, if it is a view. Views of it would otherwise skip it on the tape. */
+/** Gives a view its own node, so that its gradient can be asked for later. Views of it would otherwise bypass it. */
 export function named(array: NdArray): NdArray {
   if (array.node?.rule === "view" && isTracked(array)) link(array, "identity", [array.node], NAMED_VIEW);
   return array;
@@ -108,7 +108,7 @@ export function requiredNode(array: NdArray): TapeNode {
   return node;
 }
 
-/** Where a pass starts. The gradient of one number may be left out. */
+/** The starting point of a backward pass. `gradient` may be left out if `output` is one number. */
 export function seedOf(output: NdArray, gradient: NdArray | undefined): Seed {
   const [end, { layout, type }] = [requiredNode(output), output];
   if (!gradient && layout.size !== 1)
@@ -119,7 +119,7 @@ export function seedOf(output: NdArray, gradient: NdArray | undefined): Seed {
   return [end, filledBeside(output, layout.contiguous, value, type)];
 }
 
-/** Runs `body`, which is given the `isDone` of its pass, recorded or not as `options` say. */
+/** Runs a backward pass under `options`, which say whether it is recorded, and whether `isDone` frees the graph. */
 export function withGraph<T>(options: GraphOptions, body: (isDone: () => boolean) => T): T {
   const creates = flag(options.createGraph, "createGraph");
   const retains = flag(options.retainGraph, "retainGraph", creates);

@@ -1,4 +1,4 @@
-// Pieces of gradient rules that give their limits, and keep their digits, where the plain formula is 0 / 0 or ∞ - ∞.
+// Helpers for gradient rules whose plain formula gives 0 / 0 or ∞ - ∞. They give the limit, and stay accurate near it.
 
 import { apply } from "../core/elementwise.js";
 import type { NdArray, Operand } from "../core/ndarray.js";
@@ -17,7 +17,7 @@ export function direction(part: Operand, length: Operand): NdArray {
   return where(isinf(part), sign(part), divideNoNan(part, length));
 }
 
-/** `a - b`, in which equal infinities tie. */
+/** `a - b`, but 0 for equal infinities. */
 export function gap(a: Operand, b: Operand): NdArray {
   return where(logicalAnd(isinf(a), equal(a, b)), 0, subtract(a, b));
 }
@@ -34,8 +34,8 @@ export function series(x: NdArray, terms: number, coefficient: (k: number) => nu
 type Formula = (x: NdArray) => NdArray;
 
 /**
- * `near` where `|x| < radius`, and `far` elsewhere. Neither sees a value of the other's, since an infinite slope there
- * would make a second derivative NaN.
+ * `near` where `|x| < radius`, and `far` elsewhere. Each gets harmless values outside its own region, since an infinite
+ * slope there would make a second derivative NaN.
  */
 export function piecewise(x: NdArray, radius: number, near: Formula, far: Formula): NdArray {
   const isNear = less(absolute(x), radius);

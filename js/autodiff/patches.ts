@@ -1,4 +1,4 @@
-// The gradients of views and gathers, and the one linear step that adds any number of them into an image.
+// The gradients of views and gathers, as patches, and the linear step that adds them into an image (see places.ts).
 
 import type { Piece } from "../core/assemble.js";
 import { assemble } from "../core/assemble.js";
@@ -37,7 +37,7 @@ function viewPatch(gradient: NdArray, { layout: { shape, strides }, offset }: Ta
   const values = repeated.length > 0 ? reduce("sum", gradient, repeated, true) : gradient;
   const layout = new Layout(values.layout.shape, strides);
   if (!overlaps(layout)) return { values, place: placeOfView(layout, offset), indices: [] };
-  // Only a scatter adds to one position several times.
+  // The view's elements overlap, and only a scatter can add to one position several times.
   const picks = layout.shape.map((length, axis) => ({ axis, length, stride: strides[axis] }));
   const indices = picks.map(({ axis, length }) => onAxis(sequence(0, 1, length, INT32), axis, shape.length));
   return { values, place: { ...placeOfView(SCALAR, offset), picks }, indices };
@@ -65,7 +65,7 @@ function pickingAt(image: NdArray, place: Place, indices: readonly NdArray[]): P
 
 /** The image of one view, which needs no additions. */
 function imageOfView(count: number, { values, place: { rest, offset } }: Patch): NdArray {
-  // A transpose, a flip or a reshape covers the image, and is only undone.
+  // A transpose, flip or reshape covers the whole image, so just undo it.
   if (rest.size === count) {
     const backwards = range(rest.shape.length).filter((axis) => rest.strides[axis] < 0);
     return raveled(arranged(flip(values, backwards), byStride(rest)));
@@ -75,7 +75,7 @@ function imageOfView(count: number, { values, place: { rest, offset } }: Patch):
   return assemble(whole, values.type, [zeros, [rest, offset, values]]);
 }
 
-/** Whether views of one layout cover an image once, as the parts of a `split` do. */
+/** Whether the patches are views of one layout that cover the image exactly once, as the parts of a `split` do. */
 function areTiles(count: number, patches: readonly Patch[]): boolean {
   const { shape, strides, size } = patches[0].place.rest;
   const isAlike = ({ place }: Patch): boolean =>

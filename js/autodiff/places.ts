@@ -1,7 +1,7 @@
-// Where the elements of a view or a gather lie in an image of their source.
+// Maps the elements of a view or a gather to an image of their source.
 //
-// An image is a vector with a position for each element of the source, in the order of the source's storage. Views and
-// gathers are recorded as positions within that storage, so one description serves every kind.
+// An image is a vector with one position for each element of the source, in the order of the source's storage. Every
+// kind of view and gather is recorded as positions in that storage, so one mapping handles them all.
 
 import { byStride, Layout } from "../core/layout.js";
 import type { PickingDetail } from "../core/picking.js";
@@ -67,8 +67,8 @@ export class Frame {
   }
 
   /**
-   * A place in the storage, which is not empty, as a place in the image. There is none if one of its axes steps over a
-   * gap that the image leaves out, as in `a[:, ::2].reshape(-1)` where `a` is three columns of four.
+   * Converts a non-empty place in the storage to one in the image. Gives `undefined` if one of its axes crosses a gap
+   * that the image leaves out, as in `a[:, ::2].reshape(-1)` where `a` is three columns of four.
    */
   locate(place: Place): Place | undefined {
     if (this.runs.every((run) => run.storageStride === run.imageStride))

@@ -1,4 +1,4 @@
-// One call of the user's function on the tape, which every derivative starts from.
+// Records one call of the user's function on the tape. Every derivative starts from such a recording.
 
 import type { Caller } from "../api/caller.js";
 import { asUser } from "../core/call-depth.js";
@@ -23,7 +23,7 @@ export interface Request {
   /** The arguments to differentiate by, each once. */
   readonly positions: readonly number[];
   readonly hasAux: boolean;
-  /** Puts what was found for each of `positions` in the form that `argnums` asks for. */
+  /** Arranges the results for `positions` as `argnums` asks: one value, or a list. */
   readonly arrange: (found: unknown[]) => unknown;
 }
 
@@ -43,7 +43,9 @@ export interface Graph {
   readonly ends: readonly (TapeNode | undefined)[];
 }
 
-/** Closes `recording`. From here on only an outer one sees the work, which is what makes derivatives nest. */
+/**
+ * Gives the outputs' nodes, and closes `recording`. Only an outer recording sees later work, so derivatives can nest.
+ */
 export function endsOf(outputs: Sparse, recording: Recording): Graph["ends"] {
   const ends = outputs.map((output) => output && nodeOf(output));
   recording.closed = true;
@@ -62,7 +64,7 @@ export interface Recorded extends Graph {
 
 const flattenResult = (result: unknown): Tree => flatten([result], () => "result");
 
-/** Calls the function, and then `use`, after which the tape lets go of what it saved. */
+/** Records a call of the function, passes that to `use`, and then releases what the tape saved. */
 export function record<T>(
   { within, fn, positions, hasAux }: Request,
   args: readonly unknown[],
@@ -97,7 +99,7 @@ export function record<T>(
   }
 }
 
-/** One array or none for each of some others. None stands for zeros. */
+/** A list of arrays in which `undefined` stands for zeros. */
 export type Sparse = readonly (NdArray | undefined)[];
 
 export function zerosLike(model: NdArray): NdArray {
@@ -113,7 +115,9 @@ export function pullBack(graph: Graph, cotangents: Sparse, isDone?: Pass["isDone
   return nodes.map((node) => found.get(node));
 }
 
-/** Arrays for the user. A copy, which costs nothing until it is computed, keeps them from being views of each other. */
+/**
+ * Fills in zeros for missing arrays. The rest are copied lazily, so that the user never gets two views of one array.
+ */
 export function dense(found: Sparse, models: readonly NdArray[]): NdArray[] {
   return models.map((model, i) => (found[i] ? copy(found[i]) : zerosLike(model)));
 }

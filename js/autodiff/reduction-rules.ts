@@ -12,7 +12,7 @@ import { equal, isnan, logicalOr } from "../ops/elementwise/logic.js";
 import { flip, matrixTranspose } from "../ops/shapes/shape.js";
 import { type Context, holomorphic, type Rule } from "./rule.js";
 
-/** The parts of a reduction's context. `spread` gives the reduced axes back, at length 1. */
+/** Unpacks a reduction's context. `spread` restores the reduced axes, at length 1. */
 function parts({ input, node, values }: Context) {
   const { axes, ddof } = node.detail as { axes: number[]; ddof: number };
   const { shape } = input.layout;
@@ -46,7 +46,7 @@ function shifted(array: NdArray, axis: number, by: number, fill: number): NdArra
   return join(by > 0 ? [gap, rest] : [rest, gap], axis);
 }
 
-/** The product of everything but each element, as the products before and after it: division would fail on a zero. */
+/** Each element's slope is the product of those before and after it. Dividing the total would fail on a zero. */
 const product: Rule = (g, context) => {
   const { axes, shape, spread, count, x } = parts(context);
   const kept = range(shape.length).filter((axis) => !axes.includes(axis));
@@ -64,7 +64,7 @@ const product: Rule = (g, context) => {
   return multiply(restored, spread(g));
 };
 
-/** Solves `h[i] = g[i] + x[i + 1] * h[i + 1]` by doubling the reach, again without dividing. */
+/** Solves `h[i] = g[i] + x[i + 1] * h[i + 1]` by recursive doubling, which also avoids division. */
 const runningProduct: Rule = (g, { node, values }) => {
   const [axis, x, y] = [node.detail as number, values[0] as NdArray, values[1] as NdArray];
   let [total, factor] = [g, shifted(x, axis, -1, 0)];
@@ -79,7 +79,7 @@ const matmul: Rule = (g, { position, values }) => {
   const [a, b] = values as NdArray[];
   if (position === 0) return multiplyMatrices(g, matrixTranspose(b));
   if (b.ndim > 2) return multiplyMatrices(matrixTranspose(a), g);
-  // One weight matrix under a batch: a single product, in place of one for each item and their sum.
+  // For a batch times one weight matrix, do a single product instead of summing one for each item.
   const rows = a.layout.shape.slice(0, -1).reduce((x, y) => x * y);
   return multiplyMatrices(matrixTranspose(reshaped(a, [rows, b.shape[0]])), reshaped(g, [rows, b.shape[1]]));
 };

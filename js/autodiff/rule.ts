@@ -8,7 +8,7 @@ import { conjugated } from "../ops/elementwise/complex-parts.js";
 
 /** What a rule is given, besides the gradient of the result. Rules use public primitives, so they can be recorded too. */
 export interface Context {
-  /** Which operand's gradient is wanted. It may be returned at the result's shape, and in any inexact dtype. */
+  /** Which operand's gradient is wanted. The rule may return it in the result's shape, and in any inexact dtype. */
   position: number;
   input: TapeNode;
   node: TapeNode;
@@ -17,12 +17,12 @@ export interface Context {
 }
 
 /**
- * As in PyTorch, the gradient by `x + iy` is that by `x` plus `i` times that by `y`. A real operand takes the real part of
- * what the rule returns.
+ * As in PyTorch, the gradient for `x + iy` is that for `x`, plus `i` times that for `y`. A real operand gets the real
+ * part of what the rule returns.
  */
 export type Rule = (gradient: NdArray, context: Context) => NdArray;
 
-/** Extends a rule that multiplies by the derivative to complex numbers, whose gradient takes its conjugate instead. */
+/** Extends a real rule to complex numbers, where the gradient is multiplied by the conjugate of the derivative. */
 export function holomorphic(rule: Rule): Rule {
   return (g, context) => (isComplex(g.type) ? conjugated(rule(conjugated(g), context)) : rule(g, context));
 }

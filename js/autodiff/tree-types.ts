@@ -1,4 +1,4 @@
-// The types of what the derivatives take and give, from those of the function.
+// Derives the types of a derivative's arguments and results from those of the function.
 
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import type { toNdArray } from "../core/values.js";

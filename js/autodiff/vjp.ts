@@ -18,8 +18,8 @@ const within = caller("vjp");
 const withinPullback = caller("pullback");
 
 /**
- * The tape's saved values last only as long as its outermost recording, or a tensor's graph. So a pullback has handles
- * of its own on them, which a scope or the collector frees as it does any others.
+ * The tape releases its saved values when its outermost recording, or a tensor's graph, ends. So a pullback keeps its
+ * own handles on them, which a scope or the garbage collector frees like any other arrays.
  */
 function pullbackOf({ sources, ends, inputs, results, outputs }: Recorded): (cotangent: unknown) => unknown[] {
   const kept = new Map<TapeNode, Operand[]>();
