@@ -6,7 +6,7 @@ import { STEP } from "../core/step.js";
 import { MAX_STEPS } from "../generated/tables.js";
 import { type Instruction, isWrite, type Slot, slotsOf, type Term, type Value } from "./plan.js";
 
-/** On fewer elements, a kernel for each step is quicker than finding the one for them all. */
+/** Below this many elements, running each step's kernel is quicker than looking up a fused one. */
 const LEAST_TO_FUSE = 64;
 const ALIGNMENT = 64;
 
@@ -14,7 +14,7 @@ const ALIGNMENT = 64;
 export interface Group {
   readonly instruction: Instruction;
   readonly fused: readonly Instruction[];
-  /** What they all read, that none of them makes. */
+  /** The terms that the group reads and does not compute itself. */
   readonly leaves: readonly Term[];
 }
 
@@ -32,7 +32,9 @@ function isSafeBeside(input: Term, target: Value): boolean {
   );
 }
 
-/** A step joins the one step or write that reads it, unless a write comes between them. `kept` must be stored. */
+/**
+ * Fuses each step into its only reader, a step or a write, unless a write comes between them. `kept` must be stored.
+ */
 export function fuseSteps(instructions: readonly Instruction[], kept: readonly Slot[]): Group[] {
   const uses = new Map<Slot, number>();
   for (const slot of [...kept, ...instructions.flatMap(({ inputs }) => slotsOf(inputs))])
@@ -69,7 +71,9 @@ export function fuseSteps(instructions: readonly Instruction[], kept: readonly S
   return [...groups];
 }
 
-/** The bytes of the arena, and where each slot that `isTemporary` starts in it. Those that never live together share room. */
+/**
+ * Gives the arena's size and each temporary's offset in it. Temporaries whose lifetimes do not overlap share memory.
+ */
 export function placeTemporaries(
   groups: readonly Group[],
   isTemporary: (slot: Slot) => boolean,

@@ -20,13 +20,15 @@ import { unrolled } from "./unrolled.js";
 
 type Fn = (...args: unknown[]) => unknown;
 
-/** A function may make this many recordings that are never used again, and earns one more every so many calls. */
+/** How many never-reused recordings a function may make, and after how many calls it is allowed one more. */
 const [FIRST_RECORDINGS, CALLS_FOR_RECORDING] = [8, 4096];
 const MOST_VERSIONS = 64;
-/** A version is no longer tried once its replays have given up this many times more than they have succeeded. */
+/** A version is abandoned once its failed replays outnumber its successful ones by this many. */
 const MOST_FAILURES = 8;
 
-/** Whether a replay may use the plan's closures beside `args`: none is freed, and what it writes is under no other name. */
+/**
+ * Makes a test of whether the plan can replay on `args`: no closure is freed, and no array that it writes is aliased.
+ */
 function checkerOf({ slots, arguments: { length: count } }: Plan): (args: readonly NdArray[]) => boolean {
   const closures = slots.filter((slot) => slot.origin === "closure");
   const counted = closures.filter((slot) => slot.storage.counted).map((slot) => slot.storage);
@@ -48,7 +50,7 @@ function checkerOf({ slots, arguments: { length: count } }: Plan): (args: readon
 /** What a replay leaves in a variable: the output at this position, or nothing. */
 type Assignment = readonly [variable: Variable, position: number | undefined];
 
-/** Gives the outputs that are left, which are the function's own. */
+/** Assigns the variables from `outputs`, and gives the remaining outputs, which are the function's results. */
 function assigned(assignments: readonly Assignment[], outputs: NdArray[]): NdArray[] {
   let count = outputs.length;
   for (const [variable, position] of assignments) {
@@ -75,7 +77,7 @@ class Version {
     this.rewinds = plan.rewinds;
   }
 
-  /** Gives nothing, having changed nothing, if the function itself must be called. */
+  /** Gives `undefined`, having changed nothing, if the original function must be called instead. */
   run(args: readonly NdArray[]): NdArray[] | undefined {
     if (this.failures > MOST_FAILURES || !this.accepts(args)) return undefined;
     const restores = this.rewinds.length === 0 ? undefined : this.rewinds.map((rewind) => rewind());
@@ -93,10 +95,10 @@ class Version {
   }
 }
 
-/** Kept out of `record`, as a public call, so that its temporaries are freed. */
+/** A public call of its own, so that its temporaries are freed. */
 const prepare = defineVariadic("compile", ([plan]: [Plan]) => direct(plan, [unrolled, scripted]) ?? stepwise(plan));
 
-/** Gives nothing if the function cannot be replayed. It has then changed no array. */
+/** Records the function. Gives `undefined`, with no array changed, if it cannot be replayed. */
 function record(
   recording: Recording,
   call: (given: unknown[]) => unknown,
@@ -122,7 +124,7 @@ function record(
     } finally {
       assignments = recording.variables.map(undo);
     }
-    // A replay could neither pass a gradient back, nor change the caller's lists and objects.
+    // A replay cannot pass a gradient back, or change the caller's lists and objects.
     if (!result || results.some(canPassGradient) || !isIntact()) return undefined;
     plan = recording.finish(results.map(live));
   } catch (error) {
@@ -135,7 +137,7 @@ function record(
   return replay && new Version(plan, replay, result, assignments);
 }
 
-/** What came of one recording, and the calls that it is for. */
+/** The outcome of one recording, and the conditions under which a call can use it. */
 class Entry {
   readonly version: Version | undefined;
   private readonly promotion = settings.promotion;
@@ -180,7 +182,7 @@ function compiled(fn: Fn): Fn {
 
   return function (this: unknown, ...args: unknown[]): unknown {
     checkNotLending("compile");
-    // Inside another transformation, that one sees the primitives.
+    // Inside `compile` or `vmap`, just call `fn`, so that the outer transformation sees its primitives.
     if (recorder !== undefined || mappingSince > 0) return fn.apply(this, args);
     let found: NdArray[] = [];
     let entry: Entry | undefined;
@@ -199,8 +201,9 @@ function compiled(fn: Fn): Fn {
 }
 
 /**
- * A function with the results of `fn`, which is recorded once for each combination of shapes, dtypes and other arguments,
- * and then replayed. Arrays that `fn` closes over are read at each call, its writes happen, and its generators advance.
+ * Makes a faster version of `fn`, which is recorded once for each combination of shapes, dtypes and other arguments,
+ * and then replayed. Each call still reads the arrays that `fn` closes over, makes its writes, and advances its
+ * generators.
  */
 export const compile = define("compile", ["fn"], (fn: Fn) => {
   expect(typeof fn === "function", "fn", "a function", fn);

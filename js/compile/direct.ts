@@ -1,4 +1,4 @@
-// Replays a plan in wasm alone, given the addresses of what it reads and writes. No temporary becomes an array.
+// Replays a plan entirely in wasm, from the addresses of what it reads and writes. No temporary becomes an array.
 
 import { addressToFill } from "../core/call.js";
 import { Buffer, Storage, startOf } from "../core/graph.js";
@@ -9,7 +9,7 @@ import { prepareStorage } from "../core/write.js";
 import { begin } from "../runtime/message.js";
 import { handleOf, type Instruction, type Plan, type Replay, type Slot, slotsOf } from "./plan.js";
 
-/** A plan's work, with the slots that outlast it sorted out. */
+/** A plan's instructions, and the slots that outlive a replay. */
 export interface Outline {
   readonly instructions: readonly Instruction[];
   /** The results that are new arrays for the caller. */
@@ -23,13 +23,13 @@ export interface Outline {
 export interface Body {
   /** The slots whose addresses it takes. */
   readonly pointers: readonly Slot[];
-  /** Builds again whatever wasm has lost. It may move arrays. */
+  /** Rebuilds anything that wasm has lost, such as an evicted kernel. This may move arrays. */
   refresh(): void;
-  /** Says whether the recording's assumptions held. If not, it has changed no array. */
+  /** Runs, and gives whether the recording's assumptions held. If they did not, no array has changed. */
   run(addresses: readonly number[]): boolean;
 }
 
-/** Where one replay finds a slot: among its arguments, among the storages that it has made, or always in one place. */
+/** Where a replay finds a slot's storage: in an argument, among the storages that it made, or at a fixed place. */
 class Source {
   constructor(
     private readonly argument: number,
@@ -84,7 +84,7 @@ export function direct(plan: Plan, builders: readonly ((outline: Outline) => Bod
     try {
       for (let i = 0; i < draws.length; i++) own[i] = draws[i]();
     } catch {
-      // Calling the function itself gives the error its usual words.
+      // Fall back to the original function, which throws the error with its usual message.
       return undefined;
     }
     for (let i = 0; i < inputs.length; i++) materializeBuffer(inputs[i].storageIn(args, own).buffer);
@@ -92,7 +92,7 @@ export function direct(plan: Plan, builders: readonly ((outline: Outline) => Bod
     for (let i = 0; i < sizes.length; i++) own[draws.length + i] = new Storage(new Buffer(sizes[i]));
     body.refresh();
     begin();
-    // That gives a new buffer its room, and brings any other into wasm.
+    // `addressToFill` allocates a new buffer, and brings an existing one into wasm.
     for (let i = 0; i < pointers.length; i++)
       addresses[i] = addressToFill(pointers[i].storageIn(args, own).buffer) + pointers[i].shiftIn(args);
     if (!body.run(addresses)) return undefined;

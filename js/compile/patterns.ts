@@ -11,11 +11,11 @@ import { isPlainObject, isWrapper, mapList, rewrap, toNdArray, type Wrapper } fr
 export interface Pattern {
   /** Whether `value` has this form. Its arrays are added to `found`. */
   matches(value: unknown, found: NdArray[]): boolean;
-  /** A value of this form, from the arrays that were found when the pattern was made, or others in their place. */
+  /** Builds a value of this form around `arrays`, which are in the order that `found` had. */
   fill(arrays: readonly NdArray[]): unknown;
 }
 
-/** Anything that is not taken apart must be the very same value. */
+/** A value that is not an array or a container. It matches only itself. */
 class Fixed implements Pattern {
   constructor(private readonly value: unknown) {}
 
@@ -28,7 +28,7 @@ class Fixed implements Pattern {
   }
 }
 
-/** Whether an array can be an argument of a plan. Any other is followed by its identity, as one from outside is. */
+/** Whether an array can be an argument of a plan. Any other is matched by identity, and treated as a closure. */
 function isPlain(array: NdArray): boolean {
   const { buffer } = array.storage;
   return (
@@ -107,7 +107,7 @@ class List implements Pattern {
 }
 
 class Fields implements Pattern {
-  /** Copying an object is much quicker than adding its keys, and takes `__proto__` for a key like any other. */
+  /** Copying a template is much quicker than adding keys one by one, and treats `__proto__` as an ordinary key. */
   private readonly template: Record<string, unknown>;
 
   constructor(
@@ -135,8 +135,8 @@ class Fields implements Pattern {
 const MOST_PARTS = 2 ** 16;
 
 /**
- * The pattern of `root`, whose arrays are added to `found`. There is none if it is too large, or for a result, if it holds
- * an object of a kind that cannot be made again.
+ * The pattern of `root`, whose arrays are added to `found`. Gives `undefined` if it is too large, or if it is a result
+ * that holds an object which a replay could not rebuild.
  */
 export function patternOf(root: unknown, found: NdArray[], isResult: boolean): Pattern | undefined {
   let parts = 0;
@@ -149,7 +149,7 @@ export function patternOf(root: unknown, found: NdArray[], isResult: boolean): P
     if (array && (isResult || isPlain(array))) return new Hole(array, found.push(array) - 1);
     if (isWrapper(value)) {
       const inner = visit(value[toNdArray](), depth + 1);
-      // A leaf is given as the tensor that it is, with its gradient.
+      // A leaf tensor is passed as it is, so that it keeps its gradient.
       return inner instanceof Fixed ? new Fixed(value) : new Wrapped(value, inner);
     }
     if (Array.isArray(value) && value.length <= MOST_PARTS) return new List(each(value));
@@ -161,7 +161,7 @@ export function patternOf(root: unknown, found: NdArray[], isResult: boolean): P
   return parts > MOST_PARTS ? undefined : pattern;
 }
 
-/** Gives a test of whether the lists and plain objects in `value`, which a pattern has made, are still as they are now. */
+/** Gives a test of whether the lists and plain objects in `value` have stayed unchanged. `value` comes from `fill`. */
 export function watched(value: unknown): () => boolean {
   if (!Array.isArray(value) && !isPlainObject(value)) return () => true;
   const before = Object.entries(value);

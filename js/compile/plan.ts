@@ -1,4 +1,4 @@
-// What a recording of a function comes to: its primitives in order, over views of numbered buffers.
+// The result of recording a function: its primitives in order, over views of numbered buffers called slots.
 
 import { itemSize, type Type } from "../core/dtype.js";
 import type { Kernel, Storage } from "../core/graph.js";
@@ -18,14 +18,14 @@ export class Slot implements Tracer {
   /** Whether it was written while the gradient tape held its old values. */
   isOverwritten = false;
 
-  /** The storage of a closure is read at each replay, and that of a constant holds its values. */
+  /** A closure's storage is read afresh at each replay. A constant's storage holds its fixed values. */
   constructor(
     readonly id: number,
     readonly origin: Origin,
     readonly storage: Storage,
   ) {}
 
-  /** For a result, all of it. */
+  /** For a result, this is its whole size. */
   get bytes(): number {
     return this.storage.buffer.bytes;
   }
@@ -49,7 +49,7 @@ export interface Value {
 
 export type Term = Value | number;
 
-/** What an instruction does, for a back end that does not simply `run` it. */
+/** What an instruction does, for the replays that translate it instead of calling `run`. */
 export type Meaning =
   | { readonly kind: "primitive"; readonly primitive: Kernel; readonly parameters: unknown }
   | { readonly kind: "kernel"; readonly name: string; readonly call: Call }
@@ -59,7 +59,7 @@ export type Meaning =
 
 export interface Instruction {
   readonly meaning: Meaning;
-  /** A write changes the first. */
+  /** For a write, the first input is the target. */
   readonly inputs: readonly Term[];
   readonly outputs: readonly Value[];
   /** Gives the outputs, or nothing if the values are not what the recording assumed. */
@@ -68,7 +68,7 @@ export interface Instruction {
 
 export interface Plan {
   readonly slots: readonly Slot[];
-  /** The first slots are those of these. */
+  /** These use the first slots, in order. */
   readonly arguments: readonly Value[];
   readonly instructions: readonly Instruction[];
   readonly outputs: readonly Value[];
@@ -76,7 +76,9 @@ export interface Plan {
   readonly rewinds: readonly (() => () => void)[];
 }
 
-/** Gives a plan's outputs, or gives up, having changed nothing, so that the function itself must be called. */
+/**
+ * Gives a plan's outputs. Gives `undefined`, having changed nothing, if the original function must be called instead.
+ */
 export type Replay = (args: readonly NdArray[]) => NdArray[] | undefined;
 
 export const isWrite = ({ meaning }: Instruction): boolean => meaning.kind === "write" || meaning.kind === "scatter";

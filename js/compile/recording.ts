@@ -81,7 +81,7 @@ export class Recording implements Recorder {
       closedOver.add(storage);
       return this.addSlot("closure", storage);
     }
-    // In a storage of its own, a constant is safe from later writes. Its handle keeps it for good.
+    // Give a constant its own storage, so that later writes cannot change it, and keep it for good.
     const own = keepHandle(
       new NdArray(new Storage(capture(array, true).buffer), array.offset, array.layout, array.type),
     );
@@ -163,7 +163,7 @@ export class Recording implements Recorder {
     });
   }
 
-  /** Moves the storage of a constant to a copy that each replay makes anew. */
+  /** Turns a constant that is about to be written into a result: a copy that each replay makes afresh. */
   private makeResult({ storage, type }: NdArray): void {
     const old = storage.buffer;
     const whole = new NdArray(storage, 0, Layout.of([old.bytes / itemSize(type)]), type);
@@ -251,7 +251,7 @@ function binding<P>(
   };
 }
 
-/** Runs a primitive again. On small arrays that takes the same shortcut as a public call would. */
+/** Gives a function that runs a primitive again. On small arrays, it uses shortcuts as a public call does. */
 function binder<P>(primitive: Primitive<P>, parameters: P, layout: Layout, type: Type): Instruction["run"] {
   const run = (operands: readonly Operand[]): NdArray => bind(primitive, operands, parameters, layout, type);
   if (!primitive.prepare || checkedBytes(layout, type) > SMALL_BYTES) return (operands) => [run(operands)];

@@ -8,16 +8,18 @@ import type { Scalar, Scalars } from "./scalars.js";
 /** Takes each input's elements in C order, and gives those of the output. */
 type Kernel = (scalars: Scalars, inputs: Scalar[][], out: Value) => Scalar[];
 
-/** Between these, a pivot's reciprocal loses nothing. Any other, as a singular matrix has, is left to the usual kernel. */
+/** A pivot in this range has an accurate reciprocal. Others, as in a singular matrix, fall back to the usual kernel. */
 const [LEAST_PIVOT, MOST_PIVOT] = [1e-300, 1e300];
 
-/** Item `i` of those of `size` elements in a list. A list of one serves for all. */
+/** The `i`th group of `size` elements in `list`. A list with only one group is broadcast. */
 function itemOf(list: Scalar[], i: number, size: number): Scalar[] {
   const start = (i * size) % list.length;
   return list.slice(start, start + size);
 }
 
-/** Gaussian elimination on the rows of a matrix beside its right sides. Rows are exchanged by selecting, not branching. */
+/**
+ * Gaussian elimination. Each row has the matrix's row, then its right-hand sides. Rows are swapped without branching.
+ */
 function eliminate(scalars: Scalars, rows: Scalar[][]): Scalar[] {
   const apply = (name: string, ...operands: (Scalar | number)[]): Scalar => scalars.apply(name, FLOAT64, ...operands);
   const less = (row: Scalar[], factor: Scalar, other: Scalar[]): Scalar[] =>

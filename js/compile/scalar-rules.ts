@@ -1,4 +1,4 @@
-// Each instruction as steps on single elements.
+// Translates each instruction into steps on single elements.
 
 import { ASSEMBLE, type Place } from "../core/assemble.js";
 import type { Reduction } from "../core/device.js";
@@ -15,7 +15,7 @@ import type { Instruction, Term, Value } from "./plan.js";
 import { KERNELS } from "./scalar-kernels.js";
 import { NotScalar, type Scalar, type Scalars } from "./scalars.js";
 
-/** The elements of the slots, as they are so far. */
+/** The current value of each element of the slots. */
 export interface Memory {
   readonly scalars: Scalars;
   /** `offset` counts as that of `value` does. */
@@ -187,7 +187,7 @@ const assemble: Rule<readonly Place[]> = (memory, values, places, out) => {
   return elements;
 };
 
-/** An index that is known only at run time chooses among all the elements that it could name. */
+/** An index that is known only at run time becomes a chain of selections over every element that it could name. */
 const gather: Rule<Selecting> = (memory, [base, ...indices], { landing, picks, pickShape, bounds }, { type }) => {
   const { scalars } = memory;
   if (bounds !== 0) throw new NotScalar();
@@ -244,7 +244,7 @@ const RULES = new Map<unknown, Rule<never>>([
   [GATHER, gather],
 ]);
 
-/** Requires that an integer equals the float that it should, where floats are exact. */
+/** Requires that an integer result equals the same calculation in floats, and is under 2^53. */
 function requireExact(scalars: Scalars, integer: Scalar, float: Scalar): void {
   scalars.require(scalars.test("equal", FLOAT64, integer, float));
   scalars.require(scalars.test("less", FLOAT64, scalars.apply("absolute", FLOAT64, float), 2 ** 53));

@@ -10,10 +10,10 @@ export interface Scalar {
   readonly type: Type;
 }
 
-/** The kinds of record beside steps, above any operation. Each has a dtype in its low bits. */
+/** The kinds of record other than steps. Their codes are above every operation's, with a dtype in the low bits. */
 const [LOAD, CONSTANT, STORE, REQUIRE] = [1 << 16, 2 << 16, 3 << 16, 4 << 16];
 const RECORD_WORDS = 5;
-/** Thrown where a plan has no form as one function of scalars. */
+/** Thrown when a plan cannot be turned into one function of scalars. */
 export class NotScalar extends Error {}
 
 const bits = new DataView(new ArrayBuffer(8));
@@ -21,7 +21,7 @@ const bits = new DataView(new ArrayBuffer(8));
 export class Scalars {
   readonly words: number[] = [];
 
-  /** `budget` is the most work that the steps may come to, in additions. */
+  /** `budget` limits the total cost of the steps, where one addition costs 1. */
   constructor(private budget: number) {}
 
   private record(type: Type, cost: number, ...words: number[]): Scalar {
@@ -36,7 +36,7 @@ export class Scalars {
     return this.record(type, 1, LOAD | strong(type), pointer, index);
   }
 
-  /** Stores come after all else, and only if every requirement is met. */
+  /** Stores run last, and only if every requirement is met. */
   store(value: Scalar, pointer: number, index: number): void {
     this.record(value.type, 1, STORE | value.type, value.id, pointer, index);
   }
@@ -60,7 +60,7 @@ export class Scalars {
     return this.record(type, costOf(operation), operation, ...ids);
   }
 
-  /** The row of this name, computed in `type`. */
+  /** Applies the elementwise operation `name`, in `type`. */
   apply(name: string, type: Type, ...operands: (Scalar | number)[]): Scalar {
     return this.step(operationOf(rowNamed(name), type, type), type, operands);
   }
@@ -74,7 +74,7 @@ export class Scalars {
     return value.type === strong(type) ? value : this.step(castTo(type), type, [value]);
   }
 
-  /** Combines the halves of `terms`, which is not empty, so that the steps can overlap. */
+  /** Reduces the non-empty `terms` pairwise, so that the processor can overlap the steps. */
   fold(name: string, type: Type, terms: readonly Scalar[]): Scalar {
     if (terms.length === 1) return this.cast(terms[0], type);
     const half = terms.length >> 1;

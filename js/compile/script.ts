@@ -1,4 +1,4 @@
-// The calls into wasm that some primitives make, kept as words that src/bindings/script.rs runs again.
+// Captures the wasm calls that primitives make, as a script of words that src/bindings/script.rs can run again.
 
 import { range } from "../core/layout.js";
 import { SCRIPT_CALLS } from "../generated/tables.js";
@@ -6,17 +6,17 @@ import { begin, currentMessage } from "../runtime/message.js";
 import { withStandIn } from "../runtime/wasm.js";
 
 const ARGUMENTS = 5;
-/** The third argument is also kept as a float, which is what `ddof` is. */
+/** The third argument is also stored as a float, because a reduction's `ddof` is one. */
 const float = new Float64Array(1);
 
-/** Notes the calls that `body` makes, in place of making them. */
+/** Records the wasm calls that `body` makes, without making them. */
 function capture(body: () => void): number[] {
   const script: number[] = [];
   const note =
     (code: number) =>
     (...args: number[]): number => {
       const [message, stage] = currentMessage();
-      // An address among the arguments must differ in one word alone.
+      // Only for reductions: any other third argument may be an address, which must appear in just one word.
       float[0] = SCRIPT_CALLS[code].startsWith("reduce") ? args[2] : 0;
       script.push(code, ...range(ARGUMENTS).map((i) => args[i] | 0), ...new Int32Array(float.buffer));
       script.push(message.length, ...message, stage.length, ...stage);
@@ -37,8 +37,8 @@ export interface Script {
 }
 
 /**
- * The script of `body`, which takes the address of each base. It is captured twice, with the bases moved in between, so the
- * words that differ are the addresses, and nothing here need know what a message holds.
+ * Captures the script of `body`, which takes the address of each base. It runs twice, with different bases. The words
+ * that differ are the addresses, so this file need not know the format of any message.
  */
 export function scriptOf(body: (addressOf: (base: number) => number) => void): Script {
   const STEP = 64;

@@ -1,4 +1,4 @@
-// Runs a plan on small arrays in one crossing: a script of the usual kernels' calls, with its temporaries in an arena.
+// Runs a plan on small arrays in one call into wasm, as a script of the usual kernels, with temporaries in an arena.
 
 import { ASSEMBLE } from "../core/assemble.js";
 import { addressOf, addressOfArray, addressToFill } from "../core/call.js";
@@ -20,13 +20,13 @@ import type { Body, Outline } from "./direct.js";
 import { handleOf, type Instruction, isWrite, type Slot, slotsOf, type Term, type Value } from "./plan.js";
 import { type Script, scriptOf } from "./script.js";
 
-/** Those whose every call a script can hold. */
+/** The primitives whose wasm calls can all be put in a script. */
 const PRIMITIVES = new Set<unknown>([STEP, REDUCE, REDUCE_FEW, SCAN, MATMUL, SHORT_DOT, ASSEMBLE, GATHER, SORT]);
-/** Beside the work on a larger array, going through the graph costs little, and that can also read a join where it lies. */
+/** For larger arrays, the graph's overhead is negligible, and the graph can also read a join in place. */
 const MOST_BYTES = 2 ** 16;
-/** Recording and capturing a longer plan would take a time that shows. */
+/** Preparing a longer plan would cause a noticeable pause. */
 const MOST_INSTRUCTIONS = 2 ** 12;
-/** An arena up to this size is the upper half of the stage, which calls do not reach. */
+/** An arena up to this size uses the upper half of the stage, which calls never touch. */
 const ON_STAGE = STAGE_BYTES / 2;
 
 function canScript({ meaning, inputs, outputs }: Instruction, hasWritten: boolean): boolean {
@@ -41,10 +41,10 @@ function canScript({ meaning, inputs, outputs }: Instruction, hasWritten: boolea
   );
 }
 
-/** Where a slot lies: the number of its base, and its distance from that. The arena is the base after the pointers. */
+/** Gives a slot's base, and its offset from that. The bases are the pointers, and then the arena. */
 type Locate = (slot: Slot) => [base: number, start: number];
 
-/** Makes a group's calls, on arrays that have nothing but an address. */
+/** Makes a group's wasm calls, on dummy arrays that have only an address. */
 function call({ instruction, fused }: Group, addressOf: (slot: Slot) => number): void {
   const storages = new Map<Slot, Storage>();
   const arrayOf = (value: Value): NdArray => {
@@ -115,7 +115,9 @@ function stagesOf(groups: readonly Group[], locate: Locate): Stage[] {
   return stages;
 }
 
-/** Gives nothing for a plan with large arrays. A result in a block of its own could not be dropped, so those must be small. */
+/**
+ * Gives `undefined` for a plan with large arrays. Results must be small, as large ones would have no recipe to drop.
+ */
 export function scripted({ instructions, made, written, exists }: Outline): Body | undefined {
   const firstWrite = instructions.findIndex(
     (each) => isWrite(each) && written.includes((each.inputs[0] as Value).slot),
@@ -133,7 +135,7 @@ export function scripted({ instructions, made, written, exists }: Outline): Body
   return {
     pointers,
     refresh(): void {
-      // A script holds addresses in the stage, which each instance has at a place of its own.
+      // A script holds addresses in the stage, and each wasm instance has its stage at a different address.
       if (instance !== linked) [stages, instance] = [stagesOf(groups, locate), linked];
     },
     run(addresses): boolean {

@@ -1,5 +1,5 @@
 // Replays a plan one primitive at a time, through the same graph as ordinary calls. So large arrays are fused, dropped
-// and evicted as ever, and each temporary is freed after its last use.
+// and evicted as usual, and each temporary is freed after its last use.
 
 import { startOf } from "../core/graph.js";
 import { enterCall, free, leaveCall } from "../core/lifetime.js";
@@ -24,7 +24,7 @@ interface Stage {
   readonly finished: readonly number[];
   /** Whether it changes one of the caller's arrays. */
   readonly isVisible: boolean;
-  /** Whether what it overwrites is kept, because a later assumption may fail. */
+  /** Whether to save the values that it overwrites, in case a later assumption fails. */
   readonly isUndoable: boolean;
 }
 
@@ -42,7 +42,7 @@ function stagesOf({ instructions, outputs }: Plan): Stage[] {
   return instructions.slice().reverse().map(stageOf).reverse();
 }
 
-/** Gives nothing for a plan that could not undo a write through index arrays. */
+/** Gives `undefined` if the plan might have to undo a write through index arrays, which it cannot. */
 export function stepwise(plan: Plan): Replay | undefined {
   const stages = stagesOf(plan);
   if (stages.some(({ instruction, isUndoable }) => isUndoable && instruction.meaning.kind === "scatter"))
@@ -88,7 +88,7 @@ export function stepwise(plan: Plan): Replay | undefined {
     try {
       if (stages.every(runStage)) return plan.outputs.map(viewOf);
     } catch (error) {
-      // Calling the function itself gives the error its usual words.
+      // If the writes can be undone, fall back to the original function, which throws with its usual message.
       if (!canUndo) throw error;
     }
     for (let i = overwritten.length - 2; i >= 0; i -= 2) write(overwritten[i], overwritten[i + 1]);

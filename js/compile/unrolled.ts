@@ -15,7 +15,7 @@ import { handleOf, type Slot, type Value } from "./plan.js";
 import { type Memory, offsetsOf, unroll } from "./scalar-rules.js";
 import { NotScalar, type Scalar, Scalars } from "./scalars.js";
 
-/** In additions: what calling the usual kernel would cost, and the most that an engine optimizes in good time. */
+/** In additions: the overhead of calling a usual kernel, and the largest function that engines optimize promptly. */
 const [COST_OF_CALL, MOST_COST] = [160, 4096];
 /** The message area holds an address for each. */
 const MOST_POINTERS = 1024;
@@ -28,7 +28,7 @@ interface Cells {
 }
 
 class SlotMemory implements Memory {
-  /** The slots whose addresses the function takes. The first word of its arguments is for its answer. */
+  /** The slots whose addresses the function takes. They follow a first word, in which it writes its result. */
   readonly pointers: Slot[] = [];
   private readonly cells = new Map<Slot, Cells>();
 
