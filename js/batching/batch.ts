@@ -1,7 +1,8 @@
 // Arrays that have a value for each sample of a `vmap`.
 //
-// Such an array has the layout of one sample, so every function sees the shapes that a loop would give it. Its tracer
-// adds a stride for each `vmap` that it varies with, over an ordinary buffer that holds all the samples.
+// Such an array has the layout of one sample, so functions see the same shapes as they would in a loop. Its tracer
+// points to an ordinary buffer that holds all the samples, and adds a stride for each `vmap` that the array varies
+// with.
 
 import { itemSize } from "../core/dtype.js";
 import { Buffer, capture, Storage } from "../core/graph.js";
@@ -13,7 +14,7 @@ import { copy } from "../core/step.js";
 import { isTraced, nextEpoch } from "../core/tracing.js";
 import { alike, arranged } from "../core/views.js";
 
-/** One call of a function that `vmap` gave. Its arrays outlive it on the gradient tape. */
+/** One call of a vmapped function. Its arrays may outlive the call, on the gradient tape. */
 export class Level {
   readonly epoch = nextEpoch();
   isOpen = true;
@@ -76,7 +77,7 @@ export function levelsOf(operands: readonly Operand[]): readonly Level[] {
 
 export const sizesOf = (levels: readonly Level[]): number[] => levels.map((level) => level.size);
 
-/** A layout in C order is the one that others of its shape share, which lets steps on it be fused. */
+/** Swaps a C-order layout for the shared one of its shape, so that steps on it can be fused. */
 const shared = (layout: Layout): Layout => (layout.isContiguous ? layout.contiguous : layout);
 
 function handleOn(storage: Storage, model: NdArray, layout: Layout): NdArray {
@@ -86,8 +87,8 @@ function handleOn(storage: Storage, model: NdArray, layout: Layout): NdArray {
 }
 
 /**
- * An ordinary, untracked view of all the samples: an axis for each of `levels`, of length 1 where the array does not
- * vary, and then its own axes, after as many of length 1 as make `ndim`.
+ * An ordinary, untracked view of all the samples. It has one axis for each of `levels`, of length 1 where the array
+ * does not vary. The array's own axes follow, padded in front with axes of length 1 to make `ndim`.
  */
 export function lifted(array: NdArray, levels: readonly Level[], ndim = array.ndim): NdArray {
   const batch = batchOf(array);
@@ -101,7 +102,9 @@ export function lifted(array: NdArray, levels: readonly Level[], ndim = array.nd
   return handleOn(batch?.source.storage ?? array.storage, array, shared(layout));
 }
 
-/** The buffer of an array whose samples are the leading axes of `source`, which it takes over. */
+/**
+ * Makes the buffer of a batched array whose samples are the leading axes of `source`. It takes ownership of `source`.
+ */
 export function bufferOver(source: NdArray, levels: readonly Level[]): Buffer {
   const buffer = new Buffer(source.buffer.bytes);
   const strides = levels.map((_, axis) => source.layout.strides[axis] * itemSize(source.type));
@@ -118,9 +121,9 @@ export function batched(array: NdArray, levels: readonly Level[]): NdArray {
   return handleOn(new Storage(buffer), array, shared(layout));
 }
 
-/** The same elements in a storage of their own, so that a write to either side leaves the other as it is. */
+/** The same elements in a new storage, so that a write to one array does not change the other. */
 function apart(array: NdArray): NdArray {
-  // A recording follows its inputs by their storages.
+  // `compile` identifies its inputs by their storages, so a traced array needs a real copy.
   if (isTraced(array.buffer)) return alike(array, copy(array));
   return handleOn(new Storage(capture(array, true).buffer), array, array.layout);
 }
@@ -147,6 +150,6 @@ export function fromSamples(array: NdArray, axis: number, level: Level): NdArray
   const axes = range(whole.ndim).filter((each) => each !== place);
   axes.splice(outer.length + axis, 0, place);
   const moved = arranged(whole, axes);
-  // The result must be an array of its own: one that can be written, with a place for each element.
+  // The result must be writable, with no overlapping elements.
   return batched(moved.readOnly || outer.length > 0 ? alike(array, copy(moved)) : apart(moved), outer);
 }

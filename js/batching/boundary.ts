@@ -1,4 +1,4 @@
-// Arrays on their way into and out of a `vmap`, and the gradients that pass the other way.
+// Moves arrays into and out of a `vmap`, and their gradients in the opposite direction.
 
 import { replaced } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
@@ -9,7 +9,7 @@ import type { TapeNode } from "../core/tape-node.js";
 import { broadcast, withAxisAt } from "../core/views.js";
 import { Batch, fromSamples, type Level, levelsOf, toSamples } from "./batch.js";
 
-/** The name of the rule for both directions, whose detail is the function that undoes the step. */
+/** The gradient rule of both `enter` and `leave`. A node's detail is the function that undoes its step. */
 export const BOUNDARY = "vmap";
 
 function crossing(array: NdArray, result: NdArray, back: (gradient: NdArray) => NdArray): NdArray {
@@ -19,7 +19,7 @@ function crossing(array: NdArray, result: NdArray, back: (gradient: NdArray) => 
 
 /** Makes `axis` of an array the samples of `level`. */
 export function enter(array: NdArray, axis: number, level: Level): NdArray {
-  // A tracked array needs a place for each of its elements.
+  // A tracked array is made contiguous, so that its elements do not overlap.
   const source = isTracked(array) && !array.layout.isContiguous ? copy(array) : array;
   return crossing(source, toSamples(source, axis, level), (gradient) => leave(gradient, axis, level));
 }
@@ -36,8 +36,8 @@ export function leave(array: NdArray, axis: number, level: Level): NdArray {
 export const levelsAt = ({ tracer }: TapeNode): readonly Level[] => (tracer instanceof Batch ? tracer.levels : []);
 
 /**
- * The levels over which a gradient is summed on its way from `node` to `input`: those that all the samples shared the
- * input in. While a level is open the gradient is being taken inside it, and each sample keeps its own.
+ * The levels to sum a gradient over, on its way from `node` to `input`: those in which all the samples shared the
+ * input. Open levels are skipped, because the gradient is being taken inside them and each sample keeps its own.
  */
 export function sharedLevels(node: TapeNode, input: TapeNode): Level[] {
   if (node.tracer === undefined || node.rule === BOUNDARY) return [];
@@ -48,13 +48,13 @@ export function sumOver(gradient: NdArray, level: Level): NdArray {
   return reduce("sum", leave(gradient, 0, level), 0);
 }
 
-/** An array with a value for each sample of `levels`, the same one if it had none. */
+/** Makes `array` vary with each of `levels`, by repeating it for those that it does not vary with. */
 export function spreadOver(array: NdArray, levels: readonly Level[]): NdArray {
   const own = levelsOf([array]);
   return levels.reduce((each, level) => (own.includes(level) ? each : enter(leave(each, 0, level), 0, level)), array);
 }
 
-/** Runs `body` as if inside the `vmap`s of `levels` again, so that a gradient taken there is each sample's own. */
+/** Runs `body` as if it were inside the `vmap`s of `levels` again, so that each sample gets its own gradient. */
 export function reopened<T>(levels: readonly Level[], body: () => T): T {
   const closed = levels.filter((level) => !level.isOpen);
   for (const level of closed) level.isOpen = true;

@@ -21,7 +21,7 @@ import { check } from "../runtime/wasm.js";
 import { batched, batchOf, bufferOver, type Level, levelsOf, lifted, sizesOf } from "./batch.js";
 import { convolveRule, poolRule, weightGradientRule } from "./window-rules.js";
 
-/** Gives all the samples of a result, in C order. `layout` is that of them all, and `ndim` that of one. */
+/** Computes all the samples of a result, in C order. `layout` includes the axes for the samples. */
 type Rule<P> = (
   operands: readonly Operand[],
   parameters: P,
@@ -67,7 +67,7 @@ const matmulRule: RuleFor<typeof MATMUL> = (factors, _, layout, type, levels) =>
   const [inner, columns] = b.layout.shape.slice(-2);
   // An outer product, as in the gradient of one sample, is a step and so can be fused.
   if (inner === 1 && isInexact(type)) return bind(STEP, [a, b], operationOf(MULTIPLY, type, type), layout, type);
-  // Beside one matrix, the samples are the rows of a single product.
+  // With one shared matrix, the samples become the rows of a single product.
   const asRows = (rows: NdArray, matrix: NdArray): NdArray => {
     const count = product(rows.layout.shape, 0, rows.ndim - 1);
     const result = bind(
@@ -84,7 +84,7 @@ const matmulRule: RuleFor<typeof MATMUL> = (factors, _, layout, type, levels) =>
   return bind(MATMUL, [a, b], undefined, layout, type);
 };
 
-/** A picking of all the samples, and the order of axes that takes what it picks to samples first. */
+/** A picking of all the samples, and the permutation that moves the samples' axes to the front of its result. */
 function pickingOf({ base, landing, picks, shape }: Picked, levels: readonly Level[]): [Picking, number[]] {
   const [count, whole] = [levels.length, lifted(base, levels)];
   const axes = range(count + shape.length);
@@ -114,7 +114,9 @@ const gatherRule: RuleFor<typeof GATHER> = (operands, selecting, _, __, levels) 
   return result.layout.isContiguous ? result : copy(result);
 };
 
-/** Gives the storage of `target` a value for each sample of `levels`, which nothing else reads. */
+/**
+ * Prepares `target` for a write: gives its storage a value for each sample of `levels`, in a buffer nothing else reads.
+ */
 function prepare(target: NdArray, levels: readonly Level[]): void {
   if (target.readOnly)
     throw new TypeError("the array is a read-only view, or an argument that vmap maps; write to a copy of it");
@@ -130,7 +132,7 @@ function prepare(target: NdArray, levels: readonly Level[]): void {
   old.release();
 }
 
-/** Kernels that know nothing of stacks are called for each sample in turn, on arrays that hold them all. */
+/** Calls a kernel that cannot take a batch once for each sample, on arrays that hold all the samples. */
 function callForEach(name: string, inputs: readonly NdArray[], outputs: readonly Output[], kernel: Call): NdArray[] {
   const levels = levelsOf(inputs);
   const sizes = sizesOf(levels);

@@ -13,7 +13,7 @@ import { Level, levelsOf } from "./batch.js";
 import { enter, leave } from "./boundary.js";
 import { BATCHING } from "./rules.js";
 
-/** An axis, or `null` for none. A list or an object has one of these for each part of the value that it describes. */
+/** An axis, or `null` for none. For a list or an object, it may be a list or object with an entry for each part. */
 export type AxisTree = number | null | readonly AxisTree[] | { readonly [key: string]: AxisTree };
 
 /** What `vmap` takes after the function. */
@@ -48,7 +48,7 @@ function mapByAxes(
 
 const within = caller("vmap");
 
-/** `change` on an array, or on the one inside a tensor. */
+/** Applies `change` to an array, or to the array inside a tensor. */
 function through(value: unknown, path: string, change: (array: NdArray) => NdArray): unknown {
   const leaf = treeLeaf(value, path);
   const [result] = within(() => mapLeaves([leaf], (each) => change(asArray(each))));
@@ -88,8 +88,8 @@ function giveOut(result: unknown, outAxes: AxisTree, level: Level): unknown {
 }
 
 /**
- * The function that applies `fn` to each sample along an axis of its arguments and stacks the results, without a loop.
- * Arguments and results may be arrays, or lists and plain objects of them.
+ * Makes a function that applies `fn` to each sample along an axis of its arguments, and stacks the results, without a
+ * loop. Arguments and results may be arrays, or lists and plain objects of them.
  */
 export const vmap = define(
   "vmap",

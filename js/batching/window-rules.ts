@@ -1,4 +1,4 @@
-// Convolution and pooling on all the samples at once, which become more images or more groups of channels.
+// Convolution and pooling under `vmap`. The samples become extra images, or extra groups of channels.
 
 import { bind } from "../core/bind.js";
 import type { Type } from "../core/dtype.js";
@@ -9,7 +9,7 @@ import { broadcast, reshaped, swapped, view } from "../core/views.js";
 import { CONVOLVE, MAX_POOL, WEIGHT_GRADIENT, type Windows } from "../core/windows.js";
 import { batchOf, type Level, lifted, sizesOf } from "./batch.js";
 
-/** Every sample of an array of four axes, one after another along `axis`, which is 0 or 1. */
+/** Concatenates all the samples of a 4-d array along `axis`, which is 0 or 1. */
 function folded(operand: Operand, levels: readonly Level[], axis: number): NdArray {
   const [sizes, { shape }] = [sizesOf(levels), (operand as NdArray).layout];
   const all = reshaped(broadcast(lifted(operand as NdArray, levels), [...sizes, ...shape]), [product(sizes), ...shape]);
@@ -30,7 +30,7 @@ function inTurn({ shape }: Layout, { length }: readonly Level[]): Layout {
   return Layout.of([product(shape, 0, length + 1), ...shape.slice(length + 1)]);
 }
 
-/** A group for each group of each sample. Without samples there is still one, which is empty. */
+/** Multiplies the groups by the number of samples. With no samples, there is still one empty group. */
 function widened({ slides, groups }: Windows, levels: readonly Level[]): Windows {
   return { slides, groups: groups * product(sizesOf(levels)) || 1 };
 }
