@@ -33,9 +33,9 @@ function isData(value: unknown): boolean {
 }
 
 /**
- * Runs `fn(...args)` on the GPU if `np.gpu.init` has found a real one and the work is heavy enough to pay for the
- * copies, and otherwise in wasm. Either way it gives CPU arrays of the same dtypes. `fn` may be called up to three
- * times, so it should only compute.
+ * Runs `fn(...args)` on the GPU if `np.gpu.init` found a real card and the work is heavy enough to pay for the copies.
+ * Otherwise it runs in wasm. Either way, it gives CPU arrays of the same dtypes. `fn` may be called up to three times,
+ * so it should have no side effects.
  */
 export async function offload<Args extends unknown[], Result>(
   fn: (...args: Args) => Result,

@@ -15,9 +15,9 @@ import { download, moveToGpu } from "./transfer.js";
 export interface Session {
   readonly engine: DeviceEngine;
   upload(array: NdArray): NdArray;
-  /** Takes an array of any session. */
+  /** Also accepts an array from an earlier session. */
   download(array: NdArray): Promise<NdArray>;
-  /** Gives nothing, at once, if the work is better done in wasm. */
+  /** Gives `undefined`, synchronously, if wasm should do the work instead. */
   offload(fn: (...args: unknown[]) => unknown, args: unknown[]): Promise<unknown> | undefined;
   bytes(): number;
 }

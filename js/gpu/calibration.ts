@@ -1,4 +1,4 @@
-// Measures a device, so that `offload` and the matrix product suit hardware that we have never seen.
+// Measures a device's speed, so that `offload` and the matrix product can adapt to any hardware.
 
 import { defineVariadic } from "../api/define.js";
 import { asArray } from "../core/convert.js";
@@ -13,7 +13,7 @@ import type { Gpu } from "./remote.js";
 import { download, moveToGpu } from "./transfer.js";
 import { CAUTIOUS_SPEEDS, cautiousTuning, type Speeds, type Tuning } from "./tuning.js";
 
-/** No measurement begins that is likely to end later than this, in milliseconds. Compiling shaders is not counted. */
+/** The total time to spend on measuring, in milliseconds, not counting the compiling of shaders. */
 const BUDGET = 80;
 /** A time this far above the latency is long enough to trust. */
 const LONG_ENOUGH = 3;
@@ -33,7 +33,7 @@ class Stopwatch {
 
   constructor(private readonly engine: DeviceEngine) {}
 
-  /** The time of some work beyond that of waiting for none. */
+  /** Times `work`, less the latency of waiting for the GPU. */
   async time(work: () => unknown): Promise<number> {
     const start = performance.now();
     await (work() ?? this.engine.idle());
@@ -52,11 +52,11 @@ class Stopwatch {
 export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds> {
   const [cautious, watch] = [cautiousTuning(engine.device), new Stopwatch(engine)];
   const first = await watch.time(() => {});
-  // Firefox ends every wait on a timer of 100 ms, which leaves no time and hides all else.
+  // Firefox ends every wait on a 100 ms timer, which uses up the budget and hides the real times.
   if (!watch.allows(4, first)) return { ...CAUTIOUS_SPEEDS, latency: first };
   watch.latency = Math.min(first, await watch.time(() => {}));
 
-  // Some cards compress zeros.
+  // Use random values, because some cards compress zeros.
   const matrixOf = (side: number): NdArray =>
     inCall(() => keepHandle(gpu.uniforms(Layout.of([side, side]), [1, 2]))) as NdArray;
   const multiply = (matrix: NdArray, largestSide: number): undefined => {
@@ -82,7 +82,7 @@ export async function calibrate(gpu: Gpu, engine: DeviceEngine): Promise<Speeds>
   if (tiles.length > 1 && watch.allows(3, time / 2)) {
     const larger = await watch.time(() => multiply(matrix, tiles[1]));
     const groups = (side / tiles[1]) ** 2;
-    // With too few workgroups to fill a large card, a loss says nothing about large products.
+    // If the larger tile was slower with too few workgroups to fill the card, it may still win on large products.
     if (larger < time) tuning = { ...tuning, enoughGroups: Math.min(groups, tuning.enoughGroups) };
     else if (groups >= tuning.enoughGroups / 2) tuning = { ...tuning, largestSide: tiles[0] };
     time = Math.min(time, larger);

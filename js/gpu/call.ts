@@ -1,4 +1,4 @@
-// Writes the call of one kernel, for src/bindings/gpu_calls.rs, and makes the nodes whose running is such calls.
+// Encodes one kernel's call for src/bindings/gpu_calls.rs, and makes the nodes that run such calls.
 
 import { resultOf } from "../core/bind.js";
 import { checkedBytes } from "../core/call.js";
@@ -15,13 +15,13 @@ import { FIRST_STEP } from "../generated/tables.js";
 import type { Fault } from "./faults.js";
 import { type Gpu, gpuOf, inherit, remoteOf, taint } from "./remote.js";
 
-/** A step that is stored on the way to another, and the number by which its program names it. */
+/** An intermediate step that the kernel also stores: its value number in the program, and its buffer. */
 export type Kept = readonly [value: number, buffer: Buffer];
 
-/** How a kernel reads a program that it does not compute exactly once for each element. */
+/** Changes the layout of each of a program's inputs, for a kernel that does not compute it once for each element. */
 export type Spread = (input: Snapshot) => Snapshot;
 
-/** For a kernel that must store no step on the way: it reads some twice, or reports faults that are not theirs. */
+/** For a kernel that must not store intermediate steps, because it reads some twice or reports unrelated faults. */
 export const storingNothing: Spread = (input) => input;
 
 export type Step = Pick<Node<Operation>, "parameters" | "inputs" | "layout">;
@@ -36,14 +36,14 @@ export function wholeResult(buffer: Buffer): Snapshot {
 
 export const isPending = ({ node }: Buffer): boolean => node !== undefined && !node.hasRun;
 
-/** Computing one may store steps that the others are read for, so they are taken one at a time. */
+/** Pending inputs are computed one at a time, since computing one may store steps that make the others unnecessary. */
 const firstPending = ({ inputs }: Program): Buffer | undefined =>
   inputs.find(({ buffer }) => isPending(buffer))?.buffer;
 
 /** Storing this much takes less time than the dispatch that would compute it again. */
 const QUICK_TO_STORE = 2 ** 20;
 
-/** Whether a kernel that computes a pending array on its way should store it. */
+/** Whether a kernel that computes a pending array as an intermediate should also store it. */
 function isWorthStoring(buffer: Buffer): boolean {
   const { uses, arrays, steps } = nodeOf(buffer);
   // The kernel's own node holds one reference.
@@ -60,7 +60,7 @@ export class Call {
   private readonly kept: Buffer[] = [];
   private bytes = 0;
 
-  /** `inputs` are the arrays that the kernel reads as they are. */
+  /** `inputs` are the arrays that the kernel reads directly, without fusing. */
   constructor(
     private readonly gpu: Gpu,
     private readonly inputs: readonly Input[] = [],
@@ -93,13 +93,13 @@ export class Call {
     return this.view(array);
   }
 
-  /** An output for a pending node that is computed on the way. */
+  /** Adds an output for a pending node that the kernel computes as an intermediate. */
   keep(buffer: Buffer): this {
     this.kept.push(buffer);
     return this.output(wholeResult(buffer));
   }
 
-  /** The program of `node` within `room` arrays, once all that it can neither hold nor store has been computed. */
+  /** Builds the program of `node` with at most `room` arrays. First computes whatever it can neither fuse nor store. */
   private plan(node: Step, room: number, mayKeep: boolean): [Program, Kept[]] {
     for (;;) {
       const program = fitLimits(node.parameters, node.inputs, Math.min(room, MAX_ARRAYS));
@@ -117,7 +117,7 @@ export class Call {
     }
   }
 
-  /** Puts the program of a step. The kernel has `others` more arrays. With `result`, the step's own value is stored too. */
+  /** Encodes a step's program, leaving room for `others` more arrays. With `result`, the step's value is stored too. */
   step(node: Step, others: number, spread?: Spread, result?: Buffer): this {
     const [program, kept] = this.plan(node, this.gpu.engine.bindings - others - (result ? 1 : 0), !spread);
     if (result) kept.push([FIRST_STEP + program.steps.length / 2 - 1, result]);
@@ -139,21 +139,21 @@ export class Call {
     return step && firstPending(new Program(step.parameters, step.inputs));
   }
 
-  /** Puts an array as a program: its pending step, or else a copy. */
+  /** Encodes an array as a program: its pending step, or else a copy. */
   source(input: Input, others: number, spread?: Spread): this {
     const array = input as Snapshot;
-    // A fold of rows that it reads may compute it on the way.
+    // First run the waiting row folds that it reads, since they may compute it as an intermediate.
     for (let fold = this.foldReadBy(array); fold; fold = this.foldReadBy(array)) compute(fold);
     const node = wholeStep(array);
     if (node && !spread && itemSize(array.type) === 4 && isWorthStoring(array.buffer))
       return this.step(node, others, undefined, array.buffer);
     if (node && stepToFuse(array)) return this.step(node, others, spread);
     materializeAll([array, ...this.inputs]);
-    // As a copy, it shares its pipelines with those that are pending.
+    // Encoded as a copy, a computed array shares its pipelines with pending ones.
     return this.step({ parameters: castTo(array.type), inputs: [array], layout: array.layout }, others, spread);
   }
 
-  /** Queues the kernel. If it may report a fault, `complaint` says what that means. */
+  /** Queues the kernel. If it can report a fault, `complaint` is the error message. */
   run(kernel: string, complaint?: string): Fault | undefined {
     const { engine, nursery } = this.gpu;
     let fault: Fault | undefined;
@@ -167,7 +167,7 @@ export class Call {
     }
     engine.rehearsal?.pass(this.bytes);
     for (const buffer of this.written) {
-      // Of several results, each answers only for what it is made from.
+      // With several results, each inherits only the faults of its own inputs.
       const sources = this.kept.length > 0 && buffer.node ? collectLeaves(buffer.node) : this.read;
       taint(
         buffer,
@@ -180,7 +180,7 @@ export class Call {
   }
 }
 
-/** A kernel that reads all its inputs as they are. `encode` finishes its call. */
+/** A kernel that reads all its inputs directly, without fusing. `encode` writes its call and runs it. */
 export function plainKernel<P>(
   cost: Kernel<P>["cost"],
   encode: (call: Call, inputs: readonly Input[], parameters: P, out: Snapshot) => unknown,

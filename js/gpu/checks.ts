@@ -1,4 +1,4 @@
-// Conditions on values that are on the GPU. Each is tested there, and fails the reading of what it taints.
+// Checks on values that are on the GPU. Each runs there, and a failure is thrown when an affected array is read.
 
 import { FLOAT32, integerRange, isInexact, itemSize, type Type, UINT32 } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";

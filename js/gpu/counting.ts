@@ -29,7 +29,7 @@ import { filledOn } from "./steps.js";
 
 /** The edges of `count` equal bins, from the least of `values` to the largest. */
 export function edgesOver(gpu: Gpu, values: NdArray, count: number, type: Type): NdArray {
-  // They are worked out in `float64` in wasm, so `offload` must not give these.
+  // Throws under `offload`, because wasm would compute the edges in `float64`.
   narrowed(gpu, FLOAT64, true);
   const [least, largest] = (["min", "max"] as const).map((name) => convert(reduce(name, values), FLOAT32));
   const margin = multiply(convert(equal(least, largest), FLOAT32), 0.5);

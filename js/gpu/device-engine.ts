@@ -1,4 +1,4 @@
-// Queues work on a real device, reads back, and hears of what fails.
+// Queues work on a real device, reads results back, and collects its errors.
 
 import { MAX_ARRAYS } from "../core/program.js";
 import type { Exports } from "../generated/gpu.js";
@@ -10,7 +10,7 @@ type Kernels = InstanceType<Exports["Gpu"]>;
 type Outcome = Promise<GPUError | null>;
 
 const MAP_READ = 1;
-/** From this size a buffer may well be refused, and its kernels are long enough to be submitted by themselves. */
+/** The device may refuse a buffer this large, and its kernels run long enough to be worth their own submission. */
 const DOUBTFUL_BYTES = 2 ** 24;
 const FLAGS = 1024;
 
@@ -31,10 +31,10 @@ export class DeviceEngine implements Engine {
   private readonly checkedSteps = new Set<number>();
   private readonly doubtful = new WeakSet<GPUBuffer>();
   private readonly refused = new WeakSet<GPUBuffer>();
-  /** Why the device last refused a buffer. What uses that buffer fails with a message that says less. */
+  /** Why the device last refused a buffer. Kept because the errors from using that buffer are less informative. */
   private refusal: string | undefined = undefined;
   private isSubmitting = false;
-  /** The fault of the batch that is open, and those of the call in progress. */
+  /** The fault of the open batch, and below, the faults of the call in progress. */
   private batch: Fault | undefined = undefined;
   private ofCall: Fault | undefined = undefined;
   /** A word for each check that has not been read back, which its kernel sets if it fails. */
@@ -107,7 +107,7 @@ export class DeviceEngine implements Engine {
     this.refusal = why;
     this.doubtful.add(buffer);
     this.refused.add(buffer);
-    // It may be in the pool already, and the rest of the pool is memory that the device needs.
+    // The refused buffer may already be in the pool, and the device needs the rest of the pool's memory.
     this.gpu.emptyPool();
   }
 
@@ -115,7 +115,7 @@ export class DeviceEngine implements Engine {
     if (this.failure) throw new Error(`${this.failure}; its arrays are gone, and np.gpu.init() starts afresh`);
   }
 
-  /** Gives the fault of the batches that hold what `encode` queues. */
+  /** Runs `encode`, and gives the fault of the batches that its commands went into. */
   private queue(encode: () => void): Fault | undefined {
     this.checkAlive();
     if (!this.isSubmitting) {
@@ -184,7 +184,7 @@ export class DeviceEngine implements Engine {
     return [staged, fault];
   }
 
-  /** Submits what is queued, and the reading of the checks' verdicts with it. */
+  /** Submits the queued work, along with a read of the checks' flags. */
   private readFlags(): void {
     const { flags } = this;
     this.flags = undefined;
@@ -202,8 +202,8 @@ export class DeviceEngine implements Engine {
   }
 
   /**
-   * Queues the copy at once, so that later writes do not show. When the words arrive it lends them to `use`, unless
-   * something went wrong on the way to them.
+   * Reads from a buffer. The copy is queued at once, so later writes do not affect it. `use` gets the bytes, which are
+   * valid only while it runs, or else the problem that prevented them.
    */
   async read<T>(
     [buffer, start, bytes]: [GPUBuffer, number, number],

@@ -1,4 +1,4 @@
-// What the GPU's kernels need from below. A real device has it, and so does the rehearsal of `offload`.
+// The interface that the GPU's kernels run on. A real device implements it, and so does the dry run of `offload`.
 
 import type { Fault, Faults } from "./faults.js";
 
@@ -12,7 +12,7 @@ export interface Launch {
   readonly complaint: string | undefined;
 }
 
-/** What is told of the work that a rehearsal would have done. */
+/** Counts the work that a rehearsal (a dry run) would have done. */
 export interface Ledger {
   /** In additions, as a primitive's cost is. */
   compute(work: number): void;

@@ -1,25 +1,26 @@
-// What may have gone wrong on the way to an array: a check on values that are on the GPU, or a submission that the device
-// refused. Neither is known until later, so each array carries the faults behind it, and reading it asks after them.
+// Tracks what may have gone wrong in computing an array: a failed check on values, or a submission that the device
+// refused. Neither is known until later, so each array carries the faults that it depends on, and reading it checks
+// them.
 
 export interface Problem {
   readonly kind: ErrorConstructor;
   readonly message: string;
 }
 
-/** One thing that may go wrong, or either of two. */
+/** One thing that may go wrong, or the union of two `parts`. */
 export class Fault {
   problem: Problem | undefined = undefined;
 
   constructor(
-    /** How many waits for the GPU had begun when the latest of those things was queued. */
+    /** How many waits for the GPU had begun when the fault's latest part was queued. */
     readonly age: number,
     public parts: readonly Fault[] | undefined = undefined,
   ) {}
 }
 
-/** For a fault whose every verdict is in. It forgets its parts, so that each is visited once. */
+/** Resolves a fault whose outcomes are all known. It then forgets its parts, so that each is visited only once. */
 export function problemOf(root: Fault | undefined): Problem | undefined {
-  // A chain can be longer than the stack is deep.
+  // Not recursive, because a long chain would overflow the stack.
   const waiting = root?.parts ? [root] : [];
   for (let fault = waiting.pop(); fault; fault = waiting.pop()) {
     const open = fault.parts?.find((part) => part.parts);
@@ -42,7 +43,10 @@ export class Faults {
     return new Fault(this.age);
   }
 
-  /** Call once everything so far is submitted, and call what it gives once every verdict on that is in. */
+  /**
+   * Call this once all work so far is submitted. Call the function that it gives once the outcome of that work is
+   * known.
+   */
   beginWait(): () => void {
     const age = ++this.age;
     return () => {

@@ -1,4 +1,5 @@
-// Fourier transforms on the GPU. The kernel takes complex lines whose length has small factors, and the rest is made of it.
+// Fourier transforms on the GPU. The kernel takes complex lines whose length has small factors. Other cases build on
+// it.
 
 import { join } from "../core/assemble.js";
 import { fromValues } from "../core/convert.js";

@@ -1,7 +1,7 @@
-// Gives results their buffers, and takes them back from old results that can be computed again.
+// Allocates GPU buffers for results, and takes them back from old results that can be recomputed.
 //
-// During a synchronous loop neither the collector nor the device frees anything, and there is nowhere to copy a result
-// out to. So every result keeps its node as a recipe, however costly, and the loop goes round in the same buffers.
+// During a synchronous loop, neither the collector nor the device frees anything, and results cannot be copied out. So
+// every result keeps its node as a recipe, however costly, and the loop keeps reusing the same buffers.
 
 import type { Buffer } from "../core/graph.js";
 import { collectLeaves } from "../core/recipes.js";
@@ -10,17 +10,17 @@ import { settings } from "../runtime/settings.js";
 import type { Engine } from "./engine.js";
 import { remoteOf } from "./remote.js";
 
-/** In memory budgets. The nursery grows by what has to be computed again, and shrinks by a part of what it drops. */
+/** The nursery's size range, in memory budgets. It grows when results are recomputed, and shrinks as it drops them. */
 const [LEAST_BUDGETS, MOST_BUDGETS] = [2, 16];
 const DECAY = 1 / 64;
-/** A buffer weighs at least this, so that the nursery holds not very many, and at least this many are held. */
+/** A least weight for each buffer limits how many the nursery holds. It always has room for `WORKING_SET` of them. */
 const LEAST_WEIGHT = 2 ** 16;
 const WORKING_SET = 4;
 /** An input becomes a checkpoint once this many budgets of results have been made since its chain began. */
 const HORIZON_BUDGETS = 32;
-/** Such a result is often a loss or a count, which is put aside to be read much later. */
+/** A result of up to this many bytes is often a loss or a count that is read much later, so it is never dropped. */
 const NEVER_DROPPED = 256;
-/** Freeing an array looks through this many results for those that would keep it alive. */
+/** Freeing an array searches this many recent results for recipes that would keep it alive. */
 const RECENT = 64;
 const BALLAST_FROM = 2 ** 14;
 
@@ -43,7 +43,7 @@ export class Nursery {
   private weight = 0;
   private growth = 0;
   private clock = 0;
-  /** The kernels that are being readied. Their inputs must stay. */
+  /** How many kernels are being prepared. Nothing is dropped meanwhile, since they need their inputs. */
   private depth = 0;
   /** Once the program rests, the collector can tell which arrays are dead. */
   private readonly idle = new IdleWatch((isIdle) => {
@@ -64,7 +64,7 @@ export class Nursery {
     return held;
   }
 
-  /** Takes the elements away from `buffer`, and gives what held them. */
+  /** Detaches the `GPUBuffer` from `buffer`, and returns it. */
   private leave(buffer: Buffer): GPUBuffer | undefined {
     const remote = remoteOf(buffer);
     const held = remote.buffer;
@@ -77,14 +77,14 @@ export class Nursery {
     return held;
   }
 
-  /** What holds the elements of `buffer`, or from now on will. */
+  /** The `GPUBuffer` of `buffer`, which is allocated if it has none. */
   use(buffer: Buffer, isForUpload = false): GPUBuffer {
     const held = remoteOf(buffer).buffer;
     if (held && this.buffers.delete(buffer)) this.buffers.add(buffer);
     return held ?? this.enter(buffer, this.engine.allocate(buffer.bytes, isForUpload));
   }
 
-  /** Drops `from`, which has a recipe, and leaves its elements to `to`. */
+  /** Drops `from`, which has a recipe, and gives its `GPUBuffer` to `to`. */
   handOver(from: Buffer, to: Buffer): void {
     this.enter(to, this.leave(from) as GPUBuffer);
   }
@@ -99,7 +99,7 @@ export class Nursery {
     this.buffers.delete(buffer);
     this.weight -= weightOf(buffer);
     forgotten.register(buffer, buffer.bytes, remoteOf(buffer));
-    // The collector cannot see GPU memory, so a loop that frees nothing would never prompt it.
+    // The collector cannot see GPU memory, so an ArrayBuffer of the same size prompts it to run.
     if (buffer.bytes >= BALLAST_FROM && !this.engine.rehearsal) buffer.ballast = new ArrayBuffer(buffer.bytes);
     buffer.forgetRecipe();
   }

@@ -1,4 +1,4 @@
-// Decides whether a function is worth running on the GPU, by a rehearsal on a device that only counts.
+// Decides whether a function is worth running on the GPU, by a dry run on a fake device that only counts the work.
 
 import { defineVariadic } from "../api/define.js";
 import { asArray } from "../core/convert.js";
@@ -18,7 +18,7 @@ import { gpuArraysIn, withCopies } from "./results.js";
 import { download } from "./transfer.js";
 import type { Speeds } from "./tuning.js";
 
-/** In milliseconds: an addition's worth of work on one thread of wasm, and queueing one kernel. */
+/** In milliseconds: one addition on one thread of wasm, and queueing one kernel. */
 const WASM_PER_WORK = 1.5e-7;
 const PER_DISPATCH = 0.02;
 /** A primitive's cost counts this many multiply-adds of a product as one addition. */
@@ -71,7 +71,7 @@ class Rehearsal implements Engine, Ledger {
   }
 }
 
-/** Read-only, because a write to the copy would be lost. A function that writes to an argument stays in wasm. */
+/** Uploads an argument as read-only, since a write to the copy would be lost. A function that writes stays in wasm. */
 const lent = defineVariadic("offload", ([gpu, value]: [Gpu, NdArray]) => {
   const array = placed(gpu, asArray(value));
   if (array === value) throw new TypeError("the array is on the GPU already");
@@ -97,7 +97,7 @@ const snapshot = defineVariadic("offload", ([array]: [NdArray]) => {
   return result;
 });
 
-/** Brings back `result`. If the GPU turns out to have failed, `fn` runs in wasm on the arguments as they are now. */
+/** Downloads `result`. If the GPU turns out to have failed, runs `fn` in wasm on a snapshot of the arguments. */
 async function collect(result: unknown, fn: (...args: unknown[]) => unknown, args: unknown[]): Promise<unknown> {
   const results = gpuArraysIn(result);
   const snapshots: NdArray[] = [];
@@ -123,7 +123,7 @@ export function offload(
 ): Promise<unknown> | undefined {
   const { engine } = gpu;
   let result: unknown;
-  // Whatever stops the GPU, wasm either does the work or throws the real error.
+  // On any error, fall back to wasm, which either does the work or throws the real error.
   try {
     const rehearsal = new Rehearsal(engine, speeds);
     const results = gpuArraysIn(runOn(createGpu(rehearsal), fn, args));

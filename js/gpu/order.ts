@@ -20,7 +20,7 @@ const SORTING = plainKernel<boolean>(
   (call, [rows], givesPositions, out) => call.input(rows).output(out).put(givesPositions).run("sort"),
 );
 
-/** A partition is sorted too. */
+/** Also used to partition, since a sorted row is a valid partition. */
 export function sort(gpu: Gpu, rows: NdArray, givesPositions: boolean, layout: Layout, type: Type): NdArray {
   if (layout.size === 0) return filledOn(gpu, layout, 0, type);
   return launch(gpu, SORTING, [requireReal(rows)], givesPositions, layout, type);

@@ -21,10 +21,10 @@ import { filledOn } from "./steps.js";
 import { update } from "./updates.js";
 
 const OUT_OF_BOUNDS = "an index array on the GPU is out of bounds, or is not whole";
-/** The offset that has a kernel report that. */
+/** The offset that makes a kernel report `OUT_OF_BOUNDS`. */
 const BAD_OFFSET = -(2 ** 31);
 
-/** Each index as a distance in elements, and for indices on the GPU where they are bad. */
+/** Converts indices to offsets in elements. For indices on the GPU, also gives a mask of the invalid ones. */
 function distances({ indices, axis, length, stride }: Pick, bounds: number): [NdArray, bad: NdArray | undefined] {
   const mode = BOUNDS[bounds];
   const outside =
@@ -52,7 +52,7 @@ function offsetsOf(gpu: Gpu, { picks }: Picked, bounds: number): NdArray {
   );
 }
 
-/** Where the axes of the offsets land, in the shape of what is picked. */
+/** The shape of what is picked, and the position in it of the offsets' axes. */
 interface Landing {
   readonly landing: number;
   readonly shape: readonly number[];
@@ -60,7 +60,9 @@ interface Landing {
 
 const zeros = (count: number): number[] => new Array(count).fill(0);
 
-/** Starts a call with the offsets, and gives the indexed array laid out as they are. The kernel has `others` more arrays. */
+/**
+ * Encodes the offsets, leaving room for `others` more arrays. Gives `base`, broadcast to the shape of what is picked.
+ */
 function putOffsets(call: Call, base: Snapshot, input: Input, { landing, shape }: Landing, others: number): Snapshot {
   const [own, { strides }] = [(input as Snapshot).layout.shape, base.layout];
   const spread: Spread = ({ buffer, offset, layout, type }) => {

@@ -39,7 +39,9 @@ export function noKernel(what: string): TypeError {
   return new TypeError(`${what}; convert with astype to a dtype such as float32 or int32, or use await a.cpu()`);
 }
 
-/** The type that the GPU holds `type` as. A 64-bit one narrows if it is weak, or if it only `arises` from weak ones. */
+/**
+ * The type that the GPU uses for `type`. A 64-bit one narrows if it is weak, or `arises` only as a default result type.
+ */
 export function narrowed(gpu: Gpu, type: Type, arises = false): Type {
   if (isHeld(type)) return type;
   const narrow = NARROWER.get(strong(type));
@@ -79,7 +81,9 @@ export function upload(gpu: Gpu, array: NdArray, type: Type): NdArray {
   return result.size === array.size ? result : broadcast(result, shape);
 }
 
-/** An operand on the GPU. A weak one from the CPU arrives as `type`, if that is given, and so does not narrow. */
+/**
+ * Uploads an operand, unless it is on the GPU already. A weak one is converted straight to `type`, if that is given.
+ */
 export function placed(gpu: Gpu, array: NdArray, type?: Type): NdArray {
   const { device } = array.buffer;
   if (device === gpu) return array;
@@ -88,7 +92,7 @@ export function placed(gpu: Gpu, array: NdArray, type?: Type): NdArray {
   return upload(gpu, array, array.weak && type !== undefined && isHeld(type) ? type : narrowed(gpu, array.type));
 }
 
-/** As `placed`, but one number that needs no converting to `type` travels with the kernel's parameters. */
+/** As `placed`, but a single element that needs no conversion becomes a number, to be passed as a kernel parameter. */
 export function placedOperand(gpu: Gpu, operand: Operand, type?: Type): Operand {
   if (typeof operand === "number") return operand;
   const isExact = type !== undefined && strong(operand.type) === strong(type) && itemSize(type) <= 4;

@@ -29,7 +29,7 @@ import { filledOn } from "./steps.js";
 
 const PRODUCT = plainKernel(MATMUL.cost, (call, [a, b], _, out) => call.input(a).input(b).output(out).run("matmul"));
 
-/** Whether the kernel reads a factor of `own` as it lies, for a result of `type`. */
+/** Whether the kernel can read a factor of type `own` without converting it first, for a result of `type`. */
 function isReadInPlace(own: Type, type: Type): boolean {
   return strong(type) === FLOAT32 && (isHalf(own) || (isInteger(own) && itemSize(own) === 1));
 }

@@ -10,7 +10,7 @@ import type { Nursery } from "./nursery.js";
 export interface Gpu extends Device {
   readonly engine: Engine;
   readonly nursery: Nursery;
-  /** The latest folds of rows, the oldest first. Those that are pending wait for a step to join. */
+  /** Recent folds of rows, oldest first. Pending ones are waiting to be fused with the step that uses them. */
   readonly waitingFolds: Buffer[];
 }
 

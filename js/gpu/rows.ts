@@ -1,5 +1,5 @@
-// Sums and maxima of rows that keep their axis, as a softmax or a norm takes them. They wait a little, so that the step
-// that uses them can compute them in its own dispatch, and read each row from memory once.
+// Sums and maxima of rows that keep their axis, as in a softmax or a norm. Such a "fold" is deferred briefly, so that
+// the step that uses it can compute it in the same dispatch, and read each row from memory only once.
 
 import { resultOf } from "../core/bind.js";
 import type { Reduction } from "../core/device.js";
@@ -20,7 +20,7 @@ import { type Gpu, gpuOf, inherit } from "./remote.js";
 const LONGEST = 2 ** 14;
 /** Each keeps its input alive, and may have to compute those before it. */
 const MOST_WAITING = 4;
-/** For a stage: the value of its whole program, or that its result is none of the program's inputs. */
+/** Special codes for a stage: it folds its program's last step, and its result is not an input of the program. */
 const [LAST_STEP, UNREAD] = [0, 0];
 
 type IsMax = boolean;
@@ -34,7 +34,10 @@ function waitingOver(gpu: Gpu, { shape }: Layout, root: Buffer): Buffer[] {
   return gpu.waitingFolds.filter((fold) => isFree(fold) && sameShape(rowsOf(fold).layout.shape, shape));
 }
 
-/** One program for `step` and what `earlier` fold, if a kernel has room for it and the results of `stages`. */
+/**
+ * Builds one program for `step` and the rows that `earlier` fold. Gives `undefined` if it and `stages` do not fit a
+ * kernel.
+ */
 function plan(step: Step, stages: Buffer[], earlier: Buffer[], room: number): [Program, Kept[]] | undefined {
   for (;;) {
     const program = new Program(step.parameters, step.inputs, earlier.map(rowsOf));
@@ -56,7 +59,7 @@ function plan(step: Step, stages: Buffer[], earlier: Buffer[], room: number): [P
   }
 }
 
-/** Puts the stages after their program. All but `root` are computed on its way. */
+/** Encodes the stages, after their program. All but `root` are stored as intermediates. */
 function putStages(call: Call, layout: Layout, stages: Buffer[], root: Buffer, program?: Program): Call {
   call.layout(layout).put(stages.length);
   for (const [i, fold] of stages.entries()) {
@@ -127,7 +130,7 @@ export function foldRows(
   const result = resultOf(new Node(ROW_FOLD, [capture(array)], reduction === "max", layout, FLOAT32), gpu);
   inherit(result.buffer, [array]);
   if (!settings.fusion) return materialize(result);
-  // A device that has failed by then says so when the result is read.
+  // Errors are ignored here, because a failed device reports them when the result is read.
   if (gpu.waitingFolds.push(result.buffer) === 1)
     Promise.resolve()
       .then(() => stopWaiting(gpu, 0))

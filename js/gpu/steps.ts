@@ -1,4 +1,4 @@
-// Elementwise work and joins on the GPU. Steps are always deferred, since a dispatch costs more than a small one.
+// Elementwise work and joins on the GPU. Even small steps are deferred, since a dispatch costs more than they do.
 
 import { ASSEMBLE, type Place } from "../core/assemble.js";
 import { isInexact, strong, type Type } from "../core/dtype.js";

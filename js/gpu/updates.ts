@@ -1,4 +1,4 @@
-// Writes to arrays on the GPU. As in wasm, whatever reads a buffer goes on seeing its old values.
+// Writes to arrays on the GPU. As in wasm, anything that already reads a buffer keeps seeing its old values.
 
 import { type Type, UINT8, UINT32 } from "../core/dtype.js";
 import { type Buffer, capture, type Input, isWhole, type Kernel, type Snapshot } from "../core/graph.js";
@@ -15,7 +15,7 @@ import { fill, filledOn, placedValue } from "./steps.js";
 /** Changes part of an array, from operands that do not read its buffer. */
 type Change = (target: Snapshot, operands: readonly Input[]) => void;
 
-/** A buffer's room is a whole number of words. */
+/** A buffer as 32-bit words. Its allocation is rounded up to a whole word. */
 const wordsOf = (buffer: Buffer): Snapshot => ({
   buffer,
   offset: 0,
@@ -40,7 +40,7 @@ const UPDATE: Kernel<{ change: Change; offset: number; layout: Layout; type: Typ
 function adopt({ storage }: NdArray, temporary: NdArray): void {
   const [old, { buffer }] = [storage.buffer, capture(temporary)];
   free(temporary);
-  // Neither array has been freed, which would cost the results that read it their recipes.
+  // The user freed neither array. Leaving this set would make the results that read it lose their recipes.
   buffer.usage.isFreed = false;
   buffer.epoch = old.epoch;
   storage.buffer = buffer;
