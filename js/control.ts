@@ -48,7 +48,7 @@ export function scope<T>(fn: () => T): T {
   return runInScope(fn, findResults);
 }
 
-/** Spares the arrays in `value` from every open scope, and returns it. */
+/** Stops every open scope from freeing the arrays in `value`, and returns it. */
 export const keep = define(
   "keep",
   ["value"],
@@ -79,7 +79,7 @@ export interface MemoryReport {
   heapBytes: number;
   /** How many blocks have been moved to the JavaScript heap so far. */
   evictions: number;
-  /** The bytes of all the results over 2 KB so far, counted again for each time that one was computed again. */
+  /** The total bytes of all results over 2 KB so far. A result that was recomputed counts each time. */
   computedBytes: number;
   /** The generated kernels in the cache. */
   kernels: number;
@@ -100,7 +100,7 @@ export function memory(): MemoryReport {
 
 const PROMOTIONS = ["all", "safe"] as const;
 
-/** Changes the settings named, and gives all those now in force. */
+/** Changes the settings that you name, and returns all the current settings. */
 export const config = define(
   "config",
   ["*promotion", "*fusion", "*memoryBudget"],
@@ -127,9 +127,9 @@ export function runtime(): { simd: "simd128" | "relaxed"; threads: number; gpu: 
 }
 
 /**
- * Spreads large operations over `count` threads, by default one a core up to 8, and gives the number now in use. That
- * is 1 where memory cannot be shared, as on a page that is not cross-origin isolated, and `runtime` then says why.
- * Results stay the same.
+ * Spreads large operations over `count` threads, by default one for each core up to 8, and gives the number now in use.
+ * That is 1 where memory cannot be shared, as on a page that is not cross-origin isolated, and `runtime` then says why.
+ * Results do not depend on the count.
  */
 export async function enableThreads(count?: number): Promise<number> {
   const wanted =

@@ -63,17 +63,23 @@ declare module "./core/ndarray.js" {
     get(...index: access.IndexItem[]): NdArray;
     /** Python's `a[index] = value`. Returns the array. */
     set(...indexAndValue: [...index: access.IndexItem[], value: ArrayLike]): NdArray;
-    /** Starts an updated copy, as in `a.at(index).add(1)`, or an update in place, as in `a.at(index).assignAdd(1)`. */
+    /**
+     * Selects elements to update: in a copy, as in `a.at(index).add(1)`, or in place, as in `a.at(index).assignAdd(1)`.
+     */
     at(...index: access.IndexItem[]): At;
-    /** The only element, or the one at an index, as a JavaScript value. Name its type if it is not a number. */
+    /**
+     * The only element, or the one at an index, as a JavaScript value. In TypeScript, name its type if it is not a
+     * number.
+     */
     item<T extends Scalar = number>(...index: Numeric[] | [...index: Numeric[], options: { bigint?: boolean }]): T;
     /** The elements as nested lists. 64-bit integers are numbers, unless `bigint` is set. */
     toArray<T extends ArrayLike = reading.Nested<number>>(options?: { bigint?: boolean }): T;
     /** The same as `toArray`. */
     tolist<T extends ArrayLike = reading.Nested<number>>(options?: { bigint?: boolean }): T;
     /**
-     * A flat copy in C order, converted to `dtype` if that is given: `bool` as bytes, 16-bit floats as `Float32Array`,
-     * complex numbers interleaved. 64-bit integers are bigints, so name their dtype to get that type.
+     * A flat copy in C order, converted to `dtype` if that is given. `bool` becomes bytes, 16-bit floats a
+     * `Float32Array`, and complex numbers are interleaved. 64-bit integers are bigints; pass their dtype so that
+     * TypeScript knows.
      */
     toTypedArray<Name extends DType>(dtype: Name | { dtype: Name }): TypedArrayOf<Name>;
     toTypedArray<Data extends TypedArray = NumberArray<ArrayBuffer>>(dtype?: DTypeLike): Data;

@@ -29,7 +29,10 @@ export const HALF = 16;
 
 const NORMS = ["backward", "ortho", "forward"] as const;
 
-/** Which direction is divided by the length: the inverse, both by its root, or the forward one. */
+/**
+ * Where the division by the length `n` goes: in the inverse (`"backward"`), in the forward transform (`"forward"`), or
+ * as `sqrt(n)` in both (`"ortho"`).
+ */
 export type Norm = (typeof NORMS)[number];
 
 /** In the half of a transform that the other half mirrors, multiplies each value that has a mirror image by `factor`. */

@@ -29,7 +29,8 @@ export type Load = <
 
 /**
  * Reads a `.npy` file as an array, or a `.npz` file as an object of arrays. Dates and durations become `int64`, strings
- * become strings, and pickles are refused. So is an archive whose arrays total more than `maxBytes`, which is 4 GiB by default.
+ * become strings, and pickles are refused. An archive is refused if its arrays total more than `maxBytes`, 4 GiB by
+ * default.
  */
 export const load = define("load", ["bytes", "*maxBytes"], (bytes: Bytes, maxBytes?: number) => {
   const [file, most] = [asBytes(bytes, "the file"), real(maxBytes ?? USUAL_MAX_BYTES, "maxBytes")];

@@ -21,11 +21,11 @@ export interface TextOptions {
   dtype?: DType;
   /** What starts a comment. */
   comments?: string | readonly string[] | null;
-  /** Found by default. `null` means any run of white space. */
+  /** Detected by default. `null` means any run of white space. */
   delimiter?: string | null;
   /** One function for every column, or an object of them by column. */
   converters?: Converter | Readonly<Record<Column, Converter>> | null;
-  /** The lines above the table. By default a title is found and skipped. */
+  /** How many lines to skip above the table. By default, a title is detected and skipped. */
   skiprows?: number;
   /** The columns to read, in the order wanted. */
   usecols?: Column | readonly Column[] | null;

@@ -27,7 +27,7 @@ import { atleast1d, transpose } from "../ops/shapes/shape.js";
 import { sort } from "../ops/sorting/sorting.js";
 import { euclideanNorm } from "../ops/statistics/statistics.js";
 
-/** The roots of a polynomial, in no set order. They are real if all of them are. */
+/** The roots of a polynomial, in no particular order. The dtype is real if all the roots are. */
 export const roots = define("roots", ["p"], (p: ArrayLike) => {
   const whole = trimZeros(requireDimensions(atleast1d(p), 1, 1), "f");
   const [terms, type] = [trimZeros(whole), inexactType(whole.type)];
@@ -82,7 +82,10 @@ export interface Polyfit {
   ): NdArray[];
 }
 
-/** The least-squares polynomial of degree `deg`. `full` adds `lstsq`'s other results and `rcond`; `cov`, the covariance. */
+/**
+ * Fits a polynomial of degree `deg` by least squares, highest power first. `full` also gives `lstsq`'s other results
+ * and `rcond`. `cov` also gives the covariance.
+ */
 export const polyfit = define(
   "polyfit",
   ["x", "y", "deg", "rcond?", "full?", "w?", "cov?"],

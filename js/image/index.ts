@@ -67,7 +67,7 @@ function brightened(image: ArrayLike, maxDelta: unknown, uniform: number): NdArr
   return adjustBrightness(image, atLeastZero(maxDelta, "maxDelta") * (2 * uniform - 1));
 }
 
-/** `adjustBrightness` by a random amount within `maxDelta` either way, which is the same each time for one `seed`. */
+/** `adjustBrightness` by a random amount from `-maxDelta` to `maxDelta`. The same `seed` gives the same amount. */
 export const randomBrightness = define(
   "randomBrightness",
   ["image", "maxDelta", "seed?"],
@@ -79,7 +79,7 @@ export const randomBrightness = define(
     ),
 );
 
-/** `adjustBrightness` by an amount within `maxDelta` either way that depends only on `seed`, a pair of integers. */
+/** `adjustBrightness` by an amount from `-maxDelta` to `maxDelta` that depends only on `seed`, a pair of integers. */
 export const statelessRandomBrightness = define(
   "statelessRandomBrightness",
   ["image", "maxDelta", "seed"],

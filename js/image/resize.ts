@@ -83,9 +83,9 @@ function resampled(array: NdArray, taps: readonly Tap[][][], hasAlpha: boolean):
 }
 
 /**
- * Resizes `[rows, columns]` or `[…, rows, columns, channels]` images to `size`, `[rows, columns]`, and keeps their dtype.
- * It is bilinear and antialiased by default. Four `uint8` channels are taken for RGBA, whose colours count by their
- * alpha, unless `hasAlpha` is false.
+ * Resizes images of shape `[rows, columns]` or `[…, rows, columns, channels]` to `size`, and keeps their dtype. It is
+ * bilinear and antialiased by default. Four `uint8` channels are treated as RGBA, with colours weighted by their alpha,
+ * unless `hasAlpha` is false.
  */
 export const resize = define(
   "resize",

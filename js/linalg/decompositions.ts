@@ -79,7 +79,7 @@ export interface Svd {
   (a: ArrayLike, fullMatrices: boolean, computeUv: true, hermitian?: boolean): [U: NdArray, S: NdArray, Vh: NdArray];
 }
 
-/** `U`, the singular values from the largest down, and `Vh`; or the values alone if not `computeUv`. */
+/** `[U, S, Vh]`, with the singular values `S` from the largest down. With `computeUv: false`, only `S`. */
 export const svd = define(
   "svd",
   ["a", "fullMatrices?", "computeUv?", "hermitian?"],
@@ -150,12 +150,14 @@ function general(a: unknown, vectors: boolean): NdArray[] {
   return isReal ? results.map((result) => copy(complexPart(result, 0), type)) : results;
 }
 
-/** The eigenvalues, in no set order, and unit eigenvectors as columns. They are real if all the eigenvalues are. */
+/**
+ * The eigenvalues, in no particular order, and unit eigenvectors as columns. The dtype is real if all the values are.
+ */
 export const eig = define(
   "eig",
   ["a"],
   (a: ArrayLike) => general(a, true) as [eigenvalues: NdArray, eigenvectors: NdArray],
 );
 
-/** The eigenvalues, in no set order. They are real if all of them are. */
+/** The eigenvalues, in no particular order. The dtype is real if all of them are. */
 export const eigvals = define("eigvals", ["a"], (a: ArrayLike) => general(a, false)[0]);

@@ -158,7 +158,10 @@ const singularValuesRule: Rule = (g, context) => {
 
 export type LeastSquares = [x: NdArray, residuals: NdArray, rank: NdArray, s: NdArray];
 
-/** The shortest `x` that brings `a @ x` closest to `b`, the sums of squared residuals, and `a`'s rank and singular values. */
+/**
+ * Solves `a @ x = b` by least squares. Gives `[x, residuals, rank, singularValues]`. Of several solutions, `x` is the
+ * shortest.
+ */
 export const lstsq = define(
   "lstsq",
   ["a", "b", "rcond?"],

@@ -18,7 +18,7 @@ import { extreme, ofVectors } from "../ops/statistics/vector-norms.js";
 import { svdvals } from "./decompositions.js";
 import { inverse } from "./solving.js";
 
-/** A power, which may be infinite, or for matrices `"fro"` or `"nuc"`. */
+/** The `p` of a p-norm, which may be infinite. For matrices, also `"fro"` or `"nuc"`. */
 export type NormOrder = number | "fro" | "nuc" | null;
 
 const plainOrder = (ord: unknown): unknown => (ord instanceof NdArray ? real(ord, "ord") : ord);
@@ -37,7 +37,10 @@ function ofMatrices(array: NdArray, order: unknown, axes: number[], keepdims: bo
   return keepdims ? expandDims(result, axes) : result;
 }
 
-/** The norm of vectors along one axis, or of matrices along two. With neither `ord` nor `axis`, of all the elements. */
+/**
+ * The norm of vectors along one axis, or of matrices along two. With no `ord` or `axis`, the 2-norm of all the
+ * elements.
+ */
 export const norm = define(
   "norm",
   ["x", "ord?", "axis?", "keepdims?"],

@@ -12,7 +12,7 @@ import { requireDimensions } from "../core/views.js";
 import { finite, imageOf, type Mode, type OutputLike, type PerAxis, perAxis, withOutput } from "./parameters.js";
 import { type Points, type Spline, sampled, splineOf } from "./sampling.js";
 
-/** The values at `coordinates`, whose first axis has a position along each axis of `input`. */
+/** Interpolates `input` at `coordinates`, which has one row of positions for each axis of `input`. */
 export const mapCoordinates = define(
   "mapCoordinates",
   ["input", "coordinates", "output?", "order?", "mode?", "cval?", "prefilter?"],

@@ -73,7 +73,7 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
   );
 }
 
-/** The median over a box of `size`, or under a `footprint`. Of an even count, it is the greater of the middle two. */
+/** The median over a box of `size`, or under a `footprint`. For an even count, it is the greater of the middle two. */
 export const medianFilter = rankFilter("median", (count) => count >> 1);
 
 /** The least element in a box of `size`, or under a `footprint`. */

@@ -76,7 +76,10 @@ function atLeastZero(value: unknown, name: string): number {
   return number;
 }
 
-/** Blurs along `axes`, all by default, out to `truncate` sigmas or `radius` elements. `order` takes derivatives. */
+/**
+ * Blurs along `axes`, all by default. The kernel reaches `truncate` sigmas, or `radius` elements. `order` takes
+ * derivatives.
+ */
 export const gaussianFilter = define(
   "gaussianFilter",
   ["input", "sigma", "order?", "output?", "mode?", "cval?", "truncate?", "*radius", "*axes"],

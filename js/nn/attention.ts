@@ -138,7 +138,7 @@ function shapeOfScores([q, k, v]: Operands): number[] {
 
 /**
  * `softmax(q @ k.T * scale + mask) @ v` over the last two axes. A `bool` mask is true where a key takes part. With
- * `isCausal`, query `i` sees keys 0 to `i`. `scale` is one over the root of the last length by default.
+ * `isCausal`, query `i` sees keys 0 to `i`. `scale` is `1 / sqrt(q.shape.at(-1))` by default.
  */
 export const scaledDotProductAttention = define(
   "scaledDotProductAttention",

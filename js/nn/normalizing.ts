@@ -52,7 +52,10 @@ export const layerNorm = define(
     layer(x, [weight, bias], (rows) => scaled(rows, real(eps ?? 1e-5, "eps"), centred)),
 );
 
-/** Divides the last axis by its root mean square, then scales by `weight`. `eps` is the working dtype's by default. */
+/**
+ * Divides the last axis by its root mean square, then scales by `weight`. `eps` is by default the machine epsilon of
+ * the dtype that it computes in.
+ */
 export const rmsNorm = define(
   "rmsNorm",
   ["x", "weight?", "eps?"],

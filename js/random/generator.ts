@@ -41,7 +41,7 @@ export class Generator {
     return this.#stream.commit((method as (...args: unknown[]) => Result)(this.#stream, ...args));
   }
 
-  /** Floats in [0, 1): `random(size?, dtype?)`. `{ out }` gives both its shape and its dtype. */
+  /** Floats in [0, 1): `random(size?, dtype?)`. With `{ out }`, it fills that array. */
   random(...args: Arguments<typeof random>): NdArray {
     return this.#call(random, args);
   }
@@ -252,14 +252,17 @@ export class Generator {
   }
 
   /**
-   * A sample of an array along `axis`, or of the `int32` positions under a number: `choice(a, size?, replace?, p?,
-   * axis?, shuffle?)`.
+   * A random sample of an array along `axis`. For a number `a`, of the `int32` values from 0 up to it: `choice(a,
+   * size?, replace?, p?, axis?, shuffle?)`.
    */
   choice(...args: Arguments<typeof choice>): NdArray {
     return this.#call(choice, args);
   }
 
-  /** A copy of an array shuffled along `axis`, or the `int32` positions under a number: `permutation(x, axis?)`. */
+  /**
+   * A copy of an array shuffled along `axis`. For a number `x`, the `int32` values from 0 up to it, shuffled:
+   * `permutation(x, axis?)`.
+   */
   permutation(...args: Arguments<typeof permutation>): NdArray {
     return this.#call(permutation, args);
   }

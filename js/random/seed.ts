@@ -8,7 +8,7 @@ import { live, NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
 import { expect, integer } from "../core/values.js";
 
-/** Whole numbers that are not negative: one, of any length if it is a bigint, or several. */
+/** A whole number from 0 up, a bigint of any size, or a list or array of them. */
 export type Seed = number | bigint | NdArray | TypedArray | readonly Seed[];
 
 /** Gives the numbers of `seed` in 32-bit words, lowest first. */

@@ -116,7 +116,7 @@ export interface Butter {
 
 /**
  * A Butterworth filter of order `N` with its edges at `Wn`, in the units of `fs` or else as a fraction of the Nyquist
- * frequency. It gives `[b, a]`, or by `output` the sections for `sosfilt` or `[z, p, k]`.
+ * frequency. It gives `[b, a]`, or with `output: "sos"` the sections for `sosfilt`, or with `"zpk"`, `[z, p, k]`.
  */
 export const butter = define(
   "butter",

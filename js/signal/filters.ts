@@ -98,7 +98,7 @@ function steadyState(b: NdArray, a: NdArray): [state: NdArray, gain: NdArray] {
   return [backward(cumsum(backward(terms), -1)), gain];
 }
 
-/** The state of `lfilter` after a constant input of 1. Times the first sample, it starts a filter with no transient. */
+/** The state of `lfilter` after a constant input of 1. Multiply it by the first sample to start with no transient. */
 export const lfilterZi = define("lfilterZi", ["b", "a"], (b: ArrayLike, a: ArrayLike) => {
   const given = [coefficients(b, "b"), coefficients(a, "a")];
   const [type, terms] = [floatTypeOf(given), Math.max(...given.map(lengthOf))];

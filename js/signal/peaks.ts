@@ -97,8 +97,8 @@ function givenProminences(data: unknown, count: number): Prominences {
 }
 
 /**
- * `[widths, widthHeights, leftIps, rightIps]`: each peak's width at `relHeight` of its prominence below its top, by
- * default half.
+ * `[widths, widthHeights, leftIps, rightIps]`. Each peak's width is measured below its top by `relHeight` times its
+ * prominence, 0.5 by default.
  */
 export const peakWidths = define(
   "peakWidths",

@@ -53,8 +53,8 @@ function polynomial(value: unknown, name: string): NdArray {
 }
 
 /**
- * `[w, h]`: frequencies in the units of `fs`, by default radians a sample, and the complex response of `b / a` at them.
- * `worN` lists the frequencies, or is their number, by default 512.
+ * The frequency response of `b / a`, as `[w, h]`. The frequencies `w` are in the units of `fs`, by default radians per
+ * sample. `worN` is a list of frequencies, or how many, 512 by default.
  */
 export const freqz = define(
   "freqz",

@@ -16,7 +16,7 @@ export { CustomFunction as Function, type FunctionContext } from "./function.js"
 
 /** What `autograd.grad` takes by name. */
 export interface AutogradOptions extends GraphOptions {
-  /** A gradient for each output. That of one number may be `null`, or all left out. */
+  /** The gradient of each output. For an output that is one number, it may be `null` or left out. */
   gradOutputs?: Tensor | readonly (Other | null)[];
   /** Whether an input that no gradient reaches gives `null`, and not an error. */
   allowUnused?: boolean;
@@ -57,7 +57,10 @@ function gradientsOf(outputs: NdArray[], inputs: NdArray[], options: AutogradOpt
 
 type Tensors = Tensor | readonly Tensor[];
 
-/** The gradient of the sum of `outputs` by each of `inputs`, which need not be leaves. No `grad` changes. */
+/**
+ * The gradient of the sum of `outputs` with respect to each of `inputs`, which need not be leaves. It leaves `grad`
+ * alone.
+ */
 export function grad(outputs: Tensors, inputs: Tensors, options?: AutogradOptions & { allowUnused?: false }): Tensor[];
 export function grad(outputs: Tensors, inputs: Tensors, options: AutogradOptions): (Tensor | null)[];
 export function grad(outputs: Tensors, inputs: Tensors, options: AutogradOptions = {}): (Tensor | null)[] {

@@ -117,7 +117,7 @@ export const searchsorted = operation(
     placesIn(array, asArray(values), flag(right, "right") || choice(side, "side", SIDES) === 1),
 );
 
-/** For each element, the index of the first of `boundaries` that is not below it, or with `right` that is above it. */
+/** The index of each element's bucket: that of the first of `boundaries` that is `>=` it, or with `right`, `>` it. */
 export const bucketize = operation(
   "bucketize",
   ["boundaries", "*right"],

@@ -101,7 +101,10 @@ export class Tensor {
     return node === undefined || leafOf(node) !== undefined;
   }
 
-  /** The sum of the gradients that `backward` has found for a leaf, or `null`. No scope frees it; its `dispose` does. */
+  /**
+   * The sum of the gradients that `backward` has found for a leaf, or `null`. Scopes never free it, but its `dispose`
+   * does.
+   */
   get grad(): Tensor | null {
     const gradient = leafOf(this.array.node)?.gradient;
     return gradient ? new Tensor(gradient.lend()) : null;
@@ -118,7 +121,10 @@ export class Tensor {
     return this;
   }
 
-  /** Adds this tensor's gradient to the `grad` of every leaf it was made from. More than one element needs `gradient`. */
+  /**
+   * Computes the gradient of this tensor, and adds it to the `grad` of every leaf that it depends on. A tensor with
+   * more than one element needs `gradient`.
+   */
   backward(gradient?: Other | null | GraphOptions, options?: GraphOptions): void {
     callWith(state.backward, this.array, [gradient, options]);
   }

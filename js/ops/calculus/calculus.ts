@@ -52,7 +52,10 @@ export const diff = define(
   },
 );
 
-/** The differences between neighbours in the flattened array, between `toBegin` and `toEnd`, which take its dtype. */
+/**
+ * The differences between neighbours in the flattened array, with `toBegin` put in front and `toEnd` after, in its
+ * dtype.
+ */
 export const ediff1d = define(
   "ediff1d",
   ["ary", "toEnd?", "toBegin?"],

@@ -98,7 +98,7 @@ function periodic(xp: NdArray, fp: NdArray, period: number): NdArray[] {
 
 type End = number | Complex | NdArray | null;
 
-/** The values at `x` of the straight lines through the points `xp, fp`. `xp` must rise, unless it has a `period`. */
+/** Linear interpolation at `x`, between the points `xp, fp`. `xp` must be increasing, unless there is a `period`. */
 export const interp = define(
   "interp",
   ["x", "xp", "fp", "left?", "right?", "period?"],

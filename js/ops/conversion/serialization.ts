@@ -105,7 +105,7 @@ export const toTransferable = define(
   }),
 );
 
-/** The array that `toTransferable` described, on this side of a `postMessage`. */
+/** Rebuilds an array from the result of `toTransferable`, after a `postMessage`. */
 export const fromTransferable = define("fromTransferable", ["message"], (message: TransferableArray) => {
   const [layout, type] = parseDescription(message);
   const { buffer } = fieldsOf(message, ["buffer"]);

@@ -57,7 +57,7 @@ export const array = define(
   listFirst("the elements go"),
 );
 
-/** As `array`, but an `NdArray` that has the dtype and order already gives a view and not a copy. */
+/** As `array`, but gives a view, not a copy, of an `NdArray` that already has the dtype and order. */
 export const asarray = define(
   "asarray",
   ["a", "dtype?", "order?", "*copy"],
@@ -129,7 +129,10 @@ export const copy = define("copy", ["a", "order?"], (a: ArrayLike, order?: Order
   return copyInOrder(source, source.type, order);
 });
 
-/** A strong copy in `dtype`. Floats truncate toward zero and saturate, NaN gives 0, and integers wrap. */
+/**
+ * A copy converted to `dtype`, which is never weak. Converted to integers, floats drop their fraction and are clamped
+ * to the range, NaN gives 0, and other integers wrap.
+ */
 export const astype = define(
   "astype",
   ["a", "dtype", "*copy", "*order", "*casting"],
@@ -210,7 +213,9 @@ export const onesLike = likeOfOneValue("onesLike", 1);
 /** As `empty`, with the shape and dtype of `a`. */
 export const emptyLike = likeOfOneValue("emptyLike", 0);
 
-/** An array of `fillValue`, which is broadcast to `shape` and gives the dtype unless `dtype` does. */
+/**
+ * An array filled with `fillValue`, broadcast to `shape`. The dtype is that of `fillValue`, unless `dtype` is given.
+ */
 export const full = define(
   "full",
   ["shape", "fillValue", "dtype?", "order?"],

@@ -149,7 +149,7 @@ export const matrixDiagPart = define("matrixDiagPart", ["a", "k?"], (a: ArrayLik
   copy(diagonal(a, k, -2, -1)),
 );
 
-/** The elements `a[i, j, ..., i, j, ...]` of an array whose shape is some shape twice over. */
+/** The diagonal elements `a[i, j, ..., i, j, ...]` of an array whose shape repeats, as `[2, 3, 2, 3]` does. */
 export const tensorDiagPart = define("tensorDiagPart", ["a"], (a: ArrayLike) => {
   const array = asArray(a);
   const { shape, strides } = array.layout;

@@ -36,7 +36,10 @@ import { broadcastArrays } from "../shapes/shape.js";
 
 type Bound = number | bigint | NdArray;
 
-/** Values from `start` up to but not including `stop`. One argument is `stop`. Bigints count exactly, in `int64`. */
+/**
+ * Values from `start` up to but not including `stop`. A single argument is `stop`. Numbers give floats, and bigints
+ * `int64`.
+ */
 export const arange = define(
   "arange",
   ["start", "stop?", "step?", "dtype?"],

@@ -24,7 +24,7 @@ export const divide = binary("divide");
 export const trueDivide = divide;
 /** `x1 / x2`, but 0 where `x2` is 0. */
 export const divideNoNan = binary("divideNoNan");
-/** The quotient rounded down, as Python's `//`. An integer array divided by an array's 0 gives 0. */
+/** The quotient rounded down, as Python's `//`. Dividing integers by a 0 in an array gives 0. */
 export const floorDivide = binary("floorDivide");
 /** The quotient rounded toward zero. */
 export const truncateDivide = binary("truncateDivide");
@@ -88,7 +88,10 @@ function limited(array: NdArray, bound: ArrayLike | null | undefined, limit: typ
   return isWeak ? retyped(result, result.type | WEAK) : result;
 }
 
-/** `a`, raised to `min` and then lowered to `max`. Either bound may be `null`. `aMin` and `aMax` are their older names. */
+/**
+ * Limits the values of `a` to the range from `min` to `max`. Either may be `null`. `aMin` and `aMax` are their older
+ * names.
+ */
 export const clip = define(
   "clip",
   ["a", "min?", "max?", "*aMin", "*aMax", "*out"],

@@ -50,7 +50,10 @@ export const iscomplexobj = define("iscomplexobj", ["x"], (x: ArrayLike) => isCo
 /** Whether the dtype is not complex. */
 export const isrealobj = define("isrealobj", ["x"], (x: ArrayLike) => !iscomplexobj(x));
 
-/** The real parts if every imaginary part is below `tol`, and otherwise `a`. A `tol` above 1, such as the default 100, counts epsilons. */
+/**
+ * The real parts if every imaginary part is below `tol`, and otherwise `a`. A `tol` above 1, such as the default 100,
+ * is in machine epsilons.
+ */
 export const realIfClose = define("realIfClose", ["a", "tol?"], (a: ArrayLike, tol?: number) => {
   const [array, given] = [asArray(a), realNumber(tol ?? 100, "tol")];
   if (!isComplex(array.type)) return view(array);

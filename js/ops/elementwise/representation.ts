@@ -32,7 +32,7 @@ export const copysign = binary("copysign");
 export const signbit = unary("signbit");
 /** The next float after `x1` in the direction of `x2`. */
 export const nextafter = binary("nextafter");
-/** The step from `x` to the next float away from zero. As in NumPy, that of a `float16` goes up. */
+/** The step from `x` to the next float away from zero. As in NumPy, for `float16` it is always the step upward. */
 export const spacing = unary("spacing", (x) => {
   const given = requireReal(boxed(x));
   const floats = convert(given, inexactType(given.type));

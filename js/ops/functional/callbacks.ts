@@ -52,7 +52,7 @@ const gathered = define(
   },
 );
 
-/** Calls `func1d` on each line along `axis`, with any further `args`. What it gives takes that axis's place. */
+/** Calls `func1d` on each line along `axis`, with any further `args`. The axes of its result replace that axis. */
 export const applyAlongAxis = extensible(function applyAlongAxis<Args extends unknown[]>(
   func1d: (line: NdArray, ...args: Args) => ArrayLike,
   axis: number,
@@ -73,7 +73,10 @@ const gridsOf = define("fromfunction", ["function", "shape", "*dtype"], (fn: unk
   return range(all.length).map((axis) => sliceAt(all, 0, axis));
 });
 
-/** What `fn` gives when called once, with an array of the indices along each axis of `shape`, as `float64` by default. */
+/**
+ * Calls `fn` once, with an array of indices for each axis of `shape`, and returns its result. The indices are `float64`
+ * by default.
+ */
 export const fromfunction = extensible(function fromfunction<T>(
   fn: (...indices: NdArray[]) => T,
   shape: Shape,
@@ -139,8 +142,9 @@ const withValues = define(
 );
 
 /**
- * Where each condition holds, the matching piece: a constant, or a function that is called with those elements of `x`
- * and `args`. Later conditions win. One piece more is for the rest, which is otherwise 0. The dtype is that of `x`.
+ * Evaluates a function that is defined in pieces. Each condition has a piece: a constant, or a function that is called
+ * with the matching elements of `x`, and `args`. Later conditions win. An extra last piece covers the remaining
+ * elements, which are otherwise 0. The result has the dtype of `x`.
  */
 export const piecewise = extensible(function piecewise<Args extends unknown[]>(
   x: ArrayLike,

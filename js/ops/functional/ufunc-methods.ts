@@ -196,11 +196,13 @@ declare module "../../api/ufunc.js" {
   interface Binary {
     /** Combines the elements along `axis`, the first by default, from the left. `np.add.reduce` is a sum. */
     readonly reduce: Method<"reduce">;
-    /** As `reduce`, keeping each result on the way. `np.maximum.accumulate` is a running maximum. */
+    /** As `reduce`, but keeps every intermediate result. `np.maximum.accumulate` is a running maximum. */
     readonly accumulate: Method<"accumulate">;
     /** Reduces from each of `indices` up to the next, and from the last to the end. */
     readonly reduceat: Method<"reduceat">;
-    /** The function of every pair of an element of `A` and one of `B`. Its shape is both of theirs, joined. */
+    /**
+     * Applies the function to every pair of an element of `A` and one of `B`. The shape is `[...A.shape, ...B.shape]`.
+     */
     readonly outer: Method<"outer">;
     /** Combines `b` into the elements of `a` at `indices`, in place, once for each time that an index occurs. Returns `a`. */
     readonly at: Method<"at">;

@@ -22,7 +22,7 @@ import { add, maximum, minimum } from "../elementwise/arithmetic.js";
 
 /**
  * One item of an index: an integer, a string of Python index syntax such as `"1:-1, ::2"`, `np.slice(...)`,
- * `np.newaxis`, or an array or list of integers or booleans. A list that holds other kinds is spread.
+ * `np.newaxis`, or an array or list of integers or booleans. A list that holds other items acts as a Python tuple.
  */
 export type IndexItem = ArrayLike | string | Slice | null | readonly IndexItem[];
 

@@ -45,7 +45,7 @@ export const take = define(
     takeFrom(a, asArray(indices), axis, choice(mode, "mode", BOUNDS)),
 );
 
-/** For each line along `axis`, the last by default, the elements at that line of `indices`, as `argsort` gives them. */
+/** Picks elements along `axis`, the last by default, with separate `indices` for each line, such as `argsort` gives. */
 export const takeAlongAxis = define(
   "takeAlongAxis",
   ["arr", "indices", "axis?"],
@@ -146,7 +146,10 @@ export const countNonzero = define(
 /** More numbers than this to choose from are looked up, and not tried one by one. */
 const FEW_CHOICES = 4;
 
-/** For each element of `a`, the matching element of the choice with that number. All broadcast together. */
+/**
+ * Uses each element of `a` as an index into `choices`, and takes that choice's matching element. All broadcast
+ * together.
+ */
 export const choose = define(
   "choose",
   ["a", "choices", "mode?", "*out"],

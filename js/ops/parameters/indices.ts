@@ -17,7 +17,9 @@ import { filled } from "../../core/step.js";
 import { choice } from "../../core/values.js";
 import { asType, untracked } from "../../core/views.js";
 
-/** What an index out of bounds means: an error, the same place a whole number of lengths away, or the nearest end. */
+/**
+ * What to do with an index out of bounds: throw (`"raise"`), wrap around (`"wrap"`), or use the nearest end (`"clip"`).
+ */
 export type BoundsMode = (typeof BOUNDS)[number];
 
 /** Weak floats pass if they are whole. */

@@ -4,7 +4,7 @@ import type { NdArray } from "../../core/ndarray.js";
 import { choice } from "../../core/values.js";
 import { reversed } from "../../core/views.js";
 
-/** Row-major, column-major, or for `"A"` and `"K"` whichever is handier. */
+/** The order in memory: `"C"` is row-major and `"F"` column-major. `"A"` and `"K"` let the function choose. */
 export type Order = "C" | "F" | "A" | "K";
 
 export function isFortran(order: unknown, array?: NdArray): boolean {

@@ -61,7 +61,10 @@ function slide(signal: NdArray, weights: NdArray, before: number, after: number,
 
 const MODES = ["full", "same", "valid"] as const;
 
-/** Every place where the two overlap, as many as the longer has, or those where they overlap wholly. */
+/**
+ * Which outputs to give: every overlap (`"full"`), as many as the longer input has (`"same"`), or only full overlaps
+ * (`"valid"`).
+ */
 export type ConvolutionMode = (typeof MODES)[number];
 
 function sliding(name: string, usual: ConvolutionMode, reverses: boolean) {

@@ -170,15 +170,15 @@ export const mean = define(
     }),
   BY_AXIS,
 );
-/** The variance: the sum of squared deviations, divided by the count less `ddof`. */
+/** The variance: the sum of squared deviations, divided by the count minus `ddof`. */
 const variance = spread("var");
 
 export { variance as var };
 /** The standard deviation: the square root of `var`. */
 export const std = spread("std");
-/** The largest element over `axis`, or NaN if there is one. */
+/** The largest element over `axis`. It is NaN if any element is. */
 export const max = extreme("max", maximum);
-/** The smallest element over `axis`, or NaN if there is one. */
+/** The smallest element over `axis`. It is NaN if any element is. */
 export const min = extreme("min", minimum);
 /** The same as `max`. */
 export const amax = max;

@@ -122,7 +122,10 @@ export function rises(vector: NdArray): boolean {
   return vector.size < 2 || !onlyItem(reduce("any", fallsIn(vector)));
 }
 
-/** The number of the bin that each of `x` lies in, from 0 before the first edge. A bin holds its left edge unless `right`. */
+/**
+ * The index of the bin that each of `x` lies in, where 0 is before the first edge. A bin includes its left edge, or
+ * with `right` its right one.
+ */
 export const digitize = define(
   "digitize",
   ["x", "bins", "right?"],

@@ -54,7 +54,7 @@ function isAmong(given: NdArray, others: NdArray): NdArray {
   return equal(pickAlong(list, searchsorted(list, elements), 0).gather(CLIP), elements);
 }
 
-/** Where `element` is one of `testElements`, or if `invert` is not. */
+/** Whether each of `element` is among `testElements`. `invert` gives the opposite. */
 export const isin = define(
   "isin",
   ["element", "testElements", "assumeUnique?", "invert?", "*kind"],
@@ -100,7 +100,7 @@ export interface Intersect {
   (ar1: ArrayLike, ar2: ArrayLike, assumeUnique: boolean, returnIndices: true): [NdArray, NdArray, NdArray];
 }
 
-/** The values in both arrays, in order. With `returnIndices`, where each first occurs in each array comes too. */
+/** The values that are in both arrays, sorted. `returnIndices` also gives where each first occurs in each array. */
 export const intersect1d = define(
   "intersect1d",
   ["ar1", "ar2", "assumeUnique?", "returnIndices?"],

@@ -133,8 +133,8 @@ export interface Unique {
 }
 
 /**
- * The different elements in order, or the different slices along `axis`. On request there follow where each first
- * occurs, which of them each element is, and how often each occurs.
+ * The distinct elements, sorted, or the distinct slices along `axis`. Options add more results: where each first occurs
+ * (`returnIndex`), which one each element is (`returnInverse`), and how often each occurs (`returnCounts`).
  */
 export const unique = define(
   "unique",
@@ -176,7 +176,7 @@ export const unique = define(
   },
 ) as unknown as Unique;
 
-/** The different elements in order. Each NaN counts as different. */
+/** The distinct elements, sorted. Each NaN counts as distinct. */
 export const uniqueValues = define("uniqueValues", ["x"], (x: ArrayLike) => unique(x, { equalNan: false }));
 
 /** `uniqueValues`, and how often each occurs. */

@@ -127,7 +127,10 @@ export const histogramBinEdges = define(
   },
 );
 
-/** The counts in `bins` equal bins, 10 by default, or between the edges given, and the edges. The last bin is closed. */
+/**
+ * `[counts, edges]`. `bins` is a number of equal bins, 10 by default, or a list of edges. The last bin includes its
+ * right edge.
+ */
 export const histogram = define(
   "histogram",
   ["a", "bins?", "range?", "density?", "weights?"],
@@ -177,7 +180,10 @@ function histogramOf(
   return [flag(density ?? false, "density") ? asDensity(counts, edges) : counts, edges];
 }
 
-/** `histogram` of points, which are the rows of an array or a list of coordinate arrays, and a list of the edges. */
+/**
+ * `histogram` in several dimensions, as `[counts, edges]`. The points are the rows of an array, or a list of coordinate
+ * arrays.
+ */
 export const histogramdd = define(
   "histogramdd",
   ["sample", "bins?", "range?", "density?", "weights?"],

@@ -107,7 +107,7 @@ export const euclideanNorm = define(
   },
 );
 
-/** The largest element less the smallest, over `axis` or of everything. */
+/** The range: the largest element minus the smallest, over `axis` or of everything. */
 export const ptp = define(
   "ptp",
   ["a", "axis?", "keepdims?", "*out"],

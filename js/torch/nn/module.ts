@@ -223,7 +223,7 @@ export class Module {
     return this.train(false);
   }
 
-  /** Has every parameter require a gradient, or with `false` freezes them all. */
+  /** Makes every parameter require a gradient, or with `false` freezes them all. */
   requiresGrad_(on = true): this {
     for (const parameter of this.parameters()) parameter.requiresGrad_(on);
     return this;

@@ -34,7 +34,7 @@ function cornerFor(array: NdArray, name: string, index: NdArray, skipped?: numbe
   );
 }
 
-/** For each place in `index`, the element at that place in the input, but at that index along `dim`. */
+/** Picks elements along `dim`. For `dim` 0, `out[i][j]` is `input[index[i][j]][j]`. */
 export const gather = operation("gather", ["dim", "index"], (array, dim: number, index: ArrayLike) => {
   const [axis, given] = [dimOf(array, dim), asIndex(index)];
   const positions = asLines(given);

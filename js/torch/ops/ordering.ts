@@ -53,9 +53,11 @@ function extreme(name: string, ofAll: typeof np.max, find: typeof np.argmax, ofP
   return operation(name, ["dim?", "keepdim?"], body, { ...PAIR, numbers: "parameter" }) as unknown as Extreme;
 }
 
-/** The largest element; or along `dim`, the largest and their indices; or beside `other`, the larger of each pair. */
+/** The largest element. With `dim`, the largest along it and their indices. With `other`, the larger of each pair. */
 export const max = extreme("max", np.max, np.argmax, np.maximum);
-/** The smallest element; or along `dim`, the smallest and their indices; or beside `other`, the smaller of each pair. */
+/**
+ * The smallest element. With `dim`, the smallest along it and their indices. With `other`, the smaller of each pair.
+ */
 export const min = extreme("min", np.min, np.argmin, np.minimum);
 
 /** Where the lower median of each line is, or its first NaN. */
@@ -141,7 +143,10 @@ export interface Unique {
   (input: Tensor, options?: UniqueOptions): Tensor;
 }
 
-/** The different elements, or slices along `dim`, in order; then if asked for, where each went and how many there are. */
+/**
+ * The distinct elements, or slices along `dim`, sorted. `returnInverse` adds which one each element is, and
+ * `returnCounts` how often each occurs.
+ */
 export const unique = operation(
   "unique",
   ["*sorted", "*returnInverse", "*returnCounts", "*dim"],

@@ -39,7 +39,7 @@ function clamped(array: NdArray, low: Bound | undefined, high: Bound | undefined
 const limiter = (name: string) =>
   operation(name, ["min?", "max?"], (array, min?: Bound, max?: Bound) => clamped(array, min, max));
 
-/** The elements, raised to `min` and lowered to `max`. Either may be `null`. */
+/** Limits the elements to the range from `min` to `max`. Either may be `null`. */
 export const clamp = limiter("clamp");
 /** The same as `clamp`. */
 export const clip = limiter("clip");

@@ -40,11 +40,11 @@ export const sin = unary("sin", np.sin);
 export const cos = unary("cos", np.cos);
 /** A trigonometric function, in radians. */
 export const tan = unary("tan", np.tan);
-/** An inverse trigonometric function, in radians. */
+/** The inverse sine, in radians. */
 export const asin = unary("asin", np.asin);
-/** An inverse trigonometric function, in radians. */
+/** The inverse tangent, in radians. */
 export const acos = unary("acos", np.acos);
-/** An inverse trigonometric function, in radians. */
+/** The inverse cosine, in radians. */
 export const atan = unary("atan", np.atan);
 /** A hyperbolic function. */
 export const sinh = unary("sinh", np.sinh);

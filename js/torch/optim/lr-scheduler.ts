@@ -130,7 +130,10 @@ const linearLR = signature(
   },
 );
 
-/** Scales the rates by a factor that goes from `startFactor` to `endFactor` in `totalIters` epochs: 1/3 to 1 in 5. */
+/**
+ * Scales the rates by a factor that goes from `startFactor` to `endFactor` in `totalIters` epochs. The defaults are
+ * 1/3, 1 and 5.
+ */
 export class LinearLR extends LRScheduler {
   constructor(...args: Parameters<typeof linearLR>) {
     super(linearLR(...args));

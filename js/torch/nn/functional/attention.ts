@@ -51,8 +51,8 @@ function grouped(array: NdArray, groups: number): NdArray {
 }
 
 /**
- * `softmax(query @ key.T * scale + mask) @ value`. In a `bool` mask, true takes part. With `enableGqa`, several heads of
- * the query share each head of the key and the value.
+ * `softmax(query @ key.T * scale + mask) @ value`. In a `bool` mask, true means that a key is attended to. With
+ * `enableGqa`, several heads of the query share each head of the key and the value.
  */
 export const scaledDotProductAttention = functional(
   "scaledDotProductAttention",
