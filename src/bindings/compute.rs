@@ -1,4 +1,4 @@
-//! The calls that touch elements. Each function's comment gives its message.
+//! The calls that read or write elements. Each function's comment lists what JavaScript writes to its message.
 
 use crate::code::{Decoded, decode};
 use super::area::{message_address, reply};
@@ -28,13 +28,13 @@ unsafe fn with_program(call: impl for<'a> FnOnce(&mut Program<'a>, Message<'a>) 
     }))
 }
 
-/// A program and its output.
+/// Message: a program and its output.
 #[wasm_bindgen]
 pub unsafe fn evaluate() -> i32 {
     with_program(|program, mut message| fusion::evaluate(program, message.view()?))
 }
 
-/// A program, a count of pieces, each one's input, origin, shape and values, and the output.
+/// Message: a program, a count of pieces, each piece's input, origin, shape and values, and the output.
 #[wasm_bindgen(js_name = evaluateJoined)]
 pub unsafe fn evaluate_joined() -> i32 {
     with_program(|program, mut message| {
@@ -47,7 +47,7 @@ pub unsafe fn evaluate_joined() -> i32 {
     })
 }
 
-/// The part of the target that need not be copied.
+/// Message: the part of the target that need not be copied.
 #[wasm_bindgen(js_name = copyAround)]
 pub unsafe fn copy_around(from: usize, to: usize, bytes: usize) -> i32 {
     done(Message::read(|mut message| {
@@ -57,15 +57,15 @@ pub unsafe fn copy_around(from: usize, to: usize, bytes: usize) -> i32 {
     }))
 }
 
-/// The addresses of one step's contiguous inputs and of its output, which has `count > 0` elements. For the rest, see
-/// [`fusion::single_step`]. Small arrays spend most of their time on the way to a kernel, so this way is short.
+/// The quick path for one step on small arrays. Message: the addresses of its contiguous inputs and of its output,
+/// which has `count > 0` elements. See [`fusion::single_step`] for the other arguments.
 #[wasm_bindgen]
 pub unsafe fn step(operation: u32, inputs: u32, count: usize) -> i32 {
     // SAFETY: the message is in the form of the kernel's arguments, and names padded arrays of these dtypes.
     done(fusion::single_step(operation, inputs).map(|entry| unsafe { entry(message_address() as _, count) }))
 }
 
-/// A program, its layout and the output. `axes` has a bit for each axis to remove.
+/// Message: a program, its layout and the output. `axes` has a bit for each axis to remove.
 #[wasm_bindgen]
 pub unsafe fn reduce(reduction: usize, axes: u32, ddof: f64) -> i32 {
     with_program(|program, mut message| {
@@ -80,7 +80,7 @@ pub unsafe fn reduce(reduction: usize, axes: u32, ddof: f64) -> i32 {
     })
 }
 
-/// From 1 to [`few::MOST`] elements of `float32` or `float64`, and the address of the result.
+/// Message: an array of 1 to [`few::MOST`] elements of `float32` or `float64`, and the address of the result.
 #[wasm_bindgen(js_name = reduceFew)]
 pub unsafe fn reduce_few(reduction: usize, filter: usize, ddof: f64) -> i32 {
     done(Message::read(|mut message| {
@@ -91,13 +91,13 @@ pub unsafe fn reduce_few(reduction: usize, filter: usize, ddof: f64) -> i32 {
     }))
 }
 
-/// A program and the output.
+/// Message: a program and the output.
 #[wasm_bindgen]
 pub unsafe fn scan(multiply: bool, axis: usize) -> i32 {
     with_program(|program, mut message| kernels::scan::scan(multiply, program, axis, message.view()?))
 }
 
-/// Both factors and the output. Gives 1 if the second is `float16`, and is said or found to be finite.
+/// Message: both factors and the output. Gives 1 if the second factor is `float16` and known to be finite.
 #[wasm_bindgen]
 pub unsafe fn matmul(mut is_b_finite: bool) -> i32 {
     answer(Message::read(|mut message| {
@@ -106,7 +106,7 @@ pub unsafe fn matmul(mut is_b_finite: bool) -> i32 {
     }))
 }
 
-/// The input and the output. `place` is within the last axis, or negative for a full sort.
+/// Message: the input and the output. `place` is a position in the last axis to partition at, or negative to sort.
 #[wasm_bindgen]
 pub unsafe fn sort(indices: bool, place: isize) -> i32 {
     done(Message::read(|mut message| kernels::sort::sort(message.view()?, indices, place.try_into().ok(), message.view()?)))
@@ -129,7 +129,7 @@ fn read_picks<'a>(message: &mut Message<'a>, element: DType) -> Decoded<(&'a [us
     Ok((shape, picks))
 }
 
-/// The unpicked axes of the source, the output and the picks.
+/// Message: the unpicked axes of the source, the output and the picks.
 #[wasm_bindgen]
 pub unsafe fn gather(landing: usize, bounds: usize) -> i32 {
     done(Message::read(|mut message| {
@@ -141,7 +141,8 @@ pub unsafe fn gather(landing: usize, bounds: usize) -> i32 {
     }))
 }
 
-/// The unpicked axes of the target, the values, the shape they broadcast to and the picks, all apart from it.
+/// Message: the unpicked axes of the target, the values, the shape that they broadcast to, and the picks. None of the
+/// others may overlap the target.
 #[wasm_bindgen]
 pub unsafe fn scatter(landing: usize, bounds: usize, update: usize) -> i32 {
     done(Message::read(|mut message| {
@@ -153,31 +154,31 @@ pub unsafe fn scatter(landing: usize, bounds: usize, update: usize) -> i32 {
     }))
 }
 
-/// The mask and the output.
+/// Message: the mask and the output.
 #[wasm_bindgen]
 pub unsafe fn nonzero() -> i32 {
     done(Message::read(|mut message| indexing::nonzero(message.view()?, message.view()?)))
 }
 
-/// The counts and the output.
+/// Message: the counts and the output.
 #[wasm_bindgen(js_name = repeatPositions)]
 pub unsafe fn repeat_positions() -> i32 {
     done(Message::read(|mut message| indexing::repeat_positions(message.view()?, message.view()?)))
 }
 
-/// The output.
+/// Message: the output.
 #[wasm_bindgen(js_name = fillFloats)]
 pub unsafe fn fill_floats(start: f64, step: f64) -> i32 {
     done(Message::read(|mut message| sequence::fill_floats(start, step, message.view()?)))
 }
 
-/// The output.
+/// Message: the output.
 #[wasm_bindgen(js_name = fillIntegers)]
 pub unsafe fn fill_integers(start: i64, step: i64) -> i32 {
     done(Message::read(|mut message| sequence::fill_integers(start, step, message.view()?)))
 }
 
-/// The values.
+/// Message: the values.
 #[wasm_bindgen(js_name = checkFit)]
 pub unsafe fn check_fit(dtype: usize, truncate: bool) -> i32 {
     let fraction = if truncate { Fraction::Truncate } else { Fraction::Refuse };
@@ -188,13 +189,13 @@ fn reply_bounds(bounds: checks::Bounds) {
     reply(&bytemuck::cast::<_, [usize; 4]>(bounds), &[]);
 }
 
-/// Integers or whole floats. Replies with the least and the greatest, as two floats.
+/// Message: an array of integers or whole floats. Replies with the least and the greatest, as two floats.
 #[wasm_bindgen]
 pub unsafe fn bounds() -> i32 {
     done(Message::read(|mut message| checks::bounds(message.view()?)).map(reply_bounds))
 }
 
-/// Takes the bounds of both operands. If the operation is sure not to wrap in `dtype`, replies with its result's.
+/// Gives whether operands within these bounds are sure not to wrap in `dtype`. If so, replies with the result's bounds.
 #[wasm_bindgen(js_name = cannotWrap)]
 pub fn cannot_wrap(op: usize, dtype: usize, a_low: f64, a_high: f64, b_low: f64, b_high: f64) -> bool {
     let operands = [[a_low, a_high], [b_low, b_high]];
@@ -202,7 +203,7 @@ pub fn cannot_wrap(op: usize, dtype: usize, a_low: f64, a_high: f64, b_low: f64,
     bounds.map(reply_bounds).is_some()
 }
 
-/// Both operands and the output. Gives 1 if every result fits.
+/// Message: both operands and the output. Gives 1 if every result fits.
 #[wasm_bindgen(js_name = computeExact)]
 pub unsafe fn compute_exact(op: usize) -> i32 {
     let function = TABLE.get(op).and_then(|op| op.exact).ok_or_else(|| type_error!("operation {op} has no exact form"));
@@ -211,7 +212,7 @@ pub unsafe fn compute_exact(op: usize) -> i32 {
     }))
 }
 
-/// The array, then the options that are not text, in the order of their fields.
+/// Message: the array, then the options that are not text, in the order of their fields.
 #[wasm_bindgen]
 pub unsafe fn format(nan: &str, infinity: &str, separator: &str) -> std::result::Result<String, JsValue> {
     Message::read(|mut message| {

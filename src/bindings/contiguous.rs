@@ -24,7 +24,7 @@ unsafe fn output<'a, T>(address: usize, len: usize) -> &'a mut [T] {
     std::slice::from_raw_parts_mut(address as _, len)
 }
 
-/// Answers for `call`, which is given the dtype that `code` stands for.
+/// Decodes the dtype `code`, passes it to `call`, and turns the result into a status.
 #[inline(always)]
 fn with_dtype(code: usize, call: impl FnOnce(DType) -> Result<()>) -> i32 {
     done(DType::from_code(code).map_err(Into::into).and_then(call))
@@ -87,7 +87,7 @@ pub unsafe fn dot(a: usize, b: usize, out: usize, dtype: usize, len: usize) -> i
     Ok(()) })
 }
 
-/// `earlier` may be 0.
+/// `earlier` is an optional address, with 0 for none.
 #[wasm_bindgen(js_name = findBins)]
 pub unsafe fn find_bins(values: usize, edges: usize, earlier: usize, out: usize, count: usize, edge_count: usize) -> i32 {
     let earlier = (earlier != 0).then(|| input(earlier, count));
@@ -105,7 +105,7 @@ pub unsafe fn tally(bins: usize, weights: usize, out: usize, count: usize, len: 
     0
 }
 
-/// Takes the first and last of `fp` for an end that has no value of its own.
+/// `left` and `right` default to the first and last of `fp`.
 #[wasm_bindgen]
 #[allow(clippy::too_many_arguments)]
 pub unsafe fn interpolate(x: usize, xp: usize, fp: usize, out: usize, count: usize, len: usize, left: Option<f64>, right: Option<f64>) -> i32 {

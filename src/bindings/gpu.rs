@@ -24,10 +24,11 @@ pub struct Gpu {
 
 #[wasm_bindgen]
 impl Gpu {
-    /// For everything that can fail later, `watch` is handed promises of an error or of `null`, and their subject: a new
-    /// buffer, "pipeline", "own batch" if that holds commands of the call in progress, or else "batch".
+    /// Failures are reported later. For each thing that can fail, `watch` is called with promises of an error or
+    /// `null`, and with their subject. That is a new buffer, "pipeline", "own batch" for a batch that holds commands of
+    /// the call in progress, or "batch".
     ///
-    /// One bad buffer voids a whole batch, so a call that uses one of the `doubtful` is submitted by itself.
+    /// One bad buffer fails a whole batch, so a call that uses a `doubtful` buffer is submitted alone.
     #[wasm_bindgen(constructor)]
     pub fn new(#[wasm_bindgen(unchecked_param_type = "object")] device: GpuDevice, watch: Function, #[wasm_bindgen(unchecked_param_type = "WeakSet<object>")] doubtful: WeakSet, has_subgroups: bool, has_f16: bool) -> Outcome<Gpu> {
         let (device, tuning) = (Device::new(device, watch), Tuning { has_subgroups, has_f16, ..Tuning::default() });
@@ -108,7 +109,7 @@ impl Gpu {
         buffers.drain(given..).try_for_each(|buffer| self.release(buffer))
     }
 
-    /// Has `encode` add the commands of one call.
+    /// Runs `encode`, which adds one call's commands. Submits them alone if any of `buffers` is doubtful.
     fn using(&mut self, buffers: &[GpuBuffer], encode: impl FnOnce(&mut Batch, &mut Device) -> Outcome) -> Outcome {
         let is_alone = buffers.iter().any(|buffer| self.doubtful.has(buffer));
         self.batch.holds_call = false;

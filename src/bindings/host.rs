@@ -13,7 +13,7 @@ thread_local! {
     static LINKER: OnceCell<Linker> = const { OnceCell::new() };
 }
 
-/// What one thread needs to instantiate kernels. It is made once, since each string costs a call to the decoder.
+/// What one thread needs to instantiate kernels. It is made once, because decoding its strings is slow.
 struct Linker {
     table: Table,
     /// Where the kernels' slots begin in the table.

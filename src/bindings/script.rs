@@ -7,10 +7,10 @@ use super::{compute, contiguous};
 use crate::code::decode;
 use wasm_bindgen::prelude::*;
 
-/// Takes the whole arguments of a call, and its third as a float.
+/// Takes a call's arguments as integers, and its third argument again as a float.
 type Call = unsafe fn([usize; 5], f64) -> i32;
 
-/// What a call gives to end the script, when that is no error.
+/// The status with which a call ends the script early, without an error.
 const UNMET: i32 = 1;
 
 /// The exports that a script can call, by their names in JavaScript.
@@ -36,8 +36,8 @@ pub unsafe fn require_true(condition: *const u8) -> i32 {
     if unsafe { *condition } == 0 { UNMET } else { 0 }
 }
 
-/// Each call is its position in [`CALLS`], its arguments, a list that is its message, and a list to put on the `stage`.
-/// Gives 1 if all were made.
+/// Runs a script. Each call in it is its position in [`CALLS`], its arguments, its message as a list, and a list to
+/// copy to the `stage`. Gives 1 if every call ran.
 #[wasm_bindgen(js_name = runScript)]
 pub unsafe fn run_script(start: *const usize, len: usize, stage: *mut usize) -> i32 {
     // SAFETY: the script is an array of this length, and each of its calls keeps invariant A, as it did when it was noted.

@@ -1,4 +1,4 @@
-//! The rules about shapes and strides. Each function's comment gives its message and then its reply.
+//! The rules about shapes and strides. Each function's comment lists its message, and then its reply.
 
 use crate::code::{BadCode, Decoded};
 use super::area::reply;
@@ -9,7 +9,7 @@ use crate::layout::{self, MAX_DIMS, Shape, index_syntax};
 use arrayvec::ArrayVec;
 use wasm_bindgen::prelude::*;
 
-/// `count` shapes. Replies with the shape they broadcast to, and gives its number of dimensions.
+/// Message: `count` shapes. Replies with the shape they broadcast to, and gives its number of dimensions.
 #[wasm_bindgen]
 pub unsafe fn broadcast(count: usize) -> i32 {
     let mut shape = Shape::new();
@@ -19,13 +19,14 @@ pub unsafe fn broadcast(count: usize) -> i32 {
     answer(result.map(|()| shape.len()))
 }
 
-/// Two shapes. Fails unless the first broadcasts to the second.
+/// Message: two shapes. Fails unless the first broadcasts to the second.
 #[wasm_bindgen(js_name = checkBroadcastsTo)]
 pub unsafe fn check_broadcasts_to() -> i32 {
     done(Message::read(|mut message| layout::check_broadcasts_to(message.list(), message.list())))
 }
 
-/// A layout, and a shape that may hold -1. Replies with the new shape, then its strides if it gives 1 for a view.
+/// Message: a layout, and a shape that may hold -1. Replies with the new shape. If that can be a view, gives 1, and the
+/// strides follow.
 #[wasm_bindgen]
 pub unsafe fn reshape() -> i32 {
     let result = Message::read(|mut message| {
@@ -87,8 +88,8 @@ pub fn parse_index(text: &str) -> i32 {
     }))
 }
 
-/// A layout, and a list of items. Replies with the view's offset, picked axes, landing place, shape and strides, and
-/// gives its number of dimensions.
+/// Message: a layout, and a list of items. Replies with the view's offset, picked axes, landing place, shape and
+/// strides, and gives its number of dimensions.
 #[wasm_bindgen]
 pub unsafe fn select() -> i32 {
     let result = Message::read(|mut message| {

@@ -1,5 +1,5 @@
-//! The plans behind js/core/shortcuts.ts. Each `prepare` function takes a message of views at address 0, and says
-//! whether it has put a plan in `slot`. A bad code gives no plan, and the long way reports it.
+//! The plans behind js/core/shortcuts.ts. Each `prepare` function takes a message of views at address 0, and gives
+//! whether it stored a plan in `slot`. A bad code gives no plan, and the general path then reports it.
 
 use super::message::Message;
 use crate::dtype::DType;
@@ -23,7 +23,7 @@ unsafe fn prepare(slot: usize, plan: impl FnOnce(Message) -> Option<Prepared>) -
     })
 }
 
-/// `count` inputs and the output.
+/// Message: `count` inputs and the output.
 #[wasm_bindgen(js_name = prepareStep)]
 pub unsafe fn prepare_step(slot: usize, operation: u32, count: usize) -> bool {
     prepare(slot, |mut message| {
@@ -35,7 +35,7 @@ pub unsafe fn prepare_step(slot: usize, operation: u32, count: usize) -> bool {
     })
 }
 
-/// Both factors and the output.
+/// Message: both factors and the output.
 #[wasm_bindgen(js_name = prepareMatmul)]
 pub unsafe fn prepare_matmul(slot: usize) -> bool {
     prepare(slot, |mut message| Prepared::matmul(message.view().ok()?, message.view().ok()?, message.view().ok()?))
@@ -46,13 +46,13 @@ pub unsafe fn prepare_dot(slot: usize, dtype: usize, len: usize) -> bool {
     prepare(slot, |_| Prepared::dot(DType::from_code(dtype).ok()?, len))
 }
 
-/// The input and the output.
+/// Message: the input and the output.
 #[wasm_bindgen(js_name = prepareReduce)]
 pub unsafe fn prepare_reduce(slot: usize, reduction: usize, axes: u32, ddof: f64) -> bool {
     prepare(slot, |mut message| Some(Prepared::reduce(Reduction::from_code(reduction).ok()?, axes, ddof, message.view().ok()?, message.view().ok()?)))
 }
 
-/// The input.
+/// Message: the input.
 #[wasm_bindgen(js_name = prepareReduceFew)]
 pub unsafe fn prepare_reduce_few(slot: usize, reduction: usize, filter: usize, ddof: f64) -> bool {
     prepare(slot, |mut message| {
@@ -61,7 +61,8 @@ pub unsafe fn prepare_reduce_few(slot: usize, reduction: usize, filter: usize, d
     })
 }
 
-/// Gives 1 if the plan in `slot` has filled `out`. Otherwise the call must go the long way, which reports any error.
+/// Gives 1 if the plan in `slot` has filled `out`. Otherwise the call must take the general path, which reports any
+/// error.
 #[wasm_bindgen]
 pub unsafe fn replay(slot: usize, a: usize, b: usize, out: usize) -> u32 {
     PLANS.with_borrow(|plans| {

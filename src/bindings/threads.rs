@@ -20,7 +20,7 @@ pub fn abandon() {
     pool::abandon();
 }
 
-/// A bulk copy that changes nothing, but traps if the engine takes the range to be out of bounds.
+/// A bulk copy that changes nothing. It traps if the engine wrongly thinks that the range is out of bounds.
 #[wasm_bindgen(js_name = copyOntoItself)]
 pub unsafe fn copy_onto_itself(address: usize, bytes: usize) {
     std::ptr::copy(std::hint::black_box(address) as *const u8, address as *mut u8, bytes);

@@ -11,7 +11,7 @@ use wasm_encoder::{
 #[derive(Clone, Copy, Default)]
 pub struct Target {
     pub relaxed: bool,
-    /// Whether the memory is, which a module must declare.
+    /// Whether the memory is shared, which a module must declare.
     pub shared: bool,
 }
 

@@ -52,7 +52,7 @@ pub fn set_host(host: Host) {
     HOST.get_or_init(|| host);
 }
 
-/// How many kernels have made room for others. An [`Entry`] may be kept for as long as this stays the same.
+/// How many kernels have been evicted. An [`Entry`] stays valid as long as this does not change.
 pub fn evictions() -> usize {
     EVICTIONS.get()
 }
@@ -61,8 +61,8 @@ pub fn cached_count() -> usize {
     CACHE.with_borrow(|cache| cache.kernels.len())
 }
 
-/// The kernel for `key`, generated if need be. The least recently used one makes room, so those that one call has
-/// fetched all stay valid.
+/// The kernel for `key`, generated if needed. A full cache evicts the least recently used, so all the kernels that one
+/// call has fetched stay valid.
 pub fn kernel(key: &[u32], generate: &dyn Fn(Target) -> Result<Vec<u8>>) -> Result<Kernel> {
     CACHE.with_borrow_mut(|cache| {
         cache.clock += 1;
@@ -76,7 +76,7 @@ pub fn kernel(key: &[u32], generate: &dyn Fn(Target) -> Result<Vec<u8>>) -> Resu
     })
 }
 
-/// As [`kernel`], for a caller that runs it at once on its own thread, and for which a lookup would be most of the work.
+/// A quicker [`kernel`], for a caller that runs it at once on this thread, where the lookup would be most of the work.
 #[inline]
 pub fn entry(key: [u32; 2], generate: &dyn Fn(Target) -> Result<Vec<u8>>) -> Result<Entry> {
     let place = ((key[0] ^ key[1] << 16).wrapping_mul(0x9e37_79b1) >> 24) as usize;
@@ -115,8 +115,8 @@ impl Kernel {
         Some(entry)
     }
 
-    /// The code, for the current thread. Call this before writing anything: the calling thread already has the code,
-    /// but a worker that cannot compile it dies here, and its piece is run again from the start.
+    /// The kernel's code for the current thread. Call this before writing anything: a worker that cannot compile it
+    /// dies here, and its piece is run again from the start. The calling thread already has the code.
     pub fn entry(&self) -> Entry {
         match INSTALLED.with(|installed| installed[self.slot].get()) {
             Some((serial, entry)) if serial == self.serial => entry,

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use std::array;
 use wasm_encoder::BlockType;
 
-/// Rare values often come in runs, so the general loop takes this many vectors before it hands back.
+/// Rare values often come in runs, so the general loop does this many vectors before it returns to the usual one.
 const GENERAL_PASSES: i32 = 16;
 
 /// An input or the output.
@@ -40,7 +40,7 @@ pub fn elementwise_loop(graph: &Graph, steps: &[usize], target: Target) -> Vec<u
     });
     let widest = in_loop.chain(graph.outputs.iter().map(|value| value.lane())).map(|lane| lane.bytes).max();
     let lanes = 16 / usize::from(widest.unwrap_or(1));
-    // Copies of the body side by side spread the loop's overhead, and overlap their chains of dependent steps.
+    // Unrolling spreads the loop's overhead, and lets the processor overlap the copies' chains of dependent steps.
     let copies = match schedule.usual.len() {
         _ if schedule.usual.iter().any(|&id| matches!(graph.nodes[id].0, Node::Call(..))) => 1,
         ..=200 => 4,
@@ -116,7 +116,7 @@ impl Loop<'_> {
         self.assembler.get(COUNT).code().i32_const(elements as i32).i32_gt_u().br_if(0).end().end();
     }
 
-    /// Takes any value and any count, a vector at a time. Ends the outer loop, to which it returns now and then.
+    /// The loop that handles any value and any count, a vector at a time. It periodically returns to the usual loop.
     fn general_loop(&mut self) {
         let Stream { pointer, step } = *self.output();
         self.assembler.code().i32_const(GENERAL_PASSES);
@@ -184,7 +184,7 @@ impl Loop<'_> {
         }
     }
 
-    /// Pushes a node's value, right in its first `lanes` lanes at least.
+    /// Pushes a node's value. Only its first `lanes` lanes are sure to be correct.
     fn node(&mut self, id: usize, copy: usize, lanes: usize) {
         let (ref node, lane) = self.graph.nodes[id];
         let operands: ArrayVec<Local, 4> =

@@ -36,7 +36,7 @@ fn float_binary(code: &mut InstructionSink, op: Binary, lane: Lane) {
     };
 }
 
-/// `Assembler::binary` takes the cases that have no instruction, so the entries for those only fill their place.
+/// `Assembler::binary` handles the cases that have no instruction, so their entries here are only placeholders.
 fn integer_binary(code: &mut InstructionSink, op: Binary, lane: Lane) {
     match (op, lane.class == Class::Signed) {
         (Binary::Add, _) => by_width!(code, lane, i8x16_add i16x8_add i32x4_add i64x2_add),
@@ -127,7 +127,7 @@ impl Assembler {
             (Binary::Xor, _) => _ = self.get(a).get(b).code().v128_xor(),
             (_, Lane { class: Class::Float, .. }) => float_binary(&mut self.get(a).get(b).code(), op, lane),
             (Binary::Div, _) => {
-                // There is no such instruction, but a float quotient is close enough to truncate.
+                // Wasm has no SIMD integer division, but a float quotient is close enough to truncate.
                 let float = lane.for_division();
                 let [x, y] = [a, b].map(|operand| {
                     self.convert(operand, lane, float);

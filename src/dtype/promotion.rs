@@ -6,7 +6,7 @@ use crate::code::Decoded;
 use crate::error::{Result, type_error};
 use std::fmt;
 
-/// A dtype, and whether it gives way to the width of a strong partner.
+/// A dtype, and whether it is weak, which means that it adapts to the width of a strong operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Type {
     pub dtype: DType,
@@ -39,7 +39,7 @@ impl Type {
         self.dtype as usize | if self.weak { WEAK_BIT } else { 0 }
     }
 
-    /// The type that an operation needing a float takes this one as.
+    /// The type to use where a float is needed.
     pub fn inexact(self) -> Self {
         if self.dtype.is_inexact() { self } else { Self::weak(F64) }
     }

@@ -80,7 +80,7 @@ fn non_finite(value: f64, options: &Options) -> String {
     format!("{}{name}", if value < 0.0 { "-" } else { "" })
 }
 
-/// Where positional notation would show digits that the dtype does not have.
+/// The magnitude from which positional notation would show more digits than the dtype has.
 fn too_large(dtype: DType, for_float64: f64) -> f64 {
     match dtype {
         BF16 | F16 => 1e3,
@@ -139,7 +139,7 @@ pub fn column(values: &[f64], dtype: DType, options: &Options) -> Vec<String> {
         let space = if leaves_space { " " } else { "" };
         format!("{space}{}.{:places$}{}", digits.whole, digits.fraction, digits.exponent_text(exponent_width))
     };
-    // One NaN or infinity has NumPy leave room for either.
+    // If there is any NaN or infinity, NumPy leaves room for both.
     let mut least_width = 0;
     if all.iter().any(Option::is_none) {
         let has_sign = sign != Sign::Nothing || values.contains(&f64::NEG_INFINITY);

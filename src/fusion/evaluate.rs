@@ -8,7 +8,8 @@ use crate::layout::{Axis, MAX_DIMS, MAX_OPERANDS, Plan, View, checked_size};
 use crate::parallel;
 use arrayvec::ArrayVec;
 
-/// Elements in one kernel call when nothing is buffered. An engine swaps in optimized code only between calls.
+/// Elements per kernel call when nothing is buffered. Limited, since engines switch to optimized code only between
+/// calls.
 const STRETCH: usize = 8 * TILE;
 
 /// The height of a tile when an operand runs down the columns: a cache line of `float32` or two.
@@ -79,7 +80,7 @@ fn evaluate_flat(program: &Program, uniform: u32, out: View, size: usize) -> Res
     Ok(())
 }
 
-/// Takes from `plan` the axis that tiles should run down, and says whether an operand is transposed along it.
+/// Removes from `plan` the axis to use for a tile's rows. Also gives whether an operand is transposed along it.
 fn choose_rows(plan: &mut Plan, columns: &Axis, operands: &[View]) -> (Axis, bool) {
     let runs_down = |axis: &Axis| {
         operands.iter().enumerate().any(|(i, operand)| {

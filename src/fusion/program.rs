@@ -12,8 +12,9 @@ pub const MAX_INPUTS: usize = MAX_OPERANDS - 2;
 pub const MAX_STEPS: usize = 96;
 const STEP_CAPACITY: usize = MAX_STEPS + 8;
 
-/// Names an input, counting from 1; from [`FIRST_STEP`] the result of a step; and from [`FIRST_LITERAL`] a `float64`
-/// in the table that starts at the first input's one element. Zero names nothing.
+/// Identifies a value in a program. Inputs count from 1, and the results of steps from [`FIRST_STEP`]. From
+/// [`FIRST_LITERAL`], it is a `float64` in the table of literals, which starts at the first input's address. Zero means
+/// none.
 pub type Value = u8;
 
 pub const FIRST_STEP: Value = 16;
@@ -91,7 +92,7 @@ impl<'a> Program<'a> {
         self.steps.iter().map(cost).sum::<u64>().max(1)
     }
 
-    /// What a cache tells programs apart by: literals are read at run time, and shapes are the caller's business.
+    /// Calls `then` with the program's cache key. That leaves out literals, which are read at run time, and shapes.
     #[inline(always)]
     pub fn with_structure<R>(&self, variant: u32, then: impl FnOnce(&[u32]) -> R) -> R {
         let mut key = ArrayVec::<u32, { 3 + 2 * STEP_CAPACITY }>::new();

@@ -72,7 +72,7 @@ fn generate(records: &[Record], target: Target) -> Result<Vec<u8>> {
 
 /// The function's arguments are a word, which it sets to 1 if the requirements are met, and then its addresses.
 pub fn scalar_function(words: &[u32]) -> Result<Entry> {
-    // The first word, which no other kernel's key has, keeps them apart.
+    // No other kernel's key starts with this word, so the keys cannot clash.
     let key = [&[u32::MAX], words].concat();
     codegen::kernel(&key, &|target| generate(words.as_chunks().0, target)).map(|kernel| kernel.entry())
 }

@@ -16,11 +16,11 @@ pub enum Form {
     Outer,
     /// As `Outer`, where the row of `b` for each term lies at its own one of `b_offsets`.
     Indirect,
-    /// As `Outer`, for a fixed number of terms. Processors predict the addresses of each load instruction by itself, so
-    /// a `b` that comes from memory needs an instruction for each of its rows.
+    /// As `Outer`, unrolled for a fixed number of terms. Processors prefetch for each load instruction separately, so a
+    /// `b` that is not in cache needs its own instruction for each row.
     Unrolled { depth: u8 },
-    /// Each element is a dot product. The rows of `a` and the columns of `b` are contiguous, and at least `DOT_BYTES` of
-    /// `a` long. With `is_split`, each sum is kept in two parts, so that a small tile need not wait for its last term.
+    /// Each element is a dot product. The rows of `a` and the columns of `b` are contiguous, and a row of `a` has at
+    /// least `DOT_BYTES`. With `is_split`, each sum has two accumulators, so that a small tile's additions can overlap.
     Dot { is_split: bool },
 }
 

@@ -1,7 +1,7 @@
-//! Reads weights of one or two bytes as `float32`, inside a tile's loop.
+//! Reads 1-byte and 2-byte weights as `float32`, inside a tile's loop.
 //!
-//! An exact conversion would cost more than the product. So each takes the fewest instructions that give the weight
-//! times a power of two, and the caller makes up for that.
+//! An exact conversion would cost more than the product. So each uses the fewest instructions that give the weight
+//! times a power of two, and the caller corrects for that factor.
 
 use crate::codegen::assembler::{Assembler, Local};
 use std::array;
