@@ -1,7 +1,6 @@
 //! A program's elements as one flat sequence, computed a piece at a time.
 //!
-//! A kernel that reads a source cannot tell an array from a pending expression, so fusing one into it changes no bit
-//! of the result.
+//! A kernel reads arrays and pending expressions in the same way, so fusion does not change any bit of its result.
 
 use super::copy::Grid;
 use super::program::Program;

@@ -44,13 +44,13 @@ pub(super) struct Tiling<'a> {
     uniform: u32,
     /// One bit for each input that must be copied to a buffer.
     pub buffered: u32,
-    /// A plain copy needs none.
+    /// `None` for a plain copy.
     kernel: Option<Kernel>,
 }
 
 /// Whether copying the inputs' rows to buffers would take longer than a kernel call for each row, as in a stencil.
 fn is_costly_to_join(program: &Program, rows: &Axis, columns: &Axis) -> bool {
-    /// In the time that it takes to copy a byte.
+    /// Both costs are in units of the time to copy one byte.
     const ROW_COPY: usize = 128;
     const KERNEL_CALL: usize = 768;
     let copying = |(i, input): (usize, &View)| {
@@ -58,7 +58,7 @@ fn is_costly_to_join(program: &Program, rows: &Axis, columns: &Axis) -> bool {
         let is_copied = row != 0 && row != bytes as isize && columns.strides[i] == input.dtype().size() as isize;
         if is_copied { ROW_COPY + bytes } else { 0 }
     };
-    // The last elements of a row take a slower loop, which matters more the more there is to compute.
+    // A row's last elements take a slower loop, so a costly program makes a call for each row dearer.
     columns.len >= LONG_ROW / 3
         && program.inputs.iter().enumerate().map(copying).sum::<usize>() >= KERNEL_CALL + 16 * program.cost() as usize
 }
@@ -87,7 +87,7 @@ impl<'a> Tiling<'a> {
     }
 }
 
-/// One thread's means of running tiles.
+/// The state with which one thread runs tiles.
 pub(super) struct Runner<'a> {
     tiling: &'a Tiling<'a>,
     entry: Option<Entry>,

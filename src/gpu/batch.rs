@@ -18,7 +18,7 @@ pub struct Batch {
     encoder: Option<GpuCommandEncoder>,
     pass: Option<GpuComputePassEncoder>,
     work: f64,
-    /// The most multiply-adds' time in one submission. Windows resets a device after about two seconds of one.
+    /// The most work in one submission, in multiply-adds. Windows resets a device if one takes about two seconds.
     pub most_work: f64,
     pub submissions: u64,
     /// Whether the call in progress has commands in the open batch.
@@ -40,7 +40,7 @@ impl Batch {
         })
     }
 
-    /// How many submissions there will have been once everything so far is queued.
+    /// The number of submissions once the open batch, if any, has been submitted.
     pub fn horizon(&self) -> u64 {
         self.submissions + u64::from(self.encoder.is_some())
     }

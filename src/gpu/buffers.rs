@@ -10,7 +10,7 @@ const MOST_IDLE_BYTES: u64 = 1 << 30;
 
 #[derive(Default)]
 pub struct Pool {
-    /// By size, the oldest first. Each comes with the number of submissions after which nothing unqueued uses it.
+    /// Free buffers by size, oldest first. Each has the submission count after which no unsubmitted command uses it.
     idle: FxHashMap<u32, VecDeque<(GpuBuffer, u64)>>,
     idle_bytes: u64,
     /// Buffers that commands not yet submitted may still use, and so cannot be destroyed yet.
@@ -18,8 +18,8 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// A buffer of at least `bytes`, with arbitrary contents. An upload goes ahead of commands not yet submitted, so for
-    /// that pass the number of `submissions` so far, and the buffer is one that those commands do not use.
+    /// A buffer of at least `bytes`, with arbitrary contents. An upload runs before commands that are not yet
+    /// submitted, so it needs a buffer that they do not use. To get one, pass the number of `submissions` so far.
     pub fn take(&mut self, device: &Device, bytes: u64, submissions: Option<u64>) -> Result<GpuBuffer, JsValue> {
         let limit = device.most_bytes;
         if bytes > limit.into() {

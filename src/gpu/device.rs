@@ -17,7 +17,7 @@ pub struct Device {
     /// The largest buffer that a shader can see whole.
     pub most_bytes: u32,
     pub most_workgroups: usize,
-    /// Is handed a promise of the error, or of `null`, and the subject of everything that can fail.
+    /// Called for everything that can fail, with promises of an error or `null`, and with what they are about.
     watch: Function,
     pipelines: FxHashMap<String, (GpuComputePipeline, GpuBindGroupLayout)>,
 }
@@ -35,8 +35,9 @@ impl Device {
         }
     }
 
-    /// WebGPU reports failure later and otherwise carries on with zeros. The scopes are closed at once, so that on a
-    /// shared device they catch none of the app's own errors. `action` gives the subject that `watch` is told of.
+    /// Runs `action` within error scopes, since WebGPU otherwise carries on with zeros after a failure. The scopes
+    /// close at once, so they catch none of the app's own errors on a shared device. `action` gives the subject for
+    /// `watch`.
     pub fn watching(
         &self,
         filters: &[GpuErrorFilter],

@@ -96,7 +96,7 @@ pub enum Function {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar {
-    /// What a back end that cannot call `function` knows it by.
+    /// The name by which a back end that cannot call `function` recognizes it.
     pub name: &'static str,
     pub function: Function,
 }
@@ -105,7 +105,7 @@ pub struct Scalar {
 macro_rules! scalar {
     ($name:expr, $variant:ident, $type:ty, |$($argument:ident),*| $body:expr) => {{
         extern "C" fn function($($argument: $type),*) -> $type {
-            // The GPU's module never calls these, and is spared their code and tables.
+            // The GPU's module never calls these, so it leaves out their code and tables.
             if cfg!(shaders_only) { unreachable!() } else { $body }
         }
         $crate::ir::Scalar { name: $name, function: $crate::ir::Function::$variant(function) }
@@ -153,7 +153,7 @@ pub enum Node {
     Convert(V),
     Reinterpret(V),
     Call(Scalar, Vec<V>),
-    /// As `Select`, but the mask is seldom set, so a loop may go on without `rare` for as long as it is set nowhere.
+    /// As `Select`, for a mask that is seldom set. A loop may skip computing `rare` until some element sets it.
     Seldom {
         mask: V,
         rare: V,

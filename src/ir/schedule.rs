@@ -7,7 +7,7 @@ pub struct Schedule {
     pub prologue: Vec<usize>,
     /// The nodes that everyday values need, assuming that no `Seldom` mask is set.
     pub usual: Vec<usize>,
-    /// The nodes that any value needs. A call that only a `Seldom` uses is left for it to make.
+    /// The nodes that are needed to handle any value. A call that only a `Seldom` uses is made by that node instead.
     pub general: Vec<usize>,
     /// The masks that `usual` assumes to be clear.
     pub assumptions: Vec<V>,

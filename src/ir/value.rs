@@ -3,10 +3,10 @@
 use super::{Binary, Class, Lane, Node, Scalar, Unary};
 use std::ops;
 
-/// One real number, integer or mask in the graph being recorded: its node's position above its [`Lane`].
+/// One real number, integer or mask in the graph being recorded. Its node's position is packed above its [`Lane`].
 ///
-/// It is packed in a word, and its methods are never inlined, because the size of the code that records matters and
-/// its speed does not.
+/// It is one word, and its methods are never inlined, because the size of the recording code matters and its speed does
+/// not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct V(u32);
 
@@ -72,7 +72,7 @@ impl V {
         self.lane().class == Class::Signed
     }
 
-    /// Chooses by this float's width.
+    /// Gives `single` if this value is an `f32`, and otherwise `double`.
     pub fn pick<T>(self, single: T, double: T) -> T {
         if self.lane().bytes == 4 { single } else { double }
     }

@@ -1,6 +1,6 @@
 //! Bools packed eight to a byte, along rows.
 
-/// Multiplying by this gathers the low bit of each byte in the top byte, first byte highest, or spreads a byte so.
+/// Multiplying by this gathers the low bit of each byte into the top byte, first byte highest.
 const SPREAD: u64 = 0x8040_2010_0804_0201;
 
 /// `bools` are rows of `len > 0`, each of which becomes a row of `out`. The first is the high bit unless `little`.

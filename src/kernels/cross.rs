@@ -2,7 +2,7 @@
 
 use super::number::Number;
 
-/// Each list is of vectors of three. One that holds a single vector serves for all.
+/// Each list holds vectors of three elements. A list with a single vector is broadcast.
 pub fn cross<T: Number>(a: &[T], b: &[T], out: &mut [T]) {
     let (a, b) = (a.as_chunks::<3>().0, b.as_chunks::<3>().0);
     let out = out.as_chunks_mut::<3>().0;

@@ -30,7 +30,7 @@ pub fn scan(multiply: bool, program: &mut Program, axis: usize, out: View) -> Re
     Ok(())
 }
 
-/// Running totals that advance together. One alone would wait for each addition to finish.
+/// How many running totals advance together. A single one would wait for each addition to finish.
 const ABREAST: usize = 4;
 
 /// Columns that one pass over a row takes, as a few vectors.

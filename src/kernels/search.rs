@@ -5,7 +5,7 @@ use crate::memory::Shared;
 use crate::parallel;
 use std::hint::select_unpredictable;
 
-/// Searches that run side by side, so that each waits for memory while the others work.
+/// How many searches run interleaved, so that their waits for memory overlap.
 const TOGETHER: usize = 4;
 
 /// For each needle, how many of `sorted`, which is not empty, are `before` it.
@@ -99,7 +99,7 @@ impl<'a> Intervals<'a> {
             return;
         };
         for (i, &x) in values.iter().enumerate() {
-            // Adding 2^52 leaves the nearest whole number in the low bits, far sooner than a checked conversion.
+            // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, much faster than a checked conversion.
             let guess = (((x - self.first) * density - 0.5) + 6_755_399_441_055_744.0).to_bits() as i32;
             let guess = (guess.max(0) as usize).min(starts.len() - 1);
             let holds = (self.points[guess] <= x) & (x < self.points[guess + 1]) | (x < self.first);

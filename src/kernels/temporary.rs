@@ -47,7 +47,7 @@ impl Temporary {
 /// The most that a [`Room`] keeps on the stack.
 const STACK_BYTES: usize = 4096;
 
-/// Padded space for elements, which is on the stack if they are few: allocating would cost more than their work.
+/// Padded space for elements. A few go on the stack, since allocating would cost more than the work on them.
 pub struct Room {
     stack: MaybeUninit<[u128; (STACK_BYTES + PADDING) / 16]>,
     heap: Option<Uninitialized>,

@@ -13,7 +13,7 @@ pub enum Item {
     },
     Ellipsis,
     NewAxis,
-    /// An index array or mask over this many axes, which pass through whole for a gather to pick from.
+    /// An index array or mask over this many axes. The view keeps those axes whole, for a gather to pick from.
     Array(usize),
 }
 

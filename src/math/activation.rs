@@ -28,7 +28,7 @@ pub fn selu(x: V) -> V {
     (expm1(x) * (SCALE * ALPHA)).unless(x.gt(0), x * SCALE)
 }
 
-/// `x` times a weight that vanishes faster than `x` grows, so that a zero weight beats an infinite `x`.
+/// `x` times a weight that vanishes faster than `x` grows. A zero weight gives zero even for an infinite `x`.
 fn gated(x: V, weight: V) -> V {
     (x * weight).unless(weight.eq(0), x.sign_bit())
 }

@@ -18,7 +18,7 @@ pub fn sign(z: C) -> C {
     z.map(|part| (part / magnitude).only(magnitude.ne(0)))
 }
 
-/// A product in which a zero `factor` beats an infinite `scale`.
+/// A product that is zero if `factor` is, even for an infinite `scale`.
 fn scaled(scale: V, factor: V) -> V {
     (scale * factor).unless(factor.eq(0) & !scale.is_finite(), factor)
 }

@@ -61,7 +61,7 @@ pub fn fmod(a: V, b: V) -> V {
     (remainder | sign).unless_rare(wrong, careful_fmod(a, b))
 }
 
-/// Where a remainder with the dividend's sign must move by one divisor to take the divisor's.
+/// Where a remainder that has the dividend's sign needs one divisor added to have the divisor's sign.
 fn straddles(remainder: V, b: V) -> V {
     remainder.ne(0) & (remainder.lt(0) ^ b.lt(0))
 }

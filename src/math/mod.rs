@@ -77,7 +77,7 @@ pub fn minimum(a: V, b: V) -> V {
 
 /// `log(exp(a) + exp(b))`, given `exp` and `log1p` in one base.
 pub fn log_add(a: V, b: V, exp: fn(V) -> V, log1p: fn(V) -> V) -> V {
-    // Equal infinities have no difference.
+    // Equal infinities count as a difference of 0, not NaN.
     a.max(b) + log1p(exp((a - b).only(a.ne(b)) | -0.0))
 }
 

@@ -44,7 +44,7 @@ impl Reduced {
     }
 }
 
-/// Whichever of the two goes unused costs nothing.
+/// Computes both. If only one is used, the other costs nothing.
 pub fn sin_cos(x: V) -> (V, V) {
     let reduced = reduce(x);
     let sin = reduced.turned(reduced.quarters) ^ x.sign_bit();

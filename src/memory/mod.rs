@@ -22,8 +22,9 @@ const STAGGERED: usize = 8 * PAGE;
 /// What to ask the allocator for, and how to align the block within it. Nearby sizes round to the same one, so that a
 /// freed block fits the next result.
 ///
-/// The allocator would align by trimming a larger piece, whose ends small allocations then take. The hole that a block
-/// left would be too small for that very block, so the slack is kept, and holds the piece's address.
+/// We align the block ourselves. The allocator would trim a larger piece, small allocations would take the ends, and
+/// the hole left by a freed block would be too small for the same request. The slack that we keep stores the piece's
+/// address.
 fn layout_for(bytes: usize) -> Option<(Layout, usize)> {
     let granule = (bytes.checked_next_power_of_two()? / 64).clamp(CACHE_LINE, 1 << 16);
     let (align, extra) = if bytes >= STAGGERED { (PAGE, PAGE - CACHE_LINE) } else { (CACHE_LINE, PADDING) };

@@ -58,7 +58,7 @@ pub struct Checks {
     pub exact: bool,
     /// The exponent must not be negative.
     pub natural_exponent: bool,
-    /// An argument that fails `fit` is no error: resolve again with literals as floats.
+    /// If an argument fails `fit`, do not throw, but resolve again with the literals as floats.
     pub float_if_unfit: bool,
 }
 
@@ -141,7 +141,7 @@ pub fn resolve(op: &Op, arguments: &[Argument], mode: Mode) -> Result<Signature>
         _ => common,
     };
     let gives_numbers = match result {
-        // A bitwise operation takes no fraction, so a whole number has not decided its dtype.
+        // A bitwise operation cannot take a fraction, so its result does not depend on a number happening to be whole.
         _ if result.dtype.is_integer() => keeps_numbers || (beside_literal && op.rule != Rule::Bitwise),
         Type { dtype: F64, weak: false } => !values.iter().any(Argument::is_chosen_float),
         _ => false,

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// Work below this many cheap element operations stays on the caller: waking a worker would cost more.
 const WORTH_SHARING: u64 = 100_000;
 
-/// More pieces than threads, so that a worker that wakes late or runs slowly delays nobody.
+/// More pieces than threads, so that a worker that wakes late or runs slowly does not hold up the others.
 const PIECES_PER_THREAD: usize = 8;
 
 /// The threads that work of this cost would be divided among.
@@ -36,7 +36,7 @@ pub fn for_ranges(count: usize, cost: u64, work: &(dyn Fn(Range<usize>) + Sync))
     (0..count.div_ceil(piece)).for_each(run_piece);
 }
 
-/// Ends a worker that has written nothing of its piece. The caller runs that piece instead.
+/// Ends a worker that has not written any of its piece. The calling thread runs that piece instead.
 pub fn give_up() -> ! {
     #[cfg(target_feature = "atomics")]
     pool::hand_back();

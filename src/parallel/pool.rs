@@ -23,7 +23,7 @@ static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 static THREADS: AtomicUsize = AtomicUsize::new(1);
 static SLEEPERS: AtomicUsize = AtomicUsize::new(0);
 static WORKERS: AtomicUsize = AtomicUsize::new(0);
-/// One more than a piece that a dying worker handed back, or zero.
+/// The number of a piece that a dying worker handed back, plus one. Zero if there is none.
 static ABANDONED: AtomicUsize = AtomicUsize::new(0);
 /// Whether a piece that may have been partly written was run again.
 static TORN: AtomicBool = AtomicBool::new(false);
@@ -34,14 +34,14 @@ thread_local! {
     static HELD: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
-/// About 100 µs: the next call of a running program usually comes sooner than a sleeper could wake.
+/// About 100 µs. A running program usually makes its next call sooner than a sleeping worker could wake.
 const SPINS_BEFORE_SLEEP: u32 = 200_000;
 
 pub fn threads() -> usize {
     THREADS.load(SeqCst)
 }
 
-/// Workers numbered `count` and above sit jobs out. The caller is number 0.
+/// Workers numbered `count` and above take no part in jobs. The calling thread is number 0.
 pub fn set_threads(count: usize) {
     THREADS.store(count.max(1), SeqCst);
 }
@@ -97,14 +97,14 @@ pub fn was_torn() -> bool {
     TORN.load(SeqCst) && TORN.swap(false, SeqCst)
 }
 
-/// Gives the caller the piece that this worker cannot finish, so that it does not wait for ever.
+/// Hands the piece that this worker cannot finish to the calling thread, which would otherwise wait for ever.
 pub fn hand_back() {
     if let Some(piece) = HELD.take() {
         while ABANDONED.compare_exchange(0, piece + 1, SeqCst, SeqCst).is_err() {}
     }
 }
 
-/// A worker's whole life.
+/// A worker's main loop.
 pub fn serve() -> ! {
     let number = WORKERS.fetch_add(1, SeqCst) + 1;
     loop {

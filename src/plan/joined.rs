@@ -1,7 +1,7 @@
-//! Runs a program some of whose inputs are joins, by reading each piece where it lies.
+//! Runs a program whose inputs include pending joins, by reading each piece in place.
 //!
-//! The output is cut wherever a piece starts. Within each cell every input is one strided view, so `roll`, `pad` and
-//! `concatenate` cost their readers no copy.
+//! The output is cut into cells wherever a piece starts. Within a cell, every input is one strided view, so `roll`,
+//! `pad` and `concatenate` need no copy.
 
 use crate::error::Result;
 use crate::fusion::{Program, evaluate};

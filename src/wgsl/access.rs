@@ -21,7 +21,7 @@ pub struct Flag {
     pub slot: usize,
 }
 
-/// Where a view starts, in elements.
+/// The offset of a view's first element, in elements.
 pub(super) fn start_of(view: View) -> usize {
     view.data() as usize / view.dtype().size()
 }

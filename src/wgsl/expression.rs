@@ -9,7 +9,7 @@ use crate::fusion::{Program, Value};
 use crate::ir::{Binary, Class, Graph, Lane, Node, Part, Scalar, Schedule, Unary, V};
 use std::fmt::Write;
 
-/// The scalar calls that shaders/rare.wgsl stands in for.
+/// The scalar functions that shaders/rare.wgsl implements.
 const RARE_CALLS: [&str; 8] = ["sin", "cos", "tan", "cosh", "sinh", "fmod", "pow", "integer_power"];
 
 /// What follows the function's name. It gives an array of words: the steps in `kept`, and then the program's value.

@@ -12,9 +12,9 @@ use crate::layout::{Plan, View, checked_size};
 /// A result with a side this short would leave a tile nearly empty.
 const THIN: usize = 8;
 const LEAST_SIDE: usize = 32;
-/// The terms are cut into spans when there is too little else to share out, and always to this length at the most.
+/// The longest span of terms. Sums are also cut into shorter spans when there is too little other work to share out.
 const MOST_SPAN: usize = 1 << 15;
-/// Adding up the spans takes a dispatch, which fewer terms than this for each thread would not repay.
+/// Adding up the spans takes an extra dispatch, which is not worth it for fewer terms than this in each thread.
 const LEAST_SPAN: usize = 512;
 
 /// Its strides are those of the address, and of the row and the column within an image.
@@ -170,7 +170,7 @@ impl Product<'_> {
             let slots = WORKGROUP / lanes;
             shader.finish(WORKGROUP, tiles.div_ceil(slots), 4.0 * ACCESS_WORK * (slots * span) as f64)
         } else {
-            // Halves lose nothing by being staged as they are, in half the workgroup memory. The sums stay `f32`.
+            // Keeping `float16` factors as `f16` loses nothing, and halves the workgroup memory. The sums stay `f32`.
             let stages_halves = tuning.has_f16 && self.factors.iter().all(|factor| factor.operand.view.dtype() == F16);
             if stages_halves {
                 shader.enable("f16");

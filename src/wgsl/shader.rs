@@ -16,10 +16,10 @@ pub(super) const ACCESS_WORK: f64 = 32.0;
 /// Asks for a temporary buffer of this many bytes, and gives its number among the call's.
 pub type Temporaries<'a> = dyn FnMut(u64) -> Result<usize> + 'a;
 
-/// What suits one device.
+/// The best settings for one device.
 #[derive(Clone, Copy, Default)]
 pub struct Tuning {
-    /// Of a product's tile: 32, 64 or 128. It takes twice as many threads.
+    /// The longest side of a product's tile: 32, 64 or 128. A workgroup has twice that many threads.
     pub largest_side: usize,
     /// The workgroups that keep the device busy.
     pub enough_groups: usize,
@@ -44,7 +44,7 @@ pub(super) type Step<const N: usize> = (usize, [usize; N]);
 
 #[derive(Clone)]
 pub struct Shader {
-    /// What is generated. It names the files too, and so tells pipelines apart.
+    /// The generated text. It also names the included files, so it serves as the pipeline's cache key.
     pub declarations: String,
     files: Vec<&'static str>,
     fields: String,
@@ -55,7 +55,7 @@ pub struct Shader {
     /// The call's buffer for each binding after the parameters'.
     pub buffers: Vec<usize>,
     pub workgroups: usize,
-    /// About how many multiply-adds' time one workgroup takes.
+    /// The approximate work of one workgroup, in multiply-adds.
     pub work: f64,
     /// Whether each thread must write whole words of packed elements.
     pub(super) owns_words: bool,

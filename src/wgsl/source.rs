@@ -22,7 +22,7 @@ pub struct Source<'a> {
     /// The call's buffer for the program's first input. The others follow it.
     pub first_buffer: usize,
     pub literals: &'a [f64],
-    /// Steps that are stored on the way, since something else needs them too. Their dtypes are of four bytes.
+    /// Intermediate steps that are also stored, since something else needs them. Their dtypes have four bytes.
     pub kept: Vec<(Value, Operand<'a>)>,
     pub stages: Vec<Stage<'a>>,
 }

@@ -83,7 +83,7 @@ impl<'a> Windows<'a> {
         product.shaders(tuning, temporary)
     }
 
-    /// The output holds its own gradient.
+    /// `self.output` holds the gradient of the output.
     pub fn weight_gradient(
         &self,
         out: Operand<'a>,

@@ -15,7 +15,7 @@ pub use scatter::{Update, scatter};
 
 use crate::layout::{Axis, Plan, View};
 
-/// The axes that are not picked from, on either side of where the picked ones land.
+/// The axes that are not indexed, split into those before and after the index arrays' axes.
 struct Surround {
     outer: Plan,
     /// All the inner axes but the last.

@@ -129,7 +129,8 @@ impl Pick<'_> {
 }
 
 impl<'a> Offsets<'a> {
-    /// As `new`, but one contiguous `int32` array within its axis is used as it is. It must not be written meanwhile.
+    /// As `new`, but borrows a single contiguous `int32` array whose indices are all in range. It must not change
+    /// meanwhile.
     pub fn borrowing(picks: &[Pick<'a>], shape: &[usize], bounds: Bounds) -> Result<Self> {
         if let [pick] = picks
             && let (DType::I32, Some(count @ 1..)) = (pick.indices.dtype(), pick.indices.contiguous_size())

@@ -18,7 +18,7 @@ pub enum Update {
 }
 
 impl Update {
-    /// The codes after those of the named updates count elementwise operations, from 0.
+    /// Codes past those of the named updates are elementwise operations, counted from 0.
     pub fn from_code(code: usize) -> Self {
         let named = [Self::Set, Self::Add, Self::Min, Self::Max];
         named.get(code).copied().unwrap_or_else(|| Self::Combine((code - named.len()) as u32))

@@ -22,7 +22,7 @@ const NARROW_BYTES: usize = 256;
 /// Few rows of `b` at a time keep the reads from memory in streams that the processor can predict.
 const STREAMING_DEPTH: usize = 24;
 
-/// The bytes between packed rows of `a`: an odd number of cache lines, so that they do not evict each other.
+/// The bytes between packed rows of `a`. An odd number of cache lines stops the rows from evicting each other.
 const fn a_pitch(size: usize) -> usize {
     DEPTH * size + 64
 }
@@ -96,7 +96,8 @@ impl Blocked {
 
         for first in (0..all_panels).step_by(block_panels) {
             let panels = block_panels.min(all_panels - first);
-            // Unpacked, one task runs through every term, so that threads meet once and not for each few rows of `b`.
+            // Without packing, one task covers every term, so that threads synchronize once and not after every few
+            // rows of `b`.
             let round = if self.packs_b { self.depth } else { k };
             for start in (0..k).step_by(round) {
                 let terms = start..k.min(start + round);

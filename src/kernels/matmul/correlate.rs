@@ -1,5 +1,5 @@
-//! Sliding sums of products. A tile of the result is the weights, as a matrix of one row, times the signal seen as a
-//! matrix whose rows overlap, so the kernels of the matrix product serve.
+//! Sliding sums of products. These reuse the matrix product's kernels: the weights are a matrix of one row, and the
+//! signal is a matrix whose rows overlap.
 
 use super::dots::Dot;
 use super::tiles::Tiles;

@@ -1,4 +1,4 @@
-//! Batched matrix products. Every dtype is brought to one of four that have a vector kernel.
+//! Batched matrix products. Every dtype is converted to one of the four that have a vector kernel.
 
 mod blocked;
 pub mod correlate;
@@ -64,14 +64,15 @@ impl Product {
         Self { a: on(self.a, a), b: on(self.b, b), c: on(self.c, c), ..*self }
     }
 
-    /// The same numbers as a product of the transposes.
+    /// The same product, computed as the transpose of `b` times the transpose of `a`.
     fn swapped(self) -> Self {
         Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), m: self.n, n: self.m, ..self }
     }
 }
 
-/// `a` and `b` have two or more axes and agree on the inner length; `out` is contiguous with the broadcast result's shape.
-/// `is_b_finite` saves a look at a `float16` `b`, and is set if that look is taken and finds it so.
+/// `a` and `b` have two or more axes and agree on the inner length; `out` is contiguous with the broadcast result's
+/// shape. If `is_b_finite` is set, a `float16` `b` is not scanned for infinities and NaN. It becomes set if a scan
+/// finds none.
 pub fn matmul(a: View, b: View, out: View, is_b_finite: &mut bool) -> Result<()> {
     if layout::size(out.shape()) == 0 || layout::size(a.shape()) == 0 {
         return evaluate(&mut Program::of(Constant::new(0.0).view()), out);
@@ -106,8 +107,8 @@ pub unsafe fn update([a, b, c]: [Grid; 3], [m, n, k]: [usize; 3], accumulates: b
     Blocked::new(&product).map(|blocked| unsafe { blocked.multiply_each(&product, [0; 3], 1) })
 }
 
-/// One real product of contiguous arrays: each row of `b` is followed by itself times i, and then the interleaved parts of
-/// `a` and of the result need no rearranging.
+/// A complex product as one real product of contiguous arrays. Each row of `b` is followed by itself times i, so the
+/// interleaved parts of `a` and of the result need no rearranging.
 #[inline(never)]
 fn complex(a: View, b: View, out: View) -> Result<()> {
     let (dtype, part) = (out.dtype(), out.dtype().real());
@@ -156,7 +157,7 @@ enum Method {
 }
 
 impl Method {
-    /// Also says whether it is for the product of the transposes.
+    /// Chooses a method, and gives whether it is for the swapped product (see `Product::swapped`).
     fn new(product: &Product) -> Result<(Self, bool)> {
         let (size, is_plain) = (product.dtype.size() as isize, product.narrow.is_none());
         let turned = |swaps: bool| if swaps { product.swapped() } else { *product };
@@ -251,7 +252,7 @@ impl Stack {
         if count == 1 {
             return multiply_run([a, b, c], 1);
         }
-        // A few large matrices are divided within each; many, among themselves.
+        // With few matrices, threads share each product. With many, each thread takes whole products.
         let cost = if count < 4 { 0 } else { (first.cost() + 32).saturating_mul(count as u64) };
         parallel::for_ranges(count, cost, &|mut indices| {
             while !indices.is_empty() {

@@ -13,7 +13,7 @@ use crate::ops::id;
 
 /// A smaller `b` is quick to convert.
 const LEAST_SIZE: u64 = 4096;
-/// More rows than this share a conversion so well that it is quicker than converting in every tile.
+/// With more rows than this, converting `b` once is quicker than converting it in every tile.
 const MOST_ROWS: u64 = 256;
 
 pub(super) fn kind_of(dtype: DType) -> Option<Narrow> {
@@ -51,7 +51,7 @@ fn is_finite(halves: View) -> Result<bool> {
     Ok(largest < INFINITY)
 }
 
-/// Fills `c`, which is contiguous, and says whether that is the product. If not, `b` must be converted.
+/// Tries to fill the contiguous `c` with the product. If it gives `false`, the caller must convert `b` instead.
 pub(super) fn multiply(a: View, b: View, c: View, is_b_finite: &mut bool) -> Result<bool> {
     let (b_size, inner) = (layout::size(b.shape()), a.shape()[a.shape().len() - 1] as u64);
     let suits = c.dtype() == F32 && b_size >= LEAST_SIZE && layout::size(c.shape()) * inner <= MOST_ROWS * b_size;

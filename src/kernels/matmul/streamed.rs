@@ -1,4 +1,4 @@
-//! The product of few rows and a large `b`, which is never packed: it is read once, in long streams, where it lies.
+//! The product of a few rows and a large `b`. `b` is not packed, but read once in place, in long sequential streams.
 
 use super::Product;
 use super::tiles::Tiles;
@@ -16,8 +16,8 @@ const MOST_ROWS: usize = 256;
 const LEAST_ROW_BYTES: usize = 8 * DOT_BYTES;
 const FIRST_CACHE_BYTES: usize = 32 << 10;
 const SECOND_CACHE_BYTES: usize = 512 << 10;
-/// Cutting rows of `b` among threads would halve the speed of its streams, so where `c` is at most `SHARE_BYTES` they
-/// take shares of the terms. The number is fixed, since it decides the order of the sums.
+/// Splitting rows of `b` among threads would halve the speed of its streams. So if `c` is at most `SHARE_BYTES`,
+/// threads split the terms of the sums instead. The number of shares is fixed, since it decides the order of addition.
 const SHARES: usize = 4;
 const SHARE_BYTES: usize = 64 << 10;
 const LEAST_SHARED_ROUNDS: usize = 4 * SHARES;
@@ -38,7 +38,8 @@ impl Streamed {
         let &Product { a, b, m, n, k, dtype, narrow, .. } = product;
         let (size, b_size) = (dtype.size(), product.b_size());
         let lies_so = b.row == b_size as isize && a.column == size as isize && k * size >= LEAST_ROW_BYTES && n >= 4;
-        // Adding up the lanes costs each element the same, and packing costs less the more rows share it.
+        // A dot tile sums its lanes for each element, at a fixed cost, while packing gets cheaper as more rows share
+        // it.
         if !lies_so || (m > k && narrow.is_none()) {
             return Ok(None);
         }
@@ -87,7 +88,7 @@ impl Streamed {
         let &Product { a, b, c, m, n, k, dtype, accumulates, .. } = product;
         let (tile, cost) = (self.tiles.shape.columns, product.cost());
         let threads = parallel::threads_for(cost);
-        // Blocks of dots shrink toward the end, so that no thread waits long for another's last.
+        // Blocks get smaller toward the end, so that no thread waits long for another to finish.
         let tapers = threads > 1 && self.unrolled.is_none();
         let blocks = n.div_ceil(self.width).next_multiple_of(threads.div_ceil(self.shares)) << usize::from(tapers);
         let edge = |block: usize| {

@@ -66,9 +66,9 @@ impl Domain<'_> {
         blocks
     }
 
-    /// For a short axis of an expression over small, broadcast inputs, such as the coordinates in pairwise distances:
-    /// reads the longest kept axis innermost instead, so that vectors span it. Gives the inputs that this needs laid
-    /// out anew. The sums are the same, since a short axis is always added in sequence.
+    /// Handles a short reduced axis of an expression over small, broadcast inputs, such as the coordinates in pairwise
+    /// distances. Makes the longest kept axis innermost, so that vectors span it, and gives copies of the inputs that
+    /// need a new layout. The sums do not change, since a short axis is always added in sequence.
     pub(super) fn turn(
         &self,
         program: &Program,

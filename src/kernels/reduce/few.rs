@@ -11,7 +11,7 @@ use crate::layout::View;
 use num_traits::Float;
 use std::mem::MaybeUninit;
 
-/// No more than a small array holds, so this way never stands in for a fused one.
+/// At most what a small array holds, so this path never replaces a fused one.
 pub const MOST: usize = 512;
 
 /// What happens to the elements first. JavaScript passes one as its position here.

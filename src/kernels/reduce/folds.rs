@@ -62,7 +62,7 @@ pub(super) trait Combine {
     fn step(total: Self::Total, element: Self::Element) -> Self::Total;
     fn row(row: &[Self::Element]) -> Self::Total;
 
-    /// Steps the first columns' totals through four rows in a quicker way, if there is one, and says how many.
+    /// Adds four rows to the totals of the first columns, if there is a quick way. Gives how many columns it did.
     fn columns(_totals: &mut [Self::Total], _rows: [&[Self::Element]; 4]) -> usize {
         0
     }

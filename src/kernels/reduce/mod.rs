@@ -134,7 +134,7 @@ pub fn reduce(reduction: Reduction, program: &mut Program, domain: Domain, ddof:
     evaluate(&mut Program::of(results), out)
 }
 
-/// A reduction once its order is settled.
+/// A reduction whose order of reading has been chosen.
 struct Job<'a> {
     reduction: Reduction,
     shape: &'a [usize],

@@ -19,7 +19,7 @@ struct Loops {
     down: unsafe fn(Rows, *mut u8, *mut i32, usize),
 }
 
-/// Finds the extreme of a row that is not empty at full vector speed, and then looks for it.
+/// Finds the extreme value of a non-empty row at full vector speed, and then searches for its position.
 pub(super) fn in_row<T: RowFolds, const MAX: bool>(row: &[T]) -> i32 {
     let best = T::row_extreme::<MAX>(row);
     let is_best = |&x: &T| (x == best) | x.is_nan();
@@ -87,7 +87,7 @@ pub fn find(fold: Fold, source: &Sequence, blocks: Blocks, out: Totals) -> Resul
             }
         });
     } else if len <= 64 && outer >= 8 {
-        // Searching a row has a fixed cost that summing it does not, so longer rows are worth turning.
+        // Searching a row has a fixed cost that summing does not, so transposing pays for longer rows here.
         blocks.each_turned(source, &|block, first| {
             let mut best = MaybeUninit::<[[f64; 2]; TILE]>::uninit();
             // SAFETY: the block is narrower than a tile, and each of its columns has its own position.

@@ -59,7 +59,7 @@ impl Blocks {
         });
     }
 
-    /// Hands `visit` runs of short rows turned into columns, so that one vector spans several of them.
+    /// Calls `visit` with runs of short rows transposed into columns, so that one vector spans several rows.
     pub(super) fn each_turned(self, source: &Sequence, visit: &(dyn Fn(Rows, usize) + Sync)) {
         let size = source.dtype().size();
         self.each_row(source, &|block, first| {
@@ -79,7 +79,7 @@ impl Blocks {
         self.len <= SHORT
     }
 
-    /// Whether it is worth turning rows into columns. `inner` is 1.
+    /// Whether it is worth transposing rows into columns. `inner` is 1.
     pub fn turns(self) -> bool {
         self.is_short() && self.len > 1 && self.outer >= 8
     }

@@ -1,4 +1,4 @@
-//! Stable radix sort, lowest digit first, on just enough of the keys' top bits to leave only short runs to finish.
+//! Stable radix sort, lowest digit first. It sorts by just enough of the top bits to leave only short runs to finish.
 
 use super::merge;
 use bytemuck::Pod;
@@ -91,7 +91,7 @@ fn distribute<K: Key>(keys: &[K], out: &mut [K], shift: u32, width: u32) {
         rest.iter().for_each(|&key| *counter(key) += 1);
         (0..buckets).fold(0, |start, digit| start + counters.add(digit).replace(start));
         let claim = |next: *mut u32| next.replace(*next + 1) as usize;
-        // A group's loads all come before its stores, so that no key waits to learn where the one before it went.
+        // Do a group's loads before its stores, so that no key has to wait for the previous key's store.
         for &group in groups {
             let places = group.map(counter).map(claim);
             places.into_iter().zip(group).for_each(|(place, key)| *out.get_unchecked_mut(place) = key);

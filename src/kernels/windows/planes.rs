@@ -1,7 +1,7 @@
-//! A few images at a time, laid out so that one tap of neighbouring windows reads neighbouring elements.
+//! A copy of a few images, laid out so that the same tap of neighbouring windows reads neighbouring elements.
 //!
-//! The padding is written out, and a stride is undone by splitting each plane into phases. Then a tap is a fixed offset
-//! from its window, and the copy is about as large as the images themselves.
+//! The copy includes the padding, and splits each plane into one phase for each offset within the stride. A tap is then
+//! at a fixed offset from its window, and the copy is only about as large as the images.
 
 use super::{Slide, fill, plane};
 use crate::error::Result;

@@ -1,4 +1,4 @@
-//! The largest element of each window. As in PyTorch, the first of equal ones counts, and so does the last NaN.
+//! The largest element of each window. As in PyTorch, the first of equal elements wins, or else the last NaN.
 
 use super::planes::Planes;
 use super::spans::{SPAN, Span, Spans};
@@ -9,7 +9,7 @@ use crate::memory::PADDING;
 use crate::parallel;
 use num_traits::Float;
 
-/// Where a tap lies in the input. Padding wins only among infinities, and then the first tap that is inside stands for it.
+/// The position of a tap in the input. Padding can win only if all are `-inf`, and then the first tap inside is used.
 fn inside(slide: &Slide, window: usize, tap: usize, len: usize) -> i32 {
     let position = slide.position(window, tap);
     (if position < 0 { position.rem_euclid(slide.dilation as i64) } else { position }).min(len as i64 - 1) as i32

@@ -1,6 +1,6 @@
 //! Cuts the windows of a plane into spans, each of which a kernel takes as one flat run.
 //!
-//! A span of several rows includes the padding between them. What is computed there is left behind when it is stored.
+//! A span of several rows includes the padding between them. The results there are discarded when it is stored.
 
 use super::planes::Planes;
 use crate::fusion::{Grid, copy_grid};

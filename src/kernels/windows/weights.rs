@@ -17,7 +17,7 @@ pub(super) fn gradient(windows: &Windows, weights: View) -> Result<()> {
     let ((channels, filters), terms, size) = (windows.group(), windows.depth(), input.dtype().size());
     let planes = Planes::new(input, input.shape()[1], (slides, windows.counts()), 0.0, None)?;
     let offsets = planes.offsets(channels)?;
-    // Any two taps are a stride apart, which three are not.
+    // Use two columns: any two taps can be described by one stride, but three cannot.
     let shape =
         TileShape { columns: 2, ..TileShape::new(Form::Dot { is_split: filters < 3 }, input.dtype(), filters, 2) };
     let tiles = Tiles::new(shape, filters, terms)?;

@@ -28,7 +28,7 @@ const FILTERS: usize = 8;
 /// For each point, a value for each of [`FILTERS`].
 type Transformed = [[f32x4; 2]; POINTS];
 
-/// Whether it applies, and by a count of cycles is the quicker. Filters of few channels keep their exact sums.
+/// Whether the method applies, and is estimated to be quicker. Filters with few channels keep the more accurate sums.
 pub(super) fn pays(windows: &Windows) -> bool {
     let (channels, filters) = windows.group();
     let is_plain = windows.slides.iter().all(|slide| (slide.taps, slide.stride, slide.dilation) == (3, 1, 1));
@@ -158,7 +158,8 @@ unsafe fn store_patch(
     total
 }
 
-/// Says whether every result is finite. If not, an infinity may have spoiled its neighbours.
+/// Gives whether every result is finite. If not, an infinity may have spoiled its neighbours, so the caller must redo
+/// it.
 pub(super) fn convolve(windows: &Windows, weights: View) -> Result<bool> {
     let &Windows { input, output, slides, .. } = windows;
     let ((channels, filters), counts) = (windows.group(), windows.counts());
