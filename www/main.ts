@@ -1,15 +1,18 @@
 // Shows the section that the address names, and loads each the first time it is wanted.
 
 import { element } from "./page/dom.js";
+import { untilDownloaded } from "./page/downloads.js";
 import { onFileDrop } from "./page/files.js";
 import { Notice } from "./page/notice.js";
 import type { Panel } from "./page/panel.js";
 
 const SECTIONS = {
   code: () => import("./code/panel.js"),
+  manual: () => import("./manual/panel.js"),
   photo: () => import("./photo/panel.js"),
   simulation: () => import("./simulation/panel.js"),
   training: () => import("./training/panel.js"),
+  search: () => import("./search/panel.js"),
   inspect: () => import("./inspect/panel.js"),
   benchmark: () => import("./benchmark/panel.js"),
   gpu: () => import("./gpu/panel.js"),
@@ -23,7 +26,8 @@ const panels = new Map<Section, Promise<Panel>>();
 async function load(section: Section): Promise<Panel> {
   const container = element(section, HTMLElement);
   container.inert = true;
-  const panel = await (await SECTIONS[section]()).mount();
+  const { mount } = await untilDownloaded<{ mount(): Panel | Promise<Panel> }>(SECTIONS[section]);
+  const panel = await mount();
   container.inert = false;
   return panel;
 }
@@ -36,7 +40,8 @@ function panelOf(section: Section): Promise<Panel> {
 
 /** The address is `#/name`, which is no element's id, so following a link does not scroll the page. */
 async function route(): Promise<void> {
-  const named = location.hash.slice(2);
+  // Anything after a second slash is for the section to read.
+  const [, named = ""] = location.hash.split("/");
   const current = Object.hasOwn(SECTIONS, named) ? (named as Section) : "code";
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
     const section = link.hash.slice(2);

@@ -10,8 +10,11 @@ import { buildDemo } from "../../scripts/demo.js";
 
 const PATH = "/some/where/";
 
-/** Gives a function that opens a section for one test, which then fails on an uncaught error or a stray request. */
-export async function startPlayground({ flags, isolated } = {}) {
+/**
+ * Gives a function that opens a section for one test, which then fails on an uncaught error or a stray request.
+ * `mocked` lists the starts of other addresses, which the test answers itself.
+ */
+export async function startPlayground({ flags, isolated, mocked = [] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "numlane-playground-"));
   const [browser] = await Promise.all([launchChromium(flags), buildDemo(join(folder, PATH))]);
   const server = await serve({ folder, isolated });
@@ -22,15 +25,16 @@ export async function startPlayground({ flags, isolated } = {}) {
   });
 
   return async (t, section, options) => {
-    const page = await browser.newPage(options);
+    const context = await browser.newContext(options);
+    const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error));
     page.on("request", (request) => {
       const url = request.url();
-      if (!url.startsWith(server.origin + PATH) && !url.startsWith("blob:")) faults.push(url);
+      if (![server.origin + PATH, "blob:", ...mocked].some((start) => url.startsWith(start))) faults.push(url);
     });
     t.after(async () => {
-      await page.close();
+      await context.close();
       assert.deepEqual(faults, []);
     });
     await page.goto(`${server.origin}${PATH}#/${section}`);
@@ -45,6 +49,17 @@ export const shows = (page, selector, text) => page.locator(selector, { hasText:
 
 /** Waits until every array on the page has been drawn. */
 export const drawn = (page) => page.waitForFunction(() => !document.querySelector("[aria-busy]"));
+
+/** Waits until nearly all of an element is in the window, and inside whatever scrolls it. */
+export const inSight = (locator) =>
+  locator.evaluate(
+    (target) =>
+      new Promise((resolve, reject) => {
+        const check = (entries) => entries.at(-1).intersectionRatio > 0.9 && resolve();
+        new IntersectionObserver(check, { threshold: 0.9 }).observe(target);
+        setTimeout(reject, 5000, new Error(`Out of sight: ${target.textContent}`));
+      }),
+  );
 
 export const alerts = (page) => page.getByRole("alert").allTextContents();
 
