@@ -71,6 +71,7 @@ test("the manual", async (t) => {
   await t.test("fits a phone, with its controls in sight", async () => {
     await page.setViewportSize({ width: 320, height: 640 });
     await page.getByLabel("Page of the manual").selectOption("performance");
+    await shows(page, "#manual-page h2", "Performance");
     await page.locator("#manual-page table").last().scrollIntoViewIfNeeded();
     await inSight(search);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
