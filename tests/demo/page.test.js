@@ -28,7 +28,17 @@ test("on a dark phone", async (t) => {
 
   await t.test("the keyboard reaches every section, and each fits", async () => {
     await page.getByRole("link", { name: "Code" }).focus();
-    for (const section of ["code", "manual", "photo", "simulation", "training", "search", "inspect", "benchmark", "gpu"]) {
+    for (const section of [
+      "code",
+      "manual",
+      "photo",
+      "simulation",
+      "training",
+      "search",
+      "inspect",
+      "benchmark",
+      "gpu",
+    ]) {
       await page.keyboard.press("Enter");
       await mounted(page, section);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, section);

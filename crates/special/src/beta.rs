@@ -4,18 +4,57 @@
 use crate::numeric::{LARGE_SHAPE, Tails, continued_fraction, density_at_zero, is_moderate, ln_peak, remembered};
 use crate::quantile::{Point, solve};
 use std::cell::Cell;
+use std::f64::consts::TAU;
 use xsf::{betainc, betaincc, gamma, log1pmx, ndtri};
 
+/// From here on, the seven terms of [`stirling_correction`] are exact to rounding.
+const STIRLING_FROM: f64 = 8.0;
+
+/// `ln Γ(x)` less Stirling's approximation of it. The coefficients are `B₂ₙ / (2n (2n - 1))`.
+fn stirling_correction(x: f64) -> f64 {
+    const TERMS: [f64; 7] = [1. / 12., -1. / 360., 1. / 1260., -1. / 1680., 1. / 1188., -691. / 360360., 1. / 156.];
+    let inverse = x.recip();
+    inverse * TERMS.iter().rfold(0.0, |sum, term| sum * (inverse * inverse) + term)
+}
+
+/// The beta function of moderate shapes, as `(exponent, factor)` for `exp(exponent) * factor`. It takes two logarithms,
+/// where three gamma functions of such shapes take a loop or a power each.
+fn by_stirling(a: f64, b: f64) -> Option<(f64, f64)> {
+    let (mut small, large) = if a < b { (a, b) } else { (b, a) };
+    if !(is_moderate(small) && is_moderate(large) && large >= STIRLING_FROM) {
+        return None;
+    }
+    // B(a, b) = B(a + 1, b) (a + b) / a
+    let (mut numerator, mut denominator) = (1.0, 1.0);
+    while small < STIRLING_FROM {
+        (numerator, denominator, small) = (numerator * (small + large), denominator * small, small + 1.0);
+    }
+    let total = small + large;
+    let corrections = stirling_correction(small) + stirling_correction(large) - stirling_correction(total);
+    let exponent = small * (small / total).ln() + large * (large / total).ln() + corrections;
+    Some((exponent, (TAU * total / (small * large)).sqrt() * numerator / denominator))
+}
+
 /// The beta function, where no gamma function overflows and rounding `a + b` costs little.
-pub fn ordinary_function(a: f64, b: f64) -> Option<f64> {
+fn by_gammas(a: f64, b: f64) -> Option<f64> {
     (is_moderate(a) && is_moderate(b) && a + b < 170.0).then(|| gamma(a) / gamma(a + b) * gamma(b))
+}
+
+pub fn function(a: f64, b: f64) -> f64 {
+    let quick = by_stirling(a, b).map(|(exponent, factor)| exponent.exp() * factor);
+    quick.or_else(|| by_gammas(a, b)).unwrap_or_else(|| xsf::beta(a, b))
 }
 
 pub fn ln_function(a: f64, b: f64) -> f64 {
     thread_local!(static LAST: Cell<([f64; 2], f64)> = const { Cell::new(([f64::NAN; 2], 0.0)) });
     // The two tails of a quantile take the shapes in opposite orders.
     let [a, b] = if a < b { [a, b] } else { [b, a] };
-    LAST.with(|last| remembered(last, [a, b], || ordinary_function(a, b).map_or_else(|| xsf::betaln(a, b), f64::ln)))
+    let compute = || {
+        // Near 0 the two parts cancel.
+        let quick = by_stirling(a, b).map(|(exponent, factor)| exponent + factor.ln()).filter(|sum| sum.abs() > 1.0);
+        quick.or_else(|| by_gammas(a, b).map(f64::ln)).unwrap_or_else(|| xsf::betaln(a, b))
+    };
+    LAST.with(|last| remembered(last, [a, b], compute))
 }
 
 /// `x` and `1 - x`.

@@ -54,7 +54,7 @@ functions! {
     gammainccinv(a, y) = gamma::quantile(a, Tails::from_above(y));
     gammaDensity(a, x) = gamma::density(a, x);
 
-    beta(a, b) = beta::ordinary_function(a, b).unwrap_or_else(|| xsf::beta(a, b));
+    beta(a, b) = beta::function(a, b);
     betaln(a, b) = beta::ln_function(a, b);
     betainc(a, b, x) = below(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betainc(a, b, x));
     betaincc(a, b, x) = above(beta::ordinary_tails(a, b, x / (1.0 - x)), || xsf::betaincc(a, b, x));

@@ -55,7 +55,10 @@ impl<'a> Reader<'a> {
             (row.cells.len(), "a missing cell still needs its delimiter")
         };
         let plural = if found == 1 { "" } else { "s" };
-        range_error!("line {line} has {found} column{plural}, not {needed}; {why}{}", self.leaving_out(&row, usize::MAX))
+        range_error!(
+            "line {line} has {found} column{plural}, not {needed}; {why}{}",
+            self.leaving_out(&row, usize::MAX)
+        )
     }
 
     #[cold]
