@@ -2,17 +2,17 @@
 
 import { type Casting, checkCast } from "../core/casting.js";
 import { asArray, asMask, asOperand } from "../core/convert.js";
-import { BOOL, type DTypeLike, dtypeName, isInteger, parseDType, strong } from "../core/dtype.js";
+import { BOOL, type DTypeLike, dtypeName, parseDType, strong } from "../core/dtype.js";
 import { apply } from "../core/elementwise.js";
 import { SCALAR } from "../core/layout.js";
 import { type ArrayLike, live, NdArray, type Operand, takenFrom } from "../core/ndarray.js";
 import { argumentCode, boxed, checkPromotion, commonType, Op, WHERE } from "../core/signature.js";
 import { filled } from "../core/step.js";
-import { isTracked } from "../core/tracking.js";
 import { asType } from "../core/views.js";
 import { checkStorable } from "../core/write.js";
 import type { Traits } from "./define.js";
 import { define } from "./define.js";
+import { computedWhere } from "./masking.js";
 
 /** What every elementwise function takes by name. */
 export interface ElementwiseOptions {
@@ -60,12 +60,6 @@ function promoted(body: Body, values: unknown[], casting: unknown): NdArray {
   return body(...operands);
 }
 
-/** Puts 1 where `mask` is false, so that a skipped element cannot fail an integer check or make a gradient NaN. */
-function withHarmlessOthers(value: unknown, mask: NdArray): unknown {
-  const matters = value instanceof NdArray && (isTracked(value) || isInteger(value.type));
-  return matters ? takenFrom(value, asType(apply(WHERE, mask, value, 1), value.type)) : value;
-}
-
 export function withOptions(
   body: Body,
   values: unknown[],
@@ -74,10 +68,11 @@ export function withOptions(
   where: unknown,
   casting: unknown,
 ): NdArray {
-  const mask = where === undefined || where === true ? undefined : asMask(where);
-  const operands = mask ? values.map((value) => withHarmlessOthers(value, mask)) : values;
-  const result = dtype == null ? promoted(body, operands, casting) : inDType(body, operands, dtype, casting);
-  if (!mask) return result;
+  const run = (operands: unknown[]): NdArray =>
+    dtype == null ? promoted(body, operands, casting) : inDType(body, operands, dtype, casting);
+  if (where === undefined || where === true) return run(values);
+  const mask = asMask(where);
+  const result = computedWhere(mask, values.map(asOperand), run);
   if (!(out instanceof NdArray)) return takenFrom(result, apply(WHERE, mask, result, filled(SCALAR, 0, result.type)));
   // The values that are kept must not pass through another dtype.
   if (casting === undefined) checkStorable(out, result, () => "the result");

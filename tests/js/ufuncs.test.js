@@ -48,6 +48,7 @@ test("a method needs no receiver, and its errors name it", () => {
   const { accumulate } = np.minimum;
   assertArray(accumulate([3, 4, 1]), "float64*", [3, 3, 1]);
   assert.equal(np.minimum.accumulate, accumulate);
+  assertArray(np.notEqual.at(np.zeros(2, "bool"), [0, 1, 1], true), "bool", [true, false]);
   assertThrows(() => np.subtract.reduce([[1]], [0, 1]), RangeError, /^subtract\.reduce: .*one axis/);
   assertThrows(() => np.add.at([1], 0, 1), TypeError, /^add\.at: a must be an NdArray/);
 });
@@ -78,6 +79,10 @@ test("where keeps the other elements of out, and makes them 0 in a new result", 
   }
   const exponents = np.array([-1, 2], "int32");
   assertArray(np.power(3n, exponents, { where: exponents.ge(0) }), "int32", [0, 9]);
+  const pixels = np.array([3, 200], "uint8");
+  assertArray(np.subtract(pixels, 5, { where: pixels.ge(5) }), "uint8", [0, 195]);
+  assertArray(np.subtract(pixels, 5, { where: pixels.ge(5), out: pixels }), "uint8", [3, 195]);
+  assertArray(np.subtract(pixels, 250, { where: false, out: pixels }), "uint8", [3, 195]);
   const exact = np.array([2n ** 62n + 1n, 0n], "int64");
   np.add([1.5, 2.5], 1, { where: [false, true], out: exact, casting: "unsafe" });
   assert.deepEqual(exact.toArray({ bigint: true }), [2n ** 62n + 1n, 3n]);

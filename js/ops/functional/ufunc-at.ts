@@ -10,6 +10,7 @@ import { resolveIndex } from "../../core/indexing.js";
 import { checkBroadcastsTo, product } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { areProtected, keepingDType, withoutWrapping } from "../../core/numbers.js";
+import { computeTypeOf } from "../../core/operation.js";
 import { Picking } from "../../core/picking.js";
 import { copy } from "../../core/step.js";
 import { asType, broadcast, chosen, pieces, raveled, reshaped, sliceAt } from "../../core/views.js";
@@ -50,8 +51,9 @@ function updateEach(ufunc: Ufunc, array: NdArray, index: unknown, given: NdArray
     target.scatter(named, ufunc.call === subtract ? negative(values) : values);
   } else {
     const operation = ufunc.operationFor(strong(array.type));
-    if (operation !== undefined && areOrdinary([array, values, ...target.indices]))
-      target.scatterInWasm(operation, values);
+    // A comparison of bools computes in another dtype.
+    const hasKernel = operation !== undefined && computeTypeOf(operation) === strong(array.type);
+    if (hasKernel && areOrdinary([array, values, ...target.indices])) target.scatterInWasm(operation, values);
     else updateOneByOne(ufunc, array, index, values);
   }
 }
