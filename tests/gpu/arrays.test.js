@@ -178,6 +178,7 @@ test("a view of another dtype shares its bytes on the GPU too", async () => {
   bits.set(1, 0x40400000);
   await assertOnGpu(floats, "float32", [1, 3]);
   await assertOnGpu(bits.view("uint8").get(":4"), "uint8", [0, 0, 0x80, 0x3f]);
+  await assertOnGpu(bits.byteswap(), "int32", [0x803f, 0x4040]);
 });
 
 test("ufunc methods, where and initial run on the GPU", async () => {

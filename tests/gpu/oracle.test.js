@@ -19,6 +19,8 @@ await requireGpu();
 const LEFT_OUT = [
   // No kernel.
   "nonzero compress NdArray.toString",
+  // Their cases read bytes. arrays.test.js has byteswap.
+  "NdArray.tobytes NdArray.byteswap",
   // No array goes in, or none that depends on its values comes out.
   "empty emptyLike zeros ones identity eye tri arange diagIndices ix",
   "shape ndim size isscalar resultType allclose arrayEqual",
