@@ -1,7 +1,7 @@
 // Calls the kernels of crates/ndimage. It is a file of its own in the build, which `np.image.resize` shares.
 
 import { fromValues } from "../core/convert.js";
-import { dtypeName, FLOAT64, isInexact, type Type, workingType } from "../core/dtype.js";
+import { FLOAT64, isInexact, workingType } from "../core/dtype.js";
 import type { Output } from "../core/interceptor.js";
 import { bindKernel } from "../core/kernel-call.js";
 import { Layout } from "../core/layout.js";
@@ -16,8 +16,6 @@ const module = new SideModule<{ run(...args: number[]): number }>(text);
 
 /** In the order of crates/ndimage/src/lib.rs. */
 const KERNELS = ["lines", "footprint", "erode", "gather", "scatter", "resize", "label", "distance"] as const;
-/** In the order of crates/ndimage/src/array.rs. */
-const DTYPES = "bool uint8 uint16 uint32 uint64 int8 int16 int32 int64 float32 float64".split(" ");
 
 /** A kernel's rough work for each element, in additions. */
 const COST = 16;
@@ -31,8 +29,6 @@ export function counted(list: readonly number[]): number[] {
   return [list.length, ...list];
 }
 
-const described = (type: Type, size: number): number[] => [DTYPES.indexOf(dtypeName(type)), size];
-
 /** Runs a kernel on two real arrays and the numbers of its plan. Unless the result is empty, `input` must not be. */
 export function runKernel(
   kernel: (typeof KERNELS)[number],
@@ -44,7 +40,7 @@ export function runKernel(
   if (layout.size === 0) return filled(layout, 0, type);
   const [a, b] = [contiguous(input, workingType(input.type)), contiguous(second)];
   const working = workingType(type);
-  const arrays = [...described(a.type, a.size), ...described(b.type, b.size), ...described(working, layout.size)];
+  const arrays = [a.type, a.size, b.type, b.size, working, layout.size];
   const numbers = [KERNELS.indexOf(kernel), ...arrays, ...plan];
   const call = (first: number, other: number, planned: number, output: number): number =>
     module.run(({ run }) => run(first, other, output, planned, numbers.length));

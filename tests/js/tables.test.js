@@ -80,6 +80,9 @@ test("each cell is read as its writer meant it", () => {
 
 test("loadtxt's options apply", () => {
   assert.deepEqual(load("Title\nx,1\ny,\n", { header: false }), { 0: ["x", "y"], 1: [1, NaN] });
+  assert.deepEqual(load("Title,\n1,2\n3,4", { header: false }), { 0: [1, 3], 1: [2, 4] });
+  assert.deepEqual(load("sep=;\nx;1\ny;2", { header: false }), { 0: ["x", "y"], 1: [1, 2] });
+  assert.deepEqual(load("w,\nx,1\ny,2", { header: false }), { 0: ["w", "x", "y"], 1: [NaN, 1, 2] });
   assert.deepEqual(load("x,1\ny,2", { header: false, usecols: "1" }), { 1: [1, 2] });
   assert.deepEqual(load("a,b\n1,\n,\n", { fillingValues: 0 }), { a: [1, 0], b: [0, 0] });
   assert.deepEqual(load('a,b\n"1,234",x', { thousands: "," }), { a: [1234], b: ["x"] });

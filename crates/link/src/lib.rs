@@ -6,6 +6,7 @@
 
 pub mod code;
 pub mod core;
+pub mod dtype;
 pub mod error;
 
 use error::{Result, out_of_memory};

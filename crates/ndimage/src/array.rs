@@ -1,38 +1,18 @@
 //! Arrays in C order, of any real dtype. Kernels convert a run of elements at a time, and so are written once.
 
 use bytemuck::cast;
+use numlane_link::code::{BadCode, Decoded};
+pub use numlane_link::dtype::DType;
+use numlane_link::dtype::DType::*;
 use numlane_link::error::{Result, out_of_memory};
 use numlane_link::filled;
 use wide::{f64x2, u8x16};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DType {
-    Bool,
-    U8,
-    U16,
-    U32,
-    U64,
-    I8,
-    I16,
-    I32,
-    I64,
-    F32,
-    F64,
-}
-
-use DType::*;
-
-/// In the order of `DTYPES` in js/ndimage/kernels.ts.
-pub const DTYPES: [DType; 11] = [Bool, U8, U16, U32, U64, I8, I16, I32, I64, F32, F64];
-
-impl DType {
-    fn size(self) -> usize {
-        match self {
-            Bool | U8 | I8 => 1,
-            U16 | I16 => 2,
-            U32 | I32 | F32 => 4,
-            U64 | I64 | F64 => 8,
-        }
+/// Reads a dtype's code. JavaScript converts 16-bit floats first, and refuses complex numbers.
+pub fn working_dtype(code: usize) -> Decoded<DType> {
+    match DType::from_code(code)? {
+        BF16 | F16 | C64 | C128 => Err(BadCode { what: "dtype", code }),
+        dtype => Ok(dtype),
     }
 }
 
@@ -45,7 +25,8 @@ pub struct Array {
 
 impl Array {
     /// # Safety
-    /// `address` leads to `len` initialized and aligned elements of `dtype`. If they are written, no other array has them.
+    /// `address` leads to `len` initialized and aligned elements of `dtype`, which [`working_dtype`] accepts. If they
+    /// are written, no other array has them.
     pub unsafe fn new(address: *mut u8, dtype: DType, len: usize) -> Self {
         Self { address: if len == 0 { std::ptr::dangling_mut::<u64>().cast() } else { address }, dtype, len }
     }
@@ -110,7 +91,7 @@ impl Value for f64 {
             I32 => load!(i32),
             I64 => load!(i64),
             F32 => load!(f32),
-            F64 => values.copy_from_slice(&array.elements()[start..][..values.len()]),
+            _ => values.copy_from_slice(&array.elements()[start..][..values.len()]),
         }
     }
 
@@ -129,7 +110,7 @@ impl Value for f64 {
             U64 => store!(|x| if x < 0.0 { x as i64 as u64 } else { x as u64 }),
             I64 => store!(|x| x as i64),
             F32 => store!(|x| x as f32),
-            F64 => array.elements_mut()[start..][..values.len()].copy_from_slice(values),
+            _ => array.elements_mut()[start..][..values.len()].copy_from_slice(values),
         }
     }
 
@@ -172,13 +153,9 @@ impl Value for u8 {
 /// Writes values as interpolation does: an integer dtype rounds halves away from zero, and saturates.
 #[inline(never)]
 pub fn store_rounded(array: &mut Array, start: usize, values: &mut [f64]) {
-    let count = 256f64.powi(array.dtype.size() as i32);
-    let range = match array.dtype {
-        U8 | U16 | U32 | U64 => Some((0.0, count - 1.0)),
-        I8 | I16 | I32 | I64 => Some((-count / 2.0, count / 2.0 - 1.0)),
-        Bool | F32 | F64 => None,
-    };
-    if let Some((low, high)) = range {
+    if array.dtype.is_integer() {
+        let range = array.dtype.range();
+        let (low, high) = (*range.start() as f64, *range.end() as f64);
         values.iter_mut().for_each(|x| *x = least(greatest(*x + 0.5f64.copysign(*x), low), high));
     }
     f64::store(array, start, values);

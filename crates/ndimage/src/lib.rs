@@ -17,8 +17,7 @@ mod rank;
 mod resize;
 mod spline;
 
-use array::Array;
-use numlane_link::code::decode;
+use array::{Array, working_dtype};
 use numlane_link::done;
 use numlane_link::error::Result;
 use plan::Plan;
@@ -65,7 +64,7 @@ pub unsafe extern "C" fn run(
         let kernel = plan.choice("kernel", &KERNELS)?;
         let mut array = |address| -> Result<Array> {
             // SAFETY: the caller vouches for each dtype and length.
-            Ok(unsafe { Array::new(address, decode("dtype", &array::DTYPES, plan.count())?, plan.count()) })
+            Ok(unsafe { Array::new(address, working_dtype(plan.count())?, plan.count()) })
         };
         let (input, second, output) = (array(input)?, array(second)?, array(output)?);
         kernel(Call { input, plan, second, output })

@@ -111,10 +111,12 @@ impl<'a> Sample<'a> {
     pub fn title_rows(&self) -> usize {
         let is_text =
             |row: &Row| row.cells.len() == 1 || self.syntax.delimiter.is_empty() && row.count(Cell::is_numeric) == 0;
-        self.rows
-            .iter()
-            .take_while(|row| row.cells.len() != self.cells() && row.cells[0] == Cell::Word && is_text(row))
-            .count()
+        // Spreadsheets pad a title with empty cells. Over a column of words, such a row is as likely to be data.
+        let full = &self.rows[self.rows.iter().take_while(|row| row.width == 1).count()..];
+        let starts_with_numbers = !full.is_empty() && full.iter().all(|row| row.cells[0] != Cell::Word);
+        let is_padded = |row: &Row| row.width == 1 && (starts_with_numbers || row.start.rest.starts_with(b"sep="));
+        let is_title = |row: &&Row| row.cells.len() != self.cells() && is_text(row) || is_padded(row);
+        self.rows.iter().take_while(|row| row.cells[0] == Cell::Word && is_title(row)).count()
     }
 
     /// For a table that has a header: that row, and how many columns at the left it has no name for. `remark` is the last

@@ -1,9 +1,10 @@
-//! The promotion table, written as the rules that produce it.
+//! How dtypes combine: the promotion table, written as the rules that produce it.
 
-use super::DType::{self, *};
-use super::Family;
 use crate::code::Decoded;
 use crate::error::{Result, type_error};
+use numlane_link::dtype::DType::*;
+use numlane_link::dtype::WEAK_BIT;
+pub use numlane_link::dtype::{DType, Family};
 use std::fmt;
 
 /// A dtype, and whether it is weak, which means that it adapts to the width of a strong operand.
@@ -19,8 +20,6 @@ pub enum Mode {
     /// Refuses pairs that would lose precision or widen both sides.
     Safe,
 }
-
-pub(super) const WEAK_BIT: usize = 16;
 
 impl Type {
     pub const fn strong(dtype: DType) -> Self {

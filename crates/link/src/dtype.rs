@@ -1,11 +1,11 @@
-//! Element types, and how they combine.
-
-mod promotion;
+//! Element types.
 
 use crate::code::{Decoded, decode};
-pub use promotion::{Mode, Type, promote};
 use std::fmt;
 use std::ops::RangeInclusive;
+
+/// Set in the code of a dtype that is weak.
+pub const WEAK_BIT: usize = 16;
 
 /// JavaScript passes a dtype as its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,10 +40,10 @@ use DType::*;
 impl DType {
     pub const ALL: [DType; 15] = [Bool, U8, U16, U32, U64, I8, I16, I32, I64, BF16, F16, F32, F64, C64, C128];
 
-    /// Also takes the code of a weak [`Type`].
+    /// Ignores [`WEAK_BIT`].
     #[inline(always)]
     pub fn from_code(code: usize) -> Decoded<Self> {
-        decode("dtype", &Self::ALL, code & !promotion::WEAK_BIT)
+        decode("dtype", &Self::ALL, code & !WEAK_BIT)
     }
 
     pub fn name(self) -> &'static str {
@@ -80,8 +80,8 @@ impl DType {
     /// The bits of a float's fraction, or of that of a complex number's parts. The leading 1 is not counted.
     pub fn fraction_bits(self) -> u32 {
         match self.real() {
-            BF16 => half::bf16::MANTISSA_DIGITS - 1,
-            F16 => half::f16::MANTISSA_DIGITS - 1,
+            BF16 => 7,
+            F16 => 10,
             F32 => f32::MANTISSA_DIGITS - 1,
             F64 => f64::MANTISSA_DIGITS - 1,
             _ => 0,
