@@ -20,7 +20,7 @@ import { where } from "../indexing/selection.js";
 import { onAxis } from "../parameters/axes.js";
 import { asFloats, requireReal } from "../parameters/floats.js";
 
-/** Each element but the last along `axis`, and the one after each. */
+/** Two views along `axis`: `[:-1]` and `[1:]`. */
 function neighbours(array: NdArray, axis: number): [earlier: NdArray, later: NdArray] {
   const count = Math.max(0, array.layout.shape[axis] - 1);
   return [sliced(array, axis, 0, count), sliced(array, axis, 1, count)];
@@ -74,7 +74,7 @@ export const ediff1d = define(
   },
 );
 
-/** The slope along one axis, whose samples are `gaps` apart: one distance for all, or an array that lies along it. */
+/** The derivative along one axis. `gaps` is the spacing of the samples: one number, or an array along that axis. */
 function slope(f: NdArray, axis: number, gaps: Operand, secondOrder: boolean): NdArray {
   const length = f.shape[axis];
   if (length < (secondOrder ? 3 : 2))
@@ -84,7 +84,10 @@ function slope(f: NdArray, axis: number, gaps: Operand, secondOrder: boolean): N
   const rise = (start: number, count = 1, reach = 1): NdArray =>
     subtract(sliced(f, axis, start + reach, count), sliced(f, axis, start, count));
   const chord = (start: number, count = 1): NdArray => divide(rise(start, count), gap(start, count));
-  /** The slope of the parabola through three samples, between the chord at `near` and the one at `far`, or beyond. */
+  /**
+   * The slope of the parabola through three samples, found from its two chords, `near` and `far`. With `add` it is the
+   * slope at the middle sample, and with `subtract` at the outer end of `near`.
+   */
   const parabola = (near: number, far: number, toward: typeof add, count = 1): NdArray => {
     const own = chord(near, count);
     const share = divide(gap(near, count), add(gap(near, count), gap(far, count)));
@@ -171,7 +174,7 @@ export const unwrap = define(
     const result = asFloats(array, (values) => {
       const jumps = steps(values, along);
       const wrapped = subtract(mod(add(jumps, half), cycle), half);
-      // A step of just half a period keeps its direction.
+      // A step of exactly half a period keeps its sign.
       const shortest = where(logicalAnd(equal(wrapped, -half), greater(jumps, 0)), half, wrapped);
       const shifts = scan("sum", where(less(absolute(jumps), limit), 0, subtract(shortest, jumps)), along);
       return join(

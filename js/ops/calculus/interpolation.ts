@@ -1,4 +1,4 @@
-// Values between known ones.
+// Linear interpolation.
 
 import { define } from "../../api/define.js";
 import { join } from "../../core/assemble.js";
@@ -33,7 +33,7 @@ import { counting, index } from "../parameters/indices.js";
 import { isWorthSampling, searchsorted } from "../sorting/searching.js";
 import { argsort, sort } from "../sorting/sorting.js";
 
-/** The elements at `places` along the last axis. A place between two mixes them, and NaN gives NaN. */
+/** The elements at fractional `places` along the last axis, interpolated linearly. A NaN place gives NaN. */
 export function valuesAt(values: NdArray, places: NdArray): NdArray {
   const [below, above] = [floor, ceil].map((round) => takeAlongAxis(values, convert(round(places), INT32)));
   if (!isInexact(values.type)) return below;
@@ -41,7 +41,7 @@ export function valuesAt(values: NdArray, places: NdArray): NdArray {
   return where(equal(weight, 0), below, add(multiply(below, subtract(1, weight)), multiply(above, weight)));
 }
 
-/** The points, or where a long list would have to be copied, only its ends and the neighbours of each of `x`. */
+/** Avoids copying a long `xp` and `fp` for the kernel, by keeping only their ends and the neighbours of each `x`. */
 function pointsNear(x: NdArray, xp: NdArray, fp: NdArray): NdArray[] {
   const isReady = (points: NdArray): boolean => points.layout.isContiguous && strong(points.type) === FLOAT64;
   if ((isReady(xp) && isReady(fp)) || !isWorthSampling(xp, x)) return [xp, fp];
@@ -63,8 +63,8 @@ function lines(x: NdArray, xp: NdArray, fp: NdArray, type: Type, left?: number, 
 }
 
 /**
- * The lines as a composition, which is only for its gradient. At a point of `xp` the slope is that on its right, and at
- * the last that on its left.
+ * Interpolation built from differentiable operations, used only for its gradient. At a point of `xp` the slope is that
+ * of the segment to its right, or at the last point to its left.
  */
 function segments(x: NdArray, xp: NdArray, fp: NdArray): NdArray {
   const above = clip(searchsorted(xp, x, "right"), index(1), index(xp.size - 1));
@@ -75,7 +75,7 @@ function segments(x: NdArray, xp: NdArray, fp: NdArray): NdArray {
   return add(first, multiply(where(isFlat, greaterEqual(x, to), ratio), subtract(last, first)));
 }
 
-/** The lines through the points, level beyond the ends. */
+/** Linear interpolation that is constant beyond the ends. */
 function interpolated(x: NdArray, xp: NdArray, fp: NdArray, type: Type): NdArray {
   if (anyTracked([x, xp, fp])) {
     const composed = segments(convert(x, FLOAT64), convert(xp, FLOAT64), convert(fp, type));
@@ -86,7 +86,7 @@ function interpolated(x: NdArray, xp: NdArray, fp: NdArray, type: Type): NdArray
   return fromParts((part) => lines(x, xp, complexPart(fp, part), realType(type)));
 }
 
-/** One period in order, with a point from the periods on either side. */
+/** The points wrapped into one period and sorted, with one more at each end from the neighbouring periods. */
 function periodic(xp: NdArray, fp: NdArray, period: number): NdArray[] {
   const wrapped = mod(convert(xp, FLOAT64), period);
   const order = argsort(wrapped);

@@ -23,7 +23,7 @@ import { promoted } from "../parameters/floats.js";
 import { convolve } from "../products/convolution.js";
 
 function horner(terms: NdArray, x: NdArray): NdArray {
-  // Numbers take no input of the fused loop.
+  // Coefficients passed as numbers do not count toward a fused loop's limit on arrays.
   const areNumbers = terms.ndim === 1 && isInexact(x.type) && !isComplex(x.type) && areOrdinary([terms]);
   const list: Operand[] = areNumbers
     ? [...(borrow(terms) as Float64Array)]
@@ -47,7 +47,7 @@ export const polyval = define("polyval", ["p", "x"], (p: ArrayLike, x: ArrayLike
   );
 });
 
-/** The powers of `count` coefficients, if the lowest is 1. */
+/** The exponents `count, ..., 2, 1`. */
 function powers(count: number, { type }: NdArray): NdArray {
   return sequence(count, -1, count, (isInexact(type) ? FLOAT64 : INT64) | WEAK);
 }
@@ -57,7 +57,7 @@ export const polyder = define("polyder", ["p", "m?"], (p: ArrayLike, m?: number)
   let terms = requireDimensions(asArray(p), 1, 1);
   const times = integer(m ?? 1, "m", 0);
   if (times === 0 || times >= terms.size) return copy(sliced(terms, 0, 0, times === 0 ? terms.size : 0));
-  // The products outgrow a narrow integer dtype at once.
+  // The products would soon overflow a narrow integer dtype.
   if (!isInexact(terms.type)) terms = convert(terms, INT64);
   for (let i = 0; i < times; i++) {
     const used = [sliced(terms, 0, 0, terms.size - 1), powers(terms.size - 1, terms), ...(i > 0 ? [terms] : [])];
@@ -105,7 +105,7 @@ export const polyadd = termwise("polyadd", add);
 /** The difference of two polynomials. */
 export const polysub = termwise("polysub", subtract);
 
-/** Drops the leading terms that `counts` finds false, but never the last term. */
+/** Drops the leading terms for which `counts` is false, but never the last term. */
 function withoutLeading(terms: NdArray, counts: (terms: NdArray) => NdArray): NdArray {
   if (terms.size < 2 || holds(counts(sliced(terms, 0, 0, 1)))) return terms;
   const marks = join([counts(sliced(terms, 0, 0, terms.size - 1)), asArray([true])], 0, BOOL);
@@ -119,20 +119,20 @@ export const polymul = define("polymul", ["a1", "a2"], (a1: ArrayLike, a2: Array
   return convolve(first, second);
 });
 
-/** NumPy drops a remainder's leading terms up to this size. */
+/** NumPy drops a remainder's leading terms if they are no larger than this. */
 const NEGLIGIBLE = 1e-8;
 
-/** Long division by a divisor whose first term is 1 and whose others are `lower`. Gives the quotient and the remainder. */
+/** Divides by the monic polynomial whose other coefficients are `lower`. Returns the quotient and the remainder. */
 function longDivision(dividend: NdArray, lower: NdArray): [NdArray, NdArray] {
   const [degree, steps] = [lower.size, dividend.size - lower.size];
   if (!isComplex(dividend.type) && areOrdinary([dividend, lower])) {
-    // Each step needs the last, and is too small to be worth a call.
+    // Each step depends on the one before and is too small to be worth an array operation, so this is a plain loop.
     const [terms, factors] = [dividend, lower].map((each) => borrow(each, FLOAT64).slice() as Float64Array);
     for (let i = 0; i < steps; i++) for (let j = 0; j < degree; j++) terms[i + 1 + j] -= terms[i] * factors[j];
     const both = asType(asArray(terms), dividend.type);
     return [sliced(both, 0, 0, steps), sliced(both, 0, steps, degree)];
   }
-  // Each step brings down one term, and clears the first of those in hand.
+  // Each step eliminates the remainder's leading term, and brings down the dividend's next term.
   let rest = sliced(dividend, 0, 0, degree);
   const quotient = pieces(steps).map((step) => {
     const [first, others] = [sliceAt(rest, 0, 0), sliced(rest, 0, 1, degree - 1)];

@@ -48,7 +48,7 @@ function levels(array: NdArray): NdArray {
   return convert(strong(array.type) === UINT8 ? array : clip(array, 0, array.dtype === "int8" ? 127 : 255), UINT8);
 }
 
-/** Four bytes a pixel, though the dtype may be wider. */
+/** The pixels as RGBA bytes. A grey image comes back as `uint32`, with one element for each pixel. */
 function withAlpha(bytes: NdArray): NdArray {
   const [height, width, channels] = bytes.layout.shape;
   if (channels === 4) return bytes;

@@ -46,7 +46,7 @@ const PARSERS: { [Name in keyof PrintOptions]: (value: unknown, name: string) =>
   floatmode: (value, name) => FLOAT_MODES[choice(value, name, FLOAT_MODES)],
 };
 
-/** The options in force, but for those given. */
+/** The current options, overridden by those given. */
 function changed(given: { [Name in keyof PrintOptions]?: unknown }): PrintOptions {
   const names = (Object.keys(given) as (keyof PrintOptions)[]).filter((name) => (given[name] ?? null) !== null);
   return { ...printOptions, ...Object.fromEntries(names.map((name) => [name, PARSERS[name](given[name], name)])) };

@@ -23,7 +23,7 @@ import { isTracked } from "../../core/tracking.js";
 import { chosen, detached, raveled, reshaped, retyped, reversed, sliced, view } from "../../core/views.js";
 import { isFortran, type Order } from "../parameters/order.js";
 
-/** The layout of the same bytes as elements of another size, which changes the length of the last axis. */
+/** The layout for viewing the same bytes as `type`. A different item size changes the length of the last axis. */
 function layoutAs(array: NdArray, type: Type): Layout {
   const { shape, strides } = array.layout;
   const ratio = itemSize(array.type) / itemSize(type);
@@ -45,10 +45,10 @@ function layoutAs(array: NdArray, type: Type): Layout {
 
 function reinterpreted(array: NdArray, type: Type): NdArray {
   if (strong(array.type) === type) return chosen(retyped(array, type));
-  // Kernels count on every true being 1, so no other dtype may write to the bytes of a bool.
+  // Kernels assume that true is stored as 1, so no other dtype may write to the bytes of a bool array.
   if (type === BOOL) throw new TypeError(`${array.dtype} cannot be viewed as bool; use astype`);
   if (isTracked(array)) throw new TypeError("no gradient passes through a view of another dtype; use stopGradient");
-  // A recording follows elements and not bytes, and the samples of a `vmap` need not be aligned for a wider dtype.
+  // `compile` traces elements, not bytes. And the samples of a `vmap` may not be aligned for a wider dtype.
   requireValues(itemSize(type) > itemSize(array.type) ? array : allSamples(array));
   const offset = (array.offset * itemSize(array.type)) / itemSize(type);
   const result = view(detached(array), layoutAs(array, type), offset, type);

@@ -62,7 +62,7 @@ const item = defineVariadic("item", ([array, ...index]: [NdArray, ...unknown[]])
   return onlyItem(elementAt(readable(array), index), bigint);
 });
 
-/** Loops call this more than anything else, so an element that is at hand is read with no more ado. */
+/** Loops call `item` often, so an element that is already in wasm memory is read directly, without the wrapper. */
 export function itemMethod(this: NdArray, ...index: unknown[]): unknown {
   const address = lending ? 0 : addressOfElement(this, index, index.length);
   return (address === 0 ? undefined : readNumber(this.type, address)) ?? item(this, ...index);

@@ -168,7 +168,7 @@ function fill(shape: readonly number[], value: unknown, type: Type, order?: unkn
   return isFortran(order) ? copyInOrder(result, type, order) : result;
 }
 
-/** For a function whose first parameter is a list, and whose second is not a number. */
+/** Explains the mistake `f(2, 3)`, for a function that takes a list and then something other than a number. */
 function listFirst(what: string): Traits {
   const fix = `${what} in one list: write ([2, 3]), not (2, 3)`;
   return { reword: (message, [, second]) => (typeof second === "number" ? fix : message) };

@@ -108,7 +108,7 @@ export const diagIndicesFrom = define("diagIndicesFrom", ["arr"], (arr: ArrayLik
   throw new RangeError(`the lengths of shape ${showShape(shape)} must be equal`);
 });
 
-/** The axes from the one that varies slowest. */
+/** The axes, ordered from the slowest varying to the fastest. */
 function slowestFirst(shape: readonly number[], order: unknown): number[] {
   return choice(order, "order", ["C", "F"]) === 0 ? range(shape.length) : range(shape.length).reverse();
 }

@@ -1,4 +1,4 @@
-// NumPy's objects that build arrays from what is written between square brackets. Here they are functions.
+// NumPy's `mgrid`, `ogrid`, `r_` and `c_`. NumPy indexes them with square brackets, but here they are functions.
 
 import { defineVariadic } from "../../api/define.js";
 import { join, stacked } from "../../core/assemble.js";
@@ -27,7 +27,7 @@ function spelledOut(items: readonly unknown[]): unknown[] {
   return items.flatMap((item) => (typeof item === "string" ? item.split(",").map(parseItem) : [item]));
 }
 
-/** A complex step is a count, and then `stop` is included. */
+/** The values that a slice stands for. A complex step is a number of points, and then `stop` is included. */
 function valuesOf({ start, stop, step }: Slice): NdArray {
   if (stop === null) throw new RangeError("a slice needs a stop here");
   if (step instanceof Complex) return linspace(start ?? 0, stop, Math.trunc(Math.hypot(step.re, step.im)));
@@ -73,10 +73,10 @@ export const ogrid = defineVariadic("ogrid", (slices: Slices) => {
   return lines.length === 1 ? lines[0] : lines;
 }) as Ogrid;
 
-/** NumPy's first item `"axis, ndmin, place"`, of which the last two may be left out. */
+/** NumPy's optional first item, `"axis, ndmin, place"`. The last two parts may be left out. */
 const DIRECTIVE = /^ *-?\d+ *(, *\d+ *(, *-?\d+ *)?)?$/;
 
-/** Gives `array` at least `ndmin` axes. Its own start at `place`, or if that is negative, end there. */
+/** Adds axes of length 1 up to `ndmin`. The array's own axes start at `place`, or end there if it is negative. */
 function withAxes(array: NdArray, ndmin: number, place: number): NdArray {
   if (array.ndim >= ndmin) return array;
   const first = parseAxis(place, ndmin - array.ndim + 1);

@@ -38,7 +38,7 @@ function diagonalMatrices(values: NdArray, k: number): NdArray {
   return takenFrom(values, withDiagonal([...shape.slice(0, -1), side, side], values, k, values.type));
 }
 
-/** True on and below diagonal `k`. Each row is the one above shifted, so all are views of one short list. */
+/** True on and below diagonal `k`. Each row is the row above shifted by one, so the mask is a view of a vector. */
 function lowerMask(rows: number, columns: number, k: number): NdArray {
   const length = rows * columns === 0 ? 0 : rows + columns - 1;
   const list = new Uint8Array(length).fill(1, 0, Math.max(0, rows + k));
@@ -123,7 +123,7 @@ export const trace = define(
   ["a", "offset?", "axis1?", "axis2?", "dtype?", "*out"],
   (a: ArrayLike, offset?: number, axis1?: number, axis2?: number, dtype?: DType) => {
     const line = diagonal(a, offset, axis1, axis2);
-    // A call of two arguments can take a shortcut.
+    // Leaving out `dtype` lets the call take a shortcut (core/shortcuts.ts).
     return dtype === undefined ? sum(line, -1) : sum(line, -1, dtype);
   },
 );

@@ -49,7 +49,7 @@ export const arange = define(
     const exact = bounds.some((bound) => typeof bound === "bigint") && [first, end, stride].every(Number.isInteger);
     const type = typeOr(dtype, (exact ? INT64 : FLOAT64) | WEAK);
     let count = Math.max(0, Math.ceil((end - first) / stride));
-    // The quotient is 0 for a step that dwarfs the distance, but the start is still in the range.
+    // The quotient rounds to 0 if the step is vastly larger than the range, but `start` is still in the range.
     if (count === 0 && (end - first) * Math.sign(stride) > 0) count = 1;
     if (stride === 0 || !Number.isFinite(count)) throw new RangeError(`${first} to ${end} by ${stride} never ends`);
     let [from, by]: (number | bigint)[] = [first, count > 1 ? first + stride - first : 0];
@@ -65,7 +65,7 @@ export const arange = define(
   },
 );
 
-/** Values that run along their first axis, as `type` and along `axis`. */
+/** Moves the first axis to `axis`, and converts to `type`. */
 function placed(values: NdArray, type: Type, axis: unknown): NdArray {
   return asType(withFirstAxisAt(values, parseAxis(axis ?? 0, values.ndim)), type);
 }
@@ -105,7 +105,7 @@ export const linspace = define(
       values = add(multiply(counts, intervals > 0 ? step : subtract(to, from)), from);
     }
     if (closed && count > 1) {
-      // The last value is the end itself, whatever the steps add up to.
+      // The last value is exactly `stop`, despite rounding in the steps.
       const last = sliced(values, 0, count - 1, 1);
       if (plain) write(last, asArray(stop));
       else values = join([sliced(values, 0, 0, count - 1), broadcast(ends[1], last.shape)], 0, values.type);
@@ -160,7 +160,7 @@ export const geomspace = define(
     if (given.some((end) => !holds(end))) throw new RangeError("a geometric sequence cannot hold zero");
     const type = inexactType(commonType([...given.map((end) => end.type), typeOr(dtype, BOOL)]));
     const [from, to] = given.map((end) => convert(end, doubled(type)));
-    // Turning the start onto the positive axis keeps the logarithms off their branch cut.
+    // Dividing by the sign makes `start` positive and real, which keeps the logarithms off their branch cut.
     const turn = sign(from);
     const values = multiply(
       power(10, linspace(log10(divide(from, turn)), log10(divide(to, turn)), count, closed)),

@@ -19,7 +19,7 @@ export const fromiter = define(
     asUser(() => {
       if (wanted === 0) return;
       for (const item of iter) {
-        // A sparse list may have billions of holes.
+        // This stops at the first hole of a sparse array, which may have billions.
         expect(item !== undefined, "each item", "a number or an array", item);
         checkCount(items.push(item), "items", MOST_LISTED);
         if (items.length === wanted) return;

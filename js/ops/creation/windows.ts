@@ -11,7 +11,7 @@ import { absolute, add, divide, multiply, sqrt, square, subtract } from "../elem
 import { besselI0 } from "../elementwise/special.js";
 import { cos } from "../elementwise/transcendental.js";
 
-/** `shape` is given places from -1 to 1, each exactly opposite another, so that the window is symmetric. */
+/** Evaluates `shape` at points from -1 to 1. They are exactly symmetric about 0, so the window is symmetric too. */
 function taper(length: unknown, shape: (x: NdArray) => NdArray): NdArray {
   const count = Math.max(0, integer(length, "M"));
   if (count < 2) return filled(Layout.of([count]), 1, FLOAT64 | WEAK);

@@ -48,7 +48,7 @@ export function withStatistic(
   return withSlices(array, axis, width, (side) => (side === 0 || isShared ? first : of(1)));
 }
 
-/** Runs evenly from each edge to that side's end value. */
+/** The `linear_ramp` mode: each border goes linearly from the array's edge to that side's end value. */
 export function withRamps(array: NdArray, axis: number, width: number[], ends: unknown[]): NdArray {
   const ramp = (side: number): NdArray => {
     const end = requireDimensions(asArray(ends[side]), 0, 0);
@@ -59,7 +59,10 @@ export function withRamps(array: NdArray, axis: number, width: number[], ends: u
   return join([ramp(0), array, flip(ramp(1), axis)], axis, array.type);
 }
 
-/** A border wider than the array is made in rounds, each drawing on the last. An odd mirror also turns the values over. */
+/**
+ * The modes that copy the array's own elements. A border wider than the array is built in rounds, each copying from the
+ * result so far. An odd reflection also reflects the values about the edge value.
+ */
 export function withRepeats(
   array: NdArray,
   axis: number,

@@ -33,7 +33,7 @@ export const append = define(
 /** Positions along one axis: an integer, a slice, or a list of integers or booleans. */
 export type Positions = ArrayLike | Slice | string;
 
-/** Counts a negative position from the end. `limit` is one more than the greatest allowed. */
+/** Checks a position, and counts a negative one from the end. `limit` is an exclusive upper bound. */
 function onePosition(value: unknown, length: number, limit: number): number {
   const position = integer(value, "obj");
   if (position < -length || position >= limit)
@@ -81,7 +81,7 @@ export const insert = define(
         requireDimensions(given, 0, array.ndim),
         range(array.ndim).map((each) => each - array.ndim + given.ndim),
       );
-      // As in NumPy, with a plain integer the first axis of the values is the one inserted along.
+      // As in NumPy, if `obj` is a scalar, the first axis of `values` is moved to `axis`.
       const turned = places.ndim === 0 ? moveaxis(full, 0, along) : full;
       const parts = [
         sliced(array, along, 0, at),

@@ -41,7 +41,7 @@ export type PerSide<T> = T | readonly T[] | readonly (readonly T[])[] | NdArray;
 
 const STATISTICS: Record<string, Statistic> = { maximum: max, mean, median, minimum: min };
 
-/** The modes that take each option. None takes two. */
+/** The modes that take each option. No mode takes more than one. */
 const OPTION_MODES: Record<string, readonly string[]> = {
   constantValues: ["constant"],
   statLength: Object.keys(STATISTICS),
@@ -49,7 +49,7 @@ const OPTION_MODES: Record<string, readonly string[]> = {
   reflectType: ["reflect", "symmetric"],
 };
 
-/** The value of the option that `mode` takes. Any other is refused. */
+/** The value of the option that `mode` takes. Throws if another option is given. */
 function optionFor(mode: PadMode, options: Record<string, unknown>): unknown {
   let found: unknown;
   for (const name in options) {
@@ -103,7 +103,7 @@ function withConstants(source: NdArray, layout: Layout, widths: number[][], valu
   return assemble(layout, source.type, pieces);
 }
 
-/** Has `fill` write to every line of `padded`, one axis after another. */
+/** Calls `fill` on every line of `padded`, along each axis in turn. */
 function filledBy(fill: PadFunction, padded: NdArray, widths: number[][]): NdArray {
   const { shape, strides } = padded.layout;
   for (const [axis, [before, after]] of widths.entries()) {

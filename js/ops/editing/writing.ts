@@ -21,7 +21,7 @@ function target(value: unknown, name: string): NdArray {
   return live(value);
 }
 
-/** The values, repeated or cut to `count`, or just one; none if there are none. */
+/** The values, repeated or truncated to `count`. A single value is left to broadcast, and none gives `undefined`. */
 function cycled(given: NdArray, count: number): NdArray | undefined {
   if (given.size === 0) return undefined;
   if (given.size !== 1 && given.size !== count) return resize(given, count);

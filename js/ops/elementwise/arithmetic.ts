@@ -64,7 +64,7 @@ export const reciprocalNoNan = unary("reciprocalNoNan");
 
 const POWER = new Op("power");
 
-/** Everyday exponents, which a multiplication or a root gives many times sooner. */
+/** Common exponents, for which a multiplication or a root is many times faster than `power`. */
 const SIMPLE_POWERS = new Map<Operand, (x: NdArray) => NdArray>([
   [2, (x) => square(x)],
   [1, (x) => copy(x)],
@@ -134,7 +134,7 @@ export const heaviside = binary("heaviside");
 export const gcd = binary("gcd");
 /** The least common multiple. */
 export const lcm = binary("lcm", (a, b) => {
-  // A JavaScript number is the factor, so that the product is checked as any other with one is.
+  // If an operand is a JavaScript number, it stays one as the factor, so the product is checked for wrapping.
   const [dividend, factor] = argumentCode(a) === WHOLE ? [b, a] : [a, b];
   const divisor = gcd(a, b);
   const size = (x: Operand): NdArray => absolute(convert(boxed(x), divisor.type));

@@ -1,4 +1,4 @@
-// Complex arithmetic for composed functions and gradient rules, which costs a real array nothing.
+// Complex arithmetic for composed functions and gradient rules. It adds no work for real arrays.
 
 import { asArray } from "../../core/convert.js";
 import { complexType, isComplex } from "../../core/dtype.js";

@@ -1,4 +1,4 @@
-// Functions of how numbers are stored.
+// Functions on the binary representation of numbers.
 
 import { define } from "../../api/define.js";
 import { binary, unary } from "../../api/ufunc.js";

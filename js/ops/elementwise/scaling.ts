@@ -18,6 +18,6 @@ export const scalarMul = define("scalarMul", ["scalar", "a"], (scalar: ArrayLike
     throw new TypeError(`a ${factor.dtype} scalar cannot scale ${array.dtype}; convert one with astype`);
   }
   const product = multiply(keepsType ? factor : convert(factor, array.type), array);
-  // Integers that do not fit have become floats.
+  // If an integer product did not fit, it is now a float, and stays one.
   return strong(product.type) === strong(array.type) ? retyped(product, array.type) : product;
 });

@@ -1,4 +1,4 @@
-// Functions that call a function of yours. It runs outside any call, so what it makes is not freed as a temporary.
+// Functions that take a callback. It runs outside any library call, so its arrays are not freed as temporaries.
 
 import { define } from "../../api/define.js";
 import { extensible } from "../../api/dispatch.js";

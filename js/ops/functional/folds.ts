@@ -1,7 +1,7 @@
 // Folds along the first axis with any binary ufunc.
 //
-// Rust does them for a row of its table on ordinary arrays. Gradients, `vmap`, the GPU, composed ufuncs and integers that
-// must not wrap go through the ufunc itself.
+// Rust's kernels handle the operations in its table, on ordinary arrays. Gradients, `vmap`, the GPU, composed ufuncs
+// and integers that must not wrap use repeated calls of the ufunc instead.
 
 import { join, stacked } from "../../core/assemble.js";
 import { INT32 } from "../../core/dtype.js";
@@ -49,14 +49,14 @@ function accumulateByCalls(ufunc: Ufunc, rows: NdArray): NdArray {
   return totals;
 }
 
-/** About the work of one call of a kernel, in additions. */
+/** The rough cost of folding in one element, measured in additions. */
 const FOLDING_COST = 8;
 
 function operationOn(ufunc: Ufunc, rows: NdArray): Operation | undefined {
   return isTracked(rows) || rows.buffer.isOnGpu || samplesOf([rows]) ? undefined : ufunc.operationFor(rows.argument);
 }
 
-/** The running result after each row. `ufunc` gives the dtype of `rows`. */
+/** The running result after each row. The ufunc's result must have the same dtype as `rows`. */
 export function accumulateRows(ufunc: Ufunc, rows: NdArray): NdArray {
   if (rows.size === 0) return copy(rows);
   const operation = operationOn(ufunc, rows);
@@ -69,7 +69,10 @@ export function accumulateRows(ufunc: Ufunc, rows: NdArray): NdArray {
   );
 }
 
-/** A row for each of `starts`, which are in bounds: the result from there up to the next start, or of that row alone. */
+/**
+ * `reduceat` along the first axis, for `starts` that are in bounds. Each result reduces the rows from its start up to
+ * the next. If the next start is not later, the result is that one row.
+ */
 export function reduceRowsAt(ufunc: Ufunc, rows: NdArray, starts: NdArray): NdArray {
   const [{ length, size }, count] = [rows, starts.length];
   const layout = Layout.of(replaced(rows.layout.shape, 0, count));
@@ -93,7 +96,7 @@ export function reduceRowsAt(ufunc: Ufunc, rows: NdArray, starts: NdArray): NdAr
   );
 }
 
-/** The result of all the rows, of which there is at least one. */
+/** Reduces all the rows. There must be at least one. */
 export function reduceRows(ufunc: Ufunc, rows: NdArray): NdArray {
   if (operationOn(ufunc, rows) === undefined) return reduceByCalls(ufunc, rows);
   const result = reduceRowsAt(ufunc, rows, filled(Layout.of([1]), 0, INT32));

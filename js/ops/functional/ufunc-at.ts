@@ -24,7 +24,7 @@ import type { Ufunc } from "./ufunc-facts.js";
 /** The updates that every device has a kernel for. */
 const NAMED: Readonly<Record<string, Update | undefined>> = { add: "add", minimum: "min", maximum: "max" };
 
-/** The ufuncs whose results can outgrow an integer dtype, and which floats have too. */
+/** The ufuncs that can overflow an integer dtype, and that can also be computed in floats. */
 const MAY_WRAP = /^(add|subtract|multiply|power)$/;
 
 function updateOneByOne(ufunc: Ufunc, array: NdArray, index: unknown, values: NdArray): void {
@@ -36,7 +36,7 @@ function updateOneByOne(ufunc: Ufunc, array: NdArray, index: unknown, values: Nd
   }
 }
 
-/** Integers wrap here. */
+/** Applies the update without checking for integer overflow. */
 function updateEach(ufunc: Ufunc, array: NdArray, index: unknown, given: NdArray): void {
   const { target } = resolveIndex(array, [index]);
   const values = withoutExtraAxes(

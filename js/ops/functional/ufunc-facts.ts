@@ -8,7 +8,7 @@ import { type Operation, rowNamed } from "../../core/operation.js";
 import { hasChecks, Op, operationIn } from "../../core/signature.js";
 import { filled } from "../../core/step.js";
 
-/** The result of folding nothing. -1 has every bit set. */
+/** The result of reducing an empty array. For `bitwiseAnd` it is -1, which has every bit set. */
 const IDENTITIES: Readonly<Record<string, number | undefined>> = {
   add: 0,
   multiply: 1,
@@ -31,7 +31,7 @@ export class Ufunc {
   readonly isIdempotent: boolean;
   /** Whether the elements may be combined in any order. */
   readonly isReorderable: boolean;
-  /** Whether it cannot leave the range of an integer dtype, so that the checks against wrapping need not be made. */
+  /** Whether the result always fits the operands' integer dtype, so that it needs no check for wrapping. */
   private readonly staysInRange: boolean;
   /** Its row in Rust's table, unless it is composed of others. */
   private readonly op: Op | undefined;
@@ -47,14 +47,14 @@ export class Ufunc {
     this.op = rowNamed(name) < 0 ? undefined : new Op(name);
   }
 
-  /** What it gives for two arrays of `type`. */
+  /** The dtype of the result, for two arrays of `type`. */
   resultType(type: Type): Type {
     const ofNothing = (nothing: NdArray): Type => this.call(nothing, nothing).type;
     this.resultTypes[type] ??= ofNothing(filled(Layout.of([0]), 0, type));
     return this.resultTypes[type];
   }
 
-  /** The operation that Rust can run, with no checks, on two arrays that are this `argument`. */
+  /** The Rust operation for two arrays with this `argument` code, if there is one that needs no checks. */
   operationFor(argument: number): Operation | undefined {
     const signature = this.op?.signature((((1 << 6) | argument) << 6) | argument);
     return signature === undefined || (hasChecks(signature) && !this.staysInRange) ? undefined : operationIn(signature);

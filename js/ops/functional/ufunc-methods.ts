@@ -51,7 +51,7 @@ import { accumulateRows, reduceRows, reduceRowsAt } from "./folds.js";
 import { updateAt } from "./ufunc-at.js";
 import { Ufunc } from "./ufunc-facts.js";
 
-/** `array` in the dtype that folding it gives. */
+/** Converts `a` to the dtype that its reduction has. */
 function inFoldedType(ufunc: Ufunc, a: unknown, dtype: unknown): NdArray {
   const given = asArray(a);
   const array = isGiven(dtype) ? asType(given, parseDType(dtype)) : given;
@@ -72,7 +72,7 @@ function alongFirst(array: NdArray, axis: unknown, fold: (rows: NdArray) => NdAr
   return isHalf(array.type) ? convert(result, array.type) : result;
 }
 
-/** The reduced axes as one, in front of the others. */
+/** Merges the reduced axes into one, and moves it to the front. */
 function asRowsToReduce(array: NdArray, axes: readonly number[]): NdArray {
   if (axes.length === 1 && axes[0] === 0) return array;
   const kept = range(array.ndim).filter((axis) => !axes.includes(axis));
@@ -91,7 +91,7 @@ function reduceAny(ufunc: Ufunc, array: NdArray, axes: readonly number[], initia
   if (axes.length > 1 && !ufunc.isReorderable)
     throw new RangeError("the order of the elements matters, so give one axis");
   const all = asRowsToReduce(array, axes);
-  // Starting from the identity changes a result only by the sign that `gcd` and `hypot` drop from a lone element.
+  // Two or more elements need no identity to start from. One does, because `gcd` and `hypot` must drop its sign.
   const needsStart = isGiven(initial ?? where) || all.length < (ufunc.identity === undefined ? 1 : 2);
   if (!needsStart) return reduceRows(ufunc, all);
   const neutral = identityAs(ufunc, array.type);
@@ -109,7 +109,7 @@ function reduceAny(ufunc: Ufunc, array: NdArray, axes: readonly number[], initia
   return pieces(rows.length).reduce(step, first);
 }
 
-/** The functions that are these ufuncs' `reduce`. */
+/** The ufuncs whose `reduce` is an existing function. */
 const TOTALS: Readonly<Record<string, typeof sum | undefined>> = { add: sum, multiply: prod };
 const EXTREMES: Readonly<Record<string, typeof max | undefined>> = {
   maximum: max,

@@ -48,7 +48,7 @@ const settingsOf = define(
   },
 );
 
-/** The shape that is looped over, and for each input what the function gets on each turn. */
+/** The shape that is looped over, and for each input the argument that the function gets in each iteration. */
 interface Loop {
   shape: readonly number[];
   columns: { readonly [turn: number]: unknown }[];

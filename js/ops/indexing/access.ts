@@ -31,21 +31,21 @@ export const get = defineVariadic("get", (args: [NdArray, ...IndexItem[]]) => {
   return target instanceof NdArray ? (isElement ? copy(target) : target) : target.gather();
 });
 
-/** As for `item`, an element that is at hand is copied with no more ado. */
+/** As in `item`, an element that is already in wasm memory is copied directly, without the wrapper. */
 export function getMethod(this: NdArray, ...index: IndexItem[]): NdArray {
   const { type } = this;
   const from = index.length > 0 && isCopiable(type) && !lending ? addressOfElement(this, index, index.length) : 0;
   if (from === 0) return get(this, ...index);
   const element = newArray(SCALAR, type);
   begin();
-  // Making room for the element must not move the array.
+  // This marks the array as in use, so that allocating the element cannot move it.
   addressOf(this.buffer);
   const to = addressToFill(element.buffer);
   copyElement(type, from, to);
   return takenFrom(this, element);
 }
 
-/** The value to write to `array`: an integer dtype must hold a literal exactly. */
+/** Converts a value to be written to `array`. For an integer dtype, a literal must fit exactly. */
 export function valueFor(array: NdArray, value: unknown): NdArray {
   const given = asArray(value, array.type);
   if (isInteger(array.type) && isLiteral(value)) checkFit(given, array.type);
@@ -59,7 +59,7 @@ export function withoutExtraAxes(value: NdArray, ndim: number): NdArray {
   return droppable ? arranged(value, range(value.ndim).slice(extra)) : value;
 }
 
-/** The index, if it is one mask of the array's shape. One value under such a mask needs no list of positions. */
+/** The mask, if the index is one mask of the array's shape. Writing a scalar through it needs no list of positions. */
 export function wholeMask(array: NdArray, index: readonly unknown[]): NdArray | undefined {
   const [mask] = index;
   const isMask = index.length === 1 && mask instanceof NdArray && mask.type === BOOL;
@@ -89,7 +89,9 @@ export const set = defineVariadic("set", (args: [NdArray, ...IndexItem[]]) => {
   return array;
 });
 
-/** Writes `value` and gives `true` if it is a number, or a 0-d array at hand, that takes no conversion that could fail. */
+/**
+ * Writes a number, or a 0-d array that is already in wasm memory, if no conversion could fail. Returns whether it did.
+ */
 function writeElement(type: Type, address: number, value: unknown): boolean {
   if (typeof value === "number" || typeof value === "boolean") return writeNumber(type, address, value);
   if (!(value instanceof NdArray) || value.ndim > 0 || strong(value.type) !== strong(type)) return false;
@@ -100,7 +102,7 @@ function writeElement(type: Type, address: number, value: unknown): boolean {
 
 const NO_INDEX: readonly number[] = [];
 
-/** As for `item`, an element that is at hand, and that nothing else reads, is written with no more ado. */
+/** As in `item`, an element that is already in wasm memory is written directly, unless a node still reads the array. */
 export function setMethod(this: NdArray, ...args: unknown[]): NdArray {
   const count = args.length - 1;
   const value = args[count];

@@ -26,7 +26,7 @@ function isProtectedSum(array: NdArray, value: NdArray): boolean {
   return (value.argument === WHOLE || isInteger(value.type)) && areProtected([array, value]);
 }
 
-/** On the GPU a number may not fit by itself, so it is wrapped first; the sum is checked. */
+/** On the GPU the addend alone may not fit the dtype, so it is wrapped first. Only the sum is checked. */
 function addWholeNumbers(array: NdArray, index: readonly unknown[], value: NdArray): NdArray {
   const addend = (type: Type): NdArray => (isInteger(type) ? convert(copy(value, INT64), type) : value);
   return withoutWrapping([array, value], array.type, (type) => copyAndUpdate(array, index, "add", addend(type), type));
@@ -53,9 +53,9 @@ function updatedCopy(how: Update) {
       return takenFrom(array, convert(copyAndUpdate(array, index, how, value, type), array.type));
     };
     if (!anyTracked([array, value])) return run();
-    // The rule gets the index's arrays as they are now; a marker stands in the place of each.
+    // The gradient rule needs the index's arrays as they are now, so the tape saves them and a marker replaces each.
     const arrays: NdArray[] = [];
-    // Lists must be known to be within the limits before they are copied.
+    // Resolving the index checks that its lists are within the limits, before they are copied.
     if (index.some(Array.isArray)) resolveIndex(array, index);
     const marked = asUser(mapIndex, index, (each) => arrays.push(each) && MARKER);
     return traced(`at.${how}`, [array, value], run, marked, [array, value, ...arrays]);
@@ -70,7 +70,7 @@ function updateInPlace(assigner: typeof assignAdd, combine: Binary) {
     ([array, index, given]: [NdArray, readonly IndexItem[], ArrayLike]) => {
       const value = asOperand(given);
       const isOneValue = typeof value === "number" || value.ndim === 0;
-      // Among integers, an element outside the mask might not fit, and would be an error.
+      // The masked path computes every element. For integers, one outside the mask could overflow and throw.
       const mask = isOneValue && isInexact(live(array).type) ? wholeMask(array, index) : undefined;
       if (mask) return combine(array, value, { where: mask, out: array });
       const { target } = resolveIndex(live(array), index);

@@ -1,4 +1,4 @@
-// Reading and writing at positions in the flattened array, without flattening a large strided one for a few of them.
+// Reading and writing at flat positions. For a few positions, a large strided array is not flattened, which copies it.
 
 import { BOUNDS, deviceOf } from "../../core/device.js";
 import { FLOAT64, INT32 } from "../../core/dtype.js";
@@ -10,7 +10,7 @@ import { write } from "../../core/write.js";
 import { clip, floorDivide, mod } from "../elementwise/arithmetic.js";
 import { index } from "../parameters/indices.js";
 
-/** Finding coordinates costs about as much as copying this many elements: once, and for each position. */
+/** The fixed cost and the cost per position of computing coordinates, measured in copied elements. */
 const COST_OF_STARTING = 2 ** 14;
 const COST_OF_POSITION = 16;
 
@@ -21,7 +21,7 @@ function isCheaperByCoordinates(array: NdArray, positions: NdArray): boolean {
 
 /** The positions as `int32`, from 0 up to the array's size. */
 function inBounds(array: NdArray, positions: NdArray, bounds: number): NdArray {
-  // Picking from one element, repeated, refuses what picking from the flattened array would.
+  // Gathering from one broadcast element throws the same index errors as gathering from the flattened array would.
   const repeated = view(detached(array), new Layout(Layout.of([array.size]).shape, [0]));
   pickAlong(repeated, positions, 0).gather(bounds);
   const wide = asType(detached(positions), FLOAT64);

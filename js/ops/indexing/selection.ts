@@ -143,7 +143,7 @@ export const countNonzero = define(
     asNumbers(convert(reduce("sum", convert(asArray(a), BOOL), axis, flag(keepdims, "keepdims")), INT32)),
 );
 
-/** More numbers than this to choose from are looked up, and not tried one by one. */
+/** With more scalar choices than this, `choose` uses a table lookup instead of testing each choice. */
 const FEW_CHOICES = 4;
 
 /**

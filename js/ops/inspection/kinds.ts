@@ -84,7 +84,7 @@ export const commonType = defineVariadic("commonType", (arrays: ArrayLike[]): DT
   return dtypeName(types.length === 0 ? FLOAT16 : promote(types));
 });
 
-/** NumPy's round figures for the largest values. */
+/** NumPy's rounded limits for the largest `float16` and `float32`. */
 const HALF_LIMIT = 65_000;
 const SINGLE_LIMIT = 3.4e38;
 

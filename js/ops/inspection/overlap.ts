@@ -11,7 +11,7 @@ import { filled } from "../../core/step.js";
 import { view } from "../../core/views.js";
 import { write } from "../../core/write.js";
 
-/** The places that an array takes up in its storage, counted in `unit` bytes, each once and rising. */
+/** The memory that an array covers, in steps of `unit` bytes, as a layout with no zero or negative strides. */
 function footprint({ layout, offset, type }: NdArray, unit: number): { layout: Layout; start: number; end: number } {
   const scale = itemSize(type) / unit;
   const axes = layout.shape
@@ -34,7 +34,7 @@ export const sharesMemory = define("sharesMemory", ["a", "b"], (a: ArrayLike, b:
   const unit = Math.min(itemSize(x.type), itemSize(y.type));
   const [first, second] = [footprint(x, unit), footprint(y, unit)];
   if (first.start === second.start || first.end === second.end) return true;
-  // They interleave, so one marks its places and the other looks for a mark.
+  // The elements may interleave without touching. So mark those of one array, and look for a mark in the other's.
   const start = Math.min(first.start, second.start);
   const marks = filled(Layout.of([Math.max(first.end, second.end) - start]), 0, BOOL);
   write(view(marks, first.layout, first.start - start), asArray(true));

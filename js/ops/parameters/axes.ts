@@ -10,7 +10,7 @@ import { Picking } from "../../core/picking.js";
 import { copy, filled } from "../../core/step.js";
 import { arranged, raveled, requireDimensions, sliced, swapped } from "../../core/views.js";
 
-/** The array flattened if there is no axis, and the axis to work along. */
+/** The array and the axis to work along. If no axis is given, the array is flattened. */
 export function alongAxis(a: unknown, axis: unknown): [NdArray, number] {
   const given = asArray(a);
   const array = (axis === undefined || axis === null) && given.ndim !== 1 ? raveled(given) : given;
@@ -23,7 +23,7 @@ export function alongLast(array: NdArray, axis: number, body: (rows: NdArray) =>
   return axis === last ? body(array) : copy(swapped(body(swapped(array, axis, last)), axis, last));
 }
 
-/** The array with the axes that a reduction keeps first, and the shape that the reduction gives. */
+/** Moves the reduced axes to the end, and also returns the shape of the reduction's result. */
 export function forReducing(array: NdArray, axis: unknown, keepdims: boolean): [rows: NdArray, shape: number[]] {
   if ((axis === undefined || axis === null) && !keepdims) return [array, []];
   const axes = parseAxes(axis, array.ndim);
@@ -35,12 +35,12 @@ export function forReducing(array: NdArray, axis: unknown, keepdims: boolean): [
   return [arranged(array, [...kept, ...axes]), result];
 }
 
-/** A vector as axis `axis` of `ndim`. */
+/** A view with `ndim` axes, where the vector lies along `axis` and the others have length 1. */
 export function onAxis(vector: NdArray, axis: number, ndim: number): NdArray {
   return arranged(vector, replaced(range(ndim).fill(-1), axis, 0));
 }
 
-/** Picks from each line along `axis` by that line of `indices`. */
+/** The elements that `takeAlongAxis` selects. */
 export function pickLines(array: NdArray, axis: number, indices: NdArray): Picking {
   const { shape, strides } = array.layout;
   requireDimensions(indices, shape.length, shape.length);

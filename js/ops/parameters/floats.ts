@@ -40,7 +40,7 @@ export function squaredMagnitude(array: NdArray): NdArray {
   return apply(SQUARED_MAGNITUDE, array);
 }
 
-/** An operand as the type that it was promoted to. */
+/** Converts an operand to the promoted type. Throws if a weak one does not fit. */
 export function promoted(array: NdArray, type: Type): NdArray {
   checkPromotion(array, type);
   return array.argument === type ? array : asType(array, type);

@@ -22,7 +22,7 @@ import { asType, untracked } from "../../core/views.js";
  */
 export type BoundsMode = (typeof BOUNDS)[number];
 
-/** Weak floats pass if they are whole. */
+/** Throws unless the array holds integers. Weak floats pass if they are whole. */
 export function requireWhole(array: NdArray, name: string): NdArray {
   if (!isInexact(array.type)) return array;
   if (!mayBeWhole(array)) throw new TypeError(`${name} must be integers, not ${array.dtype}; convert with astype`);
@@ -35,12 +35,12 @@ export function asIndices(value: unknown, name: string): NdArray {
   if (strong(array.type) !== INT32 && itemSize(array.type) >= 4) checkFit(array, INT32);
   if (array.type === INT32) return array;
   const indices = asType(array, INT32);
-  // The check has measured them.
+  // `checkFit` has found the bounds, so the result need not be scanned again.
   if (isWhole(array)) noteBounds(indices, notedBounds(array));
   return indices;
 }
 
-/** A 0-d index, which unlike a number does not by itself have arithmetic checked for wrapping. */
+/** A 0-d `int32` array. Unlike a JavaScript number, it does not cause arithmetic to be checked for wrapping. */
 export function index(value: number): NdArray {
   return filled(SCALAR, value, INT32);
 }
@@ -59,7 +59,7 @@ export function extremes(array: NdArray): [low: number, high: number] {
 
 const [MOD, MINIMUM, MAXIMUM] = ["mod", "minimum", "maximum"].map((name) => new Op(name));
 
-/** Indices from 0 up to `length`. Unlike in `take`, a negative one is out of bounds. */
+/** Brings indices into `[0, length)` as `mode` says. Unlike in `take`, a negative index is out of bounds. */
 export function within(indices: NdArray, length: number, mode: unknown): NdArray {
   const chosen = BOUNDS[choice(mode, "mode", BOUNDS)];
   if (indices.size === 0) return indices;

@@ -16,7 +16,7 @@ import { arranged, reshaped, view } from "../../core/views.js";
 import { multiply } from "../elementwise/arithmetic.js";
 import { promoted } from "../parameters/floats.js";
 
-/** An array with a label for each axis. No label repeats, and one means the same length wherever it stands. */
+/** An array with a label for each axis. Its labels are distinct, and a label has the same length in every term. */
 export interface Term {
   array: NdArray;
   labels: readonly number[];

@@ -20,7 +20,7 @@ import { conjugated, fromParts } from "../elementwise/complex-parts.js";
 import { flip, slidingWindowView } from "../shapes/shape.js";
 import { tensordot } from "./contraction.js";
 
-/** As a product with a view of all the windows, which is slower but has a gradient and runs on the GPU. */
+/** Correlates by `tensordot` with a sliding window view. It is slower, but has a gradient and runs on the GPU. */
 export function byWindows(signal: NdArray, weights: NdArray): NdArray {
   const axes = weights.ndim === 1 ? [0] : [0, 1];
   return tensordot(slidingWindowView(signal, weights.shape, axes), weights, weights.ndim);
@@ -28,7 +28,7 @@ export function byWindows(signal: NdArray, weights: NdArray): NdArray {
 
 export const needsWindows = (arrays: NdArray[]): boolean => anyTracked(arrays) || deviceOf(arrays) !== undefined;
 
-/** `signal` is no shorter than `weights`, which overhang its ends by up to `before` and `after` places. */
+/** Correlates `signal`, padded with `before` and `after` zeros, with `weights`. `signal` must be at least as long. */
 function slide(signal: NdArray, weights: NdArray, before: number, after: number, type: Type): NdArray {
   if (needsWindows([signal, weights])) {
     const zeros = (count: number): NdArray => filledBeside(signal, Layout.of([count]), 0, type);
@@ -44,7 +44,7 @@ function slide(signal: NdArray, weights: NdArray, before: number, after: number,
     );
   }
   const layout = Layout.of([before + signal.size - weights.size + 1 + after]);
-  // Narrow integers wrap the same when summed wider, and bools count their true pairs.
+  // Narrow integers are summed in `int32`, which wraps to the same result. A sum of bools is true if it is nonzero.
   const working = !isInexact(type) && itemSize(type) < 4 ? INT32 : workingType(type);
   const kernel = (from: number, factors: number, out: number): number =>
     wasm.correlate(from, factors, out, working, signal.size, weights.size, before, after);

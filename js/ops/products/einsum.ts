@@ -1,4 +1,4 @@
-// Einstein's notation: its diagonals, its broadcasting, and the order in which operands are contracted.
+// `einsum`: diagonals, broadcasting, and the order in which operands are contracted.
 
 import { defineVariadic, storeOut, takeOptions } from "../../api/define.js";
 import { type Casting, castAll } from "../../core/casting.js";
@@ -12,7 +12,7 @@ import { isFortran, type Order } from "../parameters/order.js";
 import { contract, inOneType, inOrder, summed, type Term } from "./contraction.js";
 import { parseSubscripts, type Sublist, withText } from "./subscripts.js";
 
-/** A repeated label takes a diagonal. An axis of length 1 that others stretch is dropped. */
+/** A repeated label takes a diagonal. An axis of length 1 that is broadcast against another operand is dropped. */
 function asTerm(array: NdArray, given: readonly number[], lengths: Map<number, number>): Term {
   const { shape, strides } = array.layout;
   const labels = given.filter((label, axis) => given.indexOf(label) === axis && shape[axis] === lengths.get(label));
@@ -49,7 +49,7 @@ function lengthsOf(arrays: readonly NdArray[], inputs: readonly (readonly number
   return lengths;
 }
 
-/** Two positions in the list of terms. They leave it, and their product, with the labels `kept`, joins its end. */
+/** One contraction. The terms at `pair` are removed from the list, and their product, labelled `kept`, is appended. */
 interface Step {
   pair: [number, number];
   kept: number[];
@@ -59,7 +59,10 @@ interface Step {
 
 const without = <T>(list: readonly T[], pair: readonly number[]): T[] => list.filter((_, i) => !pair.includes(i));
 
-/** Picks, again and again, the pair whose product most shrinks what is left, and among those the cheapest. */
+/**
+ * A greedy order. Each step contracts the pair that most reduces the total size, and ties go to the cheapest. Outer
+ * products come last.
+ */
 function plan(given: readonly Term[], output: readonly number[], lengths: Map<number, number>): Step[] {
   const size = (labels: readonly number[]): number => product(labels.map((label) => lengths.get(label) as number));
   const steps: Step[] = [];
@@ -101,7 +104,7 @@ export interface EinsumOptions {
   out?: NdArray;
 }
 
-/** Subscripts and then the operands; or each operand followed by its sublist, and perhaps last that of the result. */
+/** Subscripts and then the operands; or each operand followed by its sublist, and optionally the result's sublist. */
 type Operands =
   | [subscripts: string, ...operands: ArrayLike[]]
   | [operand: ArrayLike, sublist: Sublist, ...rest: (ArrayLike | Sublist)[]];

@@ -27,7 +27,7 @@ import {
 import { multiply } from "../elementwise/arithmetic.js";
 import { conjugated } from "../elementwise/complex-parts.js";
 
-/** `left` and `right` are `a` and `b` with two or more dimensions. */
+/** `left` and `right` are `a` and `b` viewed with at least two dimensions. */
 function matrices(a: NdArray, b: NdArray, left: NdArray, right: NdArray): NdArray {
   const type = commonTypeOfPair(a.argument, b.argument);
   if (isInexact(type)) return multiplyMatrices(left, right, type);
@@ -152,7 +152,7 @@ export const kron = define("kron", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
       ),
     ),
   );
-  // Rows that span the last two axes are long enough for the loop to run at full speed.
+  // Short rows make the loop slow. Expanding both operands over the last two axes merges those into one long row.
   const row = [left, right].map((array, i) => array.layout.shape.at(i - 2) ?? 1);
   const pays = row[1] < LONG_ROW && left.size > 4 * row[0] && right.size > 4 * row[1] && left.size * right.size > 4096;
   const widened = (array: NdArray): NdArray =>

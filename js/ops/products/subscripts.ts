@@ -3,7 +3,7 @@
 import { range } from "../../core/layout.js";
 import { describe, expect, integer, mapList } from "../../core/values.js";
 
-/** A label is a letter's code, or for an axis under `...` its place counted back from the last of those. */
+/** A label is a letter's character code. The axes that `...` stands for get negative labels, ending with -1. */
 export interface Subscripts {
   readonly inputs: readonly (readonly number[])[];
   readonly output: readonly number[];
@@ -47,7 +47,7 @@ const MOST_LETTERS = 2048;
 const MOST_CACHED = 256;
 const parsed = new Map<string, Subscripts>();
 
-/** `ndims` are those of the operands. */
+/** `ndims` has the number of dimensions of each operand. */
 export function parseSubscripts(text: string, ndims: readonly number[]): Subscripts {
   if (text.length > MOST_LETTERS)
     throw new RangeError(`subscripts of ${text.length} characters are over the limit of ${MOST_LETTERS}`);

@@ -1,4 +1,4 @@
-// The p-norms of vectors. They are right wherever the result is in range, even if the powers on the way are not.
+// The p-norms of vectors. They are correct whenever the result is in range, even if the powers overflow or underflow.
 
 import { direction, where } from "../../autodiff/limits.js";
 import type { Rule } from "../../autodiff/rule.js";
@@ -16,14 +16,16 @@ import { equal, greaterEqual, isfinite, isinf, less, logicalAnd, logicalOr, notE
 import { squaredMagnitude } from "../parameters/floats.js";
 import { extremes } from "../parameters/indices.js";
 
-/** A sum of powers below the reciprocal of this may have lost terms. Scaling by it brings any squares into range. */
+/** A scale that brings any squares into range. A sum of powers below its reciprocal may have underflowed. */
 export const RESCALING = { float32: 2 ** 100, float64: 2 ** 600 };
 const rescalingOf = ({ type }: NdArray): number => RESCALING[strong(type) === FLOAT32 ? "float32" : "float64"];
 
-/** Up to this many, a loop is quicker than two reductions. */
+/** Up to this many sums, a JavaScript loop checks them faster than `min` and `max` do. */
 const QUICK_TO_READ = 512;
 
-/** Whether no sum of powers has overflowed or vanished. On the GPU that cannot be known in time. */
+/**
+ * Whether no sum of powers has overflowed or underflowed. Always false on the GPU, which cannot be read synchronously.
+ */
 function areInRange(sums: NdArray): boolean {
   if (sums.device === "gpu") return false;
   const least = 1 / rescalingOf(sums);
@@ -35,7 +37,7 @@ function areInRange(sums: NdArray): boolean {
   return true;
 }
 
-/** Gives a result the reduced axes back, at length 1. */
+/** Restores the reduced axes with length 1, as `keepdims` would. */
 function spread(result: NdArray, values: NdArray, axis: unknown): NdArray {
   return reshaped(result, values.layout.reduced(axisBits(axis, values.ndim), true).shape);
 }

@@ -1,4 +1,4 @@
-// Reductions that pass over NaN.
+// Reductions that ignore NaN.
 
 import { define } from "../../api/define.js";
 import type { Axes } from "../../api/signature-types.js";
@@ -19,7 +19,10 @@ import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
 import { argmax, argmin, cumprod, cumsum, max, min, prod, sum } from "./reductions.js";
 import { initialAs, isGiven, maskFor, meanWhere, parseDdof, varianceWhere } from "./subsets.js";
 
-/** The short way, which passes over NaN by itself, where there is one. `other` is any parameter that it lacks. */
+/**
+ * The fast path for reducing all of a small array, whose kernel skips NaN itself. Returns `undefined` if it does not
+ * apply, or if `other`, a parameter that it does not support, is given.
+ */
 function few(
   reduction: Reduction,
   a: unknown,
@@ -112,7 +115,7 @@ export const nanvar = spread("var", (variance) => variance);
 /** The standard deviation of the elements that are not NaN. */
 export const nanstd = spread("std", sqrt);
 
-/** Spares a second pass over the array where the result shows that it is not needed. */
+/** Whether `result` may contain `value`. If not, the caller can skip a second pass that looks for all-NaN lines. */
 function mayHold(result: NdArray, value: number): boolean {
   if (!areOrdinary([result])) return true;
   return result.size === 1

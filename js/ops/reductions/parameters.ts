@@ -1,4 +1,4 @@
-// The parameters that a reduction shares with its twin that passes over NaN.
+// The parameters that a reduction shares with its `nan` version, such as `sum` with `nansum`.
 
 import type { NdArray, Scalar } from "../../core/ndarray.js";
 

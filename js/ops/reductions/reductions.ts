@@ -25,7 +25,7 @@ import { initialAs, isGiven, maskFor, meanWhere, only, parseDdof, varianceWhere 
 
 const BY_AXIS: Traits = { numbers: "parameter" };
 
-/** Totals are 64 bits wide, so only products and sums of 64-bit integers can wrap. The GPU checks its own. */
+/** Totals are 64 bits wide, so only a product, or a sum of 64-bit integers, can wrap. The GPU does its own checks. */
 function totalOf(name: Reduction, array: NdArray, total: (terms: NdArray) => NdArray): NdArray {
   const mayWrap = holdsNumbers(array) && array.device === "cpu" && (name === "prod" || itemSize(array.type) === 8);
   if (!mayWrap) return total(array);

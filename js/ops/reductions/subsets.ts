@@ -46,14 +46,14 @@ export function meanWhere(values: NdArray, mask: NdArray, axis: unknown, keepdim
   return divide(reduce("sum", apply(WHERE, mask, values, 0), axis, keepdims), countOf(mask, values, axis, keepdims));
 }
 
-/** What a variance takes beside its elements. */
+/** The parameters of a variance. */
 export interface Spread {
   readonly axis: unknown;
   readonly keepdims: boolean;
   readonly ddof: number;
   /** The mean, if the caller has it already. */
   readonly mean: unknown;
-  /** What to divide by where there are no more than `ddof` elements. */
+  /** The divisor to use where there are no more than `ddof` elements. */
   readonly noFreedom: number;
 }
 

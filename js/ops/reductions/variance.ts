@@ -1,16 +1,18 @@
-// The variance as a composition, for what Rust's kernel does not serve: the GPU, and data with some elements left out.
+// The variance built from other operations, for cases that Rust's kernel lacks: the GPU, and masked data.
 
 import type { NdArray, Operand } from "../../core/ndarray.js";
 import { divide, subtract } from "../elementwise/arithmetic.js";
 import { squaredMagnitude } from "../parameters/floats.js";
 
-/** How to add up the elements that count. */
+/** How to sum the elements that are included. */
 export interface Sample {
-  /** Sums over the reduced axes: to the result's shape, or if `broadcasts` with those axes at length 1. */
+  /**
+   * Sums over the reduced axes. If `broadcasts`, they are kept with length 1; otherwise the sum has the result's shape.
+   */
   sum(terms: NdArray, broadcasts: boolean): NdArray;
-  /** Sets the terms of the elements that do not count to 0. */
+  /** Sets the terms of the excluded elements to 0. */
   counted(terms: NdArray): NdArray;
-  /** How many count, and that less `ddof` in the result's shape. */
+  /** The number of included elements. `freedom` is that minus `ddof`, in the result's shape. */
   count: Operand;
   freedom: Operand;
   /** The mean, if it is known. */

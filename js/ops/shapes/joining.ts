@@ -41,14 +41,14 @@ function cast(arrays: Arrays, dtype: unknown, casting: unknown): Arrays {
   return casting === undefined ? arrays : castAll(casting, asArrays(arrays), dtype);
 }
 
-/** Reshapes each array. A literal among them still counts as one. */
+/** Reshapes each array, so that one made from a literal still promotes as a literal. */
 function each(arrays: NdArray[], reshape: (array: NdArray) => NdArray): NdArray[] {
   return arrays.map((array) => alike(array, reshape(array)));
 }
 
 /**
- * Joins `arrays`, each seen through `reshape` if that is given, along the axis that `axisOf` finds for the first. The
- * rows of one array are joined in one copy, as there may be too many to make a view of each.
+ * Joins `arrays`, after `reshape` if that is given, along the axis that `axisOf` finds for the first. If `arrays` is a
+ * single array, its rows are joined in one copy, as there may be too many to make a view of each.
  */
 function joinAll(
   arrays: Arrays,
@@ -198,7 +198,7 @@ export const columnStack = define(
   OF_LIST,
 );
 
-/** One of the lists given to `block`. A list that stands in many places is read and joined once. */
+/** One of the lists given to `block`. A list that appears in several places is read and joined only once. */
 interface Blocks {
   readonly parts: readonly (Blocks | NdArray)[];
   /** How deep its lists are nested, itself included. */

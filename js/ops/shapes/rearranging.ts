@@ -20,7 +20,7 @@ import { broadcast, raveled, sliced, view } from "../../core/views.js";
 import { takeFlat } from "../indexing/flat.js";
 import { counting } from "../parameters/indices.js";
 
-/** Copies the axes listed as a length and a stride, where stride 0 repeats, to a new array of `shape`. */
+/** Copies the view that `axes` describes to a new array of `shape`. An axis with stride 0 repeats elements. */
 function spread(array: NdArray, axes: [length: number, stride: number][], shape: readonly number[]): NdArray {
   const layout = Layout.of(shape);
   if (checkedBytes(layout, array.type) === 0) return filledBeside(array, layout, 0, array.type);

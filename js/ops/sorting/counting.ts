@@ -29,7 +29,7 @@ export function tally(bins: NdArray, weights: NdArray | undefined, layout: Layou
   return weights ? totals : asNumbers(totals);
 }
 
-/** As `tally`, where `count` has the GPU do it. */
+/** As `tally`, but on the GPU. `count` runs the device's kernel. */
 export function onDevice(weights: NdArray | undefined, count: (weights?: NdArray) => NdArray): NdArray {
   const totals = count(weights && untracked(requireReal(weights)));
   linkWithoutRule("counting in bins", [weights ?? 0], [totals]);

@@ -25,7 +25,7 @@ import { sort } from "./sorting.js";
 
 const isWide = (array: NdArray): boolean => isInteger(array.type) && itemSize(array.type) === 8;
 
-/** Whether the two compare as the list's own 64-bit integers. Everything else compares exactly as `float64`. */
+/** Whether to compare as the list's own 64-bit integers. Everything else compares exactly as `float64`. */
 function comparesAsIntegers(sorted: NdArray, needles: NdArray): boolean {
   return isWide(sorted) && isInteger(needles.type);
 }
@@ -36,7 +36,7 @@ function typeToSearch(sorted: NdArray, needles: NdArray): Type {
   return comparesAsIntegers(sorted, needles) || own === INT32 || own === INT64 || own === FLOAT32 ? own : FLOAT64;
 }
 
-/** Copies the list if it is strided, or of a dtype that the kernel lacks. */
+/** Searches with the kernel. This copies the whole list if it is strided, or has a dtype that the kernel lacks. */
 function searchWhole(sorted: NdArray, needles: NdArray, right: boolean): NdArray {
   const own = strong(requireReal(sorted).type);
   const [exact, type] = [comparesAsIntegers(sorted, needles), typeToSearch(sorted, needles)];
@@ -51,9 +51,9 @@ function searchWhole(sorted: NdArray, needles: NdArray, right: boolean): NdArray
     : where(greater(needles, 2n ** 63n - 1n), index(sorted.size), places);
 }
 
-/** Into how many parts a round of `searchBySamples` cuts the stretch of each needle. */
+/** Each round of `searchBySamples` cuts a needle's range into this many parts. */
 const SAMPLES = 16;
-/** Sampling costs about as much as copying this many elements: once, and for each needle. */
+/** The fixed cost and the cost per needle of sampling, measured in copied elements. */
 const COST_OF_STARTING = 2 ** 16;
 const COST_OF_NEEDLE = 2 ** 10;
 
@@ -64,8 +64,8 @@ export function isWorthSampling(list: NdArray, needles: NdArray): boolean {
 }
 
 /**
- * Searches a list of which `read` gives the elements at any positions. Each round samples the stretch that a needle is
- * known to lie in, and so shortens it. All the samples together are a short sorted list.
+ * Searches a list without copying it; `read` gives its elements at any positions. Each round samples the range that
+ * each needle is known to lie in, and searches all the samples as one short sorted list, which narrows the ranges.
  */
 function searchBySamples(
   length: number,
@@ -113,7 +113,7 @@ export const searchsorted = define(
   },
 );
 
-/** Where an element of a vector that is not empty is below the one before it. */
+/** `vector[1:] < vector[:-1]`, for a vector that is not empty. */
 export function fallsIn(vector: NdArray): NdArray {
   return less(sliced(vector, 0, 1, vector.size - 1), sliced(vector, 0, 0, vector.size - 1));
 }

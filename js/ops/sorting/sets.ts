@@ -24,14 +24,14 @@ const keep = (vector: NdArray, mask: NdArray): NdArray => pick(vector, nonzeroPo
 
 const distinct = (list: NdArray): NdArray => groupsOf(list).values();
 
-/** A table of every integer in the range is used while it has no more than this many entries for each element. */
+/** A lookup table over the members' range is used if it has at most this many entries for each element. */
 const TABLE_SHARE = 8;
 
 function byTable(elements: NdArray, members: NdArray): NdArray | undefined {
   if (elements.size < 1024 || !fitsInt32(elements) || !fitsInt32(members)) return undefined;
   const [low, high] = extremes(members);
   if (high - low > TABLE_SHARE * (elements.size + members.size) || Math.max(-low, high) > 2 ** 30) return undefined;
-  // The two ends are false, and everything outside is clipped to them. A difference that wraps is far outside too.
+  // The table has a false entry at each end, which outside values are clipped to. So are differences that wrap.
   const table = filled(Layout.of([high - low + 3]), 0, BOOL);
   const entries = (values: NdArray): NdArray => subtract(convert(values, INT32), index(low - 1));
   pickAlong(table, entries(members), 0).scatter("set", asArray(true));
@@ -45,7 +45,7 @@ function isAmong(given: NdArray, others: NdArray): NdArray {
     const [, ranks] = unique(join([raveled(given), raveled(others)], 0), { returnInverse: true, equalNan: false });
     return isAmong(view(ranks, given.layout.contiguous), sliced(ranks, 0, given.size, others.size));
   }
-  // Floats meet in the width that they would be compared in. Integers compare exactly as they are.
+  // Floats are converted to their common dtype, as `equal` would do. Integers already compare exactly.
   const rounds = isInexact(given.type) && isInexact(others.type);
   const [elements, members] = [given, raveled(others)].map((array) => detached(rounds ? convert(array, type) : array));
   const found = byTable(elements, members);
@@ -65,7 +65,7 @@ export const isin = define(
     invert?: boolean,
     kind?: "sort" | "table" | null,
   ) => {
-    // These are hints, and the method is chosen by the values.
+    // These hints are only validated. The method is chosen from the values.
     flag(assumeUnique, "assumeUnique");
     choice(kind ?? undefined, "kind", ["sort", "table"]);
     const found = isAmong(asArray(element), asArray(testElements));
@@ -73,7 +73,7 @@ export const isin = define(
   },
 );
 
-/** A flat list that still counts as a literal if it was one. */
+/** Flattens a value, so that one made from a literal still promotes as a literal. */
 function flat(value: unknown): NdArray {
   const array = asArray(value);
   return array.ndim === 1 ? array : alike(array, raveled(array));

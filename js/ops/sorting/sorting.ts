@@ -21,7 +21,7 @@ import { flip } from "../shapes/shape.js";
 
 const KINDS = ["quicksort", "mergesort", "heapsort", "stable"] as const;
 
-/** A tracked array is picked from by its order, which has a gradient. */
+/** A tracked array is gathered by its `argsort`, because a gather has a gradient. */
 function inOrder(array: NdArray, axis: number, indices: boolean, place?: number): NdArray {
   if (!isTracked(array)) return sorted(array, axis, indices, place);
   const order = sorted(detached(array), axis, true, place);
@@ -33,7 +33,7 @@ function sorter(name: string, indices: boolean) {
     name,
     ["a", "axis?", "kind?", "*stable"],
     (a: ArrayLike, axis?: number | null, kind?: (typeof KINDS)[number], stable?: boolean) => {
-      // One stable method is the fastest here, so these are only checked.
+      // The one sort here is both stable and the fastest, so these are only validated.
       choice(kind, "kind", KINDS);
       flag(stable, "stable");
       const [array, along] = alongAxis(a, axis === undefined ? -1 : axis);
@@ -58,7 +58,7 @@ function partitioner(name: string, indices: boolean) {
       const [places, length] = [integers(kth, "kth"), array.shape[along]];
       const outside = array.size === 0 ? undefined : places.find((place) => place < -length || place >= length);
       if (outside !== undefined) throw new RangeError(`kth ${outside} is out of bounds for a length of ${length}`);
-      // For several places, sorting is the quickest way.
+      // With more than one `kth`, a full sort is quickest.
       return inOrder(
         array,
         along,
@@ -78,17 +78,17 @@ export const argpartition = partitioner("argpartition", true);
 function outermost(array: NdArray, axis: number, count: number, areLargest: boolean): NdArray {
   const length = array.layout.shape[axis];
   const start = areLargest ? length - count : 0;
-  // One sort is quicker than a selection and two sorts of nearly as many.
+  // If `count` is half the line or more, one full sort is quicker than a partition and two sorts.
   if (count === 0 || length <= 2 * count) return sliced(sorted(array, axis, true), axis, start, count);
   const parted = sorted(array, axis, true, areLargest ? start : count - 1);
   const chosen = sorted(sliced(parted, axis, start, count), axis, false);
   return takeAlongAxis(chosen, sorted(takeAlongAxis(array, chosen, axis), axis, true), axis);
 }
 
-/** The positions of the `count` largest elements of each line, in falling order, with equal ones as they were. */
+/** The positions of the `count` largest elements of each line, largest first. Equal elements keep their order. */
 function largestFirst(array: NdArray, axis: number, count: number): NdArray {
   if (count === 1) return reduce("argmax", array, axis, true);
-  // The stable order of the reverse, read backward, keeps equal elements in order.
+  // Sorting the reversed array stably and then reversing the result keeps equal elements in order.
   const fromEnd = flip(outermost(flip(array, axis), axis, count, true), axis);
   return asNumbers(subtract(index(array.layout.shape[axis] - 1), fromEnd));
 }

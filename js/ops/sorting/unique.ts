@@ -1,4 +1,4 @@
-// The different values in an array.
+// The distinct values in an array.
 
 import { define } from "../../api/define.js";
 import { asArray } from "../../core/convert.js";
@@ -23,7 +23,7 @@ import { tally } from "./counting.js";
 export const pick = (array: NdArray, positions: NdArray, axis = 0): NdArray =>
   pickAlong(array, positions, axis).gather();
 
-/** A list's equal items, gathered in groups that are in order. Each part is computed only if it is asked for. */
+/** A list's items, grouped by value in sorted order. Each result is computed only if it is asked for. */
 export interface Groups {
   values(): NdArray;
   /** Where each group's first item is. */
@@ -39,7 +39,7 @@ function placed(values: NdArray, positions: NdArray, length: number): NdArray {
   return result;
 }
 
-/** Without `keepsOrder`, which is slower, only the values and counts can be asked for. */
+/** `firsts` and `inverse` need `keepsOrder`, which is slower. */
 function bySorting(list: NdArray, equalNan: boolean, keepsOrder: boolean): Groups {
   requireValues(list);
   const order = keepsOrder || isTracked(list) ? sorted(detached(list), 0, true) : undefined;
@@ -65,7 +65,7 @@ function bySorting(list: NdArray, equalNan: boolean, keepsOrder: boolean): Group
   };
 }
 
-/** From this many integers it pays to look whether they span fewer values than there are of them. */
+/** From this many integers up, it pays to check whether their range is small enough for counting. */
 const WORTH_COUNTING = 1024;
 
 export function fitsInt32(array: NdArray): boolean {
@@ -82,7 +82,7 @@ function byCounting(list: NdArray): Groups | undefined {
   const present = nonzeroPositions(totals, true);
   return {
     values: () => asType(add(present, index(low)), list.type),
-    // The last write to a place stands, so they go from the end.
+    // The last write to a position wins, so the items are written in reverse.
     firsts: () => pick(placed(counting(list.size, list.size - 1, -1), flip(bins), totals.size), present),
     inverse: () => pick(placed(counting(present.size), present, totals.size), bins),
     counts: () => pick(totals, present),
@@ -93,7 +93,7 @@ export function groupsOf(list: NdArray, equalNan = true, keepsOrder = false): Gr
   return byCounting(list) ?? bySorting(list, equalNan, keepsOrder);
 }
 
-/** A number for each row, which orders them as their elements do. Each round joins neighbouring columns in pairs. */
+/** A key for each row, which orders the rows lexicographically. Each round merges pairs of columns into their ranks. */
 function rowKeys(rows: NdArray): NdArray {
   const ranks = (keys: NdArray): NdArray =>
     view(groupsOf(raveled(keys), false, true).inverse(), keys.layout.contiguous);

@@ -13,7 +13,7 @@ interface Sample {
   values: NdArray;
   n: number;
   span: number;
-  /** The counts in so many bins. */
+  /** The histogram's counts for this number of bins. */
   counts: (bins: number) => NdArray;
 }
 

@@ -1,4 +1,4 @@
-// How variables vary together.
+// Covariance and correlation.
 
 import { define } from "../../api/define.js";
 import { join } from "../../core/assemble.js";
@@ -67,7 +67,7 @@ function scatter(data: NdArray, weights?: NdArray): NdArray {
   const mean = weights
     ? divide(reduce("sum", multiply(data, weights), 1, true), reduce("sum", weights))
     : reduce("mean", data, 1, true);
-  // Subtracting in the order that the data lie in spares a transposing copy.
+  // Subtracting in the data's memory order avoids a transposing copy.
   const lies = (array: NdArray): NdArray => (data.layout.isContiguous ? array : swapped(array, 0, 1));
   const deviations = lies(subtract(lies(data), lies(mean)));
   const weighed = weights ? multiply(deviations, weights) : deviations;

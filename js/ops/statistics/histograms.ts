@@ -56,7 +56,7 @@ function edgesFor(sample: NdArray, bins: unknown, limits: unknown, type: Type): 
     return result;
   }
   const values = untracked(sample);
-  // Edges that follow the data go on the tape, so that asking for their gradient throws and does not give zeros.
+  // Edges derived from the data go on the tape, so that asking for their gradient throws instead of giving zeros.
   const following = (edges: () => NdArray): NdArray =>
     !limits && isTracked(sample) ? traced("binning without a range", [sample], edges) : edges();
   const device = !limits && typeof bins !== "string" && values.size > 0 && deviceOf([values]);

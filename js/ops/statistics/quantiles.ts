@@ -55,7 +55,7 @@ export type QuantileMethod =
   | "median_unbiased"
   | "normal_unbiased";
 
-/** The methods before this one in Rust's list give an element, and so keep the dtype. */
+/** The methods before this one in Rust's list return an element without interpolating, so they keep the dtype. */
 const LINEAR = 5;
 
 interface Request {
@@ -65,7 +65,7 @@ interface Request {
   skipsNan: boolean;
 }
 
-/** `array` holds `count` rows of `length`, and the result `count` values for each level. */
+/** Runs the kernel on `count` rows of `length` elements. The result has `count` values for each level. */
 function select(
   array: NdArray,
   count: number,
@@ -86,7 +86,10 @@ function select(
   return convert(result, type);
 }
 
-/** The slow way, which keeps gradients, complex numbers and all 64 bits. The quantiles of the ranks say where to look. */
+/**
+ * The slow path, for gradients, complex numbers and 64-bit integers. It sorts each row, and takes the quantiles of the
+ * ranks to find the positions to read.
+ */
 function bySorting(rows: NdArray, request: Request, type: Type): NdArray {
   const [sorted, [count, length]] = [sort(rows), rows.shape];
   const ranks = where(isnan(sorted), Number.NaN, sequence(0, 1, length, FLOAT64));
@@ -94,7 +97,7 @@ function bySorting(rows: NdArray, request: Request, type: Type): NdArray {
   return swapped(valuesAt(convert(sorted, type), places), 0, 1);
 }
 
-/** The first element at which the running share of the weights reaches each level. */
+/** For each level, the first sorted element at which the cumulative share of the weights reaches it. */
 function byWeight(rows: NdArray, weights: NdArray, { levels, skipsNan }: Request): NdArray {
   const order = argsort(rows);
   const sorted = takeAlongAxis(rows, order);
@@ -107,7 +110,7 @@ function byWeight(rows: NdArray, weights: NdArray, { levels, skipsNan }: Request
     throw new RangeError("weights must be finite, not negative, and not all zero");
   }
   const shares = divide(running, total);
-  // Level 0 passes over weights of 0. The loop is over whichever there are fewer of.
+  // Level 0 is raised slightly, so that it skips zero weights. The loop is over rows or levels, whichever are fewer.
   const marks = raveled(maximum(levels, Number.MIN_VALUE));
   const places =
     marks.size > rows.length

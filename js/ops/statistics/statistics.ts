@@ -67,7 +67,7 @@ function safeShift(values: NdArray, axis: unknown): NdArray | number {
   return apply(WHERE, isfinite(peak), peak, 0);
 }
 
-/** The gradient of `logsumexp` is a softmax, in which the largest elements share everything if they are infinite. */
+/** The gradient of `logsumexp` is a softmax. If the largest elements are infinite, they share all of it equally. */
 function softmaxRule(axis: unknown): Rule {
   return holomorphic((g, { values }) => {
     const x = values[0] as NdArray;

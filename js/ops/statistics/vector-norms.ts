@@ -12,7 +12,7 @@ import { asFloats } from "../parameters/floats.js";
 import { magnitude } from "../reductions/magnitudes.js";
 import { euclideanNorm } from "./statistics.js";
 
-/** The largest or smallest of some sizes, by the sign of `order`. The largest of none is 0. */
+/** The maximum of `sizes`, or the minimum if `order` is negative. The maximum of an empty array is 0. */
 export function extreme(sizes: NdArray, order: number, axis: unknown, keepdims: boolean): NdArray {
   return reduce(order < 0 ? "min" : sizes.size > 0 ? "max" : "sum", sizes, axis, keepdims);
 }
