@@ -34,29 +34,29 @@ export const log2 = unary("log2", np.log2);
 export const log10 = unary("log10", np.log10);
 /** `log(1 + input)`, accurate near 0. */
 export const log1p = unary("log1p", np.log1p);
-/** A trigonometric function, in radians. */
+/** The sine of an angle in radians. */
 export const sin = unary("sin", np.sin);
-/** A trigonometric function, in radians. */
+/** The cosine of an angle in radians. */
 export const cos = unary("cos", np.cos);
-/** A trigonometric function, in radians. */
+/** The tangent of an angle in radians. */
 export const tan = unary("tan", np.tan);
 /** The inverse sine, in radians. */
 export const asin = unary("asin", np.asin);
-/** The inverse tangent, in radians. */
-export const acos = unary("acos", np.acos);
 /** The inverse cosine, in radians. */
+export const acos = unary("acos", np.acos);
+/** The inverse tangent, in radians. */
 export const atan = unary("atan", np.atan);
-/** A hyperbolic function. */
+/** The hyperbolic sine. */
 export const sinh = unary("sinh", np.sinh);
-/** A hyperbolic function. */
+/** The hyperbolic cosine. */
 export const cosh = unary("cosh", np.cosh);
-/** A hyperbolic function. */
+/** The hyperbolic tangent. */
 export const tanh = unary("tanh", np.tanh);
-/** An inverse hyperbolic function. */
+/** The inverse hyperbolic sine. */
 export const asinh = unary("asinh", np.asinh);
-/** An inverse hyperbolic function. */
+/** The inverse hyperbolic cosine. */
 export const acosh = unary("acosh", np.acosh);
-/** An inverse hyperbolic function. */
+/** The inverse hyperbolic tangent. */
 export const atanh = unary("atanh", np.atanh);
 /** `1 / (1 + exp(-input))`. */
 export const sigmoid = unary("sigmoid", np.nn.sigmoid);
