@@ -52,7 +52,7 @@ export const swish = define("swish", ["x", "beta?", "*out"], (x: ArrayLike, beta
   apply(SWISH, asOperand(x), asOperand(beta ?? 1)),
 );
 
-/** A function of the values less their largest along `axis`, which `exp` cannot overflow on. */
+/** Defines a function whose `body` gets the values minus their maximum along `axis`, so that `exp` cannot overflow. */
 function normalizer(name: string, body: (shifted: NdArray, axis: Axes) => NdArray) {
   return define(name, ["x", "axis?", "*out"], (x: ArrayLike, axis?: Axes) =>
     asFloats(requireReal(asArray(x)), (values) => {

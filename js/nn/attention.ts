@@ -23,16 +23,16 @@ import { where } from "../ops/indexing/selection.js";
 import { finfo } from "../ops/inspection/type-info.js";
 import { inCommonFloats } from "../ops/parameters/floats.js";
 
-/** The scores in a block: what stays in the second-level cache, or on the GPU is worth a dispatch. */
+/** Scores per block: few enough to stay in the second-level cache, or on the GPU enough to be worth a dispatch. */
 const [CPU_BLOCK, GPU_BLOCK] = [2 ** 17, 2 ** 24];
-/** Fewer queries than this would not repay reading the keys. */
+/** A block reads all the keys, which is too costly for fewer queries than this. */
 const LEAST_QUERIES = 60;
 
 /** The queries, keys and values, and the mask if there is one. */
 type Operands = readonly NdArray[];
 
 interface Block {
-  /** That of the scores. */
+  /** The shape of the scores. */
   readonly shape: readonly number[];
   readonly scale: number;
   /** If the attention is causal, the position of the first query. */
@@ -42,10 +42,10 @@ interface Block {
 
 const turned = (array: NdArray): NdArray => swapped(array, array.ndim - 2, array.ndim - 1);
 
-/** The weights before they are divided, and their totals. A query that may see no key has zeros, as in PyTorch. */
+/** The softmax's numerators and denominators. A query whose keys are all masked gets zero weights, as in PyTorch. */
 function weightsOf([q, k, , mask]: Operands, { scale, first, type }: Block): NdArray[] {
   const scaled = (array: NdArray): NdArray => multiply(convert(array, type), scale);
-  // The queries are fewer than the scores, but on the GPU they would take a dispatch of their own.
+  // Scaling the queries is less work than scaling the scores, but on the GPU it would need its own dispatch.
   let scores = q.buffer.isOnGpu
     ? scaled(multiplyMatrices(q, turned(k), type))
     : multiplyMatrices(scaled(q), turned(k), type);
@@ -57,7 +57,7 @@ function weightsOf([q, k, , mask]: Operands, { scale, first, type }: Block): NdA
   }
   const largest = maximum(reduce("max", detached(reused(scores)), -1, true), finfo(scores.dtype).min);
   const weights = reused(exp(subtract(scores, largest)));
-  // A total is 0, or at least 1.
+  // A total is either 0 or at least 1, so clamping it only prevents 0 / 0.
   return [weights, maximum(reduce("sum", weights, -1, true), 0.5)];
 }
 
@@ -67,7 +67,7 @@ function gradientRule(block: Block): JointRule {
     const [operands, out] = [saved.slice(0, -1) as NdArray[], saved.at(-1) as NdArray];
     const [q, k, v] = operands;
     const [weights, totals] = weightsOf(operands, block);
-    // Dividing the gradient stands for dividing the weights, which are more.
+    // Dividing the gradient by the totals is equivalent to dividing the weights, and it has fewer elements.
     const g = materialize(divide(gradient as NdArray, totals));
     const scores = multiply(
       weights,
@@ -88,7 +88,7 @@ function attend(operands: Operands, block: Block): NdArray {
     const [weights, totals] = weightsOf(operands, block);
     return materialize(divide(multiplyMatrices(weights, operands[2], block.type), totals));
   };
-  // A call of its own frees the block's scores at once.
+  // Running each block as its own call frees its scores as soon as it ends.
   const mark = enterCall();
   let result: NdArray | undefined;
   try {
@@ -99,7 +99,7 @@ function attend(operands: Operands, block: Block): NdArray {
   }
 }
 
-/** Part of an axis that counts from the end, unless the array is broadcast along it. */
+/** Slices a negative `axis`, unless the array is broadcast along it. */
 function part(array: NdArray, axis: number, start: number, length: number): NdArray {
   return (array.layout.shape.at(axis) ?? 1) === 1 ? array : sliced(array, array.ndim + axis, start, length);
 }

@@ -16,7 +16,7 @@ type Lengths = readonly number[];
 
 const lengthsOf = (images: NdArray): Lengths => images.layout.shape.slice(2);
 
-/** Both operands have four axes, and are `float32` or both `float64`. `counts` are the windows down and across. */
+/** Both operands have four axes and one dtype, `float32` or `float64`. `counts` are the output's rows and columns. */
 export function convolved(x: NdArray, weights: NdArray, windows: Windows, counts: Lengths): NdArray {
   const rule: Rule = (g, { position, values }) => {
     const [x, weights] = values as NdArray[];
@@ -37,7 +37,7 @@ function weightGradient(x: NdArray, gradient: NdArray, windows: Windows): NdArra
   return withRule(rule, [x, gradient], () => bind(WEIGHT_GRADIENT, [x, gradient], windows, layout, x.type));
 }
 
-/** The results at every `stride`th position from `start`, which are an ordinary convolution with some of the taps. */
+/** The outputs at every `stride`th position from `start`. They are an ordinary convolution with some of the taps. */
 interface Phase {
   readonly start: number;
   readonly count: number;
@@ -64,7 +64,7 @@ function phasesOf({ taps, stride, dilation, before }: Slide, length: number): Ph
   return phases.filter((phase) => phase.count > 0);
 }
 
-/** Spreads each element of `x` over its window, in images with these `lengths`. */
+/** The transposed convolution, which spreads each element of `x` over its window. `lengths` are the output's. */
 export function transposed(x: NdArray, weights: NdArray, { slides, groups }: Windows, lengths: Lengths): NdArray {
   const [filters, channels, ...taps] = weights.layout.shape;
   const exchanged = arranged(reshaped(weights, [groups, filters / groups, channels, ...taps]), [0, 2, 1, 3, 4]);

@@ -1,4 +1,4 @@
-// Layers that scale each row to a fixed size.
+// Layer normalization and RMS normalization.
 
 import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
@@ -20,12 +20,14 @@ const rowMeans = (rows: NdArray): NdArray => reduce("mean", rows, -1, true);
 
 const centred = (rows: NdArray): NdArray => subtract(rows, rowMeans(rows));
 
-/** Divides by the root mean square of each row, after `shift`, which is linear and its own transpose. */
+/**
+ * Applies `shift`, and divides each row by its root mean square. The gradient needs `shift` to be linear and symmetric.
+ */
 function scaled(rows: NdArray, eps: number, shift = (each: NdArray): NdArray => each): NdArray {
   const shifted = shift(rows);
   const factors = divide(1, sqrt(add(rowMeans(square(shifted)), eps)));
   const run = (): NdArray => multiply(shifted, factors);
-  // The tape would reach the same gradient in more passes.
+  // This rule needs fewer passes than differentiating each step would.
   const rule: Rule = (g, { values: [factors, y] }) =>
     multiply(subtract(shift(g), multiply(y, rowMeans(multiply(g, y)))), factors);
   return isTracked(rows) ? traced("own", [rows], run, rule, [factors]) : run();

@@ -1,4 +1,4 @@
-// Class numbers as rows of zeros and a one.
+// One-hot encoding.
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";

@@ -19,7 +19,7 @@ import { asFloats, requireReal } from "../ops/parameters/floats.js";
 import { convolved } from "./bilinear.js";
 import { asImages, extentOf, type PerAxis, perAxis, windowCount } from "./slides.js";
 
-/** The slides of a pool over `images`, and its windows down and across. */
+/** How a pool's window slides along each axis of `images`, and the output's rows and columns. */
 function poolOf(images: NdArray, given: unknown[], ceilMode: unknown): [Slide[], number[]] {
   const [size, stride, padding, dilation] = given;
   const [sizes, strides] = [perAxis(size ?? 0, "size", 2, 1), perAxis(stride ?? size, "stride", 2, 1)];
@@ -52,13 +52,13 @@ export const maxPool2d = define(
       const floats = convert(images, itemSize(images.type) < 4 || images.dtype === "float32" ? FLOAT32 : FLOAT64);
       const pooled = (type: Type): NdArray => bind(MAX_POOL, [floats], { slides, groups: 1 }, layout, type);
       if (isInexact(images.type) && !isTracked(images)) return asType(pooled(floats.type), images.type);
-      // Picking by position gives the gradient, and keeps integers whole.
+      // Gathering at the maxima's positions gives the gradient, and keeps integers exact.
       const positions = reshaped(pooled(INT32), [batch, channels, counts[0] * counts[1]]);
       return reshaped(takeAlongAxis(reshaped(images, [batch, channels, rows * columns]), positions, 2), layout.shape);
     }),
 );
 
-/** How many taps of each window lie within `length` and `margin` to either side. */
+/** How many taps of each window lie within an axis of `length`, extended by `margin` on each side. */
 function tapCounts({ taps, stride, before }: Slide, count: number, length: number, margin: number): NdArray {
   const within = (start: number): number => Math.min(start + taps, length + margin) - Math.max(start, -margin);
   return asArray(Float64Array.from({ length: count }, (_, i) => within(i * stride - before)));
@@ -98,7 +98,7 @@ export const avgPool2d = define(
     ),
 );
 
-/** The means of `count` runs along an axis, which overlap by an element where the count does not divide its length. */
+/** The means of `count` segments of an axis. If `count` does not divide the length, neighbours may share an element. */
 function meansAlong(images: NdArray, axis: number, count: number): NdArray {
   const { shape } = images.layout;
   const length = shape[axis];

@@ -10,7 +10,7 @@ import { MAX_LENGTH } from "../generated/tables.js";
 /** One number for every axis, or one for each. */
 export type PerAxis = number | readonly number[];
 
-/** Gives a number for the rows and one for the columns. A signal of one dimension is one row, which gets `unit`. */
+/** Parses an option as `[rows, columns]`. A 1-D signal is treated as one row, and its value for the rows is `unit`. */
 export function perAxis(value: unknown, name: string, dimensions: number, unit: number, least = unit): number[] {
   const given = integers(value ?? unit, name, least);
   if (given.length !== 1 && given.length !== dimensions)
@@ -19,10 +19,10 @@ export function perAxis(value: unknown, name: string, dimensions: number, unit: 
   return dimensions === 1 ? [unit, given[0]] : [given[0], given[1] ?? given[0]];
 }
 
-/** The distance from a window's first tap to past its last. */
+/** The number of elements that a window spans, including the gaps from dilation. */
 export const extentOf = ({ taps, dilation }: Pick<Slide, "taps" | "dilation">): number => (taps - 1) * dilation + 1;
 
-/** The windows that fit an axis of `length` with `padding` in all. With `rounding`, the last may hang over. */
+/** How many windows fit an axis of `length` plus the total `padding`. Rounding up lets the last one overhang. */
 export function windowCount(slide: Slide, length: number, padding: number, rounding = Math.floor): number {
   const count = rounding((length + padding - extentOf(slide)) / slide.stride) + 1;
   if (count < 1 || length === 0)
@@ -32,7 +32,7 @@ export function windowCount(slide: Slide, length: number, padding: number, round
   return count;
 }
 
-/** The axes of four that an array has, given its dimensions of space and whether it is a batch. */
+/** Which of [image, channel, row, column] an array has, given its spatial dimensions and whether it is a batch. */
 const axesOf = (dimensions: number, isBatch: boolean): number[] =>
   [0, 1, 2, 3].filter((axis) => (axis !== 0 || isBatch) && (axis !== 2 || dimensions === 2));
 

@@ -1,4 +1,4 @@
-// What every call on a tensor shares: tensors that become arrays, and errors in PyTorch's words.
+// What every call on a tensor shares: unwrapping tensors to arrays, and rewording errors in PyTorch's terms.
 
 import { define } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
@@ -42,8 +42,8 @@ export interface CallTraits {
 }
 
 /**
- * A public call on arrays, whose parameters are `input` and then up to five `names`. The tensors among its arguments
- * reach `body` as arrays. It gives arrays too, since only those outlive the call's temporaries.
+ * Defines a public call whose parameters are `input` and up to five `names`. `body` gets tensors as arrays. It must
+ * return arrays too, because only returned arrays are kept when the call's temporaries are freed.
  */
 export function defineCall<Result>(
   name: string,
@@ -63,7 +63,7 @@ export function defineCall<Result>(
   return define(name, ["input", ...names], call, traits) as (input: unknown, ...args: unknown[]) => Result;
 }
 
-/** Calls what `defineCall` gave with the user's arguments, of which the `undefined` ones at the end do not count. */
+/** Calls a function from `defineCall` with the user's arguments, leaving out trailing `undefined`s. */
 export function callWith<Result>(
   call: (input: unknown, ...args: unknown[]) => Result,
   input: unknown,

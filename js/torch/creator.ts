@@ -73,7 +73,7 @@ export function withSeparateSize(create: AnyFunction, before = 0): (...args: unk
   return withName(fn, create.name);
 }
 
-/** An array of one value, which gives its own dtype if there is no other. */
+/** `np.full`. Without a `dtype`, a number gives `float32`, and a tensor gives its own dtype. */
 export function fullOf(dtype: DType | undefined, size: readonly number[], fillValue: ArrayLike): NdArray {
   const value =
     typeof fillValue === "number" ? fillValue : detached(withDimensions(asArray(fillValue), "fillValue", 0));

@@ -1,4 +1,4 @@
-// PyTorch lets dimension 0 or -1 name the element of a 0-d tensor.
+// The `dim` parameter. PyTorch allows dimension 0 or -1 on a 0-d tensor.
 
 import { parseAxes, parseAxis } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";

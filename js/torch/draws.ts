@@ -18,7 +18,7 @@ import { asType, view } from "../core/views.js";
 import * as np from "../numlane.js";
 import type { Generator } from "../random/generator.js";
 
-/** Three words that mix, and a counter. */
+/** Three words of state, and a counter. */
 const state = new Int32Array(4);
 let isSeeded = false;
 const ROUNDS_TO_MIX = 20;
@@ -39,7 +39,7 @@ function fill(values: Float32Array): Float32Array {
   return values;
 }
 
-/** `words` are up to three of 32 bits. */
+/** Seeds the generator with up to three 32-bit words. */
 export function seedDraws(words: ArrayLike<number>): void {
   state.set([words[2] ?? 0, words[0], words[1] ?? 0, 1]);
   fill(new Float32Array(ROUNDS_TO_MIX));
@@ -67,7 +67,7 @@ export function checkedGenerator(generator: unknown): Generator {
   return generator as Generator;
 }
 
-/** Numbers in [0, 1), on the device of `beside`: `float64` if that is as wide, and otherwise `float32`. */
+/** Numbers in [0, 1), on the device of `beside`. They are `float64` if it has double precision, or else `float32`. */
 export function uniforms(shape: readonly number[], beside: NdArray, generator: unknown): NdArray {
   const type = realType(beside.type) === FLOAT64 ? FLOAT64 : FLOAT32;
   if (!isNothing(generator)) return checkedGenerator(generator).random(shape, type === FLOAT64 ? "float64" : "float32");

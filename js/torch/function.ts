@@ -66,7 +66,7 @@ function customOf(definition: Definition<unknown[], unknown>, args: unknown[]): 
       ctx.savedTensors = saved as Tensor[];
       const returned = definition.backward(ctx, ...((hasSeveral ? cotangent : [cotangent]) as never[]));
       const gradients = Array.isArray(returned) ? returned : [returned];
-      // PyTorch allows these, for optional arguments that were left out.
+      // PyTorch allows extra `null` gradients, for optional arguments that were left out.
       return gradients.length > args.length && gradients.slice(args.length).every(isNothing)
         ? gradients.slice(0, args.length)
         : gradients;

@@ -1,4 +1,4 @@
-// The functions that are not methods too, or are so in another form.
+// The functions that have no method, or whose method has another signature.
 
 import { define } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
@@ -30,7 +30,7 @@ function ofList(name: string, names: readonly string[], body: (arrays: NdArray[]
 
 type Joiner = (tensors: readonly Other[], dim?: number | { dim?: number }) => Tensor;
 
-/** An empty vector may stand beside tensors of any shape, as the start of one that grows. */
+/** As in PyTorch, an empty vector can be joined with tensors of any shape, so that a loop can start from one. */
 function concatenated(arrays: NdArray[], dim?: number): NdArray {
   const isEmptyVector = (array: NdArray): boolean => array.ndim === 1 && array.size === 0;
   const isMixed = arrays.some(isEmptyVector) && arrays.some((array) => array.ndim > 1);
@@ -131,7 +131,7 @@ const FEW_ROWS = 25;
 function euclideanDistances(a: NdArray, b: NdArray): NdArray {
   const lengths = np.add(np.sum(np.square(a), -1, null, true), np.sum(np.square(b), -1, null, true).mT);
   const squares = np.subtract(lengths, np.multiply(np.matmul(a, b.mT), 2));
-  // The root has no slope at 0, so it is kept from there.
+  // The square root has an infinite derivative at 0, so zeros bypass it.
   const isZero = np.lessEqual(squares, 0);
   return np.where(isZero, 0, np.sqrt(np.where(isZero, 1, squares)));
 }

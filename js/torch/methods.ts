@@ -1,4 +1,4 @@
-// Gives Tensor its methods: each function of ops/, the in-place twins of some, and those of only-methods.ts.
+// Gives Tensor its methods: each function of ops/, the in-place versions of some, and those of only-methods.ts.
 
 import { addBrackets } from "../api/brackets.js";
 import type { AnyFunction } from "../api/dispatch.js";
@@ -24,7 +24,7 @@ const WITH_TWINS = [
 
 type AfterTensor<Args> = Args extends [Tensor, ...infer Rest] | [Tensor | number, ...infer Rest] ? Rest : never;
 
-/** A function as a method of its first argument. A function that has one form matches as two equal ones. */
+/** A function as a method of its first argument. A function with no overloads matches as two identical ones. */
 type Method<F> = F extends { (...args: infer A): infer First; (...args: infer B): infer Second }
   ? [First, Second] extends [Second, First]
     ? (...args: AfterTensor<B>) => Second

@@ -80,7 +80,7 @@ function asIndexItem(given: unknown): unknown {
 }
 
 const read = defineCall("get", ["index"], (array, index: unknown[]) => {
-  // An integer on every dimension gives a view, where NumPy copies.
+  // PyTorch returns a view even if every dimension has an integer index, where NumPy copies.
   const { target } = resolveIndex(array, index.map(asIndexItem));
   return target instanceof NdArray ? target : target.gather();
 });

@@ -1,4 +1,4 @@
-// Makes a function of tensors, and its in-place twin, from one definition over arrays.
+// Makes a function of tensors, and its in-place version, from one definition over arrays.
 
 import type { AnyFunction } from "../api/dispatch.js";
 import { asUser } from "../core/call-depth.js";
@@ -23,7 +23,7 @@ export function listOf(numbers: readonly unknown[]): readonly number[] {
   return asUser(() => numbers.flat()) as number[];
 }
 
-/** A list whose two items have PyTorch's names too. What is made from it is a plain list. */
+/** A `[values, indices]` list that also has those as properties. Methods such as `map` return plain lists. */
 // biome-ignore lint/suspicious/noExplicitAny: `values` is a method of other lists
 class Pair extends (Array as new () => any) {
   static get [Symbol.species](): ArrayConstructor {
@@ -52,9 +52,9 @@ export function wrapAll(result: unknown, isPair = false): unknown {
 }
 
 export interface Traits<Types extends unknown[]> extends CallTraits {
-  /** Whether a list that it gives holds values and their indices. */
+  /** Whether a returned list is `[values, indices]`. */
   givesPair?: boolean;
-  /** A way for the in-place twin to change the array with no result in between. It gives `false` if it cannot. */
+  /** A fast path for the in-place version, which needs no temporary result. It returns `false` if it does not apply. */
   update?: (array: NdArray, ...args: Types) => boolean;
 }
 
@@ -83,7 +83,7 @@ export function operation<const Names extends readonly string[], Types extends u
   return withName(fn, name) as TensorFn<Names, Types, Wrapped<Result>>;
 }
 
-/** A type cannot take a parameter's name from a string, so each name has its own. */
+/** TypeScript cannot name a parameter from a string type, so there is a signature for each name. */
 export interface ListFns {
   dims: (input: Tensor, ...dims: Numbers) => Tensor;
   repeats: (input: Tensor, ...repeats: Numbers) => Tensor;
@@ -117,14 +117,14 @@ export function mutation<const Names extends readonly string[], Types extends un
   return withName(fn, name) as TensorFn<Names, Types>;
 }
 
-/** Writes a temporary to `array`. It may be wider, and is then rounded once, but not of a higher kind. */
+/** Writes a temporary to `array`. It may have a wider dtype, and is then rounded once, but not a higher `kind`. */
 export function overwrite(array: NdArray, result: NdArray): void {
   if (kind(result.type) > kind(array.type))
     throw new TypeError(`the tensor is ${array.dtype}, which cannot hold a ${asTorchType(result).dtype} result`);
   write(array, result, true);
 }
 
-/** The in-place twin of an `operation`. */
+/** The in-place version of an `operation`, such as `add_` for `add`. */
 export function inPlace<F extends AnyFunction>(fn: F): F {
   const { names, body, update } = definitions.get(fn) as Definition;
   return mutation(`${fn.name}_`, names, (array, a, b, c, d) => {

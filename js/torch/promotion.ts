@@ -37,7 +37,7 @@ export function kind(type: Type): number {
   return isComplex(type) ? 3 : isInexact(type) ? 2 : type === BOOL ? 0 : 1;
 }
 
-/** A 0-d tensor beside one with dimensions can raise the result's kind, but not its width. */
+/** In PyTorch, a 0-d tensor combined with one that has dimensions can raise the result's kind, but not its width. */
 function narrowed(operand: NdArray, beside: NdArray): NdArray {
   if (operand.ndim > 0 || beside.ndim === 0 || operand.weak) return operand;
   if (kind(operand.type) <= kind(beside.type)) return asType(operand, beside.type);
@@ -51,7 +51,7 @@ export function operands(first: unknown, second: unknown): [Operand, Operand] {
     return [operands(array, first)[1], array];
   }
   const array = asArray(first);
-  // A bool beside a whole number is an integer.
+  // A bool tensor combined with a whole number gives integers.
   if (typeof second === "number")
     return [array, array.type === BOOL && Number.isSafeInteger(second) ? asArray(BigInt(second)) : second];
   const other = asArray(second);

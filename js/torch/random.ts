@@ -28,7 +28,7 @@ import { creator, type SizeAnd, type TensorOptions, withSeparateSize } from "./c
 import { checkedGenerator, seedDraws } from "./draws.js";
 import type { Tensor } from "./tensor.js";
 
-/** The stream is made on first use, which may be inside `vmap` or `compile`, but belongs outside them all. */
+/** The global stream may be first used inside `vmap` or `compile`, but must count as made outside them all. */
 const FIRST_EPOCH = 0;
 
 let shared: { stream: Stream; generator: Generator } | undefined;
@@ -100,7 +100,7 @@ export const randLike = like("randLike", uniforms);
 /** `randn` with the shape, dtype and device of `input`. */
 export const randnLike = like("randnLike", normals);
 
-/** One bound is the upper one. */
+/** If only one bound is given, it is the upper one. */
 function wholeNumbers(dtype: DType | undefined, low: number, high: number, size: Size, generator: Source): NdArray {
   if (low === undefined && high === undefined) throw new TypeError("high is missing");
   const [from, above] = high === undefined ? [0, low] : [low ?? 0, high];

@@ -48,7 +48,7 @@ export const numpy = defineCall("numpy", [], (array) => {
   return np.asarray(array);
 });
 
-/** Gives nothing if the array is so already. */
+/** Returns `undefined` if the array already has that dtype and device. */
 export const to = defineCall("to", ["targets"], (array, targets: unknown[]) => {
   let [type, device]: [Type, string] = [array.type, array.device === "gpu" ? "cuda" : "cpu"];
   expect(targets.length > 0, "the target", "a dtype or a device", undefined);

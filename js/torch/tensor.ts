@@ -19,12 +19,12 @@ export function unwrap<T>(value: Tensor | T): NdArray | T {
   return isWrapper(value) ? (value[toNdArray]() as NdArray) : (value as T);
 }
 
-/** A call with a tensor among its options has wrapped its result already. */
+/** Makes a tensor of a result. It is one already if the call had a tensor among its options. */
 export function wrap(result: NdArray | Tensor): Tensor {
   return result instanceof NdArray ? new Tensor(named(asTorchType(result))) : result;
 }
 
-/** For the methods that are too quick to be calls of their own. */
+/** Rewords an error, for the methods that skip `defineCall` for speed. */
 function reworded(error: unknown, name: string): unknown {
   if (error instanceof TypeError || error instanceof RangeError)
     error.message = inTorchWords(error.message.replace(/^\w+:/, `${name}:`));

@@ -30,7 +30,7 @@ export function signature<const Names extends readonly string[], Types extends u
 ): Fn<Names, Types, Result> {
   const within = torchCaller(name);
   const run = define(name, names, implementation) as AnyFunction;
-  // An outermost call would convert the tensors to arrays, at first or when it tries again after an error.
+  // `within` makes this an inner call. An outermost one would convert the tensors to arrays, at once or on a retry.
   return withName((...args: unknown[]) => within(() => run(...args) as Result), name);
 }
 
@@ -100,7 +100,7 @@ export function probability(value: unknown, name: string): number {
   return number;
 }
 
-/** Reads a field that may change later. `compile` then records its function again. */
+/** Reads a mutable field. If it later changes, `compile` records its function again. */
 export function guarded<Owner, Key extends keyof Owner>(owner: Owner, key: Key): Owner[Key] {
   const value = owner[key];
   recorder?.requires(() => owner[key] === value);

@@ -7,7 +7,7 @@ import { Module } from "./module.js";
 
 /** Its items are the fields `"0"`, `"1"` and so on, or those that it was given names for. */
 class Container<Item extends Module> extends Module {
-  /** A subclass's other fields are not items. */
+  /** Lists the items, since a subclass may have other fields. */
   private readonly itemNames: string[] = [];
 
   protected addItem(name: string, module: Item): this {

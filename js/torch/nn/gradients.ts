@@ -10,7 +10,7 @@ import { Tensor } from "../tensor.js";
 import { arrayOf, signature, torchCaller } from "./arguments.js";
 import { overwrite } from "./storing.js";
 
-/** Unlike `Tensor.grad`, this does not count as the user's holding the gradient, so clearing it frees it at once. */
+/** Unlike `Tensor.grad`, this does not mark the gradient as held by the user, so clearing it still frees it at once. */
 export function gradientOf(tensor: Tensor): NdArray | undefined {
   return leafOf(nodeOf(arrayOf(tensor, "a parameter")))?.gradient?.array;
 }

@@ -20,7 +20,7 @@ type Entry = readonly [key: string, tensor: Tensor];
 
 const MOST_LISTED = 12;
 
-/** Older checkpoints lack this count, and PyTorch loads them all the same. */
+/** Older checkpoints lack this counter, and PyTorch still loads them. */
 const isOptional = (key: string): boolean => /(^|\.)num_batches_tracked$/.test(key);
 
 function shortened(items: readonly string[], separator: string): string {
@@ -35,7 +35,7 @@ function keyProblems(kind: string, keys: readonly string[]): string[] {
 
 const loading = torchCaller("loadStateDict");
 
-/** Checks everything before the first write, so a checkpoint that is refused changes nothing. */
+/** Checks everything before the first write, so a load that throws changes nothing. */
 export const load = signature(
   "loadStateDict",
   ["entries", "stateDict", "strict?", "assign?"],

@@ -21,7 +21,7 @@ interface State {
   training: boolean;
   /** The fields that `registerBuffer` made, and whether each is persistent. */
   readonly buffers: Map<string, boolean>;
-  /** The keys of the fields that are not their own keys. */
+  /** The state dict key of each field whose key differs from its name. */
   readonly keys: Map<string, string>;
 }
 
@@ -29,7 +29,7 @@ interface State {
 const states = new WeakMap<Module, State>();
 const stateOf = (module: Module): State => states.get(module) as State;
 
-/** What one module holds itself. */
+/** A module's direct members. */
 interface Members {
   readonly parameters: Named<Parameter>[];
   readonly buffers: Named<Tensor>[];
@@ -59,7 +59,7 @@ function membersOf(module: Module): Members {
   return members;
 }
 
-/** A module and all within it, parents first. One that is shared comes under each of its names. */
+/** A module and all its descendants, parents first. A shared module appears once for each of its names. */
 function walk(module: Module, path = "", parents: readonly Module[] = []): [string, Module, Members][] {
   if (parents.includes(module)) return [];
   const members = membersOf(module);
@@ -102,7 +102,7 @@ function convertInPlace(tensor: Tensor, { dtype, device }: Placement): void {
   const converted = (array: NdArray): NdArray => {
     const target = { dtype: (isFloat(array) && dtype) || array.dtype, ...(device && { device }) };
     const result = arrayOf(new Tensor(array).to(target), "tensor");
-    // Initial values that nothing has used stay pending.
+    // Initial values that have not been used yet are left pending, in case a checkpoint replaces them.
     return array.buffer.pendingStep ? result : checkpoint(result);
   };
   const [old, gradient] = [arrayOf(tensor, "a parameter or buffer"), gradientOf(tensor)];

@@ -1,5 +1,5 @@
-// Random numbers as an elementwise expression, which costs no time or memory until it is used. A generator has to draw
-// at once, and a model that is built to load a checkpoint would throw all those numbers away.
+// Random numbers as a pending elementwise expression, which costs no time or memory until it is used. A generator must
+// draw at once, and those numbers are wasted if the model then loads a checkpoint.
 
 import { product } from "../../core/layout.js";
 import type { NdArray } from "../../core/ndarray.js";
@@ -8,7 +8,7 @@ import { globalGenerator } from "../random.js";
 
 /** The finalizer of MurmurHash3, in which each bit of the result depends on every bit of the word. */
 function scrambler(): (word: NdArray) => NdArray {
-  // An expression stays pending only while it reads few arrays, so every use shares these.
+  // An expression stays pending only while it reads few arrays, so every use shares these two constants.
   const [first, second] = [0x85ebca6b, 0xc2b2ae35].map((factor) => np.array(factor, "uint32"));
   const folded = (bits: NdArray, shift: number): NdArray => bits.bitwiseXor(bits.rightShift(shift));
   return (word) => folded(folded(folded(word, 16).mul(first), 13).mul(second), 16);
@@ -16,7 +16,7 @@ function scrambler(): (word: NdArray) => NdArray {
 
 const randomKey = (): NdArray => globalGenerator().integers(2 ** 32, { dtype: "uint32" });
 
-/** Each call gives other `float32` numbers, strictly between 0 and 1: hashes of the positions, under random keys. */
+/** Each call of the result gives new `float32` numbers in (0, 1), by hashing positions with random keys. */
 function uniformSource(shape: readonly number[]): () => NdArray {
   const [rows = 1, ...rest] = shape;
   const [length, scrambled] = [product(rest), scrambler()];

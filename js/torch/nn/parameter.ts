@@ -20,7 +20,7 @@ export interface Placement {
   device?: Device;
 }
 
-/** A handle of its own on the elements of `array`, which no scope frees. */
+/** A new handle on the elements of `array`, which no scope frees. */
 function lasting(array: NdArray, requiresGrad: boolean): NdArray {
   const own = asType(detached(array), strong(array.type));
   if (requiresGrad) requireGradient(own);
@@ -73,7 +73,7 @@ export function newParameter(
   return parameter;
 }
 
-/** Points `tensor` at other elements, so that optimizers and tied modules that hold it follow. Must run within a call. */
+/** Points `tensor` at other elements, so that optimizers and tied modules see the change. Must run within a call. */
 export function replaceData(tensor: Tensor, array: NdArray): void {
   const old = tensor[toNdArray]();
   const isLeaf = leafOf(nodeOf(old)) !== undefined;

@@ -9,8 +9,8 @@ import { withRecording } from "../../core/tape.js";
 import { write } from "../../core/write.js";
 
 /**
- * Computes an array and forgets how, so that it is never dropped and keeps no other array alive. On the GPU only a recipe
- * lets an old value's buffer be used again.
+ * Computes an array and discards its recipe, so that it is never dropped and keeps no other array alive. A GPU array
+ * keeps its recipe, because only then can a write reuse its buffer.
  */
 export function checkpoint(array: NdArray): NdArray {
   if (!recorder && !array.buffer.device) materialize(array).buffer.forgetRecipe();
@@ -23,14 +23,14 @@ export function overwrite(target: NdArray, compute: () => NdArray): void {
   checkpoint(target);
 }
 
-/** As `overwrite`, but elementwise work on a large target waits for its first use, and is skipped if a write comes first. */
+/** As `overwrite`, but large elementwise work waits until it is used, and is skipped if another write comes first. */
 export function overwriteLazily(target: NdArray, compute: () => NdArray): void {
   const { storage, buffer } = target;
   if (recorder || !storage.counted || buffer.device || buffer.tracer || !isWhole(target)) {
     overwrite(target, compute);
     return;
   }
-  // The temporary leaves with the old buffer, and frees it.
+  // After the swap the temporary owns the old buffer, and frees it when the call ends.
   const temporary = withRecording(false, () => filled(target.layout, compute(), target.type)).storage;
   [storage.buffer, temporary.buffer] = [temporary.buffer, buffer];
 }

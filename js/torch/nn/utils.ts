@@ -51,5 +51,5 @@ export const clipGradValue_ = signature(
   },
 );
 
-/** A call for each gradient, which frees its temporaries before the next. */
+/** Each gradient gets its own call, so its temporaries are freed before the next. */
 const clipping = torchCaller("clipping");

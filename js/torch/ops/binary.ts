@@ -33,7 +33,7 @@ function binary(name: string, fn: Combine) {
   return ofTwo(name, ["other"], (input, other: ArrayLike) => combined(fn, input, other));
 }
 
-/** Changes floats in one step, where the operand cannot widen them and no option is given. */
+/** Updates a float array in place with no temporary, if the operand cannot widen its dtype and no option is given. */
 function updater(fn: Combine): (array: NdArray, ...args: unknown[]) => boolean {
   const op = new Op(fn.name);
   return (array, other, option) => {

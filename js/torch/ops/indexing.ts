@@ -19,7 +19,7 @@ import { operation } from "../operation.js";
 import { asLong } from "../promotion.js";
 import type { Tensor } from "../tensor.js";
 
-/** The corner of `array` that is as large as `index` in every dimension but `skipped`. */
+/** The leading slice of `array` that is as large as `index` in every dimension but `skipped`. */
 function cornerFor(array: NdArray, name: string, index: NdArray, skipped?: number): NdArray {
   const [own, wanted] = [array.layout.shape, index.layout.shape];
   if (own.length !== wanted.length || wanted.some((length, axis) => axis !== skipped && length > own[axis])) {
@@ -76,10 +76,10 @@ export const nonzero = operation("nonzero", ["*asTuple"], (array, asTuple?: bool
   flag(asTuple, "asTuple") ? np.nonzero(asLines(array)).map(asLong) : asLong(np.argwhere(array)),
 ) as unknown as Nonzero;
 
-/** An index that holds an array, and the values for what it picks. */
+/** An index that includes an index array, and the values to write there. */
 type Change = [index: np.IndexItem[], values: ArrayLike];
 
-/** A copy with some elements set, or added to. Its in-place twin touches only those. */
+/** Defines a function that returns a copy with some elements set or added to. In place, it touches only those. */
 function scatterer<const Names extends readonly string[], Types extends unknown[]>(
   name: string,
   names: Names,

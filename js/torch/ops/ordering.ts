@@ -72,7 +72,7 @@ function findMedian(lines: NdArray, axis: number): NdArray {
 
 function medianOfAll(array: NdArray): NdArray {
   const [middle] = pickedAlong(np.ravel(detached(array)), 0, false, findMedian);
-  // The largest of the elements that are not above it is the same number, and lets ties share the gradient.
+  // The largest element not above the median is the median itself, and `max` shares the gradient among ties.
   return isTracked(array) ? np.max(np.where(np.greater(array, middle), -Infinity, array)) : middle;
 }
 
@@ -96,7 +96,7 @@ const SORTING = ["dim?", "descending?", "*stable"] as const;
 function orderOf(lines: NdArray, axis: number, descending: unknown, stable: unknown): NdArray {
   flag(stable, "stable");
   if (!flag(descending, "descending")) return np.argsort(lines, axis);
-  // Sorting the reverse and reading it backward keeps equal elements in order.
+  // Sorting the reversed lines and then reversing the result keeps equal elements in order.
   return np.subtract(lines.shape[axis] - 1, np.flip(np.argsort(np.flip(lines, axis), axis), axis));
 }
 

@@ -49,7 +49,7 @@ function productAdder<const A extends string, const B extends string>(name: stri
       const product = strictProduct([a, dimensions], left, [b, dimensions], right);
       checkBroadcastsTo(array.layout.shape, product.layout.shape);
       const scaled = alpha === undefined ? product : np.multiply(product, real(alpha, "alpha"));
-      // An input that counts for nothing may hold anything, even NaN.
+      // If `beta` is 0, the input is ignored, even if it holds NaN.
       return np.add(beta === undefined ? array : np.multiplyNoNan(array, real(beta, "beta")), scaled);
     },
   );

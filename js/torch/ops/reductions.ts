@@ -73,7 +73,7 @@ export const countNonzero = operation("countNonzero", ["dim?"], (array, dim?: Di
 
 function truth(name: "all" | "any") {
   return operation(name, ["dim?", "keepdim?"], (array, dim?: Dims, keepdim?: boolean) => {
-    // Here, unlike in a sum, an empty list names no dimension.
+    // For `all` and `any`, unlike `sum`, an empty list reduces no dimension.
     const axis = array.ndim === 0 ? axesOf(array, dim) : dim;
     const result = reduce(name, array, axis, flag(keepdim, "keepdim"));
     return array.type === UINT8 ? convert(result, UINT8) : result;
@@ -87,7 +87,7 @@ export const any = truth("any");
 
 function spread(name: string, fn: typeof np.std) {
   const run = (array: NdArray, dim?: Dims | boolean, unbiased?: boolean, keepdim?: boolean, correction?: number) => {
-    // `unbiased` may come first, for all dimensions.
+    // PyTorch also has the form `var(unbiased)`, which reduces all dimensions.
     const [dims, isUnbiased] = typeof dim === "boolean" ? [null, dim] : [dim, unbiased];
     if (isUnbiased !== undefined && correction !== undefined)
       throw new TypeError("give unbiased or correction, not both");

@@ -24,35 +24,37 @@ export const bernoulli = operation(
     trials(array, isNothing(p) ? detached(array) : real(p, "p"), generator),
 );
 
-/** Keeps a time of 0 from being divided by. It is below the gaps between uniform numbers. */
+/** Added to each waiting time to prevent a division by 0. It is smaller than the spacing of the uniform numbers. */
 const INSTANT = 2 ** -60;
 
-/** Each category waits an exponential time, at its weight's rate. The first to arrive are drawn, so none is twice. */
+/**
+ * Sampling without replacement: each category waits an exponential time whose rate is its weight, and the earliest win.
+ */
 function byRace(rows: NdArray, count: number, generator: unknown): NdArray {
   const times = np.add(exponentials(rows.shape, rows, generator), INSTANT);
   return np.topk(np.divide(np.divide(rows, np.max(rows, 1, true)), times), count)[1];
 }
 
-/** Row `i` has its running shares laid out from `2 * i` to `2 * i + 1`, so that one search serves all the rows. */
+/** Inverts each row's cumulative distribution. Row `i` is shifted to `[2i, 2i + 1]`, so one search serves all rows. */
 function byRunningShares(rows: NdArray, count: number, generator: unknown): NdArray {
   const [height, width] = rows.shape;
   const totals = np.cumsum(rows, 1, "float64");
   const row = np.expandDims(convert(counting(height), FLOAT64), 1);
   const starts = np.multiply(row, 2);
   const edges = np.add(np.divide(totals, sliced(totals, 1, width - 1, 1)), starts);
-  // With 32 bits after the point, no number is rounded up to the end of its row.
+  // Keeping only 32 fractional bits means that adding the row's offset cannot round up to the row's end.
   const shares = np.divide(np.floor(np.multiply(uniforms([height, count], totals, generator), 2 ** 32)), 2 ** 32);
   const found = np.searchsorted(np.ravel(edges), np.add(shares, starts), "right");
   return np.remainder(found, width);
 }
 
-/** The GPU has no `float64` to lay rows end to end in, but searches each row by itself. */
+/** The GPU has no `float64` for shifting the rows, but it can search each row separately. */
 function byRows(rows: NdArray, count: number, generator: unknown): NdArray {
   const [height, width] = rows.shape;
   const totals = np.cumsum(rows, 1);
   const shares = np.multiply(uniforms([height, count], rows, generator), sliced(totals, 1, width - 1, 1));
   const found = np.minimum((deviceOf([rows]) as Device).search(totals, shares, true), width - 1);
-  // Its running totals are rounded in parallel, so they can rise a little at a weight of zero.
+  // A parallel `cumsum` can rise slightly at a zero weight, by rounding. Such a draw goes to the heaviest category.
   return np.where(np.greater(np.takeAlongAxis(rows, found, 1), 0), found, np.argmax(rows, 1, { keepdims: true }));
 }
 
@@ -73,7 +75,7 @@ export const multinomial = operation(
         throw new RangeError(`at least ${needed} of the weights must be positive${reason}`);
       }
     }
-    // A race takes a number for each category, but fewer kernels than a search.
+    // A race needs a random number for each category, but fewer kernels than a search.
     const isRace = count === 1 ? rows.device === "gpu" : !replaces;
     const indices = (isRace ? byRace : rows.device === "gpu" ? byRows : byRunningShares)(rows, count, generator);
     return asLong(array.ndim === 1 ? np.squeeze(indices, 0) : indices);

@@ -31,7 +31,7 @@ function clamped(array: NdArray, low: Bound | undefined, high: Bound | undefined
   });
   const clipped = np.clip(own, min, max);
   if (!nodeOf(own) || [min, max].some((bound) => bound instanceof np.NdArray)) return clipped;
-  // An element on a bound shares its gradient with a tensor, but has none beside a number.
+  // An element equal to a tensor bound shares the gradient with it. One equal to a number bound gets none.
   const isInside = np.logicalAnd(np.greater(own, min ?? -Infinity), np.less(own, max ?? Infinity));
   return np.where(isInside, own, np.stopGradient(clipped));
 }

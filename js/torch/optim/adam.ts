@@ -62,7 +62,7 @@ function adamUpdate(update: Update, settings: AdamSettings, isDecoupled: boolean
   const scale = amsgrad ? update.buffer("max_exp_avg_sq") : square;
   if (amsgrad) update.write(scale, () => np.maximum(scale, square));
 
-  // Both corrections for the moments' start at zero go into numbers, which spares a division for each element.
+  // Both bias corrections are folded into scalars, which saves a division for each element.
   const [first, second] = betas.map((beta) => np.subtract(1, np.power(beta, count)));
   const root = second.sqrt();
   const [stepSize, least] = [update.cast(update.rate.mul(root).div(first)), update.cast(root.mul(eps))];

@@ -148,7 +148,7 @@ const cosineAnnealingLR = signature(
     const height = (epoch: number): number => (1 + Math.cos((Math.PI * epoch) / period)) / 2;
     return setup(optimizer, (epoch, last, base) => {
       if (epoch === 0) return last;
-      // From the bottom of the curve there is nothing to scale.
+      // At the bottom of the curve the height is 0, so the rate is raised by adding instead of scaling.
       if ((epoch - 1) % (2 * period) === period) return last + (base - least) * height(epoch);
       return least + ((last - least) * height(epoch)) / height(epoch - 1);
     });

@@ -26,7 +26,7 @@ export interface OptimizerState {
   param_groups: ({ params: number[] } & Record<string, unknown>)[];
 }
 
-/** The parts of a parameter's state that are one number. The others have its shape. */
+/** The entries of a parameter's state that are scalars. The others have the parameter's shape. */
 const SCALARS = ["step", "is_first_step"];
 
 const loading = torchCaller("loadStateDict");
@@ -83,7 +83,7 @@ export abstract class Optimizer<Settings extends { lr: number } = { lr: number }
     return this.paramGroups.flatMap((group) => group.params);
   }
 
-  /** The groups. A recording is made again if there come to be more. */
+  /** The groups. If one is added later, `compile` records its function again. */
   private currentGroups(): Group<Settings>[] {
     guarded(this.paramGroups, "length");
     return this.paramGroups;

@@ -43,7 +43,7 @@ const given = signature(
   ) => [params, { lr, momentum, dampening, weightDecay, nesterov, maximize }] as const,
 );
 
-/** The share of the gradient that joins the momentum. All of the first does. */
+/** The weight of the gradient in the momentum: 1 on the first step, and `1 - dampening` after that. */
 function undampened(update: Update, dampening: number): NdArray {
   const isFirst = update.scalar("is_first_step", update.has("momentum_buffer") ? 0 : 1);
   const share = update.cast(isFirst).sub(1).mul(dampening).add(1);

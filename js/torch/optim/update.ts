@@ -1,4 +1,4 @@
-// What an optimizer's rule is given to update one parameter with.
+// What an optimizer uses to update one parameter.
 //
 // A replay of `compile` runs no JavaScript, so everything that changes from step to step is an array, written in place.
 
@@ -17,7 +17,10 @@ import { Tensor } from "../tensor.js";
 
 export const stepping = torchCaller("step");
 
-/** Makes an array for an optimizer's state. One that is made while `compile` records counts as older than the recording. */
+/**
+ * Makes an array for an optimizer's state. If `compile` is recording, the array is marked as older than the recording,
+ * so that it persists between replays.
+ */
 export function newState(make: () => NdArray): Tensor {
   const array = stepping(() => keepHandle(materialize(make())));
   array.buffer.forgetRecipe();
@@ -104,7 +107,7 @@ export class Update {
     stepping(() => overwrite(target, compute));
   }
 
-  /** Moves `average` toward what `compute` gives, keeping the share `decay` of it. */
+  /** An exponential moving average: `average = decay * average + (1 - decay) * compute()`. */
   follow(average: NdArray, decay: number, compute: () => NdArray): void {
     this.write(average, () => average.mul(decay).add(compute().mul(1 - decay)));
   }

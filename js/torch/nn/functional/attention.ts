@@ -11,7 +11,7 @@ import { arrayOf, floatsOf, functional, isFloat, probability } from "../argument
 import { dropped } from "./dropout.js";
 
 export interface Masking {
-  /** Where it is `bool`, true takes part. Floats are added to the scores. */
+  /** A `bool` mask is true where a key is attended to. A float mask is added to the scores. */
   mask?: NdArray;
   isCausal?: boolean;
   scale?: number;
@@ -23,7 +23,7 @@ export function maskOf(tensor: unknown, name: string): NdArray | undefined {
   throw new TypeError(`only bool and floating types of ${name} are supported, not ${mask.dtype}`);
 }
 
-/** The whole matrix of weights, for dropout or for the caller. A query that may see no key gets zeros. */
+/** The whole matrix of weights, for dropout or for the caller. A query whose keys are all masked gets zeros. */
 export function attentionWeights(query: NdArray, key: NdArray, { mask, isCausal, scale }: Masking): NdArray {
   return asFloats(query, (q) => {
     const hidden = Number.NEGATIVE_INFINITY;

@@ -25,7 +25,7 @@ function dropper(name: string, drawnShape: (x: NdArray) => readonly number[]) {
     (input: Tensor, p?: number, training?: boolean, _inplace?: boolean) => {
       const [x, chance] = [arrayOf(input, "input"), probability(p ?? 0.5, "dropout probability")];
       const result = dropped(x, flag(training, "training", true) ? chance : 0, drawnShape(x));
-      // The caller may free the result, so it is a handle of its own.
+      // The caller may free the result, so it must not be the input's handle.
       return result === x ? view(x) : result;
     },
   );

@@ -13,7 +13,7 @@ export function integersOf(tensor: unknown, name: string): NdArray {
   throw new TypeError(`${name} must be a tensor of integers, not ${array.dtype}; convert it with long()`);
 }
 
-/** An index that is negative or not below `count`, if there is one. Those on the GPU cannot be read in time. */
+/** An index outside `[0, count)`, if there is one. Indices on the GPU cannot be read synchronously, so they pass. */
 export function outOfRange(indices: NdArray, count: number): number | undefined {
   if (indices.device === "gpu" || holds(indices.ge(0).logicalAnd(indices.lt(count)))) return undefined;
   const [low, high] = extremes(allSamples(indices));

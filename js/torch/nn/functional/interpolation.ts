@@ -59,7 +59,7 @@ function weightedSum(x: NdArray, axis: number, taps: readonly Tap[][]): NdArray 
   return terms.reduce((total, term) => total.add(term));
 }
 
-/** PyTorch finds these in `float32`, whose rounding decides some of them. */
+/** The source position of each output. PyTorch computes these in `float32`, and its rounding changes some of them. */
 function nearestPositions({ from, to, step }: Resizing, isExact: boolean, isDouble: boolean): Int32Array {
   const scale = isDouble ? step : Math.fround(step);
   return Int32Array.from(range(to), (i) =>

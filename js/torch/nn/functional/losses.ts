@@ -71,7 +71,7 @@ function checkSameSize(x: NdArray, t: NdArray): void {
     throw new RangeError(`target size ${showShape(t.shape)} must be the same as input size ${showShape(x.shape)}`);
 }
 
-/** A weight may broadcast to the size of the losses, but not widen them. */
+/** A weight may be broadcast to the size of the losses, but may not enlarge them. */
 function factorFor(losses: NdArray, tensor: Tensor | null | undefined, name: string): NdArray | undefined {
   const factor = optionalFloats(tensor, name);
   return factor && np.broadcastTo(convert(factor, losses.type), losses.shape);
@@ -81,9 +81,9 @@ function weighted(losses: NdArray, weight: Tensor | null | undefined): NdArray {
   return factorFor(losses, weight, "weight")?.mul(losses) ?? losses;
 }
 
-/** As in PyTorch, a logarithm stops here, so that a probability of 0 has a finite loss. */
+/** As in PyTorch, logarithms are clamped to this, so that a probability of 0 has a finite loss. */
 const LEAST_LOG = -100;
-/** PyTorch's bound, which is a `float32`. */
+/** PyTorch's lower bound on `x * (1 - x)` in the gradient. It is a `float32` there. */
 const LEAST_VARIANCE = Math.fround(1e-12);
 
 /** The chain rule would give NaN where a sigmoid has saturated to 0 or 1. */

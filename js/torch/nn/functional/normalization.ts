@@ -10,7 +10,7 @@ import { overwrite } from "../storing.js";
 
 type Optional = Tensor | null | undefined;
 
-/** `normalize` on the input with its last dimensions joined into one. `flat` does the same for a weight or a bias. */
+/** Runs `normalize` on the input with its last dimensions flattened into one. `flat` flattens a weight or a bias. */
 function overLast(
   input: Tensor,
   normalizedShape: Sizes,

@@ -45,7 +45,7 @@ export const pad = functional(
     checkWidths(x, widths, chosen);
     const added = widths.map((pair) => pair.map((width) => Math.max(width, 0)));
     if (chosen === "constant") return np.pad(cropped(x, widths), added, { constantValues: fill });
-    // A mirror shows elements that the other side crops, but a wrap does not.
+    // As in PyTorch, `circular` crops before it pads. The other modes pad first, so they can copy cropped elements.
     if (chosen === "circular") return np.pad(cropped(x, widths), added, "wrap");
     return cropped(np.pad(x, added, MODES[chosen]), widths);
   },

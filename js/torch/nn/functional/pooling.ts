@@ -13,7 +13,7 @@ function asImage(input: Tensor, dims: number, pool: (image: NdArray) => NdArray)
   return dims === 2 ? pool(x) : pool(x.expandDims(-2)).squeeze(-2);
 }
 
-/** For a signal, the value along the rows is `least`. */
+/** A signal is pooled as an image of one row, so its value for the rows is `least`. */
 function pairOf(value: unknown, dims: number, name: string, least: number): Pair {
   return [least, ...sizesOf(value, dims, name, least)].slice(-2) as Pair;
 }

@@ -1,4 +1,4 @@
-// How a loss goes from its elements to its result.
+// The `reduction` option of the losses.
 
 import type { NdArray } from "../../../core/ndarray.js";
 import { oneOf } from "../arguments.js";

@@ -84,7 +84,7 @@ function projected(layer: MultiheadAttention, inputs: NdArray[], isSelfAttention
   return inputs.map((x, i) => affine(x, weights[i], biases?.[i]));
 }
 
-/** Keys or values, followed by the one that is trained and the one of zeros, if the layer has those. */
+/** Appends the learned `bias` and a row of zeros to the keys or values, if the layer has those options. */
 function extended(x: NdArray, bias: Parameter | null, addsZeros: boolean): NdArray {
   const shape = [x.shape[0], 1, x.shape[2]];
   const added = [
@@ -94,7 +94,10 @@ function extended(x: NdArray, bias: Parameter | null, addsZeros: boolean): NdArr
   return added.length > 0 ? np.concatenate([x, ...added], 1) : x;
 }
 
-/** One mask as `attend` takes it, from masks in which true hides a key. The last `added` keys are never hidden. */
+/**
+ * Combines masks in which true hides a key into one for `attend`, where true keeps it. The last `added` keys are never
+ * hidden.
+ */
 function merged(masks: NdArray[], added: number, { type }: NdArray): NdArray | undefined {
   if (masks.length === 0) return undefined;
   const areBool = masks.every((mask) => mask.type === BOOL);
@@ -166,7 +169,7 @@ const run = signature(
       masks.push(pairs.ndim === 2 ? pairs : pairs.reshape(batch, numHeads, queries, keys));
     }
     const added = kHeads.shape[2] - keys;
-    // In PyTorch this flag only describes `attnMask`, so a mask that is given decides.
+    // In PyTorch this flag is only a hint about `attnMask`, so that mask wins if it is given.
     let causal = flag(isCausal, "isCausal") && !pairs;
     if (causal && (padding || added > 0)) {
       masks.push(np.tri(queries, keys, 0, "bool").logicalNot());

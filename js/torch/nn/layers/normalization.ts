@@ -172,7 +172,7 @@ class BatchNorm extends Module {
       normalizing(() => {
         withDimensions(arrayOf(input, "input"), "input", ...this.dimensions);
         const counter = training && this.numBatchesTracked && arrayOf(this.numBatchesTracked, "numBatchesTracked");
-        // A bigint spares the check for overflow.
+        // Adding a bigint skips the check for overflow.
         const count = counter ? counter.add(1n) : undefined;
         const rate =
           momentum ?? (count && wrap(np.reciprocal(count.astype(input.dtype === "float64" ? "float64" : "float32"))));

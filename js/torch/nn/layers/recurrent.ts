@@ -26,7 +26,7 @@ import { layerCount, scaledUniform } from "./shared.js";
 interface Cell {
   readonly within: Caller;
   readonly gates: number;
-  /** The next state, which starts with the output, from the gates' shares of the input and of the last output. */
+  /** The next state, with the output first, from the gates' projections of the input and the last output. */
   step(ofInput: NdArray, ofOutput: NdArray, state: readonly NdArray[]): NdArray[];
 }
 
@@ -145,7 +145,7 @@ function sweep(module: Recurrent, cell: Cell, suffix: string, x: NdArray, first:
   const [biasIh, biasHh, weightHr] = (["biasIh", "biasHh", "weightHr"] as const).map((name) =>
     optionalFloats(module[`${name}${suffix}`], name),
   );
-  // One product gives the input's share of the gates at every step.
+  // One matrix product projects the input onto the gates for all the time steps.
   const ofInputs = np.unstack(affine(x, weightIh, biasIh).compute());
   const times = suffix.endsWith("Reverse") ? range(x.length).reverse() : range(x.length);
   const outputs = new Array<NdArray>(x.length);
@@ -160,7 +160,7 @@ function sweep(module: Recurrent, cell: Cell, suffix: string, x: NdArray, first:
   return [np.stack(outputs), ...state];
 }
 
-/** Gives the outputs, and then each part of the last state. `given` has the parts of the first, or nothing for zeros. */
+/** Returns the outputs, and then each part of the final state. `given` is the initial state, by default zeros. */
 function unroll(module: Recurrent, cell: Cell, input: Tensor, given: readonly unknown[] | undefined): NdArray[] {
   const { inputSize, hiddenSize, projSize, numLayers, batchFirst } = module;
   const source = withDimensions(floatsOf(input, "input"), "input", 2, 3);
