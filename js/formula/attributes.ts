@@ -1,4 +1,4 @@
-// What may follow a dot. Each kind of value has a list of its own, and no name is ever read from an object unlisted.
+// Attribute access. Each kind of value has an allowlist, and no other property of an object is ever read.
 
 import type { AnyFunction } from "../api/dispatch.js";
 import { itemSize } from "../core/dtype.js";
@@ -53,7 +53,7 @@ function toList(value: Value): Value {
   return array.ndim === 0 ? onlyScalar(array) : new Sequence("list", itemsOf(array).map(toList));
 }
 
-/** A method that takes its arguments in a way of its own, so that `np` has no function just like it. */
+/** A method whose arguments differ from those of the `np` function of the same name. */
 function ownMethod(name: "reshape" | "transpose" | "compress"): Callable {
   return libraryFunction(name, (array: NdArray, ...args: unknown[]) => (array[name] as AnyFunction)(...args));
 }
@@ -90,7 +90,7 @@ function methodOfGenerator(generator: Generator, name: string): Value | undefine
     : undefined;
 }
 
-/** The library takes a list for a tuple of indices if it holds arrays, and otherwise for one array of indices. */
+/** The library reads a list as a tuple of indices only if it holds arrays, so this converts each item to an array. */
 function asTuple(index: Value): Value {
   const items = itemsOfIndex(index).map((item) => (item instanceof Sequence || isScalar(item) ? toArray(item) : item));
   return new Sequence("tuple", items);

@@ -22,12 +22,12 @@ function copied(given: unknown, frame: Frame): NdArray {
 
 function startsWithNumber(list: readonly unknown[]): boolean {
   let first: unknown = list;
-  // A list that is deeper than any array, or that holds itself, is refused when it is converted.
+  // The depth is bounded for a list that is too deep or contains itself. Converting such a list throws later.
   for (let depth = 0; Array.isArray(first) && depth <= 32; depth++) first = first[0];
   return first === undefined || Array.isArray(first) || isScalar(first as Value);
 }
 
-/** A list of numbers is an array, as it is to every function. A list of arrays stays a list. */
+/** A list of numbers becomes an array, as in every other function. A list of arrays stays a list. */
 function fromList(list: readonly unknown[], frame: Frame): Value {
   if (startsWithNumber(list)) return copied(list, frame);
   checkItemCount(list.length);
@@ -53,14 +53,14 @@ export function fromVariable(given: unknown, frame: Frame): Value {
 
 const isFromNumpy = (leaf: Value): boolean => leaf instanceof NdArray || (leaf instanceof Float && leaf.isNumpy);
 
-/** A tuple that holds arrays gives a list of them, as a function with several results does. Anything else is one array. */
+/** A tuple that holds arrays becomes a list, like the results of other functions. Anything else becomes one array. */
 export function toResult(value: Value, frame: Frame): unknown {
   if (value instanceof Sequence && value.kind === "tuple" && anyLeaf(value, isFromNumpy))
     return value.items.map((item) => toResult(item, frame));
   if (!(value instanceof NdArray || value instanceof Sequence || isScalar(value)))
     throw new TypeError(`the result must be an array or a number, not ${kindOf(value)}`);
   let array = toArray(value);
-  // The caller may free the result without freeing a variable.
+  // A new handle lets the caller free the result without freeing a variable.
   if (frame.isFromVariable(array)) array = takenFrom(array, retyped(array, array.type));
   return frame.wrapper ? frame.wrapper[rewrap](array as never) : array;
 }

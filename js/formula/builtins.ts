@@ -31,7 +31,7 @@ import {
 const numpy = (name: string): Callable => NUMPY.member(name) as Callable;
 const callNumpy = (name: string, ...args: Value[]): Value => numpy(name).prepare(args.length, [])(args);
 
-/** For a name that both have: Python's meaning where `python` gives a result, and otherwise NumPy's. */
+/** For a name that Python and NumPy both have. It tries `python`, and uses NumPy's if that gives `undefined`. */
 function shared(name: string, python: (args: readonly Value[]) => Value | undefined): Callable {
   const { prepare, traits } = numpy(name);
   const prepareEither = (count: number, keywords: readonly string[]): Invoke => {
@@ -43,7 +43,7 @@ function shared(name: string, python: (args: readonly Value[]) => Value | undefi
 
 const isOneNumber = (value: Value): boolean => isReal(value) || (value instanceof NdArray && value.ndim === 0);
 
-/** Arrays are compared without reading them, so that gradients, `compile` and the GPU can follow. */
+/** 0-d arrays go unread to `minimum` or `maximum`, so that this works with gradients, `compile` and the GPU. */
 function extreme(name: "min" | "max"): Callable {
   const [beats, elementwise] = name === "min" ? [operator("<"), "minimum"] : [operator(">"), "maximum"];
   const better = (a: Value, b: Value): Value =>
@@ -71,7 +71,7 @@ function truncated(x: Real): bigint {
   return BigInt(Math.trunc(toNumber(x)));
 }
 
-/** `toFixed` is exact, as Python is, but rounds a tie away from zero. NumPy's way is exact for ties. */
+/** `toFixed` is exact, like Python's `round`, but rounds ties away from zero. So possible ties go to `np.round`. */
 function roundedTo(x: number, digits: number): number {
   const mayBeTie = Number.isInteger(x * 2 ** (digits + 1));
   if (digits >= 0 && digits <= 100 && !mayBeTie) return Number(x.toFixed(digits));
@@ -86,7 +86,7 @@ function round([x, digits = null]: readonly Value[]): Value | undefined {
   return digits === null || typeof x === "bigint" ? truncated(rounded) : rounded;
 }
 
-/** The number that a conversion is given. An array that is tracked, traced or on the GPU stays a 0-d array. */
+/** The argument of `float`, `int` or `complex` as one number. A tracked, traced or GPU array stays a 0-d array. */
 function numberIn(value: Value): Scalar | NdArray {
   if (isScalar(value)) return value;
   if (!(value instanceof NdArray) || value.size !== 1) throw new TypeError(`${kindOf(value)} is not one number`);

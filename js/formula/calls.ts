@@ -1,4 +1,4 @@
-// Calls the library's functions as NumPy's are called.
+// Calls the library's functions with NumPy's calling conventions.
 
 import { parametersOf, shortcutsOf } from "../api/define.js";
 import type { AnyFunction } from "../api/dispatch.js";
@@ -48,7 +48,7 @@ function namesOfArguments({ inNumpyOrder }: Parameters, count: number, keywords:
   return names;
 }
 
-/** Arguments go by position as far as they can, since only such calls have shortcuts. The rest go by name. */
+/** Passes as many arguments by position as it can, since only positional calls have shortcuts. The rest go by name. */
 function arranger(fn: AnyFunction, { positional }: Parameters, names: readonly string[]): (args: unknown[]) => unknown {
   const byPosition: number[] = [];
   for (const name of positional) {
@@ -85,7 +85,7 @@ function prepareCall(fn: AnyFunction, declared: readonly string[], count: number
   const names = namesOfArguments(parameters, count, keywords);
   const call = arranger(fn, parameters, names);
   const takesElements = names.map((name) => ELEMENT_PARAMETERS.has(name) || (fn.name === "arange" && name !== "dtype"));
-  // Where the parameters are not known, lists and arrays are taken to hold elements, and a tuple to be a shape.
+  // If the parameters are unknown, lists and arrays are assumed to hold elements, and a tuple to be a shape.
   const holdsElements = (value: Value, i: number): boolean =>
     declared.length === 0 ? value instanceof NdArray || isList(value) : takesElements[i];
 
@@ -104,7 +104,7 @@ function prepareCall(fn: AnyFunction, declared: readonly string[], count: number
   };
 }
 
-/** The items of these functions' results have names too. */
+/** These functions return named tuples. */
 const FIELDS = new Map([
   ["eig", ["eigenvalues", "eigenvectors"]],
   ["eigh", ["eigenvalues", "eigenvectors"]],
@@ -131,7 +131,7 @@ export function libraryFunction(name: string, fn: AnyFunction, declared = parame
   return new Callable(name, prepare, { source: fn, isPure: isElementwise, isElementwise });
 }
 
-/** A function of a formula's own values, which takes from `least` to `most` arguments by position. */
+/** A built-in function, which works on formula values and takes `least` to `most` positional arguments. */
 export function builtin(name: string, least: number, most: number, invoke: Invoke, source?: unknown): Callable {
   const prepare = (count: number, keywords: readonly string[]): Invoke => {
     if (keywords.length > 0) throw new TypeError(`${name} takes no keyword arguments`);

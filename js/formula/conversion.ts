@@ -24,9 +24,9 @@ import {
 
 /** How Python's numbers are passed, so that the library's promotion does with them what NumPy's would. */
 export interface Spelling {
-  /** An `int` goes as a bigint, which makes an integer array and wraps beside one. Otherwise it goes as a number. */
+  /** Pass an `int` as a bigint, which makes an integer array and can wrap. Otherwise it is passed as a number. */
   readonly intsAsBigints: boolean;
-  /** A whole `float` goes as a 0-d array, since the library would take the number for an integer. */
+  /** Pass a whole `float` as a 0-d array, since the library would treat the number as an integer. */
   readonly floatsAsArrays: boolean;
 }
 
@@ -34,7 +34,10 @@ export const AS_NUMBERS: Spelling = { intsAsBigints: false, floatsAsArrays: fals
 
 const isIntegerArray = (leaf: Value): boolean => leaf instanceof NdArray && isInteger(leaf.type);
 
-/** Indices and counts are among these: they are `int64` in NumPy, and only a number keeps our `int32` from wrapping. */
+/**
+ * Whether an `int` that is combined with `leaf` should be passed as a number. That includes arrays of indices and
+ * counts, which are `int64` in NumPy. Ours are `int32`, and only a number keeps them from wrapping.
+ */
 function goesWithNumbers(leaf: Value): boolean {
   if (leaf instanceof NdArray) return isInexact(leaf.type) || holdsNumbers(leaf);
   return typeof leaf === "number" || leaf instanceof Float || leaf instanceof Complex;
@@ -80,7 +83,7 @@ export function boundsOf({ parts }: SliceValue): (number | null)[] {
   );
 }
 
-/** Bigints make weak integers, which would take a narrow partner's dtype and wrap. NumPy's are plain `int64`. */
+/** Bigints make weak integers, which would take on a narrower operand's dtype and wrap. NumPy's are plain `int64`. */
 export function withStrongIntegers(array: NdArray): NdArray {
   return array.argument === (INT64 | WEAK) ? asType(array, INT64) : array;
 }
@@ -90,7 +93,7 @@ export function toArray(value: Value): NdArray {
   return value instanceof NdArray ? value : withStrongIntegers(asArray(toArgument(value, spellingAmong([value]))));
 }
 
-/** What a function of the library gave. Anything that is not a formula's value is refused here. */
+/** Converts a library function's result to a formula value, or throws if it has no such form. */
 export function fromResult(result: unknown): Value {
   if (result instanceof NdArray) return withStrongIntegers(result);
   if (typeof result === "number") return Number.isSafeInteger(result) ? BigInt(result) : new Float(result, true);

@@ -39,14 +39,14 @@ export interface Code {
 export interface Context {
   readonly text: string;
   readonly names: Names;
-  /** Cleared on meeting a step that `compile` might not replay to the bit. */
+  /** Set to false by any operation that `compile` might not replay bit for bit. */
   mayBeRecorded: boolean;
 }
 
 const constant = (value: Value): Code => ({ run: () => value, constant: value });
 const isConstant = (code: Code): boolean => code.constant !== undefined;
 
-/** Gives nothing if `work` fails. The run then meets the error, if it gets that far. */
+/** Returns `undefined` if `work` throws. The error then comes up at run time, if that code is reached. */
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
@@ -55,7 +55,10 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-/** The code of `run`, which reads only `parts`. Arrays are never kept between runs, since they can be written to. */
+/**
+ * Constant folding: if all the `parts` that `run` reads are constant, it runs now. An array is never kept as a
+ * constant, since it can be written to.
+ */
 function folded(parts: readonly Code[], run: Run): Code {
   const value = parts.every(isConstant) ? attempt(() => run({} as Frame)) : undefined;
   if (value instanceof NdArray) {
@@ -83,7 +86,7 @@ function unary({ symbol, operand, at }: Of<"unary">, context: Context): Code {
   });
 }
 
-/** The constant as a number, which is how it goes beside an array of floats. */
+/** The constant as a JavaScript number, if it is real and finite. That is how it is passed with a float array. */
 function finiteNumberIn({ constant }: Code): number | undefined {
   return constant !== undefined && isReal(constant) && Number.isFinite(toNumber(constant))
     ? toNumber(constant)
@@ -107,7 +110,7 @@ function binary({ symbol, at, ...operands }: Of<"binary">, context: Context): Co
     } else if (leftNumber !== undefined && b instanceof NdArray && isInexact(b.type)) return onArrays(leftNumber, b);
     return apply(a, b);
   };
-  // A repeated list may be far larger than its text, so it is not kept.
+  // A list such as `[0] * 100000` is far larger than its text, so it is not folded.
   return parts.some((part) => part.constant instanceof Sequence) ? { run } : folded(parts, run);
 }
 
@@ -179,7 +182,7 @@ function attributeOf(object: Code, { name, at }: Of<"attribute">): Code {
     frame.at = at;
     return attribute(value, name);
   };
-  // A number's methods are those of an array that is made from it, which must not be kept.
+  // A number's methods work on an array made from it, and an array must not be kept as a constant.
   return isScalar(object.constant ?? null) ? { run } : folded([object], run);
 }
 
@@ -249,14 +252,14 @@ class CallSite {
     [this.parts, this.runArguments] = itemList(node.args, context);
   }
 
-  /** Readies a function that is known ahead, and that is given `leading` more arguments first. */
+  /** Prepares a call of a function known at compile time. `leading` extra arguments precede those in the text. */
   prepare(fn: Value | undefined, leading = 0): Invoke | undefined {
     const { args, keywords } = this.node;
     if (!(fn instanceof Callable) || hasStar(args)) return undefined;
     return attempt(() => fn.prepare(leading + args.length - keywords.length, keywords));
   }
 
-  /** Calls a function that is known only now. */
+  /** Calls a function that is known only at run time. */
   call(fn: Value, frame: Frame): Value {
     const { keywords, at } = this.node;
     const values = this.runArguments(frame);
@@ -280,7 +283,7 @@ function functionCall(node: Of<"call">, callee: Code, context: Context): Code {
   return isPure && site.parts.every((part) => isScalar(part.constant ?? null)) ? folded(site.parts, run) : { run };
 }
 
-/** The object is probably an array, so the array's method of that name is readied. */
+/** The object is probably an array, so the call is prepared for the array method of that name. */
 function methodCall(node: Of<"call">, object: Code, name: string, context: Context): Code {
   const [site, method] = [new CallSite(node, context), arrayMethod(name)];
   if (!isExactWhenRecorded(method)) context.mayBeRecorded = false;

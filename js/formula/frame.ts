@@ -1,4 +1,4 @@
-// The state of one run of a formula, and where its names live in that.
+// The state of one run of a formula, and the slots that hold its names.
 
 import type { Storage } from "../core/graph.js";
 import { NdArray } from "../core/ndarray.js";
@@ -23,7 +23,7 @@ export class Frame {
     return false;
   }
 
-  /** Whether the local in `slot` is the only name by which its array's elements can be reached. */
+  /** Whether `slot` is a local, and no other name shares its array's storage. */
   isUnshared(slot: number): boolean {
     const array = this.slots[slot] as NdArray;
     return slot >= this.variableCount && !this.slots.some((value, i) => i !== slot && sharesStorage(value, array));
@@ -35,7 +35,9 @@ function sharesStorage(value: Value, array: NdArray): boolean {
   return value instanceof Sequence && value.items.some((item) => sharesStorage(item, array));
 }
 
-/** The slot of each name, at one point of a formula. With no loops or branches of statements, that is known ahead. */
+/**
+ * The slot of each name, at one point of a formula. Statements have no loops or branches, so this is known statically.
+ */
 export class Names {
   private readonly slots: Map<string, number>;
   private count: number;

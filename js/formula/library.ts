@@ -10,7 +10,7 @@ import { builtin, libraryFunction } from "./calls.js";
 import { spellingAmong, toArgument } from "./conversion.js";
 import { type Callable, Float, Namespace, type Value } from "./values.js";
 
-/** With every axis named, `any` and `all` give an array. A boolean could not be had on the GPU or inside `compile`. */
+/** With every axis named, `any` and `all` return an array. The GPU and `compile` cannot give a boolean. */
 function givingArray(fn: typeof np.any): AnyFunction {
   return (a: NdArray, ...rest: unknown[]) =>
     rest.length === 0 ? fn(a, range(np.ndim(a))) : (fn as AnyFunction)(a, ...rest);
@@ -26,7 +26,7 @@ function dtypeFunction(dtype: DType): Callable {
 function fromExport(member: unknown, key: string, path: string): Value {
   if (member === np.any || member === np.all)
     return libraryFunction(key, givingArray(member as typeof np.any), parametersOf.get(member as AnyFunction));
-  // The `a` and `x` of a random function may be counts, which are not to be converted as elements are.
+  // In a random function, `a` and `x` may be counts, so they must not be converted as elements.
   if (typeof member === "function")
     return libraryFunction(key, member as AnyFunction, path === "np.random" ? [] : undefined);
   if (member instanceof Namespace) return member;

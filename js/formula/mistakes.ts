@@ -2,7 +2,7 @@
 
 type ErrorClass = typeof SyntaxError | typeof TypeError | typeof RangeError;
 
-/** A long line is shown this far on each side of the place. */
+/** How many characters of a long line are shown on each side of the error. */
 const SHOWN = 60;
 
 /** An error whose message ends with the line that holds `position`, and a caret under that character. */
@@ -16,7 +16,7 @@ export function mistake(kind: ErrorClass, message: string, text: string, positio
   return Object.assign(new kind(`evaluate: ${message}\n${place}:\n${excerpt}`, cause ? { cause } : {}), { position });
 }
 
-/** Gives a place to an error from the step at `position`. Other kinds of error are not the text's fault. */
+/** Adds the position in the text to a `TypeError` or `RangeError`. Other errors are not the formula's fault. */
 export function located(error: unknown, text: string, position: number): unknown {
   if (error instanceof TypeError) return mistake(TypeError, error.message, text, position, error);
   return error instanceof RangeError ? mistake(RangeError, error.message, text, position, error) : error;

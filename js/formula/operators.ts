@@ -78,7 +78,7 @@ function besideArray(symbol: string, a: Value, b: Value): NdArray {
   if (![a, b].every((value) => value instanceof NdArray || value instanceof Sequence || isScalar(value)))
     throw unsupported(symbol, a, b);
   const spelling = spellingAmong([a, b]);
-  // NumPy makes `int64` of a list of ints, which the GPU does not have.
+  // NumPy converts a list of ints to `int64`. That is done only on the CPU, since the GPU has no `int64`.
   const widensLists = spelling.intsAsBigints && [a, b].some((each) => each instanceof NdArray && each.device === "cpu");
   const [x, y] = [a, b].map((value) =>
     widensLists && value instanceof Sequence ? toArray(value) : (toArgument(value, spelling) as ArrayLike),

@@ -90,7 +90,7 @@ class Parser {
     return statements;
   }
 
-  /** These two imports name what a formula has already. */
+  /** `numpy` and `math` are always available, so importing them does nothing. */
   private skipImport(): void {
     if (!this.accept("numpy", "math")) this.fail("only numpy and math can be imported");
     if (this.accept("as")) this.require("np");

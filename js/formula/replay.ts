@@ -1,4 +1,4 @@
-// Hands a formula that keeps running on small arrays to `compile`, whose one generated function beats separate calls.
+// Passes a formula that keeps running on small arrays to `compile`, as one generated function beats separate calls.
 
 import { compile } from "../compile/compile.js";
 import { computedBytes } from "../core/call.js";
@@ -14,13 +14,15 @@ export type Runner = (values: readonly unknown[]) => unknown;
 /** A recording costs about as much as this many runs. */
 const RUNS_BEFORE_RECORDING = 2000;
 
-/** Beside the elementwise functions, these only move or choose elements, so a recording gives the very same bits. */
+/** These only move or select elements, so like the elementwise functions they give identical bits when recorded. */
 const EXACT_FUNCTIONS = new Set(
   `abs all any argmax argmin array astype clip concatenate copy len max min ravel reshape roll stack transpose where zeros
   zerosLike`.split(/\s+/),
 );
 
-/** Sums and products are left out: a recording adds in another order, so their last bits would change with time. */
+/**
+ * Sums and products are excluded. A recording adds in another order, so their last bits would change once it took over.
+ */
 export function isExactWhenRecorded(fn: Value | undefined): boolean {
   return fn instanceof Callable && (fn.traits.isElementwise === true || EXACT_FUNCTIONS.has(fn.name));
 }
@@ -31,7 +33,7 @@ function isSmallArray(value: unknown): boolean {
   return buffer.bytes <= SMALL_BYTES && buffer.device === undefined && !isTraced(buffer);
 }
 
-/** A runner with the results of `interpret`. A recording holds for one value of each number among the variables. */
+/** Wraps `interpret` to switch to a recording. That is valid only while the number variables keep their values. */
 export function withReplay(interpret: Runner): Runner {
   const numbers: number[] = [];
   let runs = 0;

@@ -26,7 +26,7 @@ function floatRemainder(a: number, b: number): number {
   return rest < 0 === b < 0 ? rest : rest + b;
 }
 
-/** Going by the remainder keeps `1 // 0.1` at 9, where the rounded quotient is 10. */
+/** Computing from the remainder makes `1 // 0.1` 9, as in Python, although `1 / 0.1` rounds to 10. */
 function floatFloorDivide(a: number, b: number): number {
   if (b === 0) return a / b;
   const rest = a % b;
@@ -34,7 +34,7 @@ function floatFloorDivide(a: number, b: number): number {
   return quotient === 0 ? 0 * (a / b) : quotient;
 }
 
-/** Gives nothing for a negative exponent, whose result is a float. A huge result is refused before it is computed. */
+/** Returns `undefined` for a negative exponent, whose result is a float. A huge result throws before it is computed. */
 function integerPower(base: bigint, exponent: bigint): bigint | undefined {
   if (exponent < 0n) return undefined;
   if (base >= -1n && base <= 1n) return exponent === 0n ? 1n : base ** (2n + (exponent & 1n));
@@ -50,7 +50,7 @@ function floatPower(base: number, exponent: number): number {
 
 function shiftCount(count: bigint): bigint {
   if (count < 0n) throw new RangeError("a shift count cannot be negative");
-  // A longer shift gives the same result, or the same refusal.
+  // A longer shift gives the same result, or the same error.
   return count > MOST_BITS ? BigInt(MOST_BITS) : count;
 }
 
@@ -158,7 +158,7 @@ export function scalarOperator(symbol: string): (a: Scalar, b: Scalar) => Scalar
     const raises = !isNumpy(a) && !isNumpy(b);
     if (raises && (divides ? isZero(b) : isPower && isZero(a) && toComplex(b).re < 0))
       throw new RangeError("division by zero");
-    // A number is computed with as a float, except by the operators on bits.
+    // A JavaScript number counts as a float, except in bitwise operators.
     if (integers && (floats ? isInt(a) && isInt(b) : isWhole(a) && isWhole(b))) {
       const result = integers(BigInt(a as bigint), BigInt(b as bigint));
       if (result !== undefined && !fitsInteger(result)) throw new RangeError(INTEGER_LIMIT);

@@ -28,8 +28,8 @@ function targetOf(frame: Frame, value: Value, slot: number | undefined): Target 
 }
 
 /**
- * Whether a write must make an updated copy, which then takes the array's name. Gradients cannot follow a write in
- * place, nor can one array hold all the samples of a `vmap`. The copy is as good if nothing else can see the array.
+ * Whether to write to a copy and rebind the name, instead of writing in place. Gradients cannot follow an in-place
+ * write, and one array cannot hold all the samples of a `vmap`. A copy is equivalent if no other name shares the array.
  */
 function needsCopy(frame: Frame, { array, slot }: Target, value: Value): boolean {
   const isTransformed = (leaf: Value): boolean =>
@@ -93,7 +93,7 @@ function updateOfName({ symbol, at, value: right }: Update, node: Of<"name">, co
     const old = runOld(frame);
     const value = runValue(frame);
     frame.at = at;
-    // A 0-d result stands for a NumPy scalar, which is replaced as a number is.
+    // A 0-d result stands for a NumPy scalar, which is immutable, so the name is rebound.
     if (!(old instanceof NdArray) || (old.ndim === 0 && !frame.isFromVariable(old)))
       return rebind(frame, apply(old, value));
     const target = targetOf(frame, old, slot);

@@ -21,7 +21,7 @@ export function toIndexItem(item: Value): IndexItem {
   throw new TypeError(`an index must be an integer, a slice, ..., None or an array, not ${kindOf(item)}`);
 }
 
-/** The library remembers what an index selects if its slices are written as text. */
+/** The library caches an index if its slices are strings. */
 export function toConstantIndexItem(item: Value): IndexItem {
   // `join` writes a null as nothing.
   return item instanceof SliceValue ? boundsOf(item).join(":") : toIndexItem(item);
@@ -59,10 +59,10 @@ function itemOfSequence({ kind, items }: Sequence, index: Value): Value {
 const INDEX_TRICKS = ["mgrid", "ogrid", "r_", "c_"];
 
 function indexTrick(trick: Callable, items: readonly Value[]): Value {
-  // A float goes as a list, which is converted as elements are.
+  // A float is wrapped in a list, so that it is converted as an element.
   const args = items.map((item) => (item instanceof Float ? new Sequence("list", [item]) : item));
   const result = trick.prepare(args.length, [])(args);
-  // Slices hold JavaScript numbers, which give floats. NumPy gives integers if it is given nothing else.
+  // Our slices hold JavaScript numbers, which give floats. NumPy gives integers if all the parts are integers.
   const parts = items.flatMap((item) => (item instanceof SliceValue ? item.parts : [item]));
   if (!spellingAmong(parts).intsAsBigints) return result;
   const asIntegers = (grid: Value): Value => (grid instanceof NdArray && grid.weak ? grid.astype("int64") : grid);
@@ -79,7 +79,10 @@ export function subscript(object: Value, index: Value): Value {
   throw new TypeError(`${kindOf(object)} cannot be indexed`);
 }
 
-/** The value to write into `target`. NumPy truncates a float for an integer array, as the library does an array's. */
+/**
+ * The value to write into `target`. For an integer target, floats are passed as an array, so that they are truncated as
+ * in NumPy.
+ */
 export function toWritten(value: Value, target: NdArray): ArrayLike {
   if (value instanceof NdArray || typeof value === "number") return value;
   if (!isScalar(value) && !(value instanceof Sequence)) throw new TypeError(`an array cannot hold ${kindOf(value)}`);

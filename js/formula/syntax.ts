@@ -19,7 +19,7 @@ export type Form =
   | { kind: "slice"; parts: Expression[] }
   | { kind: "attribute"; object: Expression; name: string }
   | { kind: "subscript"; object: Expression; index: Expression }
-  /** The last of `args` belong to `keywords`. */
+  /** The last `keywords.length` items of `args` are the keyword arguments. */
   | { kind: "call"; callee: Expression; args: Expression[]; keywords: string[] };
 
 /** The expressions of one kind. */

@@ -29,7 +29,7 @@ export function checkItemCount(count: number): void {
 
 /** A tuple or a list. Neither can be changed. */
 export class Sequence {
-  /** Its items, with those of the sequences in it. */
+  /** The number of items, including those of nested sequences. */
   readonly total: number;
   readonly levels: number = 1;
 
@@ -79,7 +79,7 @@ export class Namespace {
 export type Invoke = (args: readonly Value[]) => Value;
 
 export interface CallableTraits {
-  /** The library's function or dtype name that stands for this as an argument. */
+  /** What to pass when this is used as an argument: the library's function, or a dtype's name. */
   readonly source?: unknown;
   /** Whether a call on constant numbers can be made once, ahead of time. */
   readonly isPure?: boolean;
