@@ -24,7 +24,7 @@ export const INVERSE = 1;
 const SINGLE = 2;
 const REAL_INPUT = 4;
 export const REAL_OUTPUT = 8;
-/** Only the half of a real input's transform that the other half mirrors. */
+/** Keep only the first half of a real input's transform. The rest follows by Hermitian symmetry. */
 export const HALF = 16;
 
 const NORMS = ["backward", "ortho", "forward"] as const;
@@ -35,7 +35,7 @@ const NORMS = ["backward", "ortho", "forward"] as const;
  */
 export type Norm = (typeof NORMS)[number];
 
-/** In the half of a transform that the other half mirrors, multiplies each value that has a mirror image by `factor`. */
+/** Multiplies a half spectrum by `factor`, except at the zero and Nyquist frequencies, which have no mirror image. */
 function weighed(half: NdArray, factor: number, length: number, axis: number): NdArray {
   const weights = new Float32Array(half.layout.shape[axis]).fill(factor);
   weights[0] = 1;
@@ -54,7 +54,7 @@ function ruleOf(kind: number, length: number, axis: number, scaling: number): Ru
   return (g, { input }) => resized(adjoint(g), axis, input.layout.shape[axis]);
 }
 
-/** Transforms lines of length `n`, by default all that there is. `kind` is a sum of the bits above. */
+/** Transforms along `axis` with length `n`, by default the whole axis. `kind` is a sum of the bits above. */
 export function transform(array: NdArray, kind: number, n: unknown, axis: number, norm: unknown): NdArray {
   const given = array.layout.shape[axis];
   const length = integer(n ?? (kind & REAL_OUTPUT ? 2 * (given - 1) : given), "the transform's length", 1);

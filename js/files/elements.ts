@@ -15,7 +15,7 @@ import { bytesAt } from "./kernels.js";
 /** Arrays to be saved, by name. */
 export type NamedArrays = Readonly<Record<string, ArrayLike>>;
 
-/** Computed and in C order. What goes to a file leaves the gradient behind. */
+/** The array in C order and detached from the gradient tape, ready to be written. */
 export function forWriting(array: NdArray, type: Type = array.type): NdArray {
   checkReadable(array);
   return contiguous(untracked(array), type);

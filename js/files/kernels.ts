@@ -38,10 +38,10 @@ export const utf8 = { encoder: new TextEncoder(), decoder: new TextDecoder("utf-
 
 const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
 
-/** Browsers do not decode shared memory. */
+/** `TextDecoder` rejects shared memory in browsers. */
 const unshared = (bytes: Uint8Array): Uint8Array => (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
 
-/** Throws, with `advice`, where letters would be lost. */
+/** Decodes UTF-8. Invalid bytes throw an error that ends with `advice`, instead of being replaced. */
 export function decodeStrictly(bytes: Uint8Array, advice: string): string {
   if (bytes.length === 0) return "";
   try {
@@ -60,10 +60,13 @@ export function inWasm(bytes: Uint8Array): NdArray {
   return fromValues(bytes, Layout.of([bytes.length]), UINT8);
 }
 
-/** In Chromium `encode` takes four times as long as `encodeInto`, which cannot write to shared memory. */
+/** Scratch space for `encodeInto`, which cannot write to shared memory. In Chromium `encode` is 4 times slower. */
 const encoded = new Uint8Array(2 ** 15);
 
-/** `text` as UTF-8, after the bytes that are `done`, in room for `growth` bytes a character or in more if need be. */
+/**
+ * Encodes `text` as UTF-8 into an array, after the bytes already `done`. It reserves `growth` bytes for each character,
+ * and continues in a larger array if that is too few.
+ */
 function encodedInWasm(text: string, done: readonly NdArray[] = [], growth = 1): NdArray {
   let [at, length] = [0, done[0]?.size ?? 0];
   const size = Math.min(length + growth * text.length + 4, MAX_LENGTH);
@@ -71,7 +74,7 @@ function encodedInWasm(text: string, done: readonly NdArray[] = [], growth = 1):
     const bytes = bytesAt(addresses[done.length], size);
     if (done.length > 0) bytes.set(bytesAt(addresses[0], length));
     for (let read = 1; read > 0 && at < text.length; at += read) {
-      // The piece is longer than what fits, so a pair of surrogates is never cut.
+      // The slice is longer than what fits, so `encodeInto` chooses the cut, and never splits a surrogate pair.
       const piece = encoded.subarray(0, size - length);
       const result = utf8.encoder.encodeInto(text.slice(at, at + piece.length + 1), piece);
       bytes.set(piece.subarray(0, result.written), length);
@@ -85,14 +88,14 @@ function encodedInWasm(text: string, done: readonly NdArray[] = [], growth = 1):
   return encodedInWasm(text.slice(at), [filled], 3);
 }
 
-/** What is too long for the stage becomes an array. */
+/** Turns an input into an array if it is too long for `stage`. */
 export function stageable(input: Input): Input {
   if (input instanceof NdArray || input.length <= SMALL_BYTES) return input;
   if (typeof input === "string") return encodedInWasm(input);
   return inWasm(input instanceof Uint8Array ? input : new Uint8Array(new Int32Array(input).buffer));
 }
 
-/** Gives the address of a copy, and its bytes. */
+/** Copies a short input into wasm memory for this call. Returns its address and its length in bytes. */
 function stage(input: Exclude<Input, NdArray>): [number, number] {
   if (input.length === 0) return [reserve(0), 0];
   const source =
@@ -104,7 +107,10 @@ function stage(input: Exclude<Input, NdArray>): [number, number] {
   return [address, bytes];
 }
 
-/** `kernel` is given the address of a span for each input and then each output. Gives the outputs. */
+/**
+ * Calls `kernel` with the address of a list of spans (address and length), one for each input and then each output.
+ * Returns the outputs.
+ */
 export function callWithSpans(
   inputs: readonly Input[],
   outputs: readonly Output[],
@@ -129,7 +135,7 @@ export function callWithSpans(
   });
 }
 
-/** Bytes that Rust made. */
+/** A buffer that Rust allocated, which must be released. */
 export class ResultBytes {
   readonly address: number;
   readonly length: number;
@@ -169,7 +175,10 @@ export class ResultBytes {
   }
 }
 
-/** As `callWithSpans`, for a kernel that fills `count` buffers. They last while `use` runs, which gets its answer too. */
+/**
+ * As `callWithSpans`, for a kernel that fills `count` buffers. `use` gets them and the kernel's return value, and they
+ * are released when it ends.
+ */
 export function callForBuffers<T>(
   inputs: readonly Input[],
   count: number,

@@ -51,7 +51,7 @@ export const loadtxt = define(
     if (least > 2) throw new RangeError(`ndmin must be 0, 1 or 2, not ${least}`);
     const syntax = { comments, delimiter, encoding, quotechar, decimal, thousands };
     const { values } = readTable(text, { ...syntax, dtype, converters, skiprows, usecols, maxRows, fillingValues });
-    // Text with no rows does not show its columns.
+    // With no rows, the number of columns cannot be read from the text.
     const table = values.shape[1] > 0 ? values : view(values, Layout.of([0, parseUsecols(usecols)?.length ?? 1]));
     return transposes ? reversed(squeezed(table, least)) : squeezed(table, least);
   },
@@ -101,7 +101,7 @@ export const loadTable = defineVariadic("loadTable", (args: unknown[]) => {
     flag(options.header, "header", true),
   );
   checkCount(fields.length, "columns");
-  // Unlike assignment, this makes `__proto__` a name like any other.
+  // Unlike assignment, `fromEntries` treats `__proto__` as an ordinary key.
   return Object.fromEntries(
     fields.map((field, i) => [
       typeof usecols?.[i] === "string" ? usecols[i] : (names[field] ?? field),

@@ -13,10 +13,10 @@ import { callWithSpans, utf8 } from "./kernels.js";
 import { checkStringCount, readStrings, type StringFormat, type Strings } from "./strings.js";
 
 const MAGIC = "\x93NUMPY";
-/** NumPy reads no longer a header. */
+/** NumPy's own limit on a header's length. */
 const MOST_HEADER = 10_000;
 const USUAL_HEADER = 128;
-/** That we write: the most dimensions, each as long as can be. */
+/** The longest header that we write, for the most dimensions and the largest lengths. */
 export const LONGEST_HEADER = 512;
 /** NumPy leaves room for the first length to grow to this many digits. */
 const LENGTH_DIGITS = 21;
@@ -25,7 +25,7 @@ export interface Header {
   /** Where the elements start. */
   start: number;
   bytes: number;
-  /** Of the elements as they are stored, which for Fortran order is the transpose. */
+  /** The layout of the elements as they are stored, which for Fortran order is the transpose. */
   layout: Layout;
   type: Type;
   fortran: boolean;
@@ -78,7 +78,7 @@ function parseDict(text: string, start: number): Header {
   return { start, bytes: checkedBytes(layout, type), layout, type, fortran, bigEndian: descr[0] === ">", strings };
 }
 
-/** `read` gives at least that many of the file's first bytes. Checks that a file of `size` holds all the elements. */
+/** `read(n)` must return at least the first `n` bytes of the file. Checks that `size` bytes hold all the elements. */
 export function parseHeader(size: number, read: (count: number) => Uint8Array): Header {
   const first = read(Math.min(size, USUAL_HEADER));
   if (!isNpy(first)) throw new RangeError("the file is not in .npy format");
@@ -98,7 +98,7 @@ export function parseHeader(size: number, read: (count: number) => Uint8Array): 
   return header;
 }
 
-/** The array that `stored`, which has the file's own order of bytes and axes, stands for. */
+/** Converts `stored` from the file's byte order and axis order, or decodes it if it holds strings. */
 export function arrange(stored: NdArray, { type, fortran, bigEndian, strings }: Header): NdArray | Strings {
   if (strings) return readStrings(borrow(stored) as Uint8Array, strings, fortran, bigEndian);
   const width = itemSize(realType(type));
@@ -119,7 +119,7 @@ const scratch = Uint8Array.from({ length: LONGEST_HEADER }, (_, i) => `${MAGIC}\
 const SHORT_PREFIX = 10;
 const dictRoom = scratch.subarray(SHORT_PREFIX);
 
-/** A version 1 header, byte for byte as NumPy writes it. It is valid until the next is made. */
+/** A version 1 header, byte for byte as NumPy writes it. The next call overwrites it. */
 export function headerOf(array: NdArray): Uint8Array {
   const code = shortName(array.type);
   if (!code) throw new TypeError("NumPy has no bfloat16; convert with astype, or use saveSafetensors");

@@ -19,15 +19,21 @@ import { arrange, type Header, headerOf, LONGEST_HEADER, parseHeader } from "./n
 import type { Strings } from "./strings.js";
 
 const MEMBER_WORDS = 7;
-/** An archive that claims this much, from a small part of that, is expanded once to nowhere before it is given memory. */
+/**
+ * A guard against zip bombs. An archive that claims more than this size and this compression ratio is first inflated
+ * without keeping the output, so that a false claim gets no memory.
+ */
 const DOUBTFUL_BYTES = 2 ** 24;
 const DOUBTFUL_RATIO = 8;
-/** More than a file takes besides its elements and its name, which is held twice, at up to three bytes a letter. */
+/**
+ * An upper bound on a member's bytes besides its elements and name. The name is stored twice, at up to three bytes a
+ * character.
+ */
 const OVERHEAD = LONGEST_HEADER + 128;
 
 interface Member {
   name: string;
-  /** Where its bytes are in the archive, and how many they are when expanded. */
+  /** Where the member starts in the archive, and its uncompressed size. */
   start: number;
   size: number;
   isStored: boolean;
@@ -58,7 +64,7 @@ function listMembers(file: Uint8Array, archive: NdArray): Member[] {
   );
 }
 
-/** Fills `output` from the member's start, or if `whole` from its end, with its checksum checked. */
+/** Fills `output` with the member's first bytes, or if `whole` with its last bytes, after verifying its checksum. */
 function readMember(archive: NdArray, { record }: Member, output: Output, whole: boolean): NdArray {
   return callWithSpans([archive, record], [output], (functions, spans) =>
     functions.readMember(spans, Number(whole)),
@@ -76,7 +82,7 @@ function checkedHeader(file: Uint8Array, archive: NdArray, member: Member): Head
   return header;
 }
 
-/** Gives what `read` gives, or the refusal that it throws, with the member's name. */
+/** Returns the result of `read`. If that throws because the member is bad, returns the error, naming the member. */
 function orFault<T>({ name }: Member, read: () => T): T | Error {
   try {
     return read();

@@ -35,7 +35,7 @@ function parseHeader(file: Uint8Array): [header: Record<string, unknown>, end: n
   const bytes = file.subarray(PREFIX, PREFIX + length);
   let header: unknown;
   try {
-    // Browsers do not decode shared memory.
+    // `TextDecoder` rejects shared memory in browsers.
     header = JSON.parse(utf8.decoder.decode(file.buffer instanceof ArrayBuffer ? bytes : bytes.slice()));
   } catch {
     // The message below says what matters.
@@ -63,7 +63,7 @@ function parseEntry(name: string, value: unknown): Entry {
   return { name, layout, type, start, end };
 }
 
-/** The format allows no gap and no overlap, so a file holds no more than its size. */
+/** The format allows no gaps or overlaps, so the arrays cannot take more memory than the file's size. */
 function checkTiling(entries: readonly Entry[], size: number): void {
   let reached = 0;
   for (const { name, start, end } of entries.slice().sort((a, b) => a.start - b.start || a.end - b.end)) {
@@ -87,7 +87,7 @@ export function readSafetensors(file: Uint8Array): Record<string, NdArray> {
     if (array.buffer.block && !array.buffer.node) settle(array.buffer.block, file.length);
     return array;
   };
-  // Unlike assignment, this makes `__proto__` a name like any other.
+  // Unlike assignment, `fromEntries` treats `__proto__` as an ordinary key.
   return Object.fromEntries(entries.map((entry) => [entry.name, read(entry)]));
 }
 

@@ -21,7 +21,7 @@ function fromCodePoints(bytes: Uint8Array, bigEndian: boolean): string {
   return text;
 }
 
-/** Refuses more strings and lists than an engine holds. They may take no bytes in the file. */
+/** Throws if there are too many strings or lists. Empty ones take no bytes, so the file's size does not limit them. */
 export function checkStringCount({ shape, width }: StringFormat): void {
   shape.reduce((count, length) => {
     checkCount(count, "lists of strings");

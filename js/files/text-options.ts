@@ -17,7 +17,7 @@ export type Column = number | string;
 
 /** How delimited text is read. */
 export interface TextOptions {
-  /** Of the numbers; `float64` by default. */
+  /** The dtype of the numbers; `float64` by default. */
   dtype?: DType;
   /** What starts a comment. */
   comments?: string | readonly string[] | null;
@@ -29,7 +29,7 @@ export interface TextOptions {
   skiprows?: number;
   /** The columns to read, in the order wanted. */
   usecols?: Column | readonly Column[] | null;
-  /** Of bytes; UTF-8 by default. */
+  /** The encoding, if the text is given as bytes; UTF-8 by default. */
   encoding?: string | null;
   /** The most rows to read. */
   maxRows?: number | null;
@@ -45,7 +45,7 @@ export interface TextOptions {
 /** What Rust takes for an option that is not given. */
 export const NONE = -1;
 const MOST_COUNT = 2 ** 31 - 1;
-/** Engines make no longer string. */
+/** The longest string that every engine supports. */
 export const MOST_CHARACTERS = 2 ** 29 - 24;
 
 const FILE_NAME = /^(?:https?:\/\/\S+|[^\n\r,;\t|]*\.(?:[ct]sv|txt|data?|tab|out|xlsx?|np[yz]|gz))$/i;

@@ -41,24 +41,27 @@ import {
 export interface Table {
   /** A column for each of `fields`. */
   readonly values: NdArray;
-  /** Which field of a row each column is, of `width`. */
+  /** For each column, its position among a row's `width` fields. */
   readonly fields: readonly number[];
   readonly width: number;
-  /** For each field, if the table has a header. All differ. */
+  /** A unique name for each field, if the table has a header. */
   readonly names: readonly string[];
-  /** The cells of each column that is text. Its values then mean nothing. */
+  /** The cells of each column that is text. Such a column's entries in `values` are meaningless. */
   readonly texts: (string[] | undefined)[];
-  /** Where each row starts, if there are converters. */
+  /** The line number of each row, if there are converters. */
   readonly lines: Int32Array;
 }
 
-/** Rust's `Settings::kind`, and the dtype of the words that it gives. */
+/** Rust's `Settings::kind` for a dtype, and the dtype in which Rust returns the values. */
 function kindOf(type: Type): [kind: number, words: Type] {
   if (isInexact(type)) return isComplex(type) ? [2, COMPLEX128] : [0, FLOAT64];
   return [type === BOOL ? 1 : 8 * itemSize(type) * (type >= INT8 ? -1 : 1), INT64];
 }
 
-/** Reads the `count` cells that Rust's `Texts` has put in `index` from `start`. */
+/**
+ * Decodes `count` cells from Rust's `Texts`. Their lengths are in `index` from `start`, and a negative one refers back
+ * to an equal cell.
+ */
 function cellsOf(bytes: Uint8Array, index: Int32Array, start: number, count: number): string[] {
   checkCount(bytes.length, "bytes of text in a column", MOST_CHARACTERS);
   checkCount(count, "cells of text in a column", MOST_LISTED);
@@ -86,7 +89,7 @@ function uniqueNames(header: readonly string[]): string[] {
   });
 }
 
-/** Takes apart what Rust's `Table` holds. */
+/** Decodes the buffers of Rust's `Table`. */
 function unpack([values, text, index, lines]: ResultBytes[], type: Type): Table {
   const [{ words: list }, { bytes }] = [index, text];
   const [rows, width, columns] = [list[0], list[1], list[2]];
@@ -111,7 +114,7 @@ function unpack([values, text, index, lines]: ResultBytes[], type: Type): Table 
   return { values: contiguous(stored, type), fields, width, names, texts, lines: lineList };
 }
 
-/** Gives a function that finds a column among `names`: by its name, or else by that name in another case. */
+/** Returns a function that finds a column among `names`: by its exact name, or else ignoring case. */
 function finderIn(names: readonly string[]): (column: string, option: string) => number {
   const fold = (name: string): string => name.trim().toLowerCase();
   const exact = new Map(names.map((name, position) => [name, position]));
@@ -143,7 +146,7 @@ function convert({ values, texts, lines }: Table, converters: readonly (Converte
   });
 }
 
-/** Whether the table has a header, or `undefined` if it may or may not. */
+/** Whether the table has a header, or `undefined` to detect that. */
 type HasHeader = boolean | undefined;
 type Read = (header: HasHeader, maxRows: number, usecols?: readonly number[], converted?: readonly number[]) => Table;
 
@@ -159,7 +162,7 @@ function readerOf(text: Input, options: TextOptions, infers: boolean): Read {
         ? []
         : [comments];
   const markers = mapList(marks, (mark) => oneLine(mark, "comments"));
-  // Spaces around a field never count, so a delimiter of nothing else stands for any run of white space.
+  // Spaces around a field are always ignored, so a delimiter of only spaces means any run of white space.
   const separator = oneLine(delimiter ?? "", "delimiter").replace(/^ +| +$/g, "");
   const [decimal, thousands] = [character(options.decimal, "decimal"), character(options.thousands, "thousands")];
   if (thousands === character(options.decimal ?? ".", "decimal"))
@@ -195,7 +198,10 @@ function readerOf(text: Input, options: TextOptions, infers: boolean): Read {
 
 const isWhole = (column: string): boolean => /^-?\d+$/.test(column);
 
-/** With `header` given, a column that is not all numbers is kept as text. Without it, only a name calls for a header. */
+/**
+ * If `header` is given, as by `loadTable`, a column that is not all numbers is kept as text. Otherwise a header is
+ * required only if an option names a column.
+ */
 export function readTable(text: unknown, options: TextOptions, header?: boolean): Table {
   const read = readerOf(source(text, options.encoding), options, header !== undefined);
   const [picked, converters] = [parseUsecols(options.usecols), parseConverters(options.converters)];
@@ -207,7 +213,7 @@ export function readTable(text: unknown, options: TextOptions, header?: boolean)
   const find = finderIn(names ?? []);
   const positionOf = (column: Column, option: string): number =>
     typeof column === "number" ? checkedPosition(column, option) : find(column, option);
-  // An object's keys are strings, so a whole number among them is a position unless the header has it.
+  // An object's keys are strings, so a whole number among them is a position, unless it is a name in the header.
   const converted = converters.map(([key]) =>
     positionOf(isWhole(key) && !(header && names?.includes(key)) ? Number(key) : key, "converters"),
   );

@@ -41,7 +41,7 @@ export const roots = define("roots", ["p"], (p: ArrayLike) => {
 /** The product of `x - zero` for each of `zeros`. */
 function multipliedOut(zeros: NdArray): NdArray {
   if (!isComplex(zeros.type) && areOrdinary([zeros])) {
-    // Each factor needs the last product, and is too small to be worth a call.
+    // Each step depends on the one before and is too small to be worth an array operation, so this is a plain loop.
     const terms = new Float64Array(zeros.size + 1).fill(1, 0, 1);
     (borrow(zeros, FLOAT64) as Float64Array).forEach((zero, done) => {
       for (let i = done + 1; i > 0; i--) terms[i] -= zero * terms[i - 1];
@@ -116,7 +116,7 @@ export const polyfit = define(
     const weighed = (array: NdArray): NdArray =>
       weights ? multiply(array, array.ndim === 1 ? weights : withAxisAt(weights, 1)) : array;
     const powers = weighed(vander(convert(xs, doubled(xs.type)), count));
-    // Columns of one length make the problem far better conditioned.
+    // Scaling the columns to unit norm makes the problem far better conditioned.
     const lengths = euclideanNorm(powers, 0);
     const scaled = divide(powers, lengths);
     const [solution, residuals, rank, s] = lstsq(scaled, weighed(convert(ys, type)), ratio);

@@ -125,7 +125,7 @@ export const extractPatches = define(
 
 const FORMATS = ["NHWC", "NCHW"] as const;
 
-/** `move` takes and gives `[batch, rows, columns, depth]`: it names a six-axis shape, and the shape to end with. */
+/** `move` takes `[batch, rows, columns, depth]`, and gives a six-axis shape to split it into and the final shape. */
 function blockMover(name: string, move: (shape: readonly number[], block: number) => [number[], number[]]) {
   return define(
     name,

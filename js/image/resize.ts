@@ -17,7 +17,7 @@ const METHODS = ["bilinear", "bicubic", "lanczos3", "lanczos5", "area", "nearest
 /** How `np.image.resize` weighs the old pixels. */
 export type ResizeMethod = (typeof METHODS)[number];
 
-/** Taps are listed in JavaScript, so a side cannot be as long as an array. */
+/** The taps are built as JavaScript lists, so a side has a lower limit than other axes. */
 const MOST_PIXELS = 2 ** 18;
 
 function lanczos(radius: number): Filter {

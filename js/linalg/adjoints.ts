@@ -9,8 +9,8 @@ import { matrixTranspose } from "../ops/shapes/shape.js";
 /** The conjugate transpose of each matrix. */
 export const adjoint = (m: NdArray): NdArray => matrixTranspose(conjugated(m));
 
-/** The product of matrices, taken from the left. */
+/** The product of matrices, multiplied from left to right. */
 export const chain = (...factors: NdArray[]): NdArray => factors.reduce((a, b) => multiplyMatrices(a, b));
 
-/** Each vector of a stack as a matrix of one row, which scales the columns of another. */
+/** Views each vector of a stack as a one-row matrix. Multiplying by that elementwise scales a matrix's columns. */
 export const asRow = (vectors: NdArray): NdArray => withAxisAt(vectors, vectors.ndim - 1);

@@ -35,7 +35,7 @@ export function choleskyRule(upper: boolean): Rule {
   };
 }
 
-/** `m` times the inverse of the adjoint of the square that `r` starts with, and then zeros up to the width of `r`. */
+/** `m @ inv(R).H`, where `R` is the leading square of `r`, padded with zeros to the width of `r`. */
 function overTriangle(m: NdArray, r: NdArray): NdArray {
   const [rows, width] = sidesOf(r);
   const solution = adjoint(solveMatrices(columns(r, 0, rows), adjoint(m), r.type));
@@ -54,7 +54,7 @@ export const QR_RULES: Rule[] = [
   },
 ];
 
-/** `row[j] - row[i]` at `[i, j]`, but `diagonal` where that would be 0 for any values. */
+/** `row[j] - row[i]` at `[i, j]`, with `diagonal` in place of the zeros on the diagonal. */
 function gaps(row: NdArray, diagonal: Operand): NdArray {
   return where(eye(sidesOf(row)[1]), diagonal, subtract(row, matrixTranspose(row)));
 }
@@ -74,12 +74,12 @@ export const EIGH_RULES: Rule[] = [
 function throughSingularVectors(g: NdArray, whole: NdArray, s: NdArray, vh: NdArray): NdArray {
   const [[rows, width], count, row] = [sidesOf(whole), s.layout.shape[s.ndim - 1], asRow(s)];
   const [u, own] = [columns(whole, 0, count), columns(g, 0, count)];
-  // The diagonal turns the phase of a complex pair of vectors, and each side takes half of that.
+  // The diagonal changes the joint phase of a complex pair of vectors, and `U` and `V` each take half of that.
   const phases = where(equal(row, 0), 1, multiply(row, 2));
   const weights = divide(divideNoNan(row, add(row, matrixTranspose(row))), gaps(row, phases));
   let total = chain(u, multiply(lessAdjoint(chain(adjoint(u), own)), weights));
   if (rows > count) total = add(total, divide(outside(u, own), row));
-  // The columns that complete the basis move only so as to stay orthogonal to the others.
+  // The extra columns of a full basis change only to stay orthogonal to the others.
   if (width > count) {
     const [rest, theirs] = [columns(whole, count, width), columns(g, count, width)];
     total = subtract(total, divide(chain(rest, chain(adjoint(theirs), u)), row));

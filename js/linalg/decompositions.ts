@@ -1,4 +1,4 @@
-// Matrices as products of simpler ones.
+// Matrix decompositions.
 
 import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
@@ -25,8 +25,9 @@ export const cholesky = define("cholesky", ["a", "*upper"], (a: ArrayLike, upper
 });
 
 /**
- * One result of a decomposition, which `run` gives cheaply unless asked for `all`. Its gradient needs the others, but
- * they stay off the tape, where no backward pass would free them. A second derivative finds them again.
+ * The result at `place` of a decomposition. `run` computes it alone, which is cheaper, unless `all` is true. The
+ * gradient needs the other results too. They stay off the tape, because no backward pass would free them there. A
+ * second derivative computes them again.
  */
 function oneResult(
   place: number,

@@ -18,7 +18,7 @@ type Kernel = "solve" | "invert" | "determinant" | "log_determinant" | "cholesky
 
 const kernels = new SideModule<Record<Kernel, (...args: number[]) => number>>(text);
 
-/** A result's axes after those of the stack, and its type. */
+/** A result's shape without the stack's axes, and its type. */
 export type Result = readonly [sides: readonly number[], type: Type];
 
 /** The last two lengths. */
@@ -38,8 +38,8 @@ export function stackOf(array: NdArray): number[] {
 }
 
 /**
- * Runs a kernel on `inputs` as `type`. The stack is that of the last input. If that is empty no kernel runs, and the
- * caller must replace the results that are not.
+ * Runs a kernel on `inputs`, converted to `type` in double precision. The last input gives the stack's shape. If that
+ * input is empty no kernel runs, so the caller must replace any result that is not empty.
  */
 export function factor(
   kernel: Kernel,
@@ -67,12 +67,12 @@ export function factor(
   return type === doubled(type) ? arrays : arrays.map((array, i) => convert(array, results[i][1]));
 }
 
-/** A matrix with no elements has the identity for its basis, and no kernel has written that. */
+/** No kernel runs for an empty matrix, so this supplies the identity as its basis. */
 export function orIdentity(basis: NdArray, array: NdArray): NdArray {
   return array.size > 0 || basis.size === 0 ? basis : copy(broadcast(eye(sidesOf(basis)[0]), basis.shape), basis.type);
 }
 
-/** `[q, r]`, with `columns` in `q` and `rows` in `r`. */
+/** QR, as `[q, r]`. `q` has `columns` columns, and `r` has `rows` rows. */
 export function triangulate(array: NdArray, columns: number, rows: number, type: Type): NdArray[] {
   const [m, n] = sidesOf(array);
   return factor(
@@ -87,7 +87,7 @@ export function triangulate(array: NdArray, columns: number, rows: number, type:
   );
 }
 
-/** From this length of its longer side, it pays to reduce an oblong matrix to a square one first. */
+/** If a very tall or wide matrix has a side longer than this, it pays to reduce it to a square by QR before the SVD. */
 const OBLONG = 64;
 
 function ofOblong(array: NdArray, vectors: "none" | "thin", type: Type): NdArray[] {

@@ -1,4 +1,4 @@
-// What the singular values say of matrices that may have no inverse.
+// The pseudoinverse, the rank and least squares, all from the singular values.
 
 import { define } from "../api/define.js";
 import type { Rule } from "../autodiff/rule.js";
@@ -28,7 +28,7 @@ import { qr } from "./decompositions.js";
 import { sidesOf, singular } from "./kernels.js";
 import { solveMatrices } from "./solving.js";
 
-/** A tolerance, or one for each matrix of a stack, ready to meet their singular values. */
+/** A tolerance, or one for each matrix of a stack, shaped to broadcast against the singular values. */
 function perMatrix(tolerance: ArrayLike): Operand {
   if (typeof tolerance === "number") return tolerance;
   const array = asArray(tolerance);
@@ -45,16 +45,16 @@ const countOf = (mask: NdArray): NdArray => asNumbers(convert(reduce("sum", mask
 /** The count of `significant`. */
 function rankOf(s: NdArray, ratio: ArrayLike): NdArray {
   if (s.ndim > 1 || typeof ratio !== "number" || isTraced(s.buffer)) return countOf(significant(s, ratio));
-  // The values fall, so it is where they cross the threshold.
+  // The values are in descending order, so the rank is the position of the first that is too small.
   const values = borrow(s) as Float64Array;
   const first = values.findIndex((value) => value <= ratio * values[0]);
   return index(first < 0 ? values.length : first);
 }
 
-/** The gradient of `a`, given that of its pseudoinverse `p`, while the rank stays as it is. */
+/** The gradient of `a`, given that of its pseudoinverse `p`. It assumes that the rank is constant. */
 function throughPseudoinverse(g: NdArray, a: NdArray, p: NdArray): NdArray {
   const [m, n] = sidesOf(a);
-  // For a tall matrix, no product here is larger than the matrix.
+  // A wide matrix is transposed, because for a tall one no product below is larger than the matrix.
   if (m < n) return adjoint(throughPseudoinverse(adjoint(g), adjoint(a), adjoint(p)));
   const [turned, inner] = [adjoint(p), chain(p, adjoint(g))];
   const left = chain(adjoint(g), chain(p, turned));
@@ -69,7 +69,7 @@ function invertedFactors([u, s, vh]: NdArray[], ratio: ArrayLike): NdArray {
   return adjoint(chain(multiply(u, withAxisAt(weights, s.ndim - 1)), vh));
 }
 
-/** In double precision. */
+/** The result is in double precision. */
 function pseudoinverse(array: NdArray, ratio: ArrayLike): NdArray {
   return withRule(pseudoinverseRule, [array], () =>
     invertedFactors(singular(array, "thin", doubled(inexactType(array.type))), ratio),
@@ -111,13 +111,13 @@ function leastSquares(a: NdArray, b: NdArray, ratio: number, double: Type): NdAr
   let [left, right] = [a, b];
   let excess: NdArray | undefined;
   if (m > n && k <= n && holds(isfinite(right))) {
-    // Orthogonal steps keep every residual's length, so the triangle of `a` beside `b` is the same problem, smaller.
+    // Orthogonal transforms preserve the residuals' norms, so `R` from the QR of `[a, b]` is the same problem, smaller.
     const r = qr(join([left, right], 1, double), "r");
     const sides = sliced(r, 1, n, k);
     left = sliced(sliced(r, 1, 0, n), 0, 0, n);
     [right, excess] = [sliced(sides, 0, 0, n), sliced(sides, 0, n, r.length - n)];
   }
-  // A square matrix of full rank, which is the usual case, needs no singular vectors, and they are most of the work.
+  // Singular vectors are most of the work, and the usual case, a square matrix of full rank, does not need them.
   const isSquare = left.length === n;
   const factors = singular(left, isSquare ? "none" : "thin", double);
   const s = factors[1];
@@ -143,14 +143,14 @@ function solutionRule(ratio: number): Rule {
   };
 }
 
-/** The residuals are least at the solution, so its own movement does not change them. */
+/** The solution minimizes the residuals, so its own change adds nothing to their gradient. */
 const residualsRule: Rule = (g, { position, values }) => {
   const [a, b, x] = values as NdArray[];
   const forSides = multiply(subtract(b, chain(a, x)), g.size === 0 ? 0 : multiply(g, 2));
   return position === 1 ? forSides : negative(chain(forSides, adjoint(x)));
 };
 
-/** Few losses use these, so their vectors are not found until then. */
+/** Few losses use the singular values, so the singular vectors are computed only if this rule runs. */
 const singularValuesRule: Rule = (g, context) => {
   const a = context.values[0] as NdArray;
   return SVD_RULES[1](g, { ...context, values: [a, ...withRules(SVD_RULES, [a], () => singular(a, "thin"))] });

@@ -1,4 +1,4 @@
-// The sizes of vectors and matrices.
+// Norms and the condition number.
 
 import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";

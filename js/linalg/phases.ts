@@ -16,7 +16,7 @@ import { resized } from "../ops/parameters/axes.js";
 import { adjoint } from "./adjoints.js";
 import { sidesOf } from "./kernels.js";
 
-/** PyTorch's bound on the slope by a phase, and a share of the slope's terms that their rounding cannot reach. */
+/** The bound on the derivative with respect to a phase: PyTorch's, plus a relative part that allows for rounding. */
 const TOLERANCE = 1e-2;
 const RELATIVE_TOLERANCE = 1e-3;
 
@@ -32,10 +32,10 @@ function checkSlopes(vectors: NdArray, g: NdArray): void {
 
 const needsCheck = (vectors: NdArray): boolean => isComplex(vectors.type) && isTracked(vectors);
 
-/** The same columns, whose gradient is checked on its way back. */
+/** Returns the same vectors, with a gradient rule that throws if the loss depends on their phases. */
 export function checkingPhases(vectors: NdArray): NdArray {
   if (!needsCheck(vectors)) return vectors;
-  // Once a gradient has been recorded, part of the next derivative goes around this step, so the rest proves nothing.
+  // Once a gradient has been recorded, part of a higher derivative bypasses this step, so the check would be invalid.
   let isBypassed = false;
   const rule: Rule = (g, { values: [own] }) => {
     if (!isBypassed) checkSlopes(own as NdArray, g);

@@ -26,7 +26,7 @@ export const matrixPower = define("matrixPower", ["a", "n"], (a: ArrayLike, n: n
   return times === 1 ? copy(array) : raised(times < 0 ? inverse(array) : array, Math.abs(times));
 });
 
-/** Finding the cheapest order takes time in the cube of their number. */
+/** Finding the cheapest order takes time cubic in the number of factors. */
 const MOST_FACTORS = 512;
 
 /** The product of matrices, in the order that takes least work. The first and last may be vectors. */
@@ -42,7 +42,7 @@ export const multiDot = define("multiDot", ["arrays", "*out"], (arrays: readonly
     ...list.slice(1).map((array) => array.length),
     list[last].shape[1] ?? 1,
   ];
-  // For the factors from i to j: the least cost, and the factor after which that splits them.
+  // For the factors from i to j: the least cost, and the factor after which to split them for that cost.
   const costs = list.map((): number[] => range(list.length).fill(0));
   const splits = list.map((): number[] => []);
   for (let i = last - 1; i >= 0; i--) {

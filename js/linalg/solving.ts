@@ -73,7 +73,7 @@ export const inv = define("inv", ["a"], (a: ArrayLike) => inverse(asArray(a)));
 const logarithmRule: Rule = (g, { values }) =>
   multiply(withAxisAt(withAxisAt(g, g.ndim), g.ndim), adjoint(inverse(values[0] as NdArray)));
 
-/** The cofactors. A singular matrix has no inverse to give them, so there they come from the singular values. */
+/** The gradient is the cofactor matrix. It usually comes from the inverse, but for a singular matrix from the SVD. */
 const determinantRule: Rule = (g, context) => {
   const [a, value] = context.values as NdArray[];
   if (holds(value)) return logarithmRule(multiply(g, conjugated(value)), context);
@@ -92,7 +92,7 @@ export const det = define("det", ["a"], (a: ArrayLike): NdArray => {
   return withRule(determinantRule, [array], () => factor("determinant", type, [array], [n], [[[], type]])[0]);
 });
 
-/** A complex determinant's sign turns with the imaginary part of its logarithm. */
+/** The sign of a complex determinant is `exp(i * imag(log(det)))`, so it has a gradient. */
 const signRule: Rule = (g, context) =>
   logarithmRule(timesI(complexPart(multiply(g, conjugated(context.values[1] as NdArray)), 1)), context);
 

@@ -16,8 +16,8 @@ const PAD_MODES: Partial<Record<Mode, PadMode>> = {
 };
 
 /**
- * Runs `filter` with a constant border, where its transpose is the same filter turned around. Any other border is
- * added by `pad`, which has a gradient. `reaches` has the window's reach back and forward along each axis.
+ * Runs `filter` with a constant border, for which its transpose is the same filter flipped. Any other border is added
+ * first by `pad`, which has a gradient. `reaches` has the window's reach back and forward along each axis.
  */
 export function withConstantBorder(
   array: NdArray,

@@ -14,7 +14,7 @@ import { linearPasses, type Pass } from "./passes.js";
 import { alongLongRows, filterWindow, turned, type Window, windowOf } from "./window.js";
 
 function correlated(array: NdArray, window: Window, border: Border, type: Type): NdArray {
-  // Rearranging changes the order of the sum, and so could change how an integer is truncated.
+  // Swapping axes changes the order of the sum, which could change how an integer result is truncated.
   const apply = (x: NdArray, own: Border): NdArray =>
     isInexact(type)
       ? alongLongRows(x.shape, window, (arrange, moved) => filterWindow(arrange(x), moved, own, type))

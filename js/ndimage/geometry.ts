@@ -52,7 +52,7 @@ function scaled(
   spline: Spline,
   type: Type,
 ): NdArray {
-  // At its own elements a spline has their values, so an axis that does not move needs no work.
+  // An interpolating spline equals the input at its samples, so an axis that does not move needs no work.
   const interpolates = spline.prefilters || spline.order < 2;
   const axes = range(requireDimensions(array, 1).ndim).filter((axis) => {
     const [before, factor, after] = scalings[axis];
@@ -141,7 +141,7 @@ function rounded(x: number): number {
   return x % 2 === 0.5 ? Math.floor(x) : Math.round(x);
 }
 
-/** The step that takes `to` points from the first of `from` elements to the last, and with rounding not past it. */
+/** The step that spreads `to` points from the first of `from` elements to the last, without rounding past it. */
 function cornerStep(from: number, to: number): number {
   if (to <= 1) return 1;
   const step = (from - 1) / (to - 1);

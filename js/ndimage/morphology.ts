@@ -79,7 +79,7 @@ function morphed(input: ArrayLike, steps: readonly Step[], options: Morphing): N
   const { borderValue = 0 } = options;
   const cval = Number(typeof borderValue === "boolean" ? borderValue : real(borderValue, "borderValue") !== 0);
   const iterations = integer(options.iterations ?? 1, "iterations");
-  // The kernel chooses its method, and the result is the same.
+  // This hint is only validated. The kernel chooses its own method, and the result is the same.
   flag(options.bruteForce, "bruteForce");
   const [border, repeats] = [
     borderPlan({ mode: "constant", cval }),

@@ -12,7 +12,7 @@ import { choice, integer, mapList, real } from "../core/values.js";
 import { detached } from "../core/views.js";
 import { requireReal } from "../ops/parameters/floats.js";
 
-/** In the order of crates/ndimage/src/border.rs, and then another name for the first. */
+/** In the order of crates/ndimage/src/border.rs. The last is an alias of `"reflect"`. */
 const MODES = [
   "reflect",
   "constant",
@@ -94,7 +94,7 @@ export function reachOf(size: number, origin: unknown): number {
   throw new RangeError(`origin must be from ${-(size >> 1)} to ${(size - 1) >> 1} for a window of ${size}`);
 }
 
-/** Has `make` give a result of the dtype that `output` asks for, and writes it there if that is an array. */
+/** Calls `make` with the dtype that `output` asks for. If `output` is an array, the result is written to it. */
 export function withOutput(output: unknown, otherwise: Type, make: (type: Type) => NdArray): NdArray {
   const type = output instanceof NdArray ? output.type : isNothing(output) ? otherwise : parseDType(output);
   if (isComplex(type)) throw new TypeError("output cannot be complex");

@@ -25,7 +25,7 @@ export interface Pass {
   readonly border: Border;
 }
 
-/** `weights` are those of each correlation in turn. As in SciPy, every pass is rounded to `type`. */
+/** `weights` holds the weights of each correlation, end to end. As in SciPy, every pass is rounded to `type`. */
 export function runPasses(array: NdArray, passes: readonly Pass[], type: Type, weights = vectorOf([])): NdArray {
   if (passes.length === 0) return copy(array, type);
   const { shape, contiguous } = array.layout;

@@ -37,7 +37,7 @@ function countTrue(footprint: NdArray): number {
   return count;
 }
 
-/** `rankAmong` gives the position of the one to pick among `count` sorted neighbours. */
+/** `rankAmong` gives the rank to pick among `count` sorted neighbours. */
 function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: number) => number) {
   return define(
     `${kind}Filter`,
@@ -58,12 +58,12 @@ function rankFilter(kind: "minimum" | "maximum" | "median", rankAmong: (count: n
       const given = isNothing(footprint) ? undefined : maskOf(footprint);
       const count = given && countTrue(given);
       return withOutput(output, array.type, (type) => {
-        // The extreme of a box is that of the extremes of its lines.
+        // A minimum or maximum over a full box is separable.
         if (kind !== "median" && count === given?.size)
           return runPasses(array, boxPasses(kind, along, given?.shape ?? size, mode, cval, origin), type);
         const window = windowOf(given ?? box(size, along.length), "footprint", array.ndim, along, origin);
         const rank = rankAmong(count ?? window.values.size);
-        // Here SciPy takes the constant for an element of the image.
+        // For these filters, SciPy converts `cval` to the image's dtype.
         const border = borderOf(mode, asElement(real(cval ?? 0, "cval"), array));
         return alongLongRows(array.shape, window, (arrange, own) =>
           filterWindow(arrange(array), own, border, type, rank),

@@ -15,7 +15,7 @@ import { coefficients, orderOf } from "./splines.js";
 /** In the order of `Mapping` in crates/ndimage/src/interpolate.rs, which says what numbers each takes. */
 const MAPPINGS = ["listed", "affine", "scaled"] as const;
 
-/** SciPy pads by this much for the two borders that the prefilter lacks. */
+/** SciPy pads by this much for `"nearest"` and `"grid-constant"`, for which the prefilter is not exact. */
 const PADDING = 12;
 
 export interface Spline {
@@ -42,7 +42,7 @@ export function splineOf(order: unknown, mode: unknown, cval: unknown, prefilter
   };
 }
 
-/** The coefficients of the first `rank` axes, and the padding that they were given. */
+/** The spline coefficients along the first `rank` axes, and the padding that was added on each side. */
 function prefiltered(array: NdArray, rank: number, { order, border, prefilters }: Spline): [NdArray, number] {
   if (!prefilters || order < 2 || array.size === 0) return [array, 0];
   const { mode, cval } = border;

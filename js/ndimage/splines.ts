@@ -17,7 +17,7 @@ export function orderOf(value: unknown): number {
   return order;
 }
 
-/** The filter is exact for three borders. For each other mode, this is the one that SciPy takes. */
+/** The filter is exact for three boundary modes. Any other is mapped to one of those, as in SciPy. */
 function exactMode(mode: Mode): Mode {
   if (mode === "reflect" || mode === "nearest") return "reflect";
   return mode === "grid-wrap" ? mode : "mirror";
@@ -28,7 +28,7 @@ export function coefficients(array: NdArray, axes: readonly number[], order: num
   const passes = (order > 1 ? axes : []).map(
     (axis): Pass => ({ filter: "spline", axis, size: order, before: 0, border }),
   );
-  // The filter's matrix is symmetric, except that a mirror counts the two ends half as often as the rest.
+  // The filter's matrix is symmetric, except that `"mirror"` gives the two end samples half the weight.
   const weighted = (x: NdArray, by: typeof multiply): NdArray =>
     (border.mode === "mirror" ? axes : []).reduce((y, axis) => {
       const shares = range(x.shape[axis]).map((i) => (i === 0 || i === x.shape[axis] - 1 ? 0.5 : 1));

@@ -17,10 +17,10 @@ export interface Window {
   readonly before: readonly number[];
 }
 
-/** Past this many, the elements of the last axes are better taken as rows of their own. */
+/** Trailing axes that are not filtered, such as colours, are merged into lanes of up to this many elements. */
 const MOST_LANES = 64;
 
-/** `values` has a dimension for each of `axes`. As in SciPy, they are in the image's order whatever that of `axes`. */
+/** `values` has a dimension for each of `axes`. As in SciPy, those are in the image's order, even if `axes` is not. */
 export function windowOf(
   values: NdArray,
   name: string,
@@ -57,8 +57,8 @@ export function windowPlan({ sizes, before }: Window, shape: readonly number[]):
 const BLOCK = 16;
 
 /**
- * Has `filter` work along the longest axis where the last is too short to fill a block, as a pixel's colours are.
- * `filter` gets a function that arranges an array of `shape` to suit, and the window to match.
+ * If the last axis is too short to fill a block, as a pixel's colours are, swaps it with the longest while `filter`
+ * runs. `filter` gets a function that swaps the axes of an array of `shape`, and the window with its axes swapped.
  */
 export function alongLongRows(
   shape: readonly number[],
@@ -75,7 +75,7 @@ export function alongLongRows(
   return copy(arrange(filter(arrange, { values, sizes: exchanged(window.sizes), before: exchanged(window.before) })));
 }
 
-/** Runs the kernel that correlates with a window's weights or, given a `rank`, picks from under its true elements. */
+/** Runs the kernel that correlates with the window's weights or, given a `rank`, the rank filter. */
 export function filterWindow(array: NdArray, window: Window, border: Border, type: Type, ...rank: number[]): NdArray {
   const plan = [...borderPlan(border), ...windowPlan(window, array.shape), ...rank];
   return runKernel("footprint", array, window.values, plan, [array.layout.contiguous, type]);

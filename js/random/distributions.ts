@@ -1,4 +1,4 @@
-// The distributions of single numbers, a row for each. `Generator` documents them, and Rust enforces their rules.
+// The scalar distributions. `Generator` documents them, and Rust validates their parameters.
 
 import { define } from "../api/define.js";
 import type { Fn } from "../api/signature-types.js";

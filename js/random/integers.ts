@@ -50,7 +50,7 @@ export const integers = define(
     if (isInexact(type)) throw new TypeError(`dtype must be an integer or bool, not ${dtype}`);
     const [first, last] = high === undefined || high === null ? [0, low] : [low, high];
     const closed = flag(endpoint, "endpoint");
-    // The end of uint64's range fits no array.
+    // 2^64 fits no dtype, so that bound is passed as 2^64 - 1, inclusive.
     const whole = last === 2n ** 64n && !closed;
     const bounds = [realOperand(first, "low"), realOperand(whole ? last - 1n : last, "high")];
     return drawIntegers(stream, bounds, size, type, closed || whole);

@@ -5,7 +5,7 @@ import { describe } from "../core/values.js";
 
 const RNG = "np.random.defaultRng()";
 
-/** An array has no short literal, so a name stands for it. */
+/** Shows the arguments as source code, with a placeholder for an array or an object. */
 const shown = (args: readonly unknown[]): string =>
   args
     .slice(0, 8)
@@ -22,7 +22,7 @@ const shaped = (name: string) => (args: readonly unknown[]) => method(name)(args
 const seeding = (args: readonly unknown[]): string =>
   `const rng = np.random.defaultRng(${shown(args)}), and draw with the methods of rng`;
 
-/** Any other name is that of a method, which takes the same arguments. */
+/** Any name that is not listed is also a method of `Generator`, with the same arguments. */
 const REPLACEMENTS: Record<string, (args: readonly unknown[]) => string> = {
   rand: shaped("random"),
   randn: shaped("standardNormal"),

@@ -32,7 +32,7 @@ export function resultLayout(size: unknown, parameters: readonly Operand[] = [])
   return layout;
 }
 
-/** Elements that, when repeated, give `parameter` broadcast to `layout`. */
+/** The elements of `parameter` in a form that the kernel can cycle through to broadcast it to `layout`. */
 export function repeating(parameter: Operand, layout: Layout, type: Type = FLOAT64): Operand {
   if (typeof parameter === "number") return parameter;
   const { shape, size } = parameter.layout;
@@ -41,7 +41,7 @@ export function repeating(parameter: Operand, layout: Layout, type: Type = FLOAT
   return contiguous(repeats ? parameter : broadcast(parameter, layout.shape), type);
 }
 
-/** Says what the parameters, which came from `repeating`, are at one position of the result. */
+/** Describes the parameters at one position of the result, for an error message. They must come from `repeating`. */
 export function valuesAt(position: number, names: readonly string[], parameters: readonly Operand[]): string {
   const value = (each: Operand): number | bigint =>
     typeof each === "number" ? each : borrow(detached(each))[position % each.size];

@@ -18,7 +18,7 @@ import { drawIntegers } from "./integers.js";
 import { realArray, resultLayout, type Size } from "./parameters.js";
 import type { Stream } from "./stream.js";
 
-/** Has `draw` give positions among `source`, which is a count or an array, and gives what is at them. */
+/** Draws positions with `draw`, and gathers them from `source`. If `source` is a count, returns the positions. */
 function pick(source: unknown, axis: unknown, draw: (population: number) => NdArray): NdArray {
   const array = typeof source === "number" ? undefined : asArray(source);
   if (!array?.ndim) return asNumbers(draw(parseShape(integer(array ?? source, "the population", 0))[0]));
@@ -26,7 +26,7 @@ function pick(source: unknown, axis: unknown, draw: (population: number) => NdAr
   return pickAlong(array, draw(array.layout.shape[along]), along).gather();
 }
 
-/** The positions under `count`, each shuffled within its run of `length`. */
+/** The positions from 0 up to `count`, shuffled within each run of `length`. */
 function shuffledPositions(stream: Stream, count: number, length = count): NdArray {
   return stream.rewound().draw({ kernel: "permutation", layout: Layout.of([count]), type: INT32, settings: [length] });
 }
@@ -95,7 +95,7 @@ function weightedPositions(stream: Stream, p: NdArray, population: number, layou
     throw new RangeError(`p must have shape [${population}], as the population does, not ${showShape(p.shape)}`);
   }
   const weights = contiguous(detached(p), FLOAT64);
-  // The root of the dtype's precision.
+  // The square root of the dtype's epsilon.
   const tolerance = isHalf(p.type) ? 2 ** -5 : itemSize(p.type) === 4 ? 2 ** -11.5 : 2 ** -26;
   const explain = (fault: number): string =>
     [

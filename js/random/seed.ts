@@ -14,7 +14,7 @@ export type Seed = number | bigint | NdArray | TypedArray | readonly Seed[];
 /** Gives the numbers of `seed` in 32-bit words, lowest first. */
 export function entropyOf(seed: unknown): number[] {
   const entropy: number[] = [];
-  // Lists can share their rows, so each is counted every time that it is met.
+  // A list can appear many times in a seed, so its items are counted each time.
   let items = 0;
   const add = (part: unknown, depth: number): void => {
     const isList = Array.isArray(part) || (ArrayBuffer.isView(part) && "length" in part);

@@ -9,7 +9,9 @@ import type { Standard, Stream } from "./stream.js";
 
 type Float = "float32" | "float64" | "f4" | "f8" | "f" | "d";
 
-/** `values` make the `float64` kernel a standard one. The `float32` kernel reads only the shape of a gamma. */
+/**
+ * `values` are the parameters that make the `float64` kernel standard. The `float32` kernels read only gamma's shape.
+ */
 function drawStandard(
   stream: Stream,
   kernel: Standard,
@@ -39,7 +41,7 @@ export const random = define(
 export const standardNormal = define(
   "standardNormal",
   ["generator", "size?", "dtype?", "*out"],
-  // Adding -0 keeps the sign of a zero.
+  // The mean is -0, because adding that keeps the sign of a zero.
   (stream: Stream, size?: Size, dtype?: Float, out?: unknown) =>
     drawStandard(stream, "normal", [-0, 1], size, dtype, out),
 );

@@ -50,7 +50,7 @@ export type Distribution =
   | "logseries"
   | "zipf"
   | "hypergeometric";
-/** These have a twin for `float32`. */
+/** These also have a `float32` kernel. */
 export type Standard = "uniform" | "normal" | "exponential" | "inverseExponential" | "gamma";
 type Vectors = "dirichlet" | "multinomial" | "multivariateHypergeometric";
 type Positions = "permutation" | "distinct" | "weighted";
@@ -58,7 +58,7 @@ export type Drawing = Distribution | Standard | `${Standard}Single` | "integers"
 
 export const kernels = new SideModule<Record<Drawing | "seed" | "squareRoot", Kernel>>(text);
 
-/** The words of Rust's `Pcg64`, which begins its `Draw`. */
+/** The size in words of Rust's `Pcg64`, which is the first field of its `Draw`. */
 const STATE_WORDS = 10;
 const PARAMETERS = 3;
 const DRAW_BYTES = 4 * (STATE_WORDS + 2 + 2 * PARAMETERS);
@@ -81,7 +81,7 @@ function firstState(entropy: readonly number[]): number[] {
   return readState(address);
 }
 
-/** For each number, in additions. Only these distributions are quick enough to be worth drawing again. */
+/** The cost of drawing one number, in additions. Only these distributions are cheap enough to drop and draw again. */
 const COSTS: Partial<Record<Drawing, number>> = {
   uniform: 8,
   uniformSingle: 8,
@@ -109,7 +109,7 @@ interface Draw {
   readonly kernel: Drawing;
   readonly state: readonly number[];
   readonly settings: readonly number[];
-  /** What running it gave: the kernel's answer, and the state afterwards. */
+  /** Set by running the draw: the kernel's error code, and the state afterwards. */
   fault: number;
   after: readonly number[];
 }
@@ -146,10 +146,10 @@ interface Lineage {
   children: number;
 }
 
-/** The seed is padded to this many words before a key, so that no child's words are those of a short seed. */
+/** The seed is padded to this many words before the key is appended, so that no child's words equal a short seed's. */
 const POOL_WORDS = 4;
 
-/** A call draws from a draft of the state, which counts only once the call has succeeded. */
+/** A call draws from a draft of the state, which is committed only if the call succeeds. */
 export class Stream {
   private draft: readonly number[];
 
@@ -161,12 +161,12 @@ export class Stream {
     this.draft = state;
   }
 
-  /** `madeAt` is the epoch that it counts as made in, which tells whether it is older than a `vmap` or a recording. */
+  /** `madeAt` is the stream's epoch, which tells whether it was made outside the current `vmap` or recording. */
   static seeded(entropy: readonly number[], madeAt = epoch): Stream {
     return new Stream(firstState(entropy), { entropy, key: [], children: 0 }, madeAt);
   }
 
-  /** Starts again in place, so that the recordings which draw from this stream follow. */
+  /** Reseeds in place, so that recordings which draw from this stream use the new seed. */
   reseed(entropy: readonly number[]): void {
     ({ state: this.state, lineage: this.lineage } = Stream.seeded(entropy));
   }
@@ -185,7 +185,7 @@ export class Stream {
     return streams;
   }
 
-  /** Each try at a call starts here. */
+  /** Discards the draft. A call may be retried, so each attempt starts with this. */
   rewound(): this {
     this.draft = this.state;
     return this;
@@ -196,7 +196,7 @@ export class Stream {
     return result;
   }
 
-  /** Leaves the draw to each replay of a recording. */
+  /** Records the draw, so that each replay draws new numbers. */
   private drawLater(request: Request, recorder: Recorder): NdArray {
     const make = (parameters: readonly Operand[]): NdArray =>
       this.commit(this.rewound().draw({ ...request, parameters }));
@@ -219,7 +219,7 @@ export class Stream {
       linkWithoutRule(kernel, parameters, [result]);
       return result;
     }
-    // The state after the draw is needed at once.
+    // The draw cannot be deferred, because the state after it is needed now.
     for (const parameter of parameters) if (typeof parameter !== "number") requireValues(parameter);
     const draw: Draw = { kernel, state: this.draft, settings, fault: 0, after: this.draft };
     const result = bind(DRAW, parameters, draw, layout, type);

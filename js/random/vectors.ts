@@ -51,7 +51,7 @@ export const multivariateNormal = define(
       throw new RangeError(`mean and cov must have shapes [n] and [n, n], not ${shapes}`);
     }
     choice(method, "method", METHODS);
-    // A float32 covariance is only that close to being one.
+    // A float32 covariance is symmetric and positive semi-definite only to within its rounding error.
     const usual = strong(workingType(spread.type)) === FLOAT64 ? 1e-8 : 1e-5;
     const ignored = CHECKS[choice(checkValid, "checkValid", CHECKS)] === "ignore";
     const root = squareRoot(spread, ignored ? Number.MAX_VALUE : real(tol ?? usual, "tol"));
@@ -63,7 +63,7 @@ export const multivariateNormal = define(
   },
 );
 
-/** A parameter that has a number for each place in a vector, and the layout of `size` such vectors. */
+/** Parses a vector parameter, and also returns the layout of `size` draws of the same length. */
 function vectorOf(value: unknown, name: string, size: unknown): [NdArray, Layout] {
   const vector = realArray(value, name);
   if (vector.ndim !== 1) throw new RangeError(`${name} must have one axis, not shape ${showShape(vector.shape)}`);

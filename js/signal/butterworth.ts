@@ -48,11 +48,11 @@ export type Band = keyof typeof BANDS;
 /** Far beyond any order that double precision can realize. */
 const HIGHEST_ORDER = 1000;
 
-/** The analog filter with its edges at `low` and `high`, whose gain is to be raised to the power of `order`. */
+/** The analog filter with its edges at `low` and `high`. The caller must raise its gain to the power `order`. */
 function analogRoots(order: number, band: (typeof BANDS)[Band], [low, high]: number[]): Roots {
   const prototype = range(order).map((i) => {
     const angle = (Math.PI * (2 * i + 1 - order)) / (2 * order);
-    // The real pole gets an imaginary +0, whose sign puts the pair that it splits into in SciPy's order.
+    // The real pole gets an imaginary part of +0, not -0, so that the pair it splits into is in SciPy's order.
     return complex(-Math.cos(angle), 0 - Math.sin(angle));
   });
   const repeated = (root: Complex): Complex[] => prototype.map(() => root);
@@ -70,9 +70,7 @@ function analogRoots(order: number, band: (typeof BANDS)[Band], [low, high]: num
   return { zeros, poles: split(inverted(width / 2)), gain: 1 };
 }
 
-/**
- * The bilinear transform `z = (1 + s) / (1 - s)`. The gain is raised a factor at a time, so that it cannot overflow.
- */
+/** The bilinear transform `z = (1 + s) / (1 - s)`. To avoid overflow, it applies `gain` one pole at a time. */
 function digitalRoots({ zeros, poles, gain }: Roots, order: number): Roots {
   const one = complex(1);
   const mapped = (root: Complex): Complex => over(plus(one, root), minus(one, root));

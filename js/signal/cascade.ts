@@ -18,7 +18,7 @@ import { extended } from "./extension.js";
 import { kernels, kindOf } from "./kernels.js";
 import { backward, designed, lengthOf, stretch } from "./parameters.js";
 
-/** The filtered signal, and the final state if a first one was given. */
+/** The filtered signal, and the final state if an initial one was given. */
 export type Filtered = [y: NdArray, zf?: NdArray];
 
 /** Each row of `rows` is a section: `nb` terms of a numerator, and then a denominator. No gradient passes. */
@@ -62,7 +62,7 @@ const filterRule: Rule = (g, { position, values }) => {
   return position === 0 ? correlations(throughPoles, x, b.size) : negative(correlations(throughPoles, y, a.size));
 };
 
-/** From this many products, a filter without feedback is quicker on the core's convolution. */
+/** From this many multiplications up, an FIR filter is quicker with the core's convolution. */
 const MANY_PRODUCTS = 2 ** 15;
 
 /** Filters from a state of zeros. */
@@ -71,14 +71,14 @@ function fromRest(b: NdArray, a: NdArray, x: NdArray, type: Type): NdArray {
     const [n, working] = [lengthOf(x), workingType(type)];
     if (a.size > 1 || b.size > n || b.size * x.size < MANY_PRODUCTS)
       return callFilter(join([b, a], 0, doubled(type)), b.size, x, undefined, type)[0];
-    // A single line has no neighbour to be kept apart from.
+    // Zeros between the lines keep them from mixing. A single line needs none.
     const gap = x.size === n ? 0 : b.size - 1;
     const lines = gap > 0 ? extended(convert(x, working), gap, 0, "constant") : convert(x, working);
     return copy(convolveLines(lines, convert(divide(b, a), working), gap, n), type);
   });
 }
 
-/** The state's part in the results, composed of filters at rest, which have a gradient. */
+/** Filtering from an initial state, built from zero-state filters so that it has a gradient. */
 function composed(b: NdArray, a: NdArray, x: NdArray, zi: NdArray, type: Type): Filtered {
   const [n, order, wide, last] = [lengthOf(x), lengthOf(zi), doubled(type), x.ndim - 1];
   const lead = stretch(a, 0, 1);
@@ -90,7 +90,7 @@ function composed(b: NdArray, a: NdArray, x: NdArray, zi: NdArray, type: Type): 
   return [convert(y, type), add(stretch(state, n), subtract(overhang(b, x), overhang(a, y)))];
 }
 
-/** `zi` has the shape of `x`, but with the filter's order as its last length. The state is in double precision. */
+/** `zi` has the shape of `x`, except that its last axis has the filter's order. The state is in double precision. */
 export function filterLines(b: NdArray, a: NdArray, x: NdArray, zi: NdArray | undefined, type: Type): Filtered {
   if (!zi) return [fromRest(b, a, x, type)];
   if (anyTracked([b, a, x, zi])) return composed(b, a, x, zi, type);

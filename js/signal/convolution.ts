@@ -15,7 +15,7 @@ import { type ConvolutionMode, convolve } from "../ops/products/convolution.js";
 import { floatTypeOf, isGiven, stretch } from "./parameters.js";
 
 /**
- * Convolves each line with `taps`, and keeps `count` results from `start`. Those must need no sample outside the line.
+ * Convolves each line with `taps`, and keeps `count` results from `start`. They must not need samples outside the line.
  */
 export function convolveLines(lines: NdArray, taps: NdArray, start: number, count: number): NdArray {
   // The lines are convolved end to end as one, and the results that straddle two are left out.

@@ -13,7 +13,7 @@ export type Extension =
 
 export const joined = (...parts: NdArray[]): NdArray => join(parts, parts[0].ndim - 1);
 
-/** Straight lines, each with the slope between its end and the sample that is `span` further in. */
+/** Extends each end along a straight line, through the end sample and the sample `span` further in. */
 function extrapolated(x: NdArray, before: number, after: number, span: number): NdArray {
   const last = lengthOf(x) - 1;
   const ray = (end: number, inner: number, steps: NdArray): NdArray =>

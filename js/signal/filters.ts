@@ -35,7 +35,7 @@ export interface Filter<Arrays extends unknown[]> {
   (...args: [...Arrays, axis?: Numeric | { axis?: Numeric; zi?: null }]): NdArray;
 }
 
-/** The state with time's axis last. `shape` is what it then has, though it may be given with 1 for a whole axis. */
+/** Moves the time axis of `zi` last, and broadcasts it to `shape`. Any axis but that one may be given with length 1. */
 function stateOf(zi: unknown, shape: number[], axis: number, maker: string): NdArray {
   const given = asArray(zi);
   if (given.ndim === shape.length) {
@@ -88,12 +88,12 @@ export const sosfilt = define(
   },
 ) as Filter<[sos: ArrayLike, x: ArrayLike]>;
 
-/** For filters along the last axis, the state that a constant input of 1 leads to, and the output then. */
+/** For filters along the last axis, the steady state for a constant input of 1, and the gain at frequency 0. */
 function steadyState(b: NdArray, a: NdArray): [state: NdArray, gain: NdArray] {
   const total = sum(a, -1, { keepdims: true });
   if (!holds(notEqual(total, 0))) throw new RangeError("the filter has a pole at 1, so it has no steady state");
   const gain = divide(sum(b, -1, { keepdims: true }), total);
-  // Each delay holds the sum of the terms after it.
+  // Each element of the state is the sum of the terms after it.
   const terms = divide(stretch(subtract(b, multiply(gain, a)), 1), stretch(a, 0, 1));
   return [backward(cumsum(backward(terms), -1)), gain];
 }

@@ -1,4 +1,4 @@
-// The design of filters without feedback, by the window method.
+// FIR filter design by the window method.
 
 import { define } from "../api/define.js";
 import { sequence } from "../core/kernels.js";

@@ -27,7 +27,7 @@ import { isNamed, type Window, windowOf } from "./windows.js";
 export const hilbert = define("hilbert", ["x", "N?", "axis?"], (x: ArrayLike, N?: number | null, axis?: number) => {
   const [lines, along] = linesOf(x, axis ?? -1);
   const n = integer(N ?? lengthOf(lines), "N", 1);
-  // A quarter turn leaves nothing real of frequency 0 or of the highest, and `irfft` ignores the rest of those two.
+  // Multiplying by -i makes the zero and Nyquist terms imaginary, and `irfft` ignores those parts, as is needed here.
   const turned = irfft(multiply(rfft(requireReal(lines), n), new Complex(0, -1)), n);
   const given = convert(resized(lines, lines.ndim - 1, n), turned.type);
   return swappedLast(
@@ -61,7 +61,7 @@ function resampleReal(lines: NdArray, num: number, weights: NdArray | undefined)
     const mirrored = joined(stretch(weights, 0, 1), backward(stretch(weights, n - count + 1)));
     half = weighted(half, multiply(add(stretch(weights, 0, count), mirrored), 0.5));
   }
-  // The highest frequency of an even length is its own mirror image, but has a separate one in a longer spectrum.
+  // An even length has one Nyquist bin, where a longer spectrum has a positive and a negative one.
   if (shared % 2 === 0 && num !== n)
     half = joined(stretch(half, 0, count - 1), multiply(stretch(half, count - 1), num < n ? 2 : 0.5));
   return irfft(half, num, { norm: "forward" });

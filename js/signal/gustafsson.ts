@@ -1,4 +1,4 @@
-// Gustafsson's method for `filtfilt`. It picks the two first states by least squares, so that filtering forward and
+// Gustafsson's method for `filtfilt`. It picks the two initial states by least squares, so that filtering forward and
 // then backward comes as close as it can to filtering backward and then forward.
 
 import { join } from "../core/assemble.js";
@@ -41,7 +41,7 @@ function orthonormalized(rows: NdArray, width: number): NdArray {
   return basis;
 }
 
-/** `reach` is the number of samples after which the filter's response counts as over. `type` is in double precision. */
+/** `reach` is SciPy's `irlen`: the impulse response is ignored after that many samples. `type` has double precision. */
 export function gustafsson(b: NdArray, a: NdArray, x: NdArray, reach: number, type: Type): NdArray {
   const forth = (lines: NdArray): NdArray => filterLines(b, a, lines, undefined, type)[0];
   const back = (lines: NdArray): NdArray => backward(forth(backward(lines)));
@@ -49,7 +49,7 @@ export function gustafsson(b: NdArray, a: NdArray, x: NdArray, reach: number, ty
   if (order === 0 || x.size === 0) return y;
   const m = n <= 2 * reach ? n : reach;
   const zeros = filled(Layout.of([order, m]), 0, type);
-  // Row k is the output that a 1 in delay k causes, and then that output filtered the other way.
+  // Row k of `free` is the response to a 1 in element k of the state. `returned` is that filtered backward.
   const free = filterLines(b, a, zeros, eye(order), type)[0];
   const returned = back(free);
   const atEnds = (start: NdArray, end: NdArray): NdArray =>

@@ -58,7 +58,7 @@ export function swappedLast(array: NdArray, axis: number): NdArray {
   return axis === array.ndim - 1 ? array : swapped(array, axis, array.ndim - 1);
 }
 
-/** A signal with time as its last axis, and the axis that time was. */
+/** The signal with its time axis swapped to the end, and that axis's original position. */
 export function linesOf(x: unknown, axis: unknown): [lines: NdArray, axis: number] {
   const array = requireDimensions(asArray(x), 1);
   const along = parseAxis(axis, array.ndim);
@@ -68,7 +68,7 @@ export function linesOf(x: unknown, axis: unknown): [lines: NdArray, axis: numbe
 /** The length of the last axis. */
 export const lengthOf = ({ layout: { shape } }: NdArray): number => shape[shape.length - 1];
 
-/** A stretch of the last axis. */
+/** A slice of the last axis. */
 export function stretch(lines: NdArray, start: number, length = lengthOf(lines) - start, step = 1): NdArray {
   return sliced(lines, lines.ndim - 1, start, length, step);
 }

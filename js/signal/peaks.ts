@@ -45,7 +45,7 @@ function plateausOf(x: NdArray): NdArray[] {
   return lists.map((list) => asNumbers(stretch(list, 0, count)));
 }
 
-/** A mask of the peaks that are left when each, from the highest down, removes those nearer than `distance`. */
+/** A mask of the peaks that remain after each, from the highest down, removes the others within `distance`. */
 function spaced(x: NdArray, peaks: NdArray, distance: number): NdArray {
   if (!(distance >= 1)) throw new RangeError(`distance must be at least 1, not ${distance}`);
   const inputs = [contiguous(peaks, INT32), contiguous(argsort(take(untracked(x), peaks)), INT32)];
@@ -151,7 +151,7 @@ class Candidates {
       this.properties[name as Property] = take(values, kept);
   }
 
-  /** Notes `measured`, and keeps the peaks whose `low` and `high` values are within `limits`. */
+  /** Records `measured`, and keeps the peaks whose `low` and `high` values are within `limits`. */
   require(name: string, limits: unknown, measured: PeakProperties, low: NdArray, high = low): void {
     Object.assign(this.properties, measured);
     const isPair = Array.isArray(limits) && limits.length === 2;

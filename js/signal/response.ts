@@ -18,7 +18,7 @@ import { DESIGNED, positive, sections, stretch } from "./parameters.js";
 /** Beyond this many terms, an FFT evaluates a polynomial more quickly than Horner's rule. */
 const FEW_TERMS = 16;
 
-/** The frequencies, and a function that evaluates there a polynomial in the unit delay, whose terms are on axis 0. */
+/** The frequencies `w`, and a function that evaluates a polynomial in `exp(-iw)`, whose coefficients are on axis 0. */
 function frequencies(
   worN: unknown,
   whole: boolean,
@@ -28,7 +28,7 @@ function frequencies(
   const rate = positive(fs ?? 2 * Math.PI, "fs");
   const given = asArray(worN ?? 512);
   const count = given.ndim === 0 ? integer(worN ?? 512, "worN", 0) : undefined;
-  // The number of steps that would go round the whole circle, or 0 for frequencies that are listed.
+  // The number of steps in a full circle, or 0 if the frequencies are given as a list.
   const steps = count === undefined ? 0 : whole ? count : 2 * (includeNyquist ? count - 1 : count);
   const w =
     count === undefined ? copy(requireReal(given), DESIGNED) : sequence(0, rate / Math.max(steps, 1), count, DESIGNED);

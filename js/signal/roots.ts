@@ -38,7 +38,10 @@ export function polynomial(roots: readonly Complex[], gain = 1): number[] {
   return terms.map(({ re }) => gain * re);
 }
 
-/** Takes from `roots` the one of least `cost`, and then its conjugate or the next real one, if there is one. */
+/**
+ * Removes the root of least `cost` from `roots`, and pairs it with its conjugate or the next best real root, if any. If
+ * `most` is 1, it takes only one real root.
+ */
 function takePair(roots: Complex[], cost: (root: Complex) => number, most = 2): Complex[] {
   const take = (candidates: Complex[]): Complex[] => {
     if (candidates.length === 0) return [];

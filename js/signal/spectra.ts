@@ -37,7 +37,7 @@ interface Segments {
   times(): NdArray;
   /** `[..., segments, frequencies]`, scaled so that a squared magnitude is a power. */
   spectra: NdArray;
-  /** Adds to powers along the last axis those of the negative frequencies, if they were left out. */
+  /** Adds the power of the negative frequencies, if the spectrum is one-sided. */
   folded(powers: NdArray): NdArray;
 }
 
@@ -62,7 +62,7 @@ function detrended(segments: NdArray, detrend: unknown): NdArray {
   throw new RangeError(`detrend must keep the shape ${showShape(segments.shape)}, but gave ${showShape(result.shape)}`);
 }
 
-/** In the first half of a spectrum of `n` frequencies, doubles each value that stands for its mirror image too. */
+/** Doubles the bins of a one-sided spectrum of length `n`, except the zero and Nyquist frequencies. */
 function withMirrorImages(half: NdArray, n: number): NdArray {
   const mirrored = (n - 1) >> 1;
   return joined(stretch(half, 0, 1), multiply(stretch(half, 1, mirrored), 2), stretch(half, mirrored + 1));
@@ -93,7 +93,7 @@ function segmentsOf(lines: NdArray, weights: NdArray, options: Options): Segment
   };
 }
 
-/** The ratio of the median to the mean, for `count` powers of noise. */
+/** The bias of the median of `count` periodograms, relative to their mean. */
 function medianBias(count: number): number {
   let bias = 1;
   for (let k = 2; k < count; k += 2) bias += 1 / (k + 1) - 1 / k;

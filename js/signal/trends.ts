@@ -29,7 +29,7 @@ export function withoutTrend(lines: NdArray, linear: boolean): NdArray {
   const n = lengthOf(lines);
   const level = subtract(lines, mean(lines, -1, { keepdims: true }));
   if (!linear || n < 2) return level;
-  // Time is centred and has a length of 1, so the slope is a plain sum of products.
+  // The time vector has mean 0 and norm 1, so the slope is a dot product.
   const step = Math.sqrt(12 / (n * (n * n - 1)));
   const time = sequence((step * (1 - n)) / 2, step, n, realType(lines.type));
   return subtract(level, multiply(sum(multiply(level, time), -1, { keepdims: true }), time));
@@ -69,8 +69,8 @@ function fitOf(windowLength: unknown, polyorder: unknown, deriv: unknown, delta:
 }
 
 /**
- * `[degree + 1, count]`: a derivative of each of Gram's polynomials, at the places from `start`. They are orthonormal
- * over the window, so a fit needs no equations solved.
+ * Derivative `deriv` of each Gram polynomial at `count` positions from `start`, with shape `[degree + 1, count]`. The
+ * polynomials are orthonormal over the window, so a fit needs no linear solve.
  */
 function gramPolynomials({ length, degree, deriv, delta }: Fit, start: number, count: number): NdArray {
   const size = (degree + 1) * count;

@@ -117,7 +117,7 @@ export function slepian(n: number, bandwidth: number): NdArray {
   const cosine = Math.cos((2 * Math.PI * bandwidth) / n);
   const beside = (i: number): number => (i * (n - i)) / 2;
   const pivots = new Float64Array(n);
-  /** Factors `shift` less the matrix, which works if `shift` is above every eigenvalue. */
+  /** Factors `shift * I - matrix` into `pivots`, which succeeds only if `shift` is above every eigenvalue. */
   const isAbove = (shift: number): boolean => {
     for (let i = 0; i < n; i++) {
       pivots[i] = shift - ((n - 1) / 2 - i) ** 2 * cosine - (i > 0 ? beside(i) ** 2 / pivots[i - 1] : 0);
@@ -139,7 +139,7 @@ export function slepian(n: number, bandwidth: number): NdArray {
     for (let i = n - 1; i >= 0; i--)
       vector[i] = (vector[i] + (i < n - 1 ? beside(i + 1) * vector[i + 1] : 0)) / pivots[i];
   }
-  // An even window has no point at its peak, and SciPy makes up for that.
+  // An even window has no sample at its peak, so SciPy scales it by this correction.
   const peak = n % 2 === 0 ? (n * n) / (n * n + bandwidth) : 1;
   return multiply(designed(vector), peak / vector[n >> 1]);
 }

@@ -77,12 +77,15 @@ const WINDOWS: readonly Row[] = [
 const BY_NAME = new Map(WINDOWS.flatMap((row) => row[0].split(" ").map((name) => [name, row] as const)));
 const mainName = ([names]: Row): string => names.split(" ")[0];
 
-/** Whether `value` names a window, where an array of weights could stand too. */
+/** Whether `value` names a window, as opposed to being an array of weights. */
 export function isNamed(value: unknown): boolean {
   return typeof value === "number" || typeof (Array.isArray(value) ? itemOf(value, 0) : value) === "string";
 }
 
-/** A periodic window is the symmetric one of one more point, without its last. A suffix of the name overrides that. */
+/**
+ * A periodic window is the symmetric one of `n + 1` points, without the last. A name that ends in `_periodic` or
+ * `_symmetric` overrides `periodic`.
+ */
 export function windowOf(window: unknown, n: number, periodic: boolean): NdArray {
   expect(isNamed(window), "window", 'a name, a list such as ["tukey", 0.25], or a number', window);
   const [given, ...values] = Array.isArray(window)

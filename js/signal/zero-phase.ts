@@ -33,7 +33,7 @@ const EXTENSIONS = ["antireflect", "reflect", "edge"] as const;
 /** How a signal is continued at each end: turned about the end point, mirrored, held level, or not at all. */
 export type PadType = (typeof PAD_TYPES)[number] | null;
 
-/** `pass` filters a signal from the steady state of `first`, its first sample. */
+/** `pass` filters a signal, starting in the steady state for `first`, its first sample. */
 function thereAndBack(
   x: NdArray,
   type: Type,
@@ -82,11 +82,11 @@ export const filtfilt = define(
   },
 );
 
-/** The order of a cascade, in which a first-order section has a zero as the last term of both its halves. */
+/** The order of a cascade. A first-order section has 0 as the last term of its numerator and its denominator. */
 function orderOf(sos: NdArray): number {
   const [above, below] = [2, 5].map((column) => sum(equal(sliceAt(sos, 1, column), 0)));
   const unused = minimum(above, below);
-  // `holds` lets `compile` and `vmap` through in the usual case, where reading the count would not.
+  // `holds` works under `compile` and `vmap`, where reading the count would not, so the usual case is tested with it.
   return 2 * sos.length - (holds(equal(unused, 0)) ? 0 : (onlyItem(unused) as number));
 }
 

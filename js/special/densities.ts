@@ -1,4 +1,4 @@
-// The slopes of the distribution functions. Each has a slope of its own, for higher derivatives.
+// The derivatives of the distribution functions. Each has its own derivative too, for higher orders.
 
 import { add, divide, divideNoNan, multiply, negative, square, subtract } from "../ops/elementwise/arithmetic.js";
 import { type Kernel, kernel } from "./kernel.js";

@@ -33,7 +33,7 @@ export const gammainccinv = special<[a: ArrayLike, y: ArrayLike]>("gammainccinv"
   y: (a, _, x) => divide(-1, gammaDensity(a, x)),
 });
 
-/** The slope of `betaln` by `own`. */
+/** The derivative of `betaln` with respect to `own`. */
 const betalnSlope = (own: NdArray, other: NdArray): NdArray => subtract(digamma(own), digamma(add(own, other)));
 
 /** The beta function, `gamma(a) * gamma(b) / gamma(a + b)`. */

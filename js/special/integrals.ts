@@ -8,7 +8,7 @@ import { equal, isinf } from "../ops/elementwise/logic.js";
 import { cos, exp, log, sin } from "../ops/elementwise/transcendental.js";
 import { special } from "./kernel.js";
 
-/** `1 - 2x dawsn(x)` cancels for a large `x`, where the asymptotic series takes over. */
+/** `1 - 2x dawsn(x)` suffers from cancellation for a large `x`, so the asymptotic series is used there. */
 function dawsonSlope(x: NdArray): NdArray {
   const coefficient = (k: number): number => (k === 0 ? 0 : -factorial(2 * k) / factorial(k) / 4 ** k);
   return piecewise(

@@ -21,13 +21,13 @@ type Exports = Record<string, (...args: number[]) => number>;
 
 const kernels = new SideModule<Exports>(text);
 
-/** A function's work for one element, in additions, grows by about this with each argument. */
+/** The rough cost of one element, in additions, for each argument of the function. */
 const COST_PER_ARGUMENT = 40;
 
 /** A derivative. It takes the function's arguments, and then its value. */
 export type Slope = (...values: NdArray[]) => Operand;
 
-/** A function's parameters in order, each with the derivative by it, or `null` if it has none. */
+/** A function's parameters in order, each with its partial derivative, or `null` if it has none. */
 export type Slopes = Record<string, Slope | null>;
 
 export type Kernel = (...operands: Operand[]) => NdArray;
@@ -47,7 +47,7 @@ function map(name: string, finder: string, arrays: readonly NdArray[], type: Typ
   );
   const steps = inputs.map((input) => (isRepeated(input) ? 0 : 1));
   const isSingle = Number(strong(type) === FLOAT32);
-  // The first argument stands in for those that the function does not take.
+  // The kernel always takes three arguments, so the first is repeated for any that the function lacks.
   const b = steps.length > 1 ? 1 : 0;
   const c = steps.length > 2 ? 2 : 0;
   return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...at) => {
@@ -74,7 +74,7 @@ export function kernel(name: string, slopes: Slopes): Kernel {
   const rule: Rule = (g, { position, values }) => {
     const [parameter, slope] = Object.entries(slopes)[position];
     if (!slope) throw new TypeError(`${name} has no gradient by ${parameter}; use stopGradient on that argument`);
-    // A slope is composed in the result's dtype, whatever those of the arguments were.
+    // Derivatives are computed in the result's dtype, whatever the arguments' dtypes were.
     const { type } = values[values.length - 1] as NdArray;
     return multiply(g, slope(...values.map((value) => convert(value as NdArray, type))));
   };

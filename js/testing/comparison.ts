@@ -22,12 +22,12 @@ class AssertionError extends Error {
 export interface Assertion {
   /** The first line of a failure. */
   header: string;
-  /** Where the elements are as they should be. The two arrays are broadcast together. */
+  /** Where the elements pass the test. The two arrays are broadcast together. */
   passes(actual: NdArray, desired: NdArray): NdArray;
   errMsg?: unknown;
   /** Whether a failure shows the arrays. */
   verbose?: unknown;
-  /** Whether the dtypes must match, and a scalar stands for no other shape. */
+  /** Whether the dtypes must match, and a scalar is not broadcast. */
   strict?: unknown;
   equalNan?: unknown;
 }

@@ -118,7 +118,7 @@ export const assertArrayAlmostEqualNulp = define(
   },
 );
 
-/** The number of floats from 0 up to each element, with its sign, in two parts that `float64` holds exactly. */
+/** The signed number of floats from 0 to each element, split into two parts that `float64` holds exactly. */
 function ordinals(x: NdArray): [binades: NdArray, steps: NdArray] {
   const { tiny, nmant } = finfo(x);
   const size = absolute(widened(x));
