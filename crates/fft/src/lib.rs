@@ -25,17 +25,18 @@ trait Float: FftNum + Pod + Default {
 impl Float for f32 {}
 impl Float for f64 {}
 
-/// The bits of `kind`. js/fft/transform.ts has the same.
+/// The flags in `kind`. They must match js/fft/transform.ts.
 const INVERSE: u32 = 1;
 const SINGLE: u32 = 2;
 const REAL_INPUT: u32 = 4;
 const REAL_OUTPUT: u32 = 8;
 
-/// Transforms lines of length `n`, from `[outer, given, inner]` to `[outer, made, inner]`, and multiplies by `scale`.
-/// `made` is `n`, or for real input may be `n / 2 + 1`.
+/// Transforms the middle axis with length `n`, from `[outer, given, inner]` to `[outer, made, inner]`, and multiplies
+/// by `scale`. `made` is `n`, or for real input may be `n / 2 + 1`.
 ///
 /// # Safety
-/// The addresses lead to arrays of those shapes, which are apart, with elements as `kind` says. Only `given` may be 0.
+/// `input` and `output` point to arrays of those shapes that do not overlap, with the element types that `kind` says.
+/// Of the lengths, only `given` may be 0.
 #[unsafe(no_mangle)]
 #[rustfmt::skip]
 pub unsafe extern "C" fn transform(
@@ -43,7 +44,7 @@ pub unsafe extern "C" fn transform(
     outer: usize, given: usize, inner: usize, n: usize, made: usize, scale: f64,
 ) -> i32 {
     let lines = Lines { outer, inner, given, taken: if kind & REAL_OUTPUT == 0 { n } else { n / 2 + 1 }, made };
-    // SAFETY: the caller's promises are passed on.
+    // SAFETY: `run` has this function's contract, and `T` is the precision that `kind` says.
     done(unsafe {
         if kind & SINGLE == 0 { run(input, output, kind, lines, n, scale) } else { run(input, output, kind, lines, n, scale as f32) }
     })
@@ -54,7 +55,8 @@ pub unsafe extern "C" fn transform(
 unsafe fn run<T: Float>(input: *const u8, output: *mut u8, kind: u32, lines: Lines, n: usize, scale: T) -> Result<()> {
     let (given, made) = (lines.outer * lines.given * lines.inner, lines.outer * lines.made * lines.inner);
     let inverse = kind & INVERSE != 0;
-    // SAFETY: the caller vouches for the arrays, and each branch takes them as `kind` says.
+    // SAFETY: by `transform`'s contract, the arrays have these lengths and do not overlap. Each branch casts them to
+    // the element types that `kind` says.
     unsafe {
         macro_rules! call {
             ($function:ident) => {
@@ -95,7 +97,8 @@ fn complex<T: Float>(
     })
 }
 
-/// The inverse of real numbers is the conjugate of their transform, and each half of either mirrors the other.
+/// The inverse transform of real input is the conjugate of its forward transform. Both are Hermitian symmetric, so only
+/// half is computed.
 fn from_real<T: Float>(
     input: &[T],
     output: &mut [Complex<T>],

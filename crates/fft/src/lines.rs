@@ -3,23 +3,24 @@
 use numlane_link::error::Result;
 use numlane_link::filled;
 
-/// Lines that lie across memory are moved this many at a time, so that whole cache lines are used.
+/// Strided lines are copied this many at a time, so that whole cache lines are used.
 const BUNDLE: usize = 8;
-/// Short lines go about this many elements at a time: enough for the kernels to pair them, and still in the cache after.
+/// Short lines are batched to about this many elements. That lets rustfft's kernels take two lines at once, and the
+/// results are still in the cache afterward.
 const PIECE: usize = 1024;
 
-/// `outer` blocks, each of some rows of `inner` elements. A line runs down the rows.
+/// An array seen as `[outer, rows, inner]`. A line runs along the middle axis.
 #[derive(Clone, Copy)]
 pub struct Lines {
     pub outer: usize,
     pub inner: usize,
-    /// The rows in a block of the input, how many the transform takes, and how many it gives.
+    /// The length of a line in the input, the length that the transform takes, and the length that it returns.
     pub given: usize,
     pub taken: usize,
     pub made: usize,
 }
 
-/// Calls `transform` with some lines of `taken` elements, cut short or padded with zeros, and room for their results.
+/// Calls `transform` on batches of lines, each truncated or zero-padded to `taken` elements, with room for the results.
 pub fn each<In: Copy + Default, Out: Copy + Default>(
     Lines { outer, inner, given, taken, made }: Lines,
     input: &[In],
@@ -51,13 +52,13 @@ pub fn each<In: Copy + Default, Out: Copy + Default>(
     Ok(())
 }
 
-/// Copies `rows` by `columns` elements to their transpose. Each side has its own distance between rows.
+/// Transposes `rows` by `columns` elements from `from` into `to`. A pitch is the stride between rows.
 fn turn<T: Copy>(from: &[T], from_pitch: usize, to: &mut [T], to_pitch: usize, rows: usize, columns: usize) {
     if rows == 0 {
         return;
     }
     assert!((rows - 1) * from_pitch + columns <= from.len() && (columns - 1) * to_pitch + rows <= to.len());
-    // SAFETY: the last element of each side has just been checked.
+    // SAFETY: `i < rows` and `j < columns`, and the assertion above shows that the largest such indices are in bounds.
     let mut copy = |i: usize, j: usize| unsafe {
         *to.get_unchecked_mut(j * to_pitch + i) = *from.get_unchecked(i * from_pitch + j)
     };

@@ -1,4 +1,4 @@
-//! A bounded cache of plans. rustfft's own planners keep every plan for good, so each is used once.
+//! A bounded cache of plans. A rustfft planner never frees its plans, so each planner is used once and dropped.
 
 use crate::Float;
 use crate::real::RealPlan;
@@ -10,10 +10,10 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 const MOST_PLANS: usize = 64;
-/// For all cached plans together, and for one plan. A point takes up to about 24 bytes.
+/// Limits on [`points`], for all cached plans together and for one plan. A point takes up to about 24 bytes.
 const MOST_CACHED_POINTS: usize = 1 << 23;
 const MOST_POINTS: u64 = 1 << 27;
-/// rustfft may do a prime length by Rader's method, whose error grows with the length unless the input's mean is 0.
+/// rustfft may use Rader's algorithm for a prime length. Its error grows with the length unless the input's mean is 0.
 const LARGEST_RADER_PRIME: usize = 100;
 
 fn largest_prime_factor(len: usize) -> usize {
@@ -24,7 +24,7 @@ fn largest_prime_factor(len: usize) -> usize {
     rest
 }
 
-/// A plan's size. A large prime factor is done by a convolution several times as long.
+/// Estimates a plan's size. A large prime factor needs a convolution several times as long as the factor.
 fn points(len: usize) -> Result<usize> {
     let rest = largest_prime_factor(len);
     match len as u64 + 14 * rest as u64 {
@@ -37,7 +37,7 @@ struct Cached {
     len: usize,
     points: usize,
     direction: FftDirection,
-    /// Its type tells the precision and the kind of transform.
+    /// The plan's type identifies the precision and the kind of transform.
     plan: Box<dyn Any>,
 }
 
@@ -70,13 +70,13 @@ fn cached<Plan: Clone + 'static>(len: usize, direction: FftDirection, make: &dyn
     })
 }
 
-/// Large prime factors go by Bluestein's method, and the rest as rustfft chooses.
+/// Uses Bluestein's algorithm for large prime factors, and lets rustfft choose for the rest.
 fn plan<T: Float>(len: usize, direction: FftDirection) -> Result<Arc<dyn Fft<T>>> {
     let prime = largest_prime_factor(len);
     if prime <= LARGEST_RADER_PRIME {
         return rustfft_plan(len, direction);
     }
-    // The convolution may have any length from this on. The quickest are 2^k and 3 * 2^k.
+    // The convolution may have any length of at least this. The quickest lengths are 2^k and 3 * 2^k.
     let least = 2 * prime - 1;
     let padded = least.next_power_of_two().min(3 * least.div_ceil(3).next_power_of_two());
     let of_prime = Arc::new(BluesteinsAlgorithm::new(prime, rustfft_plan(padded, direction)?));
@@ -84,7 +84,7 @@ fn plan<T: Float>(len: usize, direction: FftDirection) -> Result<Arc<dyn Fft<T>>
 }
 
 fn rustfft_plan<T: Float>(len: usize, direction: FftDirection) -> Result<Arc<dyn Fft<T>>> {
-    // Naming this planner leaves the scalar one out of the module.
+    // Using the SIMD planner directly keeps the scalar planner's code out of the module.
     #[cfg(target_arch = "wasm32")]
     let mut planner =
         rustfft::FftPlannerWasmSimd::new().map_err(|()| numlane_link::type_error!("wasm SIMD is missing"))?;

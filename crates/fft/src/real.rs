@@ -1,7 +1,7 @@
-//! Transforms of real numbers. An even count of them is taken in pairs, as half as many complex numbers.
+//! Transforms of real data. An even length is packed into a complex transform of half the length.
 //!
-//! The realfft crate does the same, but only over the planner that brings rustfft's scalar kernels along, which would
-//! add 100 KB gzipped to every app.
+//! The realfft crate does the same, but its planner pulls in rustfft's scalar kernels, which would add 100 KB gzipped
+//! to every app.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use numlane_link::error::Result;
@@ -13,11 +13,11 @@ use std::sync::Arc;
 
 use crate::Float;
 
-/// Forward, from `len` real numbers to `len / 2 + 1` complex ones; inverse, the other way.
+/// The forward transform takes `len` real numbers to `len / 2 + 1` complex ones. The inverse goes the other way.
 pub struct RealPlan<T> {
     len: usize,
     complex: Arc<dyn Fft<T>>,
-    /// For an even length: from frequency 1 to the middle of the half, what parts the even elements from the odd.
+    /// For an even length, the twiddle factors of frequencies 1 to `len / 4`, times -i (or times i for the inverse).
     turns: Vec<Complex<T>>,
 }
 
@@ -43,8 +43,8 @@ impl<T: Float> RealPlan<T> {
         }
     }
 
-    /// The step between the transform of the pairs and that of the real numbers, which is the same both ways. It
-    /// leaves out the first element, and multiplies the parts of the rest by `scale`.
+    /// Converts between the half-length complex spectrum and the real spectrum, by the same butterflies in both
+    /// directions. It skips element 0, and multiplies real parts by `scale.re` and imaginary parts by `scale.im`.
     fn untangle(&self, values: &mut [Complex<T>], scale: Complex<T>) {
         let mix = |a: Complex<T>, b: Complex<T>, turn: &Complex<T>| {
             let (even, odd) = (a + b.conj(), (a - b.conj()) * turn);
@@ -76,8 +76,8 @@ impl<T: Float> RealPlan<T> {
         (output[0], output[half]) = (((re + im) * scale.re).into(), ((re - im) * scale.re).into());
     }
 
-    /// Multiplies the input's parts as `forward` does the result's. As in NumPy, the imaginary parts that symmetry
-    /// makes zero are ignored.
+    /// Multiplies the real parts of the input by `scale.re`, and the imaginary parts by `scale.im`. As in NumPy, it
+    /// ignores the imaginary parts that Hermitian symmetry requires to be zero.
     pub fn inverse(&self, input: &[Complex<T>], output: &mut [T], scale: Complex<T>, scratch: &mut [Complex<T>]) {
         let half = self.len / 2;
         let (line, scratch) = scratch.split_at_mut(self.complex.len());

@@ -1,10 +1,10 @@
-//! Changes to a matrix that keep its eigenvalues, and make them easier to find exactly.
+//! Balancing: similarity transformations that let a matrix's eigenvalues be found more accurately.
 
 use crate::stack::Scalar;
 use faer::{Mat, MatRef};
 
-/// Orders the rows and columns so that those whose diagonal element is an eigenvalue form triangles at the two ends,
-/// where no iteration disturbs them.
+/// Finds a permutation of the rows and columns that isolates eigenvalues in triangular blocks at both ends of the
+/// diagonal, where the QR iteration adds no rounding error to them.
 pub fn isolate<T: Scalar>(a: MatRef<T>, order: &mut [usize]) {
     order.iter_mut().enumerate().for_each(|(i, place)| *place = i);
     let is_alone = |a: MatRef<T>, rest: &[usize], i: usize| rest.iter().all(|&j| i == j || a[(i, j)] == 0.0.into());
@@ -19,8 +19,8 @@ pub fn isolate<T: Scalar>(a: MatRef<T>, order: &mut [usize]) {
     }
 }
 
-/// Scales each row and its column by opposite powers of two until their norms are alike. That keeps the small
-/// eigenvalues of a lopsided matrix, such as a polynomial's companion, from being lost.
+/// Scales each row and its column by reciprocal powers of two until their norms are similar. That preserves the small
+/// eigenvalues of a badly scaled matrix, such as a polynomial's companion matrix.
 pub fn balance<T: Scalar>(a: &mut Mat<T>, scales: &mut [f64]) {
     const MOST_SWEEPS: usize = 100;
     for _ in 0..MOST_SWEEPS {

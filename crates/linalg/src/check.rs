@@ -1,9 +1,10 @@
-//! faer's fastest methods go wrong on a few degenerate matrices: its divide-and-conquer SVD on tight clusters, and its
-//! real eigenvectors beside repeated values. So results are tried on one vector, and a surer method takes over.
+//! faer's fastest methods are wrong for a few degenerate matrices: its divide-and-conquer SVD for tight clusters of
+//! values, and its real eigenvectors for repeated eigenvalues. So each result is tested on one vector, and a more
+//! robust method runs if the test fails.
 
 use faer::{MatRef, c64};
 
-/// Whether `a v = u diag(values)` to rounding error, as far as one irregular mix of the columns shows.
+/// Whether `a v = u diag(values)` to rounding error, tested on one quasi-random linear combination of the columns.
 pub fn holds<T: Copy + Into<c64>, U: Copy + Into<c64>>(
     a: MatRef<T>,
     v: MatRef<U>,
@@ -19,7 +20,7 @@ pub fn holds<T: Copy + Into<c64>, U: Copy + Into<c64>>(
     error <= (64.0 * f64::EPSILON).powi(2) * size * a.nrows().max(a.ncols()) as f64
 }
 
-/// Uses as many columns as `x` is long.
+/// Multiplies the first `x.len()` columns of `matrix` by `x`.
 fn times<T: Copy + Into<c64>>(matrix: MatRef<T>, x: &[c64]) -> Vec<c64> {
     let mut sums = vec![c64::ZERO; matrix.nrows()];
     for (column, x) in matrix.col_iter().zip(x) {
@@ -28,8 +29,9 @@ fn times<T: Copy + Into<c64>>(matrix: MatRef<T>, x: &[c64]) -> Vec<c64> {
     sums
 }
 
-/// Runs `decompose` with faer's size for dividing and conquering, if there is one, and says whether it succeeded. That is
-/// quicker for a large matrix's vectors, but must be checked, as the flag says. If it fails, the plain method runs.
+/// Calls `decompose(recursion_threshold, must_check)`, and returns whether it succeeded. Given a `threshold`, it first
+/// tries divide and conquer, which is quicker for a large matrix's vectors but must be checked. If that fails, or there
+/// is no threshold, the plain method runs unchecked.
 pub fn quick_or_sure(threshold: Option<usize>, mut decompose: impl FnMut(usize, bool) -> bool) -> bool {
     threshold
         .map(|size| (size, true))

@@ -10,13 +10,13 @@ pub fn is_needed<T: Scalar>(pivot: T) -> bool {
     size > 0.0 && size.is_finite() && !size.recip().is_normal()
 }
 
-/// Complex division squares the divisor, so that is brought near 1 first.
+/// Complex division squares the divisor's parts, so both operands are first scaled to bring its magnitude near 1.
 fn quotient<T: Scalar>(dividend: T, divisor: T) -> T {
     let size = divisor.magnitude();
     (dividend / size) / (divisor / size)
 }
 
-/// LU with partial pivoting, in place. Fills `order` with the row that each came from, and gives the number of swaps.
+/// LU with partial pivoting, in place. Fills `order` with each row's original index, and returns the number of swaps.
 #[cold]
 pub fn factor<T: Scalar>(a: &mut Mat<T>, order: &mut [usize]) -> usize {
     let (n, mut swaps) = (a.nrows(), 0);
@@ -48,7 +48,7 @@ pub fn solve_upper<T: Scalar>(factors: MatRef<T>, mut x: MatMut<T>) {
     let n = factors.nrows();
     for j in 0..x.ncols() {
         for i in (0..n).rev() {
-            // Zeros are left out, so that an unknown that overflows spoils only those that depend on it.
+            // Zero coefficients are skipped, so an unknown that overflows affects only those that depend on it.
             let used = (i + 1..n).filter(|&k| factors[(i, k)] != 0.0.into());
             let rest = used.fold(x[(i, j)], |rest, k| rest - factors[(i, k)] * x[(k, j)]);
             x[(i, j)] = quotient(rest, factors[(i, i)]);

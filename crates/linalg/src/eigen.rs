@@ -15,7 +15,8 @@ pub fn wanted(columns: usize) -> ComputeEigenvectors {
     if columns == 0 { ComputeEigenvectors::No } else { ComputeEigenvectors::Yes }
 }
 
-/// faer has one function for each kind of element. Both use `found` for the values and `basis` for the vectors.
+/// faer has separate functions for real and complex matrices. Both write the eigenvalues to `found`, and the
+/// eigenvectors to `basis`.
 pub trait General: Scalar {
     fn decompose(a: &Mat<Self>, found: &mut Mat<Self>, basis: Option<MatMut<Self>>, stack: &mut MemStack) -> Outcome;
 }
@@ -44,7 +45,7 @@ impl General for c64 {
     }
 }
 
-/// As in LAPACK, a vector has length 1, and its largest element is real.
+/// Normalizes an eigenvector as LAPACK does: to length 1, with the phase that makes its largest element real.
 fn standardize(vector: &mut [c64]) {
     let size = |z: &c64| z.re.abs().max(z.im.abs());
     let largest = vector.iter().map(size).fold(0.0, f64::max);
@@ -57,8 +58,8 @@ fn standardize(vector: &mut [c64]) {
     vector[peak].im = 0.0;
 }
 
-/// Within a long chain of equal eigenvalues faer's vectors overflow, as they turn parallel to an earlier one of the
-/// chain. The sound vector with the nearest value takes their place.
+/// In a long chain of equal eigenvalues, faer's eigenvectors overflow as they become parallel to an earlier one. This
+/// replaces each such vector with the valid one whose eigenvalue is nearest.
 fn repair(values: &[c64], mut vectors: MatMut<c64>) {
     let is_sound = |vectors: &MatMut<c64>, j: usize| !vectors[(0, j)].re.is_nan();
     for (j, value) in values.iter().enumerate() {
@@ -89,7 +90,7 @@ impl<T: General> Solver<T> {
         Ok(Self { work, found, basis, order, scales, vector, room: scratch(needed)? })
     }
 
-    /// Gives whether it succeeded.
+    /// Returns false if the iteration did not converge, or if the eigenvectors fail the residual check.
     fn solve(&mut self, a: MatRef<T>, balances: bool, values: &mut [c64], mut vectors: MatMut<c64>) -> bool {
         let Self { work, found, basis, order, scales, vector, room } = self;
         let has_vectors = vectors.ncols() > 0;
@@ -104,7 +105,7 @@ impl<T: General> Solver<T> {
         if T::decompose(work, found, has_vectors.then(|| basis.as_mut()), MemStack::new(room)).is_err() {
             return false;
         }
-        // A real matrix's conjugate pair shares two columns, the real part and the imaginary part of its first vector.
+        // A real matrix's conjugate pair shares two columns: the real and imaginary parts of its first eigenvector.
         let mut second = false;
         for (j, value) in values.iter_mut().enumerate() {
             let im = if T::IS_REAL { found[(j, 1)].real() } else { 0.0 };
@@ -141,7 +142,8 @@ pub fn general<T: General>(
         copy(a.get(index), scaled.as_mut());
         let scale = normalize(&mut scaled)?;
         let (values, mut vectors) = (values.elements(index), vectors.get_mut(index));
-        // Balancing can cost the vectors their accuracy. The complex method is slower, and surer beside repeated values.
+        // Balancing can make the eigenvectors inaccurate, so retry without it. The last resort is the complex method,
+        // which is slower but more reliable for repeated eigenvalues.
         if ![true, false].into_iter().any(|balances| solver.solve(scaled.as_ref(), balances, values, vectors.as_mut()))
         {
             let mut complex = matrix::<c64>(n, n)?;

@@ -1,8 +1,10 @@
 //! Factorizations of stacks of matrices, on faer, in `float64` or `complex128`.
 //!
-//! Every export takes whether the elements are complex, the number of matrices, their sides, and then addresses of
-//! arrays in C order. None of those counts is zero. js/linalg/kernels.ts makes the arrays, with the shapes that each
-//! function's comment gives; that is the one invariant of the `unsafe` code here.
+//! Every export takes whether the elements are complex, the number of matrices, their dimensions, and then the
+//! addresses of arrays in C order. No count or dimension is zero unless the export's comment allows it.
+//!
+//! The `unsafe` code relies on one invariant, which js/linalg/kernels.ts keeps: each address points to matrices of the
+//! shape and type that the export declares below.
 
 mod balance;
 mod check;
@@ -20,7 +22,7 @@ use stack::Stack;
 
 numlane_link::side_module!();
 
-/// Exports `$function`, with each address as a stack of matrices with the sides given.
+/// Exports `$function` as `$name`, wrapping each address as a stack of matrices with the given dimensions.
 macro_rules! export {
     ($(#[$doc:meta])* $name:ident = $module:ident::$function:ident($($option:ident: $type:ty),*; $($array:ident[$rows:expr, $columns:expr]),*)) => {
         $(#[$doc])*
@@ -31,7 +33,7 @@ macro_rules! export {
         pub unsafe extern "C" fn $name(complex: bool, count: usize, $($option: $type,)* $($array: *mut u8),*) -> i32 {
             macro_rules! run {
                 ($element:ty) => {
-                    // SAFETY: the caller vouches for each array.
+                    // SAFETY: by the module's invariant, each address points to matrices of the declared shape.
                     $module::$function::<$element>($(unsafe { Stack::new($array, count, $rows, $columns) }),*, ($($option),*))
                 };
             }
@@ -41,7 +43,7 @@ macro_rules! export {
 }
 
 export! {
-    /// If `shared`, one `a` serves every `b`.
+    /// If `shared`, `a` is a single matrix that is used for every `b`.
     solve = lu::solve(n: usize, k: usize, shared: bool; a[n, n], b[n, k], x[n, k])
 }
 export! {

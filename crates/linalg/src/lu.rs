@@ -1,4 +1,4 @@
-//! What triangular factors give: solutions, inverses and determinants.
+//! LU and Cholesky factorizations, and the solutions, inverses and determinants that come from LU.
 
 use crate::dividing;
 use crate::stack::{Scalar, Stack, copy, matrix, refusal, scratch};
@@ -12,7 +12,7 @@ use numlane_link::filled;
 
 struct Lu<T> {
     factors: Mat<T>,
-    /// The row that each row of the factors came from, and then the inverse of that.
+    /// The row permutation, as each row's original index, followed by the inverse permutation.
     order: Vec<usize>,
     swaps: usize,
     /// Whether some pivot is too small or too large for its reciprocal to be used.
@@ -26,7 +26,7 @@ impl<T: Scalar> Lu<T> {
         Ok(Self { factors: matrix(n, n)?, order: filled(0, 2 * n)?, swaps: 0, divides: false, room })
     }
 
-    /// Gives false for a singular matrix. What follows a zero pivot is not a factorization.
+    /// Returns false for a singular matrix. The factors are then invalid after the first zero pivot.
     fn factor(&mut self, a: MatRef<T>) -> bool {
         copy(a, self.factors.as_mut());
         let (order, inverse) = self.order.split_at_mut(a.nrows());
@@ -99,7 +99,8 @@ pub fn invert<T: Scalar>(a: Stack<T>, mut inverse: Stack<T>, (n, lenient): (usiz
                 let elements = inverse.elements(index);
                 elements.fill(0.0.into());
                 elements.iter_mut().step_by(n + 1).for_each(|one| *one = 1.0.into());
-                // The inverse of the lower factor is lower too, so each strip of it needs only the rows from its own on.
+                // The inverse of L is lower triangular too, so each strip of columns needs only the rows from its
+                // diagonal down.
                 let mut x = inverse.get_mut(index);
                 for start in (0..n).step_by(STRIP) {
                     let strip = x.as_mut().get_mut(start.., start..n.min(start + STRIP));
@@ -120,7 +121,7 @@ pub fn determinant<T: Scalar>(a: Stack<T>, mut value: Stack<T>, n: usize) -> Res
     let mut lu = Lu::new(n)?;
     for index in 0..a.count {
         value.elements(index)[0] = if lu.factor(a.get(index)) {
-            // The plain product is more exact, unless it leaves the range of floats on the way.
+            // The plain product is more accurate than a sum of logarithms, unless it overflows or underflows.
             let times = |total: T, pivot: T| Some(total * pivot).filter(|next| next.magnitude().is_normal());
             lu.pivots().try_fold(lu.sign(), times).unwrap_or_else(|| {
                 let (sign, logarithm) = lu.sign_and_logarithm();
@@ -142,7 +143,7 @@ pub fn log_determinant<T: Scalar>(a: Stack<T>, mut sign: Stack<T>, mut logarithm
     Ok(())
 }
 
-/// Reads only the triangle that it gives.
+/// Reads only one triangle of `a`: the upper one if `upper`, and otherwise the lower one.
 pub fn cholesky<T: Scalar>(a: Stack<T>, mut factor: Stack<T>, (n, upper): (usize, bool)) -> Result<()> {
     let mut room = scratch(llt::factor::cholesky_in_place_scratch::<T>(n, Par::Seq, Default::default()))?;
     let mut lower = matrix(n, n)?;

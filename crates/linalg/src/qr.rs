@@ -1,6 +1,7 @@
-//! The QR decomposition, from faer's reflections.
+//! The QR decomposition, built from faer's Householder reflections.
 //!
-//! faer's own passes over a column within `16 m ε` of the earlier ones, which costs a tall matrix half of its digits.
+//! faer's own QR skips a column that is within `16 m ε` of the span of the earlier ones, which costs a tall matrix half
+//! of its digits.
 
 use crate::stack::{Scalar, Stack, copy, matrix, normalize, scratch};
 use faer::dyn_stack::MemStack;
@@ -14,10 +15,12 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, Conj, MatMut, MatRef, Par, unzip, zip};
 use numlane_link::error::Result;
 
-/// Reflections that are applied together, as matrix products, once the matrix has more than twice as many columns.
+/// The number of Householder reflections that are applied together, as matrix products. Blocks are used only if both
+/// dimensions are more than twice this.
 const BLOCK: usize = 12;
 
-/// Applies the reflections whose vectors lie under the diagonal of `vectors`, or if `undoes` their inverse.
+/// Applies to `target` the Householder reflections whose vectors are stored below the diagonal of `vectors`, or their
+/// inverse if `undoes`.
 fn reflect<T: Scalar>(vectors: MatRef<T>, factor: MatRef<T>, undoes: bool, target: MatMut<T>, stack: &mut MemStack) {
     match (vectors.ncols(), undoes) {
         (1, _) => {
@@ -34,7 +37,9 @@ fn reflect<T: Scalar>(vectors: MatRef<T>, factor: MatRef<T>, undoes: bool, targe
     }
 }
 
-/// Leaves R above the diagonal and the vectors below it. `factor` gets their lengths and, above those, their products.
+/// Factors a panel in place, leaving R in its upper triangle and the Householder vectors below the diagonal. `factor`
+/// gets the block reflector's triangular factor: half of each vector's squared norm on the diagonal, and the vectors'
+/// inner products above it.
 fn factor_panel<T: Scalar>(mut panel: MatMut<T>, mut factor: MatMut<T>, stack: &mut MemStack) {
     let count = panel.ncols();
     let mut lengths = [0.0; BLOCK];
@@ -82,7 +87,8 @@ pub fn decompose<T: Scalar>(
             factor_panel(panel.as_mut(), factor.as_mut(), stack);
             reflect(panel.as_ref(), factor.as_ref(), true, rest, stack);
         }
-        // LAPACK's diagonal is real. A row of R takes a turn that makes it so, and the column of Q takes it back.
+        // In LAPACK, R has a real diagonal. To match, each row of R is divided by a phase, and the matching column of Q
+        // is multiplied by it.
         let turn = |i: usize| match work[(i, i)] {
             pivot if T::IS_REAL || pivot == 0.0.into() => 1.0.into(),
             pivot => pivot / pivot.magnitude().copysign(pivot.real()),
@@ -93,7 +99,7 @@ pub fn decompose<T: Scalar>(
                 column.fill(0.0.into());
                 column[j] = if j < size { turn(j) } else { 1.0.into() };
             }
-            // From the last block of reflections to the first, each meets only a corner that is not the identity.
+            // Applied from last to first, each block of reflections changes only the lower right corner of Q.
             for columns in blocks.clone().rev() {
                 let (start, factor) = (columns.start, factors.get(..columns.len(), columns.clone()));
                 reflect(work.get(start.., columns), factor, false, basis.get_mut(start.., start..), stack);

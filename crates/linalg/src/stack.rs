@@ -1,4 +1,4 @@
-//! The caller's matrices, and room to work on one of them.
+//! Access to the caller's stacks of matrices, and working storage for one matrix.
 
 use faer::dyn_stack::{MemBuffer, StackReq};
 use faer::traits::ComplexField;
@@ -46,7 +46,8 @@ pub struct Stack<T> {
 
 impl<T> Stack<T> {
     /// # Safety
-    /// `start` leads to the matrices that are used, which no other stack overlaps unless both are only read.
+    /// `start` points to a valid matrix for every index that is used. No other stack overlaps them, unless both stacks
+    /// are only read.
     pub unsafe fn new(start: *mut u8, count: usize, rows: usize, columns: usize) -> Self {
         Self { start: start.cast(), count, rows, columns }
     }
@@ -54,14 +55,14 @@ impl<T> Stack<T> {
     pub fn elements(&mut self, index: usize) -> &mut [T] {
         assert!(index < self.count);
         let size = self.rows * self.columns;
-        // SAFETY: see `new`.
+        // SAFETY: by `new`'s contract, this matrix is valid and no other stack overlaps one that is written.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(index * size), size) }
     }
 
     pub fn get(&self, index: usize) -> MatRef<'_, T> {
         assert!(index < self.count);
         let size = self.rows * self.columns;
-        // SAFETY: see `new`.
+        // SAFETY: by `new`'s contract, this matrix is valid and no other stack writes it.
         let elements = unsafe { std::slice::from_raw_parts(self.start.add(index * size), size) };
         MatRef::from_row_major_slice(elements, self.rows, self.columns)
     }
@@ -72,12 +73,12 @@ impl<T> Stack<T> {
     }
 }
 
-/// Names the matrix if there are several.
+/// Builds the error for a matrix that cannot be processed. It gives the matrix's index if there are several.
 pub fn refusal(what: &str, index: usize, count: usize) -> Error {
     if count == 1 { range_error!("the matrix {what}") } else { range_error!("matrix {index} of the stack {what}") }
 }
 
-/// A matrix that lies by columns, as faer prefers.
+/// Allocates a matrix of zeros. It is column-major, as faer prefers.
 pub fn matrix<T: Scalar>(rows: usize, columns: usize) -> Result<Mat<T>> {
     let mut matrix = Mat::new();
     matrix.try_reserve(rows, columns).map_err(|_| out_of_memory())?;
@@ -89,7 +90,7 @@ pub fn scratch(needed: StackReq) -> Result<MemBuffer> {
     MemBuffer::try_new(needed).map_err(|_| out_of_memory())
 }
 
-/// Writes `change` of each element of `from` to `to`, in squares that stay in the cache whichever way each lies.
+/// Writes `change` of each element of `from` to `to`, in blocks that stay in the cache whatever the two layouts are.
 #[inline]
 pub fn transfer<T: Copy, U>(from: MatRef<T>, mut to: MatMut<U>, change: impl Fn(T) -> U) {
     const SIDE: usize = 16;
@@ -98,7 +99,7 @@ pub fn transfer<T: Copy, U>(from: MatRef<T>, mut to: MatMut<U>, change: impl Fn(
     for top in (0..rows).step_by(SIDE) {
         for j in 0..columns {
             for i in top..rows.min(top + SIDE) {
-                // SAFETY: both have this shape.
+                // SAFETY: `i < rows` and `j < columns`, and the assertion shows that both matrices have that shape.
                 unsafe { *to.as_mut().get_mut_unchecked(i, j) = change(*from.get_unchecked(i, j)) };
             }
         }
@@ -107,22 +108,22 @@ pub fn transfer<T: Copy, U>(from: MatRef<T>, mut to: MatMut<U>, change: impl Fn(
 
 #[inline(never)]
 pub fn copy<T: Copy>(from: MatRef<T>, to: MatMut<T>) {
-    // Four columns are written at a time, so that each cache line that is read is read seldom.
+    // Copying four columns at a time means that each cache line of a row-major source is loaded fewer times.
     let (from, mut to) = if to.row_stride() == 1 { (from, to) } else { (from.transpose(), to.transpose_mut()) };
     let (rows, columns) = to.shape();
     assert_eq!(from.shape(), (rows, columns));
     let paired = columns / 4 * 4;
     for j in (0..paired).step_by(4) {
         for i in 0..rows {
-            // SAFETY: both have this shape.
+            // SAFETY: `i < rows` and `j + 4 <= columns`, and the assertion shows that both matrices have that shape.
             (j..j + 4).for_each(|j| unsafe { *to.as_mut().get_mut_unchecked(i, j) = *from.get_unchecked(i, j) });
         }
     }
     transfer(from.get(.., paired..), to.get_mut(.., paired..), |x| x);
 }
 
-/// Scales by a power of two so that squares neither overflow nor vanish, and gives the factor that undoes it.
-/// Iterations on a NaN or an infinity might never end, so those are refused.
+/// Scales by a power of two so that squares neither overflow nor underflow, and returns the factor that undoes it. A
+/// NaN or an infinity is an error, because the iterative methods might never end on one.
 pub fn normalize<T: Scalar>(matrix: &mut Mat<T>) -> Result<f64> {
     let (mut largest, mut finite) = (0.0f64, true);
     for j in 0..matrix.ncols() {

@@ -1,4 +1,5 @@
-//! Brings faer's products, with their factors, conjugates and layouts, to the one real form that the core computes.
+//! Replaces the gemm crate for faer. It reduces products with any scale factor, conjugation and layout to the one real
+//! product that the core computes.
 
 use num_complex::{Complex, Complex64};
 use numlane_link::core::{self, Matrix};
@@ -12,7 +13,7 @@ pub fn get_threading_threshold() -> usize {
     usize::MAX
 }
 
-/// faer names single precision too, in branches that a `float64` or `complex128` caller never takes.
+/// faer also instantiates single precision, in branches that a `float64` or `complex128` caller never takes.
 pub trait Element: Copy + Default + PartialEq {
     const IS_COMPLEX: bool;
 
@@ -48,7 +49,8 @@ elements!(f32, f64);
 /// `c = factor * a * b`, or `c += factor * a * b` if `accumulates`, for `m` by `k` times `k` by `n`.
 ///
 /// # Safety
-/// The matrices are valid and of double precision, no side is zero, and `c` is apart from the others.
+/// The matrices are valid for those sizes and in double precision, no dimension is zero, and `c` does not overlap `a`
+/// or `b`.
 #[allow(clippy::too_many_arguments)]
 #[rustfmt::skip]
 pub unsafe fn gemm<T: Element>(
@@ -61,13 +63,13 @@ pub unsafe fn gemm<T: Element>(
     let parts = if T::IS_COMPLEX { 2 } else { 1 };
     let matrix = |start: *const T, row, column| Matrix { start: start as *mut f64, row: parts * row, column: parts * column };
     let (a, b, c) = (matrix(a, a_row, a_column), matrix(b, b_row, b_column), matrix(c, c_row, c_column));
-    // The core writes along rows, so a result that lies by columns is computed as its transpose.
+    // The core needs contiguous rows in the result, so a column-major result is computed as its transpose.
     let (operands, sides, conjugates) = if c_column == 1 {
         ([a, b, c], [m, n, k], [conj_a, conj_b])
     } else {
         ([b, a, c].map(Matrix::transposed), [n, m, k], [conj_b, conj_a])
     };
-    // SAFETY: the caller's promises are passed on.
+    // SAFETY: both functions have this one's contract, which still holds for the transposed product.
     unsafe {
         if T::IS_COMPLEX {
             complex(operands, sides, factor.widen(), conjugates, accumulates);
@@ -77,13 +79,14 @@ pub unsafe fn gemm<T: Element>(
     }
 }
 
-/// Up to this many multiplications, a plain loop is done before a kernel would have been found.
+/// Up to this many multiplications, a plain loop takes less time than looking up a kernel.
 const TINY: usize = 96;
 
 /// # Safety
 /// As for [`gemm`].
 unsafe fn real([a, b, c]: [Matrix; 3], [m, n, k]: [usize; 3], factor: f64, accumulates: bool) {
-    // SAFETY: every index is within its matrix, and each copy outlives the product.
+    // SAFETY: by `gemm`'s contract the matrices are valid for these sizes, and every index is within them. `multiply`
+    // is reached only if the rows of `c` are contiguous, and each scaled copy outlives that call.
     unsafe {
         if m.saturating_mul(n).saturating_mul(k) <= TINY || c.column != 1 {
             for (i, j) in (0..m).flat_map(|i| (0..n).map(move |j| (i, j))) {
@@ -100,12 +103,12 @@ unsafe fn real([a, b, c]: [Matrix; 3], [m, n, k]: [usize; 3], factor: f64, accum
     }
 }
 
-/// A copy in `room`, times `factor`, that lies the way the matrix does.
+/// Copies the matrix times `factor` into `room`. The copy is column-major if the matrix is, and otherwise row-major.
 ///
 /// # Safety
-/// The matrix is valid.
+/// The matrix is valid for `rows` by `columns` elements.
 unsafe fn scaled(matrix: Matrix, rows: usize, columns: usize, factor: f64, room: &mut Vec<f64>) -> Matrix {
-    // SAFETY: every index is within the matrix.
+    // SAFETY: the caller guarantees `rows` by `columns` valid elements, and every index is within those.
     unsafe {
         if matrix.row == 1 && matrix.column != 1 {
             return scaled(matrix.transposed(), columns, rows, factor, room).transposed();
@@ -121,7 +124,8 @@ unsafe fn scaled(matrix: Matrix, rows: usize, columns: usize, factor: f64, room:
     Matrix::contiguous(room.as_mut_ptr(), columns)
 }
 
-/// With each row of `b` followed by itself times i, the interleaved parts of `a` and `c` make one real product.
+/// Computes a complex product as one real product. `a` and `c` are read as real matrices with interleaved real and
+/// imaginary parts, and each row of `b` is followed by i times that row.
 ///
 /// # Safety
 /// As for [`gemm`].
@@ -132,7 +136,8 @@ unsafe fn complex(
     [conj_a, conj_b]: [bool; 2],
     accumulates: bool,
 ) {
-    // SAFETY: every index is within its matrix, and the copies outlive the products.
+    // SAFETY: by `gemm`'s contract the matrices are valid for these sizes, and every index is within them. `left` and
+    // `right` outlive the products.
     unsafe {
         let get = |matrix: Matrix, i, j, conjugate: bool| {
             let z = *matrix.at(i, j).cast::<Complex64>();
@@ -145,7 +150,7 @@ unsafe fn complex(
         }
         let (a, b) =
             (Matrix::contiguous(left.as_mut_ptr().cast(), 2 * k), Matrix::contiguous(right.as_mut_ptr().cast(), 2 * n));
-        // A result that is contiguous neither way is done a column at a time.
+        // If the rows of the result are not contiguous, it is computed a column at a time.
         let width = if c.column == 2 { n } else { 1 };
         for j in (0..n).step_by(width) {
             let (b, c) = (Matrix { start: b.at(0, 2 * j), ..b }, Matrix { start: c.at(0, j), row: c.row, column: 1 });

@@ -1,10 +1,10 @@
-//! faer sends its small products here. They go the same way as the large ones.
+//! Replaces the nano-gemm crate, which faer uses for small products. It forwards them to our `gemm`.
 
 pub mod planless {
     pub use {execute as execute_c32, execute as execute_c64, execute as execute_f32, execute as execute_f64};
 
     /// # Safety
-    /// As for [`gemm::gemm`], whose strides come in the other order.
+    /// As for [`gemm::gemm`]. Here each row stride comes before its column stride.
     #[allow(clippy::too_many_arguments)]
     #[rustfmt::skip]
     pub unsafe fn execute<T: gemm::Element>(
@@ -14,7 +14,7 @@ pub mod planless {
         b: *const T, b_row: isize, b_column: isize,
         kept: T, factor: T, conj_a: bool, conj_b: bool,
     ) {
-        // SAFETY: the caller's promises are passed on.
+        // SAFETY: `gemm` has this function's contract.
         unsafe {
             gemm::gemm(
                 m, n, k, c, c_column, c_row, !kept.is_zero(), a, a_column, a_row, b, b_column, b_row,
