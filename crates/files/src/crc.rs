@@ -1,8 +1,9 @@
-//! A zip's CRC-32, sixteen bytes a step. Libraries ship the tables, which is 16 KB that gzip cannot shrink.
+//! Zip's CRC-32, by slicing-by-16. The tables are built at run time: libraries embed them, as 16 KB that gzip cannot
+//! shrink.
 
 use std::sync::LazyLock;
 
-/// With its bits reversed.
+/// The CRC-32 polynomial, bit-reversed.
 const POLYNOMIAL: u32 = 0xedb8_8320;
 
 /// Entry `[k][byte]` is the remainder of that byte followed by `k` zero bytes.
@@ -12,12 +13,12 @@ static TABLES: LazyLock<Vec<[u32; 256]>> = LazyLock::new(|| {
     std::iter::successors(Some(first), |table| Some(table.map(past_byte))).take(16).collect()
 });
 
-/// The checksum of what gave `crc`, followed by `bytes`. That of nothing is 0.
+/// Extends the checksum `crc` with `bytes`. The checksum of no bytes is 0.
 pub fn extend(crc: u32, bytes: &[u8]) -> u32 {
     let (tables, (groups, rest)) = (&TABLES[..16], bytes.as_chunks::<16>());
     let crc = groups.iter().fold(!crc, |crc, group| {
         let entry = |i: usize, byte: u8| tables[15 - i][usize::from(byte)];
-        // These twelve do not wait for the step before.
+        // These twelve lookups do not depend on `crc`, so they can overlap with the previous step.
         let later = (4..16).fold(0, |sum, i| sum ^ entry(i, group[i]));
         (0..4).fold(later, |sum, i| sum ^ entry(i, group[i] ^ crc.to_le_bytes()[i]))
     });

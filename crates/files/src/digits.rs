@@ -1,8 +1,8 @@
-//! A float's decimal digits, exactly rounded.
+//! A float's decimal digits, correctly rounded.
 
 use std::fmt::Write;
 
-/// The digits of a magnitude, and the power of ten of the first.
+/// The decimal digits of an absolute value. `exponent` is the power of ten of the first digit.
 #[derive(Default)]
 pub struct Digits {
     pub text: Vec<u8>,
@@ -19,8 +19,8 @@ const FIVES: [u128; 33] = {
     powers
 };
 
-/// `x * 10^power` rounded to even, if 128 bits can work it out and 64 can hold it. The standard library often falls
-/// back on big integers past 17 digits, and `savetxt` writes 19.
+/// `x * 10^power` rounded half to even, or `None` if that needs over 128 bits to compute or 64 to hold. This is a fast
+/// path: the standard library often falls back on big integers past 17 digits, and `savetxt` writes 19.
 #[inline(always)]
 fn scaled(x: f64, power: i32) -> Option<u64> {
     let (bits, five) = (x.to_bits(), *FIVES.get(usize::try_from(power).ok()?)?);
@@ -36,7 +36,7 @@ fn scaled(x: f64, power: i32) -> Option<u64> {
     kept.checked_add(((product << (128 - dropped)) | u128::from(kept & 1) > 1 << 127).into())
 }
 
-/// Eight digits at once: each step splits every lane in two.
+/// Converts a number below 10^8 to eight ASCII digits within one word (SWAR). Each step splits every lane in two.
 #[inline(always)]
 fn eight_digits(value: u64) -> [u8; 8] {
     let fours = (value / 10_000) | (value % 10_000) << 32;
@@ -58,14 +58,14 @@ impl Digits {
             all[8..16].copy_from_slice(&eight_digits(upper % EIGHT));
             all[..8].copy_from_slice(&eight_digits(upper / EIGHT));
         }
-        // A copy of fixed length needs no call.
+        // A copy of fixed length compiles inline, with no call to `memcpy`.
         self.text.clear();
         self.text.extend_from_slice(&all[24 - len..][..24]);
         self.text.truncate(len);
         self.exponent = len as i32 - 1;
     }
 
-    /// Takes what the standard library prints, with or without a point or an exponent.
+    /// Takes the digits from the standard library's formatting, which may or may not have a point or an exponent.
     #[cold]
     fn of_printed(&mut self, number: std::fmt::Arguments) {
         let mut printed = String::new();
@@ -76,7 +76,7 @@ impl Digits {
         self.text = mantissa.bytes().filter(u8::is_ascii_digit).collect();
     }
 
-    /// `places` after the point. `x` is finite and not negative, here and below.
+    /// Rounds to `places` digits after the point. In this method and those below, `x` must be finite and not negative.
     pub fn fixed(&mut self, x: f64, places: usize) {
         let Some(value) = (if x == 0.0 { Some(0) } else { scaled(x, places as i32) }) else {
             return self.of_printed(format_args!("{x:.places$}"));
@@ -85,11 +85,11 @@ impl Digits {
         self.exponent -= places as i32;
     }
 
-    /// `places` after the first digit.
+    /// Rounds to `places + 1` significant digits.
     pub fn significant(&mut self, x: f64, places: usize) {
-        // The first digit's power is this, from log10(2), or one more.
+        // The decimal exponent is this or one more. 78,913 / 2^18 approximates log10(2).
         let estimate = (((x.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
-        // Within these bounds, the first try fails only by having too many digits.
+        // Within these bounds, the first try can fail only by giving too many digits.
         if places < 19 && places as i32 - estimate < FIVES.len() as i32 {
             let limit = (FIVES[places + 1] as u64) << (places + 1);
             for exponent in [estimate, estimate + 1] {
@@ -103,14 +103,15 @@ impl Digits {
         if x == 0.0 { self.of_integer(0) } else { self.of_printed(format_args!("{x:.places$e}")) }
     }
 
-    /// The fewest digits that read back as `x`, in single precision or double.
+    /// Finds the fewest digits that parse back to `x`, in single or double precision.
     pub fn shortest(&mut self, x: f64, single: bool) {
         if single {
             self.of_printed(format_args!("{:e}", x as f32));
         } else {
             self.of_printed(format_args!("{x:e}"));
         }
-        // The standard library rounds a tie up, and Python to even. At a power of two only the upper may read back.
+        // The standard library breaks a tie upward and Python breaks it to even, so round again. Skip powers of two,
+        // where the lower candidate may not parse back to `x`.
         if x.to_bits() << 12 != 0 {
             self.significant(x, self.text.len() - 1);
         }
@@ -129,7 +130,7 @@ mod tests {
         scattered.chain(near_powers).chain(ties).chain([5e-324, f64::MAX, 9.5, 99.5, 1.8446744073709552e19])
     }
 
-    /// Zeros at either end are implied.
+    /// The digits without leading or trailing zeros, and their exponent.
     fn value(Digits { text, exponent }: &Digits) -> Option<(String, i32)> {
         let leading = text.iter().position(|&digit| digit != b'0')?;
         Some((String::from_utf8_lossy(&text[leading..]).trim_end_matches('0').into(), exponent - leading as i32))

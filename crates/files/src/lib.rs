@@ -25,7 +25,7 @@ numlane_link::side_module!();
 
 #[inline(always)]
 fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
-    // Doubling fails from 1 GiB, though the limit is 2.
+    // Doubling fails from 1 GiB, although a list can reach 2 GiB. So fall back on a smaller step.
     list.try_reserve(more).or_else(|_| list.try_reserve_exact(more.max(list.len() / 16))).map_err(|_| out_of_memory())
 }
 
@@ -35,14 +35,16 @@ fn append<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Result<()> {
     Ok(())
 }
 
-/// The start of some text from a file, for a message.
+/// The first 40 bytes of some text from a file, made printable for an error message.
 fn excerpt(text: &[u8]) -> String {
     let start = String::from_utf8_lossy(&text[..text.len().min(40)]);
     start.chars().map(|each| if each.is_control() { ' ' } else { each }).collect()
 }
 
-/// An address and a number of bytes, as js/files/kernels.ts writes them. JavaScript vouches that they are there for
-/// the length of the call, aligned for their elements, and apart from any that the call writes.
+/// An address and a number of bytes, as js/files/kernels.ts writes them.
+///
+/// Invariant: the bytes are valid for the whole call, are aligned for their elements, and do not overlap another span
+/// that the call writes. JavaScript guarantees this.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Span {
@@ -51,19 +53,19 @@ pub struct Span {
 }
 
 impl Span {
-    /// `T` is a number.
+    /// `T` must be valid for any bits, as a number is.
     unsafe fn items<T>(&self) -> &[T] {
-        // SAFETY: as the type's comment says.
+        // SAFETY: by `Span`'s invariant, the bytes are valid and aligned, and no other span writes them.
         unsafe { std::slice::from_raw_parts(self.start.cast(), self.bytes / size_of::<T>()) }
     }
 
     unsafe fn writable(&mut self) -> &mut [u8] {
-        // SAFETY: as the type's comment says.
+        // SAFETY: by `Span`'s invariant, the bytes are valid and, since they are written, no other span overlaps them.
         unsafe { std::slice::from_raw_parts_mut(self.start, self.bytes) }
     }
 }
 
-/// A list that JavaScript now owns.
+/// The parts of a `Vec` that JavaScript now owns, and frees with [`release`].
 #[repr(C)]
 pub struct Buffer {
     filled: Span,
@@ -84,7 +86,7 @@ impl<T: Copy> From<Vec<T>> for Buffer {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn release(start: *mut u8, capacity: usize, align: usize) -> i32 {
     if capacity > 0 {
-        // SAFETY: a list was allocated with this layout.
+        // SAFETY: the arguments come from a live `Buffer`, so a `Vec` allocated `start` with this size and alignment.
         unsafe { std::alloc::dealloc(start, std::alloc::Layout::from_size_align_unchecked(capacity, align)) };
     }
     0
@@ -113,7 +115,8 @@ pub unsafe extern "C" fn list_members([archive]: &[Span; 1], members: &mut Buffe
     done(unzip::list(archive.items()).map(|list| *members = list.into()))
 }
 
-/// Fills `out` from the start of a member, or if `whole` from its end, checking all of it.
+/// Fills `out` with the first bytes of a member. If `whole`, fills it with the last bytes instead, and verifies the
+/// member's checksum.
 #[unsafe(export_name = "readMember")]
 pub unsafe extern "C" fn read_member([archive, member, out]: &mut [Span; 3], whole: bool) -> i32 {
     let read = if whole { unzip::extract } else { unzip::peek };
@@ -130,13 +133,13 @@ pub unsafe extern "C" fn add_member([name, header, elements]: &[Span; 3], writer
     done(writer.add(&String::from_utf8_lossy(name.items()), [header.items(), elements.items()]))
 }
 
-/// With no `bytes` to fill, the archive is dropped.
+/// Finishes the archive into `bytes`, or discards it if `bytes` is null.
 #[unsafe(export_name = "endArchive")]
 pub extern "C" fn end_archive(writer: Box<zip::Writer>, bytes: Option<&mut Buffer>) -> i32 {
     done(bytes.map_or(Ok(()), |bytes| writer.finish().map(|made| *bytes = made.into())))
 }
 
-/// The options for a table that are numbers, in the order of js/files/text-table.ts. -1 stands for none.
+/// The numeric options for reading a table, in the order of js/files/text-table.ts. -1 means that an option is not set.
 #[repr(C)]
 pub struct Settings {
     /// 0 for floats, 1 for `bool` and 2 for complex numbers; otherwise an integer's width, negative if it is signed.
@@ -151,12 +154,13 @@ pub struct Settings {
     converts_all: i32,
     fills: i32,
     assumes_comments: i32,
-    /// 1 if there is one, and 0 if not.
+    /// 1 if the table has a header, 0 if it has none, and -1 to detect it.
     header: i32,
     infers: i32,
 }
 
-/// `comments` has a newline between each two. Fills the values, the text, its index and the lines of a [`table::Table`].
+/// `comments` holds the comment markers, separated by newlines. `results` receives four parts of a [`table::Table`]:
+/// its values, its text, the index of that text, and its line numbers.
 #[unsafe(export_name = "readTable")]
 pub unsafe extern "C" fn read_table(
     [text, settings, delimiter, comments, usecols, converted]: &[Span; 6],

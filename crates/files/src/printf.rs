@@ -5,13 +5,14 @@ use crate::{excerpt, reserve};
 use numlane_link::error::Result;
 use numlane_link::range_error;
 
-/// Engines hold no longer a string.
+/// The longest string that every JavaScript engine can hold.
 const MOST_BYTES: usize = (1 << 29) - 24;
 const MOST_DIGITS: usize = 1100;
-/// The most that a number takes: the digits of the largest float before the point, and the most after it.
+/// An upper bound on one number's length: the largest float's digits before the point, plus the largest precision.
 const LONGEST: usize = 320 + MOST_DIGITS;
 
-/// What the eight-byte elements are, and for `%s` what they were. js/files/savetxt.ts has the same order.
+/// The type of the values, which all arrive widened to eight bytes. `%s` needs the original type. The order must match
+/// js/files/savetxt.ts.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Double,
@@ -32,14 +33,14 @@ struct Piece {
     left: bool,
     zeros: bool,
     alternate: bool,
-    /// What a positive number has where a negative one has its minus.
+    /// The sign written before a positive number: `+`, a space or nothing.
     plus: Option<u8>,
     width: usize,
     precision: Option<usize>,
     conversion: u8,
 }
 
-/// Gives a piece for each conversion, and a last for the text after them.
+/// Returns one piece for each conversion, and a final piece for the text after the last one.
 fn parse(mut format: &[u8]) -> Result<Vec<Piece>> {
     let (mut pieces, mut piece) = (Vec::new(), Piece::default());
     while let Some(&byte) = format.split_off_first() {
@@ -80,7 +81,7 @@ struct Printer {
 }
 
 impl Printer {
-    /// Writes `count` digits from position `from`, with zeros where there are none.
+    /// Writes `count` digits starting at index `from`. An index outside the stored digits gives a zero.
     #[inline(always)]
     fn put_digits(&mut self, from: i32, count: usize) {
         let text = &self.digits.text;
@@ -107,7 +108,7 @@ impl Printer {
         self.out.extend([digit(10), digit(1)]);
     }
 
-    /// Writes a finite magnitude.
+    /// Writes a float that is finite and not negative.
     fn float(&mut self, x: f64, piece: &Piece, source: Source) {
         let (places, point) = (piece.precision.unwrap_or(6), piece.alternate);
         match piece.conversion.to_ascii_lowercase() {

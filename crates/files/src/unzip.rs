@@ -5,18 +5,18 @@ use numlane_link::error::{Error, Result};
 use numlane_link::{filled, range_error};
 use rawzip::{CompressionMethod, ZipArchive};
 
-/// Deflate cannot do better than a 258-byte match in two bits.
+/// Deflate's largest compression ratio, which is a 258-byte match coded in two bits.
 const MOST_RATIO: u64 = 1032;
 /// How far back deflate can refer.
 const HISTORY: usize = 1 << 15;
-/// Bytes that are checked at a time, while they are in the cache.
+/// Output is checksummed in pieces of this many bytes, while they are still in the cache.
 const PIECE: usize = 1 << 18;
 
 const STORED: u32 = 0;
 const DEFLATED: u32 = 1;
 const UNREADABLE: u32 = 2;
 
-/// One file. js/files/npz.ts reads these words, and hands them back.
+/// One file of an archive. js/files/npz.ts reads these words, and passes them back to extract the file.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Member {
@@ -32,7 +32,8 @@ fn damaged(why: &str) -> Error {
     range_error!("the archive is damaged or cut short: {why}")
 }
 
-/// The files, less folders. Together they expand to no more than their bytes could.
+/// Lists the files, skipping folders. To stop zip bombs, it fails if their stated sizes exceed what the archive's bytes
+/// could expand to.
 pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
     let archive = ZipArchive::from_slice(bytes).map_err(|_| damaged("its directory is missing"))?;
     let span = |part: &[u8]| [(part.as_ptr().addr() - bytes.as_ptr().addr()) as u32, part.len() as u32];
@@ -66,7 +67,7 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
     if count == archive.entries_hint() { Ok(members) } else { Err(damaged("its directory is incomplete")) }
 }
 
-/// Hands `take` the first `len` bytes of a file, piece by piece.
+/// Calls `take` with the first `len` uncompressed bytes of a file, piece by piece.
 fn read(archive: &[u8], member: &Member, len: usize, take: &mut dyn FnMut(&[u8])) -> Result<()> {
     let short = || damaged("a file does not expand to its stated size");
     let mut data = &archive[member.data[0] as usize..][..member.data[1] as usize];
@@ -78,7 +79,8 @@ fn read(archive: &[u8], member: &Member, len: usize, take: &mut dyn FnMut(&[u8])
     }
     let mut window = filled(0, len.min(HISTORY + PIECE))?;
     let mut inflater = Decompressor::new();
-    // It expects zlib's wrapper, of which zip has neither the header nor the checksum.
+    // The decompressor expects a zlib stream, but zip has no zlib header or checksum. So supply a header, and ignore
+    // the checksum.
     inflater.ignore_adler32();
     inflater.read(&[0x78, 0x01], &mut [], 0, false).map_err(|_| short())?;
     let (mut left, mut start) = (len, 0);
@@ -100,7 +102,7 @@ pub fn peek(archive: &[u8], member: &Member, mut out: &mut [u8]) -> Result<()> {
     read(archive, member, out.len(), &mut |piece| copy_on(&mut out, piece))
 }
 
-/// Fills `out` with the end of a file, and checks the whole.
+/// Fills `out` with the end of a file, and verifies the checksum of the whole file.
 pub fn extract(archive: &[u8], member: &Member, mut out: &mut [u8]) -> Result<()> {
     let (mut before, mut crc) = (member.size as usize - out.len(), 0);
     read(archive, member, member.size as usize, &mut |piece| {

@@ -1,4 +1,4 @@
-//! What becomes of each field of a row.
+//! Decides how each field of a row is used.
 
 use super::Options;
 use numlane_link::error::Result;
@@ -16,11 +16,11 @@ pub enum Use {
 
 #[derive(Default)]
 pub struct Columns {
-    /// For each field that a row must have.
+    /// The use of each field that a row must have.
     pub uses: Vec<Use>,
     /// The fields that make a row of the result, in order.
     pub picks: Vec<usize>,
-    /// The table's, of which `uses` may cover fewer.
+    /// The number of columns in the table. `uses` is shorter if rows may omit the unused ones at the end.
     pub width: usize,
     pub are_all_parsed: bool,
 }

@@ -1,4 +1,5 @@
-//! Says why a row cannot be read, and which option would read it. No option is advised that could leave out data.
+//! Error messages that say why a row cannot be read, and which option would fix it. They never advise an option that
+//! could drop data.
 
 use super::columns::Use;
 use super::fields::{Cursor, Syntax};
@@ -16,7 +17,7 @@ impl<'a> Reader<'a> {
         Row::next(cursor, self.syntax, self.notation).ok()?
     }
 
-    /// For a line that may be no part of the table: how to leave it out. Otherwise nothing.
+    /// Advice on how to skip a line that looks like a title, a header or a footnote. It is empty for any other line.
     fn leaving_out(&self, row: &Row<'a>, position: usize) -> String {
         let (line, rows, width, next) = (row.start.line, self.table.rows, self.columns.width, self.row_from(row.end));
         let is_over = |test: &dyn Fn(&Row) -> bool| !self.has_header && next.as_ref().is_some_and(test);
@@ -99,7 +100,7 @@ impl<'a> Reader<'a> {
         range_error!("line {}, column {position}: \"{}\" {why}", start.line, excerpt(text))
     }
 
-    /// Refuses a comment that would be a row if `#` were part of its first cell, as in a colour.
+    /// Fails if a comment would be a valid row with `#` as part of its first cell, such as the colour `#ff0000`.
     pub fn check_comment(&self, start: Cursor<'a>) -> Result<()> {
         let is_marked = matches!(start.rest, [b'#', next, ..] if !next.is_ascii_whitespace());
         if !is_marked || !self.options.assumes_comments || self.columns.uses[0] == Use::Parsed {
@@ -116,7 +117,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Names the kind of a file that is not delimited text at all.
+/// Fails if the file is not delimited text at all, and says what it seems to be.
 pub fn check_is_text(text: &[u8]) -> Result<()> {
     let what = match text {
         [b'P', b'K', 3, 4, ..] => "a zip archive, such as an .xlsx file; save the sheet as CSV, or use load for .npz",

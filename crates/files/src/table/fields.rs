@@ -1,16 +1,17 @@
-//! Splits text into rows and fields. CSV crates have neither runs of white space nor comments within a line.
+//! Splits text into rows and fields. The CSV crates support neither runs of white space as a delimiter nor comments
+//! that start within a line.
 
 use numlane_link::error::Result;
 use wide::u8x16;
 
-/// What spreadsheets leave in a cell that has no number. These are values, though they start as comments do.
+/// Spreadsheet error values. They start with `#`, but are cells and not comments.
 const CELL_ERRORS: [&[u8]; 7] = [b"#N/A", b"#DIV/0!", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?", b"#NULL!"];
 
 pub fn is_cell_error(text: &[u8]) -> bool {
     CELL_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
-/// What a byte may be. Most are plain, and one look-up says so.
+/// A byte's role in the syntax. Most bytes are plain, which takes one table lookup to find.
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Plain,
@@ -21,17 +22,17 @@ enum Class {
 }
 
 pub struct Syntax<'a> {
-    /// Empty for runs of white space.
+    /// An empty delimiter means any run of white space.
     pub delimiter: &'a [u8],
     comments: &'a [&'a [u8]],
     quote: Option<u8>,
     classes: [Class; 256],
-    /// A field can end only at one of these two bytes, or at one that is no greater than the third.
+    /// For the SIMD scan: a field can end only at one of the two bytes, or at a byte no greater than the third.
     stops: ([u8; 2], u8),
 }
 
 impl<'a> Syntax<'a> {
-    /// No comment is empty.
+    /// Each comment marker must have at least one byte.
     pub fn new(delimiter: &'a [u8], comments: &'a [&'a [u8]], quote: Option<u8>) -> Self {
         let mut classes = [Class::Plain; 256];
         b" \t\x0b\x0c".iter().for_each(|&byte| classes[usize::from(byte)] = Class::Space);
@@ -82,12 +83,12 @@ impl<'a> Syntax<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Field<'a> {
-    /// Without its quotes, or the spaces outside them.
+    /// The field without its quotes, or the spaces outside them.
     pub text: &'a [u8],
-    /// The text and all that follows it.
+    /// The input from the start of `text` to its end, so that a fixed-size load can read past the field.
     pub onward: &'a [u8],
     pub quoted: bool,
-    /// The quote, if the text holds any. Each is still doubled.
+    /// The quote character, if `text` contains escaped quotes. They are still doubled.
     pub doubled: Option<u8>,
 }
 
@@ -99,7 +100,7 @@ impl Field<'_> {
     }
 }
 
-/// How many bytes of `text` come before the first that is one of `marks`, or at most `low`.
+/// The number of bytes in `text` before the first that is one of `marks` or is no greater than `low`.
 #[inline(always)]
 pub fn len_before(text: &[u8], marks: [u8; 2], low: u8) -> usize {
     let (groups, rest) = text.as_chunks::<16>();
@@ -118,7 +119,7 @@ pub fn len_before(text: &[u8], marks: [u8; 2], low: u8) -> usize {
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub rest: &'a [u8],
-    /// From 1, as editors count.
+    /// The line number, counted from 1.
     pub line: usize,
 }
 
@@ -127,7 +128,7 @@ impl<'a> Cursor<'a> {
         Self { rest: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), line: 1 }
     }
 
-    /// Moves to the next line, and gives what was left of this one.
+    /// Moves to the next line, and returns the rest of this one.
     #[inline(always)]
     pub fn end_line(&mut self) -> &'a [u8] {
         let len = self.rest.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(self.rest.len());
@@ -144,7 +145,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Takes `len` bytes if they are a whole field.
+    /// Consumes `len` bytes if the field ends right after them. Returns whether it did.
     #[inline(always)]
     pub fn take_if_field(&mut self, len: usize, syntax: &Syntax) -> bool {
         let rest = &self.rest[len..];
@@ -155,7 +156,7 @@ impl<'a> Cursor<'a> {
         whole
     }
 
-    /// Takes a quoted field, if its closing quote comes just before the field's end.
+    /// Consumes a quoted field. Returns `None` unless the field ends at its closing quote.
     #[inline(never)]
     fn quoted_field(&mut self, quote: u8, syntax: &Syntax) -> Option<Field<'a>> {
         let (onward, mut len, mut line, mut doubled) = (&self.rest[1..], 0, self.line, None);
@@ -178,7 +179,8 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Takes a field. A quote that is not closed in its place is an ordinary character, and so swallows nothing.
+    /// Consumes a field. An opening quote with no match at the end of a field is an ordinary character, so a stray
+    /// quote cannot swallow later rows.
     #[inline(always)]
     pub fn field(&mut self, syntax: &Syntax) -> Field<'a> {
         self.skip_spaces(syntax);
@@ -199,7 +201,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// After a field, moves to the row's next one, or gives false and moves to the next line.
+    /// After a field, moves to the row's next field. At the end of the row, moves to the next line and returns false.
     #[inline(always)]
     pub fn advance(&mut self, syntax: &Syntax) -> bool {
         if let ([only], [first, rest @ ..]) = (syntax.delimiter, self.rest)
@@ -220,7 +222,7 @@ impl<'a> Cursor<'a> {
         more
     }
 
-    /// Takes a row, and hands over each field.
+    /// Consumes a row, and calls `visit` with each field.
     pub fn row(&mut self, syntax: &Syntax, visit: &mut dyn FnMut(Field<'a>) -> Result<()>) -> Result<()> {
         loop {
             visit(self.field(syntax))?;
@@ -230,7 +232,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Takes a row if all its fields are empty, and gives their number. A blank line or a comment has none.
+    /// Consumes a row if all its fields are empty, and returns their number. That is 0 for a blank line or a comment.
     pub fn empty_row(&mut self, syntax: &Syntax) -> Option<usize> {
         let mut next = *self;
         for count in 1.. {
@@ -246,7 +248,7 @@ impl<'a> Cursor<'a> {
         None
     }
 
-    /// Leaves out the lines at the end that hold nothing but delimiters.
+    /// Drops the trailing lines that hold only delimiters and white space.
     pub fn trim_end(&mut self, syntax: &Syntax) {
         let is_content = |byte: &u8| !byte.is_ascii_whitespace() && !syntax.delimiter.contains(byte);
         let last = self.rest.iter().rposition(is_content);

@@ -20,7 +20,7 @@ use texts::Texts;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Header {
-    /// There is one if the first row has words where numbers are to be read.
+    /// The table has a header if its first row has words in the columns that are read as numbers.
     Optional,
     Present,
     Absent,
@@ -29,24 +29,24 @@ pub enum Header {
 pub struct Options<'a> {
     pub kind: Kind,
     pub notation: Notation,
-    /// Whether the numbers may show that they are in another notation.
+    /// Whether to switch to another notation, such as decimal commas, if the numbers use one.
     pub detects_notation: bool,
-    /// Empty for runs of white space, and `None` to work it out.
+    /// An empty delimiter means any run of white space. `None` means to detect the delimiter.
     pub delimiter: Option<&'a [u8]>,
     pub comments: &'a [&'a [u8]],
-    /// Whether `comments` is only the default, so that a line that it hides may be data.
+    /// Whether `comments` is the default and not the user's choice, in which case an apparent comment may be data.
     pub assumes_comments: bool,
     pub quote: Option<u8>,
-    /// `None` to skip whatever can only be a title or a header.
+    /// `None` means to skip the lines that can only be a title or a header.
     pub skiprows: Option<usize>,
     pub header: Header,
     pub max_rows: usize,
     pub usecols: Option<&'a [i32]>,
-    /// Columns whose text is handed back, for the caller to convert.
+    /// The columns that are returned as text, for the caller to convert.
     pub converted: &'a [i32],
     pub converts_all: bool,
     pub filling: Option<f64>,
-    /// Whether a column that is not all numbers is handed back as text, rather than refused.
+    /// Whether a column that is not all numbers is returned as text. Otherwise it is an error.
     pub infers: bool,
 }
 
@@ -60,12 +60,13 @@ impl Options<'_> {
         self.filling.or(self.infers.then_some(f64::NAN))
     }
 
-    /// As in NumPy, rows need only have the columns that are picked by number.
+    /// As in NumPy, with `usecols` a row needs only enough fields for the selected columns.
     fn allows_ragged(&self) -> bool {
         self.usecols.is_some() && self.header == Header::Optional
     }
 
-    /// A delimiter at the end of each row makes no column, unless empty fields have a meaning and no header names them.
+    /// The number of columns. A trailing delimiter on every row adds an empty column only if that would be converted,
+    /// filled or selected, and the table is not known to have a header.
     fn width(&self, sample: &Sample) -> usize {
         let is_picked =
             self.usecols.is_some_and(|usecols| usecols.iter().any(|&column| column >= sample.width() as i32));
@@ -78,18 +79,19 @@ impl Options<'_> {
 pub struct Table {
     pub rows: usize,
     columns: Columns,
-    /// Row by row. A field that is handed back has no meaning here.
+    /// The values, row by row. The entries for a column that is returned as text are meaningless.
     pub values: Vec<u64>,
-    /// The header's fields, and by field, the cells that are handed back.
+    /// The header's names, and for each field the cells that are returned as text.
     names: Texts,
     texts: Vec<Texts>,
-    /// Where each row starts, if any column is converted.
+    /// The line number of each row, if any column is converted.
     pub lines: Vec<usize>,
 }
 
 impl Table {
-    /// All the text, and the list that js/files/text-table.ts takes it apart by: the rows, the fields in a row, the
-    /// columns and the names, and then for each column its field, and its cells or -1 if it has numbers.
+    /// Returns all the text, and an index that js/files/text-table.ts uses to split it. The index has the numbers of
+    /// rows, of fields in a row and of result columns, and then the names. Then, for each column, it has the field's
+    /// position, followed by the column's cells or by -1 if it is numeric.
     pub fn text(&self) -> Result<(Vec<u8>, Vec<i32>)> {
         let Columns { picks, uses, width, .. } = &self.columns;
         let (mut text, mut index) = (Vec::new(), vec![self.rows as i32, *width as i32, picks.len() as i32]);
@@ -139,7 +141,8 @@ pub fn read(text: &[u8], options: &Options) -> Result<Table> {
         start.trim_end(syntax);
     }
     let read = |columns| Reader::new(options, syntax, columns, has_header)?.read(start);
-    // What looked like a delimiter at the end of each row may start a column with no name, which is filled further down.
+    // An apparent trailing delimiter may start an unnamed column that has values further down. So if reading fails, try
+    // again with that column.
     let may_be_wider = named == sample.cells() && named > columns.width;
     let table =
         read(columns).or_else(|error| if may_be_wider { read(Columns::new(options, named)?) } else { Err(error) })?;

@@ -2,7 +2,7 @@
 
 use super::fields::is_cell_error;
 
-/// What a table's values are read as. Each is one 64-bit word, and a complex one two.
+/// The type that a table's values are read as. A value takes one 64-bit word, or two if it is complex.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Float,
@@ -33,7 +33,7 @@ fn is_overflow(text: &[u8]) -> bool {
     text.iter().all(|&byte| byte == b'*')
 }
 
-/// Whether `text` is a whole number that no float equals, as a long identifier is.
+/// Whether `text` is an integer that a float cannot hold exactly, such as a long identifier.
 pub fn is_long_integer(text: &[u8]) -> bool {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     let is_exact =
@@ -45,9 +45,9 @@ pub fn truth(text: &[u8]) -> Option<bool> {
     [false, true].into_iter().find(|&truth| text.eq_ignore_ascii_case(if truth { b"true" } else { b"false" }))
 }
 
-/// Whether the writer seems to have meant a number, readable or not, rather than a word.
+/// Whether `text` looks like an attempt at a number, valid or not, rather than a word.
 pub fn is_numeric(text: &[u8]) -> bool {
-    // Signs, brackets and currency symbols; the last of these start with one of two bytes in UTF-8.
+    // Skip signs, brackets and currency symbols. In UTF-8, the non-ASCII symbols start with 0xc2 or 0xe2.
     let is_mark = |byte: &u8| byte.is_ascii_punctuation() || matches!(byte, b' ' | 0x80..=0xc2 | 0xe2);
     let word = &text[text.iter().take_while(|byte| is_mark(byte)).count()..];
     let names: [&[u8]; 5] = [b"nan", b"inf", b"infinity", b"true", b"false"];
@@ -80,7 +80,7 @@ fn leading_integer(text: &[u8]) -> Option<(i128, usize)> {
     (len > start).then_some((if text[0] == b'-' { -i128::from(magnitude) } else { magnitude.into() }, len))
 }
 
-/// `1`, `2j`, `1+2j` or `(1+2j)`.
+/// Parses `1`, `2j`, `1+2j` or `(1+2j)`.
 fn complex(text: &[u8]) -> Option<[f64; 2]> {
     let text = if let [b'(', inner @ .., b')'] = text { inner.trim_ascii() } else { text };
     let [text @ .., b'j'] = text else { return Some([whole_float(text)?, 0.0]) };
@@ -104,7 +104,8 @@ impl Kind {
         ((value - least) >> bits == 0).then_some(value as u64)
     }
 
-    /// An integer dtype takes a float that is surely whole, such as the `1.000e+00` that `savetxt` writes.
+    /// Converts a float to this kind. An integer kind accepts only a whole number below 2^53, such as the `1.000e+00`
+    /// that `savetxt` writes.
     pub fn of_float(self, value: f64) -> Option<Value> {
         if matches!(self, Self::Float | Self::Complex) {
             return Some([value.to_bits(), 0]);
@@ -113,7 +114,7 @@ impl Kind {
         Some([self.of_integer((value as i64).into()).filter(|_| whole)?, 0])
     }
 
-    /// The quick way, for a plain number at the start of `text`. Gives its length too.
+    /// The fast path: parses a plain number at the start of `text`, and returns it with its length in bytes.
     #[inline(always)]
     pub fn leading(self, text: &[u8]) -> Option<(u64, usize)> {
         match self {
@@ -123,7 +124,7 @@ impl Kind {
         }
     }
 
-    /// Reads a field in any notation. `plain` is working space.
+    /// Parses a field that is written in `notation`. `plain` is scratch space.
     pub fn parse(self, text: &[u8], notation: Notation, plain: &mut Vec<u8>) -> Option<Value> {
         if let Some(truth) = truth(text).filter(|_| self != Self::Complex) {
             return self.of_float(u8::from(truth).into());
@@ -141,7 +142,7 @@ impl Kind {
 }
 
 impl Notation {
-    /// Those in common use beside a plain point, each with the options that select it.
+    /// The common notations other than a plain decimal point, each with the options that select it.
     pub const OTHERS: [(Self, &str); 6] = [
         (Self { decimal: b',', thousands: None }, "{ decimal: \",\" }"),
         (Self { decimal: b'.', thousands: Some(b',') }, "{ thousands: \",\" }"),
@@ -151,13 +152,13 @@ impl Notation {
         (Self { decimal: b'.', thousands: Some(b'\'') }, "{ thousands: \"'\" }"),
     ];
 
-    /// A bit for each of the [`Self::OTHERS`] that reads `text`.
+    /// A bit mask of the [`Self::OTHERS`] that can parse `text`.
     pub fn others_reading(text: &[u8]) -> u32 {
         let reads = |i: usize| u32::from(Self::OTHERS[i].0.reads(text)) << i;
         if is_numeric(text) { (0..Self::OTHERS.len()).map(reads).sum() } else { 0 }
     }
 
-    /// Those of the [`Self::OTHERS`] whose bits are set.
+    /// The entries of [`Self::OTHERS`] that a bit mask selects.
     pub fn among(bits: u32) -> impl Iterator<Item = (Self, &'static str)> {
         Self::OTHERS.into_iter().enumerate().filter(move |(i, _)| bits >> i & 1 == 1).map(|(_, other)| other)
     }
@@ -166,7 +167,8 @@ impl Notation {
         Kind::Float.parse(text, self, &mut Vec::new()).is_some()
     }
 
-    /// A mark that numbers use can be the delimiter too only if `text` quotes them, or has it outside any number.
+    /// Whether `mark` can be the delimiter. If it is also the decimal or thousands separator, `text` must contain
+    /// quotes, or have the mark somewhere with no digit after it.
     pub fn allows_delimiter(self, mark: u8, text: &[u8]) -> bool {
         let is_outside = |pair: &[u8]| pair[0] == mark && !pair[1].is_ascii_digit();
         (mark != self.decimal && Some(mark) != self.thousands)

@@ -16,16 +16,17 @@ pub struct Reader<'a> {
     pub columns: Columns,
     /// Whether a line above the data has been taken for its header.
     pub has_header: bool,
-    /// While set, reading stops at a row with a number in another notation, and clears this.
+    /// Set while the notation is unconfirmed. A number in another notation clears it, which stops the reading.
     doubts_notation: bool,
-    /// Whether a number can be read before its field's end is known, since no marker could be taken for part of it.
+    /// Whether a number can be parsed before its field's end is found. That needs a decimal point, and no delimiter or
+    /// comment marker that could be part of a number.
     is_plain: bool,
-    /// The current row, by field.
+    /// The current row's values, one for each field.
     row: Vec<Value>,
-    /// By field, whether a whole number has lost digits.
+    /// For each field, whether an integer in that column has been rounded to fit a float.
     is_rounded: Vec<bool>,
     scratch: Vec<u8>,
-    /// The rows that were read before the last column was found to hold text.
+    /// How many of the first rows must be read again, because a column was found to hold text only after them.
     rows_to_redo: usize,
     pub table: Table,
 }
@@ -70,7 +71,7 @@ impl<'a> Reader<'a> {
             self.keep_identifiers();
         }
         if self.rows_to_redo > 0 {
-            // A column that turned out to hold text lacks the cells above the one that showed it.
+            // A column that turned out to hold text lacks the cells above its first text cell, so reread those rows.
             let (whole, rows) = (std::mem::take(&mut self.table), self.rows_to_redo);
             self.read_rows(start, rows)?;
             let upper = std::mem::replace(&mut self.table, whole).texts;
@@ -83,7 +84,7 @@ impl<'a> Reader<'a> {
         Ok(Table { columns: self.columns, ..self.table })
     }
 
-    /// Makes text of each column of whole numbers that floats would round.
+    /// Switches a column of integers to text if floats would round any of them, as they would long identifiers.
     fn keep_identifiers(&mut self) {
         let Columns { picks, uses, .. } = &mut self.columns;
         for (column, &pick) in picks.iter().enumerate().filter(|&(_, &pick)| self.is_rounded[pick]) {
@@ -153,7 +154,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// If the line at `start` is no row, gives the next. Empty cells make a row once a gap has been given a value.
+    /// If the line at `start` is not a row, returns the start of the next line. A full line of empty cells does count
+    /// as a row if missing cells have a fill value.
     #[inline(never)]
     fn after_blank(&self, start: Cursor<'a>) -> Result<Option<Cursor<'a>>> {
         let mut next = start;
@@ -164,7 +166,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a field that is not a plain number.
+    /// The slow path, for a field that is not a plain number.
     #[inline(never)]
     fn read_field(&mut self, mut field: Field<'a>, start: Cursor, position: usize) -> Result<()> {
         let text = field.text.trim_ascii();
@@ -197,7 +199,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether a field that has no value is text, and not a gap or a number that the dtype cannot hold.
+    /// Whether a field that failed to parse is text, and not a missing value or a number that the dtype cannot hold.
     fn is_text(&self, text: &[u8]) -> bool {
         self.options.kind == Kind::Float
             || numbers::truth(text).is_some()
@@ -205,7 +207,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The notation that reads every number from `cursor` to a little past `line`, unless they can be read in two ways.
+/// Finds the notation that parses every number from `cursor` to a little past `line`. Returns `None` if there is none,
+/// or if the decimal separator is ambiguous.
 fn notation_of(mut cursor: Cursor, line: usize, syntax: &Syntax) -> Result<Option<Notation>> {
     const FURTHER_LINES: usize = 200;
     let mut fitting = u32::MAX;
@@ -218,6 +221,6 @@ fn notation_of(mut cursor: Cursor, line: usize, syntax: &Syntax) -> Result<Optio
     }
     let mut notations = Notation::among(fitting).map(|(notation, _)| notation);
     let only = notations.next().filter(|first| notations.all(|other| other.decimal == first.decimal));
-    // Where commas part the cells, a quoted "1,2" is more likely a list.
+    // If the delimiter is a comma, a quoted "1,2" is more likely a list than a decimal.
     Ok(only.filter(|notation| syntax.delimiter != [notation.decimal]))
 }

@@ -1,4 +1,4 @@
-//! A table's first rows, which show its delimiter and its shape.
+//! Samples a table's first rows to detect its delimiter and its number of columns.
 
 use super::Options;
 use super::fields::{Cursor, Syntax, len_before};
@@ -8,10 +8,11 @@ use numlane_link::error::Result;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// No title is longer.
+/// The most rows to sample. A title is assumed to be shorter than this.
 const MOST_ROWS: usize = 100;
-/// This many rows of one shape are the table, as are a few that take this many bytes. Settings listed above a
-/// table have one shape too, but seldom fill more than two cells.
+/// Sampling stops after `ENOUGH_ROWS` consecutive rows with the same number of cells, or after three once it has read
+/// `ENOUGH_BYTES`. Settings listed above a table look alike too, but seldom fill more than two cells. So for wider rows
+/// with no empty cell at the end, `ENOUGH_FULL_ROWS` will do.
 const ENOUGH_ROWS: usize = 32;
 const ENOUGH_FULL_ROWS: usize = 8;
 const ENOUGH_BYTES: usize = 1 << 16;
@@ -21,10 +22,10 @@ pub enum Cell {
     Empty,
     Missing,
     Word,
-    /// Starts as a number does but is none, such as a date or `$5`.
+    /// Text that starts like a number but is not one, such as a date or `$5`.
     Figures,
     Number,
-    /// A number that may be the name of a column.
+    /// A number from 1700 to 2099, which may be a column's name.
     Year,
 }
 
@@ -56,9 +57,9 @@ impl Cell {
 pub struct Row<'a> {
     pub start: Cursor<'a>,
     pub end: Cursor<'a>,
-    /// One at least.
+    /// A row has at least one cell.
     pub cells: Vec<Cell>,
-    /// The cells up to the last that is not empty.
+    /// The number of cells, not counting empty ones at the end.
     pub width: usize,
 }
 
@@ -97,13 +98,14 @@ impl<'a> Row<'a> {
 
 pub struct Sample<'a> {
     pub syntax: Syntax<'a>,
-    /// Without the blank ones.
+    /// The sampled rows, without the blank ones.
     pub rows: Vec<Row<'a>>,
-    /// The rows that stand for the table: the run of one length that has the most numbers, or else the most cells.
+    /// The rows taken to be the table's body. Among runs of rows with equally many cells, it has the most numbers, or
+    /// on a tie the most cells. A run that reaches a row of only numbers wins outright.
     run: Range<usize>,
-    /// Whether the delimiter was worked out, and not given.
+    /// Whether the delimiter was detected, and not given by the user.
     pub is_guessed: bool,
-    /// Whether the run ends in a row of nothing but numbers, after which there is no need to look further.
+    /// Whether the run ends in a row of only numbers, which is certainly data and so ends the sampling.
     is_sure: bool,
 }
 
@@ -142,7 +144,7 @@ impl<'a> Sample<'a> {
         Ok(sample)
     }
 
-    /// Takes the sample under the delimiter given, or else under the one that makes the longest run.
+    /// Samples the table with the given delimiter, or else with the one that gives the longest run of like rows.
     pub fn take(top: Cursor<'a>, options: &Options<'a>) -> Result<Self> {
         let under = |delimiter| Self::under(delimiter, top, options);
         if let Some(delimiter) = options.delimiter {
@@ -150,7 +152,7 @@ impl<'a> Sample<'a> {
         }
         let head = &top.rest[..top.rest.len().min(ENOUGH_BYTES)];
         let mut best: Option<Self> = None;
-        // A comma may be part of a number, so it comes late.
+        // The earlier delimiter wins a tie. A comma may be part of a number, so it comes late.
         for delimiter in [b";", b"\t", b",", b"|"] {
             if len_before(head, [delimiter[0]; 2], 0) == head.len()
                 || !options.notation.allows_delimiter(delimiter[0], head)
@@ -170,7 +172,8 @@ impl<'a> Sample<'a> {
         match best {
             Some(tabbed) if tabbed.syntax.delimiter == b"\t" => {
                 let spaced = under(b"")?;
-                // Tabs only align the numbers if white space of any kind gives a row of them sooner, and suits the header.
+                // The tabs are only for alignment if splitting on any white space reaches a row of numbers sooner, and
+                // also suits the header.
                 let is_sooner = spaced.is_sure && !(tabbed.is_sure && tabbed.rows.len() <= spaced.rows.len());
                 Ok(if is_sooner && spaced.run.start <= tabbed.run.start { spaced } else { tabbed })
             }
@@ -183,13 +186,14 @@ impl<'a> Sample<'a> {
                 spaced if options.notation.thousands != Some(b' ') && !(options.infers && spaced.is_prose()) => {
                     Ok(spaced)
                 }
-                // One column. A delimiter further down is then reported, and not taken for text.
+                // The table has one column. Choose a delimiter anyway, so that one further down is reported as an error
+                // and not read as text.
                 _ => under(if options.notation.allows_delimiter(b',', head) { b"," } else { b"\t" }),
             },
         }
     }
 
-    /// Whether the delimiter is a tab that only follows a comma.
+    /// Whether the delimiter is a tab but each row has one after a comma, so that the tabs are only padding.
     fn pads_commas(&self) -> bool {
         let is_padded = |row: &Row| row.start.clone().end_line().windows(2).any(|pair| pair == b",\t");
         self.syntax.delimiter == b"\t" && self.run().iter().all(is_padded)
@@ -198,7 +202,7 @@ impl<'a> Sample<'a> {
     /// Whether spaces are more likely within the cells of one column, as in names or addresses, than between columns.
     fn is_prose(&self) -> bool {
         let is_numbered = |row: &Row| row.count(Cell::is_number) > 0;
-        // A header with one name too few leaves out a column of row names.
+        // A header that is one name short has no name for a column of row names.
         let is_header = |row: &Row| row.width > 1 && row.cells.len() + 1 == self.cells();
         let lacks_header =
             self.run.start > 0 && is_numbered(&self.run()[0]) && !is_header(&self.rows[self.run.start - 1]);
@@ -209,12 +213,12 @@ impl<'a> Sample<'a> {
         &self.rows[self.run.clone()]
     }
 
-    /// The cells in each of the table's rows, or 0 if there is no table.
+    /// The number of cells in each row of the table, or 0 if there is no table.
     pub fn cells(&self) -> usize {
         self.run().first().map_or(0, |row| row.cells.len())
     }
 
-    /// As `cells`, without those that a delimiter at the end of every row makes.
+    /// As `cells`, but without the empty cells that trailing delimiters add to every row.
     pub fn width(&self) -> usize {
         self.run().iter().map(|row| row.width).max().unwrap_or(0)
     }

@@ -1,4 +1,4 @@
-//! The cells of a column that is handed back as text.
+//! The cells of a column that is returned as text.
 
 use super::fields::Field;
 use crate::{append, reserve};
@@ -10,11 +10,11 @@ const RECENT: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Texts {
-    /// The cells, side by side.
+    /// The cells' bytes, concatenated.
     bytes: Vec<u8>,
-    /// Each cell's length, or if negative, how many cells back the same one is. Categories then share their strings.
+    /// Each cell's length. `-n` means the same text as `n` cells earlier, so repeated categories share one string.
     cells: Vec<i32>,
-    /// Short cells by a hash of their bytes, each with its length and its position counted from 1.
+    /// A hash table of recent short cells. An entry has the bytes, the length, and the cell's position counted from 1.
     recent: Vec<(u128, usize, usize)>,
 }
 
@@ -48,7 +48,7 @@ impl Texts {
         let before = self.bytes.len();
         match field.doubled {
             None => append(&mut self.bytes, field.text)?,
-            // Every second piece that ends in a quote is the second half of a doubled one.
+            // Splitting after each quote makes every second piece the second quote of a pair, so skip those.
             Some(quote) => field
                 .text
                 .split_inclusive(|&byte| byte == quote)
@@ -59,7 +59,7 @@ impl Texts {
         Ok(())
     }
 
-    /// Puts as many of the first cells of `upper` before these as make `count`.
+    /// Prepends cells from the start of `upper`, to make `count` in all.
     pub fn complete(&mut self, mut upper: Self, count: usize) -> Result<()> {
         upper.cells.truncate(count - self.cells.len());
         upper.bytes.truncate(upper.cells.iter().map(|&len| len.max(0) as usize).sum());
@@ -69,8 +69,8 @@ impl Texts {
         Ok(())
     }
 
-    /// Adds the bytes to `text`, and to `index` their number, the number of cells, and the cells, with each length in the
-    /// UTF-16 units that JavaScript counts.
+    /// Appends the bytes to `text`. Appends to `index` the number of bytes, the number of cells, and then `cells`, with
+    /// lengths converted to the UTF-16 code units that JavaScript counts.
     pub fn write(&self, text: &mut Vec<u8>, index: &mut Vec<i32>) -> Result<()> {
         append(text, &self.bytes)?;
         append(index, &[self.bytes.len() as i32, self.cells.len() as i32])?;
