@@ -1,10 +1,10 @@
-//! What lies past the ends of an axis.
+//! Boundary modes, which define the values past the ends of an axis.
 
 use crate::array::{BLOCK, Value};
 use crate::plan::Plan;
 use numlane_link::error::Result;
 
-/// Filters treat the two constant modes alike, and the two wrapping ones.
+/// Filters treat `Constant` and `GridConstant` alike, and also `Wrap` and `GridWrap`. Interpolation does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Reflect,
@@ -19,7 +19,7 @@ pub enum Mode {
 use Mode::*;
 
 impl Mode {
-    /// The element that stands for `position`, or none where the constant does.
+    /// The index of the element that supplies the value at `position`, or `None` if the constant does.
     #[inline]
     pub fn index(self, position: i64, len: usize) -> Option<usize> {
         if (0..len as i64).contains(&position) { Some(position as usize) } else { self.outside(position, len as i64) }
@@ -54,12 +54,13 @@ impl Border {
         Ok(Self { mode, constant: plan.number() })
     }
 
-    /// Fills the ends of a line. It has `before` positions, then `len` that are loaded, then `after`, each `lanes` wide.
+    /// Fills the padding of a line. The line has `before` positions of padding, `len` of data and `after` of padding.
+    /// Each position holds `lanes` values.
     pub fn extend<T: Value>(self, line: &mut [T], [before, len, after]: [usize; 3], lanes: usize) {
         for position in (0..before).chain(before + len..before + len + after) {
             let to = position * lanes;
             match self.mode.index(position as i64 - before as i64, len).map(|i| (before + i) * lanes) {
-                // A copy is a call into the engine, which pays only for many lanes.
+                // `copy_within` is a call into the engine, which is worth its cost only for many lanes.
                 Some(from) if lanes >= BLOCK => line.copy_within(from..from + lanes, to),
                 Some(from) => (0..lanes).for_each(|lane| line[to + lane] = line[from + lane]),
                 None => line[to..][..lanes].fill(T::of(self.constant)),

@@ -5,7 +5,7 @@ use crate::array::{DType, scratch};
 use numlane_link::error::Result;
 use numlane_link::filled;
 
-/// A zero of the input, as seen from one line.
+/// A zero of the input, relative to the line that is being processed.
 #[derive(Clone, Copy, Default)]
 struct Site {
     position: f64,
@@ -15,7 +15,8 @@ struct Site {
     flat: i32,
 }
 
-/// Gives `f64` distances to the nearest zero, or for `i32` its index along each axis.
+/// For an `f64` output, writes each element's distance to the nearest zero. For an `i32` output, writes that zero's
+/// index along each axis.
 pub fn transform(Call { input, mut plan, mut output, .. }: Call) -> Result<()> {
     let shape = plan.counts();
     let (sampling, input) = (plan.numbers(shape.len()), input.elements::<u8>());
@@ -36,7 +37,7 @@ pub fn transform(Call { input, mut plan, mut output, .. }: Call) -> Result<()> {
     Ok(())
 }
 
-/// Also moves the flat positions in `nearest`, unless that is empty.
+/// Unless `nearest` is empty, also updates it to the flat position of each element's nearest zero.
 #[inline(never)]
 fn squared_distances(
     input: &[u8],

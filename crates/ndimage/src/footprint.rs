@@ -7,18 +7,20 @@ use crate::plan::Plan;
 use crate::rank::Selector;
 use numlane_link::error::{Result, out_of_memory};
 
-/// A box that slides over an array. Axes at the end that the box does not span are `lanes`, and are not in `shape`.
+/// A box that slides over an array. Trailing axes that the box does not span are merged into `lanes`, and are not in
+/// `shape`.
 pub struct Window {
     pub shape: Vec<usize>,
     pub lanes: usize,
     pub sizes: Vec<usize>,
-    /// How far the box reaches back along each axis.
+    /// How far the box extends before the current element, along each axis.
     pub before: Vec<usize>,
-    /// The flat positions in the box that count.
+    /// The flat positions in the box that the filter reads.
     pub taps: Vec<usize>,
 }
 
-/// Takes a row's first flat position, the padded rows under the box, and where in them each tap starts.
+/// Its arguments are the flat position of a row of results, the padded input rows under the box, and each tap's offset
+/// in those rows.
 type Visitor<'a, T> = &'a mut dyn FnMut(usize, &[T], &[usize]);
 
 impl Window {
@@ -36,12 +38,13 @@ impl Window {
         self.sizes[self.sizes.len() - 1]
     }
 
-    /// The elements in a row.
+    /// The number of elements in a row, including all its lanes.
     pub fn row_len(&self) -> usize {
         self.shape[self.shape.len() - 1] * self.lanes
     }
 
-    /// Calls `visit` for each row. Rows are kept in rings, so one is converted once as the box moves down past it.
+    /// Calls `visit` for each row. Input rows are kept in ring buffers, so each is converted only once as the box moves
+    /// down past it.
     pub fn each_row<T: Value>(&self, input: &Array, border: Border, visit: Visitor<T>) -> Result<()> {
         let last = self.shape.len() - 1;
         let (width, row_len) = (self.width(), self.row_len());
@@ -50,7 +53,7 @@ impl Window {
         let box_rows: usize = self.sizes[..last].iter().product();
         let ring = if last > 0 { self.sizes[last - 1] } else { 1 };
         let mut rows = scratch::<T>(box_rows, padded)?;
-        // Each slot's row of the input, or `Some(None)` if it is full of the constant.
+        // The input row that each slot holds, or `Some(None)` if the slot is filled with the constant.
         let mut held = scratch::<Option<Option<usize>>>(box_rows, 1)?;
         let (mut slots, mut starts) = (scratch::<usize>(box_rows, 1)?, scratch::<usize>(self.taps.len(), 1)?);
         let (mut index, mut offset) = (vec![0; last], vec![0; last]);
@@ -83,7 +86,7 @@ impl Window {
     }
 }
 
-/// Correlates with the weights in the second array, or takes a rank among the elements under its true ones.
+/// If the second array is `f64`, correlates with those weights. Otherwise it is a boolean footprint for a rank filter.
 pub fn filter(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let border = Border::read(&mut plan)?;
     if second.dtype == DType::F64 {

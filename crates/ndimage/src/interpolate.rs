@@ -1,6 +1,7 @@
-//! An array's values between its elements, as sums of spline coefficients.
+//! Spline interpolation: each value is a weighted sum of the spline coefficients around a point.
 //!
-//! The source is `[...shape, lanes]` and the result `[...points, lanes]`: lanes, such as colours, share their taps.
+//! The source is `[...shape, lanes]` and the result is `[...points, lanes]`. The lanes, such as colour channels, share
+//! their taps.
 
 use crate::Call;
 use crate::array::{Array, DType, Value, advance, scratch, store_rounded};
@@ -9,16 +10,17 @@ use crate::plan::Plan;
 use crate::spline::{self, MOST_TAPS};
 use numlane_link::error::Result;
 
-/// The points of a row that are located together. Taking the result in columns this wide suits the cache too.
+/// Taps are computed for this many points of a row at once. Producing the result in columns this wide also suits the
+/// cache.
 const SPAN: usize = 128;
 
-/// Where the constant stands in for a coefficient. No array is this long.
+/// The offset of a tap that reads the border constant. It is past the end of any array.
 const OUTSIDE: usize = usize::MAX;
 
-/// The coefficients that a point needs along one axis.
+/// The offsets and weights of the coefficients that a point needs along one axis.
 #[derive(Clone, Copy, Default)]
 struct Taps {
-    /// If not, the point's value is the constant.
+    /// If this is false, the point's value is the border constant.
     is_inside: bool,
     offsets: [usize; MOST_TAPS],
     weights: [f64; MOST_TAPS],
@@ -27,7 +29,7 @@ struct Taps {
 /// How a point's index gives its coordinates.
 #[derive(Clone, Copy)]
 enum Mapping {
-    /// They are in the second array.
+    /// The coordinates are listed in the second array.
     Listed,
     /// Each axis has a row of a matrix, and then an offset.
     Affine,
@@ -41,7 +43,7 @@ struct Grid<'a> {
     shape: Vec<usize>,
     points: Vec<usize>,
     lanes: usize,
-    /// What was added before each axis of the source.
+    /// The padding that was added before each axis of the source.
     padding: f64,
     mapping: Mapping,
     numbers: &'a [f64],
@@ -56,7 +58,8 @@ impl<'a> Grid<'a> {
         Ok(Self { border, order, shape, points, lanes, padding, mapping, numbers: plan.numbers(count) })
     }
 
-    /// Calls `visit` for each span, with its first flat position, its length, and `SPAN` taps for each axis.
+    /// Calls `visit` for each span of points, with its flat position in the result, its length, and `SPAN` taps for
+    /// each axis.
     fn each_span(&self, listed: &Array, visit: &mut dyn FnMut(usize, usize, &[Taps])) {
         let (rank, last) = (self.shape.len(), self.points.len() - 1);
         let (width, total) = (self.points[last], self.points.iter().product::<usize>());
@@ -109,7 +112,7 @@ impl<'a> Grid<'a> {
     fn locate_for(&self, order: usize, axis: usize, coordinates: &[f64], taps: &mut [Taps]) {
         let (len, mode) = (self.shape[axis], self.border.mode);
         let stride = self.shape[axis + 1..].iter().product::<usize>() * self.lanes;
-        // These two modes move the point inside, and its taps then see a mirrored border.
+        // In these two modes only points inside the array are interpolated, and taps past its ends are mirrored.
         let tap_mode = if let Mode::Constant | Mode::Wrap = mode { Mode::Mirror } else { mode };
         for (taps, &coordinate) in taps.iter_mut().zip(coordinates) {
             let mut x = coordinate + self.padding;
@@ -131,7 +134,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Copies field by field, because a whole `Taps` would go through `memory.copy`, which is a call into the engine.
+/// Copies the first element over the others. It goes field by field, because copying a whole `Taps` would use
+/// `memory.copy`, which is a call into the engine.
 #[inline(never)]
 fn repeat_first(taps: &mut [Taps], count: usize) {
     let [first, rest @ ..] = taps else { return };
@@ -141,15 +145,15 @@ fn repeat_first(taps: &mut [Taps], count: usize) {
     }
 }
 
-/// Brings a coordinate from outside an axis to within a step of it. NaN stands for the constant.
-/// Of two places with the same value it takes the one that SciPy does, as that decides a tie at order 0.
+/// Maps a coordinate from outside an axis to an equivalent one in or next to it. NaN means to use the border constant.
+/// If two coordinates are equivalent, it picks the one that SciPy does, because that breaks ties at order 0.
 #[inline(never)]
 fn folded(x: f64, len: f64, mode: Mode) -> f64 {
     let last = len - 1.0;
     let within = |period: f64| x - period * (x / period).floor();
     match mode {
         Mode::Constant => f64::NAN,
-        // Any farther, and all the taps are the same.
+        // Beyond this distance, every tap reads the same value.
         Mode::GridConstant | Mode::Nearest => x.clamp(-(MOST_TAPS as f64), last + MOST_TAPS as f64),
         _ if last == 0.0 => 0.0,
         Mode::Wrap if x < 0.0 => x + last * ((-x / last).trunc() + 1.0),
@@ -171,7 +175,7 @@ fn folded(x: f64, len: f64, mode: Mode) -> f64 {
     }
 }
 
-/// The tap of each of `rank` axes in a point's term number `term`, where each axis has `count`.
+/// The offset and weight along each of `rank` axes for term number `term` of a point's sum. Each axis has `count` taps.
 #[inline(always)]
 fn taps_of(point: &[Taps], rank: usize, count: usize, term: usize) -> impl Iterator<Item = (usize, f64)> {
     (0..rank).map(move |axis| {
@@ -180,7 +184,7 @@ fn taps_of(point: &[Taps], rank: usize, count: usize, term: usize) -> impl Itera
     })
 }
 
-/// The values of a span's points. Called with constants, its loops are unrolled.
+/// Computes the values of a span's points. If `rank` and `count` are constants, the loops are unrolled.
 #[inline(always)]
 fn sum<T: Copy + Into<f64>>(grid: &Grid, source: &[T], taps: &[Taps], values: &mut [f64], rank: usize, count: usize) {
     let constant = grid.border.constant;
@@ -224,7 +228,7 @@ fn sum_low_order<T: Copy + Into<f64>>(grid: &Grid, source: &[T], taps: &[Taps], 
     }
 }
 
-/// The input is `f64`, or up to order 1 may be bytes or `f32`.
+/// Interpolates the input at each point. The input is `f64`, or for orders 0 and 1 may be `u8` or `f32`.
 pub fn gather(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let grid = &Grid::read(&mut plan)?;
     let mut values = scratch(SPAN.min(grid.points[grid.points.len() - 1]), grid.lanes)?;
@@ -243,7 +247,8 @@ pub fn gather(Call { input, mut plan, second, mut output }: Call) -> Result<()> 
     Ok(())
 }
 
-/// The transpose of `gather`, in `f64`: adds each point's value to the coefficients that it was made from.
+/// The transpose of `gather`, in `f64`: adds each point's value, weighted, to the coefficients that `gather` reads for
+/// it.
 pub fn scatter(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let grid = Grid::read(&mut plan)?;
     let (rank, count, sums) = (grid.shape.len(), grid.order + 1, output.elements_mut::<f64>());

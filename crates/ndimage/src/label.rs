@@ -13,7 +13,7 @@ fn root(parents: &mut [u32], mut label: u32) -> u32 {
     label
 }
 
-/// The second array is a symmetric structure, 3 long on each axis.
+/// The second array is the structuring element, which is symmetric and has length 3 on each axis.
 pub fn label(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let shape = plan.counts();
     let (features, structure, labels) = (input.elements::<u8>(), second.elements::<u8>(), output.elements_mut::<u32>());
@@ -21,7 +21,8 @@ pub fn label(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let (width, joins_along_row) = (shape[last], structure[structure.len() / 2 - 1] != 0);
     let mut parents = vec![0];
     let (mut index, mut offset, threes) = (vec![0usize; last], vec![0; last], vec![3; last]);
-    // The start of each earlier row that touches this one, and whether it does to the left, in line and to the right.
+    // For each earlier row next to this one: its start, and whether the structure connects to its element on the left,
+    // directly in line, and on the right.
     let mut neighbours = scratch::<(usize, [u8; 3])>(structure.len() / 6, 1)?;
     for start in (0..features.len()).step_by(width) {
         neighbours.clear();
@@ -43,7 +44,8 @@ pub fn label(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
             let mut label = 0;
             for &(other, [left, in_line, right]) in &neighbours {
                 let (other, mut seen) = (&earlier[other..][..width], 0);
-                // A run of one may touch both sides and not the middle. A longer one touches an unbroken stretch.
+                // A run of one element may touch both diagonal neighbours but not the one between them. A longer run
+                // touches a contiguous range.
                 let skipped = if in_line == 0 && end == first + 1 { first } else { width };
                 let from = if left != 0 { first.saturating_sub(1) } else { first + usize::from(in_line == 0) };
                 let to = if right != 0 { width.min(end + 1) } else { end - usize::from(in_line == 0) };
@@ -66,7 +68,7 @@ pub fn label(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
         }
         advance(&mut index, &shape);
     }
-    // A parent is less than its child, so it has its final number by the time the child is reached.
+    // A parent's label is less than its child's, so the parent has its final number by the time the child is reached.
     let mut count = 0;
     for label in 1..parents.len() {
         let parent = parents[label] as usize;

@@ -1,7 +1,7 @@
-//! Separable filters, as passes along one axis each.
+//! Separable filters, as one pass along each axis.
 //!
-//! A pass loads a strip of neighbouring lines, its lanes, filters them in place, and stores them. So passes after the
-//! first work within the output, and need no second image.
+//! A pass loads a strip of neighbouring lines, called lanes. It filters them in place and then stores them. So passes
+//! after the first work within the output, and need no second image.
 
 use crate::Call;
 use crate::array::{Array, BLOCK, Value, block, scratch, zip};
@@ -16,11 +16,11 @@ enum Filter {
     Mean,
     Minimum,
     Maximum,
-    /// Its size is the spline's order.
+    /// The spline prefilter. The pass's `size` is the spline's order.
     Spline,
 }
 
-/// The values in a strip, which should stay in the second-level cache.
+/// The number of values in a strip, chosen so that it stays in the second-level cache.
 const STRIP: usize = 40_000;
 
 /// Lines with fewer elements than this, such as a pixel's colours, are filtered many at a time.
@@ -76,7 +76,7 @@ impl Pass<'_> {
         for start in (0..output.len).step_by(len * inner) {
             for first in (0..inner).step_by(most_lanes) {
                 let lanes = most_lanes.min(inner - first);
-                // Whole rows follow one another, and are moved as one run.
+                // If the strip spans whole rows, they are contiguous and are copied as one run.
                 let run = if lanes == inner { len * lanes } else { lanes };
                 for (i, values) in strip[before * lanes..][..len * lanes].chunks_mut(run).enumerate() {
                     f64::load(source.unwrap_or(output), start + i * inner + first, values);
@@ -149,7 +149,7 @@ fn symmetry(weights: &[f64]) -> Symmetry {
     }
 }
 
-/// Each result replaces the first value of its window, which no later one reads.
+/// Correlates in place. Each result overwrites the first value of its window, which no later window reads.
 #[inline(never)]
 fn correlate(strip: &mut [f64], count: usize, lanes: usize, weights: &[f64], symmetry: Symmetry) {
     let last = weights.len() - 1;
@@ -168,7 +168,7 @@ fn correlate(strip: &mut [f64], count: usize, lanes: usize, weights: &[f64], sym
     }
 }
 
-/// A running sum over `N` of the lanes.
+/// A moving average by a running sum, over `N` of the lanes.
 #[inline(never)]
 fn mean<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, size: usize) {
     let mut sums = (0..size).fold([0.0; N], |sums, i| zip(sums, block(strip, i * lanes), |sum, x| sum + x));
@@ -179,7 +179,7 @@ fn mean<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, size: usize
     }
 }
 
-/// As `mean`, for a line by itself, where the division can wait for a pass of whole vectors.
+/// As `mean`, for a single line. The division is left to a second loop, which can be vectorized.
 #[inline(never)]
 fn mean_of_line(line: &mut [f64], len: usize, size: usize) {
     let mut sum: f64 = line[..size].iter().fold(0.0, |sum, x| sum + x);
@@ -190,7 +190,8 @@ fn mean_of_line(line: &mut [f64], len: usize, size: usize) {
     line[..len].iter_mut().for_each(|sum| *sum /= size as f64);
 }
 
-/// Each sweep doubles the window that a value stands for, so the time grows with the logarithm of `size`.
+/// A sliding minimum or maximum. Each sweep doubles the window that a value covers, so the time grows with the
+/// logarithm of `size`.
 #[inline(never)]
 fn extreme(
     strip: &mut [f64],

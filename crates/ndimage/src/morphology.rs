@@ -8,10 +8,10 @@ use crate::rank::extreme;
 use numlane_link::error::{Result, out_of_memory};
 use numlane_link::{filled, range_error};
 
-/// Passes over the whole image are quicker than following the changes, until there have been about this many.
+/// For about this many iterations, passes over the whole image are quicker than tracking the elements that changed.
 const WHOLE_PASSES: u64 = 16;
 
-/// The second array holds the structure, and then the mask if there is one.
+/// The second array holds the structuring element, and then the mask if there is one.
 pub fn erode(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let (border, dilates, iterations) = (Border::read(&mut plan)?, plan.flag(), plan.number() as u64);
     let window = Window::read(&mut plan, &|tap| second.elements::<u8>()[tap] != 0)?;
@@ -26,7 +26,7 @@ pub fn erode(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
     let has_centre = taps.contains(&sizes.iter().zip(before).fold(0, |flat, (size, at)| flat * size + at));
     let mut previous = filled(0, result.len())?;
     previous.copy_from_slice(input.elements());
-    // Without its centre a structure may cycle. Brent's method finds that with one saved image.
+    // If the structure lacks its centre, the iteration may cycle. Brent's algorithm detects that with one saved image.
     let mut saved = filled(2, if has_centre { 0 } else { result.len() })?;
     let mut passes = 1;
     while passes < iterations && *result != *previous {
@@ -41,7 +41,8 @@ pub fn erode(Call { input, mut plan, second, mut output }: Call) -> Result<()> {
             }
         }
         previous.copy_from_slice(result);
-        // SAFETY: `previous` has that many bytes, and is not touched during the pass.
+        // SAFETY: `previous` has `result.len()` initialized bytes, as `Array::new` requires, and nothing else uses it
+        // during the pass.
         erosion.pass(&unsafe { Array::new(previous.as_mut_ptr(), DType::Bool, result.len()) }, result)?;
         passes += 1;
     }
@@ -52,7 +53,7 @@ struct Erosion<'a> {
     window: Window,
     border: Border,
     dilates: bool,
-    /// Where elements may change. Empty if they all may.
+    /// Nonzero where an element may change. It is empty if they all may.
     mask: &'a [u8],
 }
 
@@ -76,12 +77,14 @@ impl Erosion<'_> {
         Ok(())
     }
 
-    /// Continues from the elements that the last pass changed, as only those whose windows hold one can change next.
+    /// Continues the iteration from the elements that the last pass changed. An element can change next only if its
+    /// window holds one of those.
     fn spread(&self, previous: &[u8], result: &mut [u8], iterations: u64) -> Result<()> {
         let Window { shape, lanes, sizes, before, taps } = &self.window;
         let value = u8::from(self.dilates);
         let push = |list: &mut Vec<usize>, at| list.try_reserve(1).map(|()| list.push(at)).map_err(|_| out_of_memory());
-        // For each tap, the steps along each axis, and in all, from an element to the one whose window has it there.
+        // For each tap, the offset from an element to the element that reads it through that tap: first along each
+        // axis, and then as a flat offset.
         let (ndim, mut index) = (shape.len(), filled(0, shape.len())?);
         let mut steps = filled(0, taps.len().checked_mul(ndim + 1).ok_or_else(out_of_memory)?)?;
         for (&tap, steps) in taps.iter().zip(steps.chunks_exact_mut(ndim + 1)) {

@@ -33,7 +33,7 @@ impl<'a> Plan<'a> {
         self.number() != 0.0
     }
 
-    /// A length, and then that many counts.
+    /// Reads a length, and then that many counts.
     #[inline(never)]
     pub fn counts(&mut self) -> Vec<usize> {
         (0..self.count()).map(|_| self.count()).collect()

@@ -4,19 +4,20 @@ use crate::array::{BLOCK, Value, block, scratch};
 use crate::footprint::Window;
 use numlane_link::error::Result;
 
-/// The windows that go through a network together.
+/// The number of windows that go through a sorting network together.
 const WIDE: usize = 2 * BLOCK;
 
 pub enum Selector<T> {
     Least,
     Greatest,
-    /// Comparators that are applied to many windows at once, with no branches.
+    /// A sorting network, which is applied to many windows at once with no branches.
     Network {
         rank: usize,
         comparators: Vec<[u16; 2]>,
         wires: Vec<[T; WIDE]>,
     },
-    /// A sorted window. At each step, the first tap of each run along the row leaves it and one past the last enters.
+    /// A window that is kept sorted as it slides. A run is a range of adjacent taps along the row. At each step, every
+    /// run drops its first value and gains the one after its last.
     Sliding {
         rank: usize,
         runs: Vec<[usize; 2]>,
@@ -38,7 +39,8 @@ impl<T: Value> Selector<T> {
                 _ => runs.push([i, i]),
             }
         }
-        // A network has about n log²n / 4 comparators. A run costs as much as 2,000 bytes through one of them.
+        // Choose the cheaper method. A network has about n log²n / 4 comparators, and sliding one run costs as much as
+        // passing 2,000 bytes through a comparator.
         let depth = u64::from(count.ilog2() + 1);
         if count > 1024 || count as u64 * depth * depth / 4 * size_of::<T>() as u64 > 2000 * runs.len() as u64 {
             return Ok(Self::Sliding { rank, runs, sorted: scratch(count, 1)? });
@@ -85,7 +87,7 @@ impl<T: Value> Selector<T> {
     }
 }
 
-/// Fills `len` results, and the rest of their last block, with what `pick` keeps of all the taps.
+/// Reduces the taps of each window with `pick`. It writes `len` results, rounded up to a whole block.
 pub fn extreme<T: Value>(
     rows: &[T],
     starts: &[usize],
@@ -131,7 +133,7 @@ fn network(count: usize, rank: usize) -> Vec<[u16; 2]> {
     comparators
 }
 
-/// Turns a float's bits into an integer of the same order, and back.
+/// Maps a float's bits to an integer that sorts in the same order. It is its own inverse.
 fn sortable(bits: i64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
 }

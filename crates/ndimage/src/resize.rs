@@ -1,4 +1,5 @@
-//! Resizes `[images, rows, columns, channels]` with given taps, a row of the result at a time: first down, then across.
+//! Resizes `[images, rows, columns, channels]` with given taps. Each row of the result is filtered vertically, and then
+//! horizontally.
 
 use crate::Call;
 use crate::array::{Array, BLOCK, DType, Value, block, greatest, least, scratch, store_rounded, zip};
@@ -53,14 +54,14 @@ impl Float for f32 {
     }
 }
 
-/// For each new position along an axis, the old positions and their weights.
+/// For each output position along an axis, the input positions and their weights.
 struct Taps<F> {
     ends: Vec<usize>,
     all: Vec<(usize, F)>,
 }
 
 impl<F: Float> Taps<F> {
-    /// Takes, for each of `len` positions, a count and then that many pairs.
+    /// Reads, for each of `len` output positions, a count and then that many pairs of an input position and a weight.
     fn read(numbers: &mut &[f64], len: usize) -> Result<Self> {
         let (mut ends, mut all) = (scratch(len, 1)?, scratch(numbers.len() / 2, 1)?);
         for i in 0..len {
@@ -152,7 +153,7 @@ fn sum_down<F: Float>(rows: &[F], terms: &[(usize, F)], sums: &mut [F], len: usi
     }
 }
 
-/// Takes four channels at a time. What overruns a pixel is replaced by the next.
+/// Sums four channels at a time. Values written past the end of a pixel are overwritten by the next pixel.
 #[inline(never)]
 fn sum_across<F: Float>(row: &[F], across: &Taps<F>, result: &mut [F], channels: usize) {
     for (pixel, taps) in across.iter().enumerate() {

@@ -35,7 +35,7 @@ fn by_recurrence(order: usize, x: f64) -> [f64; MOST_TAPS] {
     weights
 }
 
-/// The roots, within the unit circle, of the z-transform of the spline's values at whole numbers.
+/// The prefilter's poles: the roots inside the unit circle of the z-transform of the B-spline sampled at integers.
 fn poles(order: usize) -> &'static [f64] {
     match order {
         2 => &[-0.171_572_875_253_809_9],
@@ -54,11 +54,11 @@ pub fn prefilter(strip: &mut [f64], len: usize, lanes: usize, order: usize, mode
     }
 }
 
-/// One pole's forward and backward recursion, over `N` of the lanes.
+/// The causal and anticausal recursions for the pole `z`, over `N` of the lanes.
 #[inline(never)]
 fn recur<const N: usize>(strip: &mut [f64], len: usize, lanes: usize, z: f64, mode: Mode) {
     let at = |strip: &[f64], i: usize| block::<f64, N>(strip, i * lanes);
-    // The sum of zᵏ times the sample k steps on, until the terms no longer count.
+    // For the initial conditions: the sum of zᵏ times the sample at `position + k * step`, until zᵏ is negligible.
     let series = |strip: &[f64], mut position: i64, step: i64| {
         let (mut sums, mut power) = ([0.0; N], 1.0f64);
         while power.abs() > f64::EPSILON / 8.0 {

@@ -37,7 +37,7 @@ impl<T: Wide> Sample for T {
 }
 
 pub trait Wide: Num + Copy {
-    /// Whether it gets a loop for each low order. Complex signals are too rare to be worth that code.
+    /// Whether this type gets an unrolled loop for each low order. Complex signals are too rare to be worth that code.
     const UNROLLED: bool;
 }
 
@@ -73,7 +73,7 @@ impl<T: Wide> Cascade<T> {
         Ok(Self { rows, sections, order: terms - 1, is_recursive: na > 1 })
     }
 
-    /// Filters each line of `x`. Where `zi` and `zf` are empty, a line starts at rest.
+    /// Filters each line of `x`. If `zi` and `zf` are empty, each line starts from a zero state.
     pub fn run<S: Sample<Wide = T>>(&self, lines: usize, x: &[S], zi: &[T], y: &mut [S], zf: &mut [T]) -> Result<()> {
         let (order, n) = (self.order, x.len().checked_div(lines).unwrap_or(0));
         let with_state = if zi.is_empty() { 0 } else { self.sections };
@@ -105,7 +105,7 @@ impl<T: Wide> Cascade<T> {
         if !self.is_recursive {
             return convolve(&self.rows[..=order], state, block);
         }
-        // A section waits on its own last result, so several in one loop take little longer than one.
+        // A section is limited by the latency of its own feedback, so several in one loop take little longer than one.
         let together = if T::UNROLLED && order == 2 { 4 } else { 1 };
         for (rows, z) in self.rows.chunks(together * 2 * (order + 1)).zip(state.chunks_mut(together * order)) {
             match (T::UNROLLED, order, z.len() / order) {
@@ -139,7 +139,7 @@ fn step<T: Wide>(row: &[T], z: &mut [T], x: T) -> T {
     y
 }
 
-/// With its sizes known, the loop keeps the state in registers.
+/// The sizes are constants, so that the loop can keep the state in registers.
 #[inline(never)]
 fn unrolled<T: Wide, const ORDER: usize, const SECTIONS: usize>(rows: &[T], state: &mut [T], block: &mut [T]) {
     let width = 2 * (ORDER + 1);
@@ -151,7 +151,8 @@ fn unrolled<T: Wide, const ORDER: usize, const SECTIONS: usize>(rows: &[T], stat
     state.copy_from_slice(z.as_flattened());
 }
 
-/// A filter without feedback, which forgets a NaN once that has passed. `sums` is the state, and then room for a block.
+/// An FIR filter. It has no feedback, so a NaN affects only the outputs whose window holds it. `sums` is the state,
+/// followed by room for a block.
 fn convolve<T: Wide>(b: &[T], sums: &mut [T], block: &mut [T]) {
     let (order, n) = (b.len() - 1, block.len());
     sums[order..].fill(T::zero());

@@ -1,7 +1,7 @@
 //! Recursive filters, polyphase resampling and the search for peaks, on lines in C order.
 //!
-//! Every export relies on invariant S: each address leads to an aligned array of the shape and type that the export
-//! names, and the results are apart from each other and from the inputs. An empty array may have any address.
+//! Every export relies on invariant S: each address points to an aligned array of the shape and type that the export
+//! names, and no result overlaps another result or an input. An empty array may have any address.
 
 mod filter;
 mod peaks;
@@ -16,7 +16,7 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 numlane_link::side_module!();
 
-/// The codes for a signal's elements. js/signal/kernels.ts has the same.
+/// The codes for a signal's dtype. They must match js/signal/kernels.ts.
 const FLOAT64: u32 = 0;
 const FLOAT32: u32 = 1;
 const COMPLEX128: u32 = 2;
@@ -66,8 +66,8 @@ pub unsafe extern "C" fn filter(
     })
 }
 
-/// `y[i] = Σ h[offset + i * down - k * up] * x[k]`, from `[lines, n]` to `[lines, made]`. All three are of one real
-/// type.
+/// `y[i] = Σ h[offset + i * down - k * up] * x[k]`, from `[lines, n]` to `[lines, made]`. `h`, `x` and `y` have the
+/// same real type.
 ///
 /// # Safety
 /// Invariant S. None of the counts is 0, and `offset` is a whole number.
@@ -88,7 +88,8 @@ pub unsafe extern "C" fn resample(
     })
 }
 
-/// Counts the local maxima of `n` doubles, and lists their middles and edges in `i32` arrays of `n / 2 + 1`.
+/// Returns the number of local maxima in `n` doubles. It writes their midpoints and edges to `i32` arrays of length
+/// `n / 2 + 1`.
 ///
 /// # Safety
 /// Invariant S.
@@ -98,10 +99,11 @@ pub unsafe extern "C" fn maxima(n: usize, x: *const u8, middle: *mut u8, left: *
     answer(Ok(unsafe { peaks::maxima(input(x, n), [middle, left, right].map(|list| output(list, n / 2 + 1))) }))
 }
 
-/// Marks in the bytes of `keep` the peaks that are not within `distance` of a higher one that is kept.
+/// Sets the byte in `keep` for each peak that is not within `distance` of a higher peak that is kept.
 ///
 /// # Safety
-/// Invariant S. All have `count` elements: `peaks` ascend, and `order` lists their positions from lowest to highest.
+/// Invariant S. Each array has `count` elements. `peaks` is ascending, and `order` lists its indices from the lowest
+/// peak to the highest.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spaced(count: usize, distance: f64, peaks: *const u8, order: *const u8, keep: *mut u8) -> i32 {
     // SAFETY: invariant S.

@@ -1,10 +1,12 @@
-//! Local maxima, and the searches outward from them. A negative position reads as a huge one, and is refused as such.
+//! Local maxima, and the searches outward from them. Positions are read as unsigned, so a negative one fails the bounds
+//! check.
 
 use numlane_link::error::{Result, range_error};
 use numlane_link::filled;
 use std::hint::select_unpredictable;
 
-/// Lists each run of equal samples that is above both its neighbours. The search has no branch for noise to upset.
+/// Lists each run of equal samples that is above both its neighbours. The loop is branchless, because a noisy signal
+/// would make branches unpredictable.
 pub fn maxima(x: &[f64], [middle, left, right]: [&mut [u32]; 3]) -> usize {
     // `start` is where the current run began, or 0 if the signal did not rise to it.
     let (mut count, mut start) = (0, 0);
@@ -69,7 +71,7 @@ fn one_side<'a, const STEP: i32>(
             i = next;
         }
         *result = base as u32;
-        // With a limited reach, a skip could go too far.
+        // With a limited reach, a skip could pass the limit, so searches are not recorded.
         if reach >= x.len() {
             stack[depth] = Search { peak, stop: i, base };
             depth += 1;
@@ -77,7 +79,8 @@ fn one_side<'a, const STEP: i32>(
     }
 }
 
-/// The interpolated places on both sides of each peak where the signal has fallen to its height, or else the bases.
+/// Finds where the signal falls to the given height on each side of each peak, by linear interpolation. The search
+/// stops at the peak's base.
 pub fn crossings(
     x: &[f64],
     peaks: &[u32],

@@ -12,7 +12,7 @@ pub struct Rates {
     pub offset: i64,
 }
 
-/// Summed in eight lanes, which become vectors.
+/// Sums in eight independent lanes, so that the loop compiles to SIMD.
 fn dot<T: Num + Copy>(a: &[T], b: &[T]) -> T {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut lanes = [T::zero(); 8];
@@ -25,7 +25,8 @@ fn dot<T: Num + Copy>(a: &[T], b: &[T]) -> T {
 
 pub fn resample<T: Num + Copy>(h: &[T], rates: Rates, lines: usize, x: &[T], y: &mut [T]) -> Result<()> {
     let Rates { up, down, offset } = rates;
-    // Row `p` holds the taps `p`, `p + up`, … backward, so that it lines up with a stretch of the signal.
+    // The row for phase `p` holds the taps `p`, `p + up`, … reversed, so that each result is a dot product with
+    // consecutive samples.
     let width = h.len().div_ceil(up);
     let mut phases = filled(T::zero(), width * up.min(h.len()))?;
     for (phase, row) in phases.chunks_mut(width).enumerate() {
