@@ -1,6 +1,6 @@
-//! Binomial numbers: inversion up to a mean of 30, and past it Kachitvichyanukul and Schmeiser's BTPE.
+//! Binomial variates: by inversion up to a mean of 30, and above that by Kachitvichyanukul and Schmeiser's BTPE.
 //!
-//! Both count the rarer outcome. Counts are whole floats, which is exact since `n` is at most 2^53.
+//! Both methods count the rarer outcome. Counts are held in floats, which is exact since `n` is at most 2^53.
 
 use crate::pcg::Pcg64;
 
@@ -21,7 +21,7 @@ enum Method {
     Rejection(Hat),
 }
 
-/// A triangle on the mode, a parallelogram on each side of it, and two exponential tails.
+/// BTPE's hat function: a triangle on the mode, a parallelogram on each side of it, and two exponential tails.
 #[derive(Clone)]
 struct Hat {
     mode: f64,
@@ -117,7 +117,7 @@ impl Binomial {
         (height <= 1.0 && (0.0..=self.n).contains(&count) && self.is_under_curve(hat, count, height)).then_some(count)
     }
 
-    /// `height` is a share of the mass at the mode.
+    /// The acceptance test. `height` is relative to the probability of the mode.
     #[inline(never)]
     fn is_under_curve(&self, &Hat { mode, variance, x: [_, middle, _], .. }: &Hat, count: f64, height: f64) -> bool {
         let (n, p, q, k) = (self.n, self.p, self.q, (count - mode).abs());
@@ -139,8 +139,9 @@ impl Binomial {
     }
 }
 
-/// The rest of Stirling's formula. The series starts with 13860, and two of its four uses should be subtracted, as they
-/// are from NumPy 2.5. This is as 2.4 has it, since the difference now and then decides a draw.
+/// The correction term of Stirling's formula, with NumPy 2.4's two mistakes: 13680 should be 13860, and two of the four
+/// uses should be subtracted, as they are from NumPy 2.5. The mistakes are kept because they occasionally change a
+/// draw.
 fn correction(x: f64) -> f64 {
     [140.0, 99.0, 132.0, 462.0, 13680.0].into_iter().fold(0.0, |sum, term| term - sum / (x * x)) / x / 166_320.0
 }

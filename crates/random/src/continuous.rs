@@ -6,7 +6,7 @@ use crate::poisson::{MOST_MEAN, Poisson};
 use crate::ziggurat::{EXPONENTIAL, NORMAL};
 use std::f64::consts::{PI, TAU};
 
-/// In (0, 1), so that its logarithm is finite.
+/// A uniform variate in (0, 1), so that its logarithm is finite.
 #[inline(always)]
 pub fn open_uniform(rng: &mut Pcg64) -> f64 {
     loop {
@@ -17,13 +17,13 @@ pub fn open_uniform(rng: &mut Pcg64) -> f64 {
     }
 }
 
-/// One copy of the ziggurat's loop, for the distributions that spend their time elsewhere.
+/// A shared, non-inlined copy of the ziggurat's loop, for the distributions that spend their time elsewhere.
 #[inline(never)]
 pub fn normal(rng: &mut Pcg64) -> f64 {
     NORMAL.normal(rng)
 }
 
-/// As `normal`.
+/// Not inlined, for the same reason as `normal`.
 #[inline(never)]
 pub fn exponential(rng: &mut Pcg64) -> f64 {
     EXPONENTIAL.exponential(rng)
@@ -50,8 +50,9 @@ pub fn student(df: f64) -> impl Sampler<f64> {
     move |rng| scale * normal(rng) / gamma.draw_outlined(rng).sqrt()
 }
 
-/// One shifted normal number squared, and a central chi-square for the other degrees. With no degree to spare, it is a
-/// Poisson mixture of central ones, unless the count would overflow; by then the degrees are lost in rounding.
+/// For `df > 1`, this is the square of a shifted normal variate, plus a central chi-square with `df - 1` degrees of
+/// freedom. Otherwise it is a Poisson mixture of central chi-squares. If the Poisson count would overflow, the first
+/// method is used anyway, since `df` is then lost in rounding.
 pub fn noncentral_chi_square(df: f64, nonc: f64) -> impl Sampler<f64> {
     let is_mixture = (df <= 1.0 || df.is_nan()) && nonc / 2.0 <= MOST_MEAN;
     let mixture = is_mixture.then(|| Poisson::new(nonc / 2.0));
@@ -69,7 +70,7 @@ pub fn fisher(above: impl Sampler<f64>, dfnum: f64, dfden: f64) -> impl Sampler<
     move |rng| above(rng) * dfden / (below(rng) * dfnum)
 }
 
-/// Michael, Schucany and Haas's choice between two roots, in a form that cannot round below zero.
+/// Michael, Schucany and Haas's method, which picks one of two roots. This form of the root cannot round below zero.
 pub fn wald(mean: f64, scale: f64) -> impl Sampler<f64> {
     move |rng| {
         let z = normal(rng);
@@ -78,11 +79,11 @@ pub fn wald(mean: f64, scale: f64) -> impl Sampler<f64> {
     }
 }
 
-/// Best and Fisher's rejection from a wrapped Cauchy. At the extremes of `kappa` it is uniform or normal.
+/// Best and Fisher's rejection from a wrapped Cauchy. A tiny `kappa` gives a uniform variate, and a huge one a normal.
 pub fn von_mises(mu: f64, kappa: f64) -> impl Sampler<f64> {
     let tau = 1.0 + (1.0 + 4.0 * kappa * kappa).sqrt();
     let rho = (tau - (2.0 * tau).sqrt()) / (2.0 * kappa);
-    // `rho` cancels to nothing for a small `kappa`, so a series takes over.
+    // For a small `kappa`, `rho` loses its digits to cancellation, so a series is used instead.
     let r = if kappa < 1e-5 { 1.0 / kappa + kappa } else { (1.0 + rho * rho) / (2.0 * rho) };
     move |rng| {
         if kappa.is_nan() {
@@ -106,7 +107,7 @@ pub fn von_mises(mu: f64, kappa: f64) -> impl Sampler<f64> {
     }
 }
 
-/// The same direction, from -π to π.
+/// Wraps an angle into [-π, π].
 fn wrapped(angle: f64) -> f64 {
     let turned = angle.abs() + PI;
     (if turned < TAU { turned } else { turned % TAU } - PI) * angle.signum()

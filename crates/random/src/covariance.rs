@@ -12,8 +12,9 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a_rest.iter().zip(b_rest).fold(sums.iter().sum(), |sum, (a, b)| sum + a * b)
 }
 
-/// Cholesky's method on the lower triangle, until no variance is left. Gives the number of columns made.
-/// If `pivoting`, each column takes the variable with the largest share of its variance left, which is stable at any rank.
+/// Cholesky factorization of the lower triangle, which stops when no variance is left. Returns the number of columns
+/// made. If `pivoting`, each column's pivot is the variable with the largest fraction of its variance left, which is
+/// stable at any rank.
 fn factor(cov: &[f64], n: usize, pivoting: bool, root: &mut [f64]) -> Result<usize> {
     root.fill(0.0);
     let mut left = filled(0.0, n)?;
@@ -38,8 +39,8 @@ fn factor(cov: &[f64], n: usize, pivoting: bool, root: &mut [f64]) -> Result<usi
     Ok(n)
 }
 
-/// Fills `root`, so that it times its transpose is `cov`. It is the Cholesky factor wherever that exists.
-/// Gives whether `cov` is finite, and symmetric and positive semi-definite within `tolerance`.
+/// Fills `root` so that `root rootᵀ = cov`. It is the Cholesky factor whenever that exists.
+/// Returns whether `cov` is finite, and is symmetric and positive semi-definite within `tolerance`.
 pub fn square_root(cov: &[f64], n: usize, tolerance: f64, root: &mut [f64]) -> Result<bool> {
     if !cov.iter().all(|x| x.is_finite()) {
         return Ok(false);

@@ -5,7 +5,8 @@ use crate::gamma::Gamma;
 use crate::pcg::Sampler;
 use crate::poisson::{MOST_MEAN, Poisson};
 
-/// A search of the cumulative distribution where that is short, and otherwise a rounded exponential number.
+/// For a large `p`, searches the cumulative distribution, which takes few steps. Otherwise rounds up an exponential
+/// variate.
 pub fn geometric(p: f64) -> impl Sampler<i64> {
     let is_searched = p >= 1.0 / 3.0;
     let rate = if is_searched { 0.0 } else { -(-p).ln_1p() };
@@ -18,28 +19,29 @@ pub fn geometric(p: f64) -> impl Sampler<i64> {
             count += i64::from(u > total);
             mass *= 1.0 - p;
             total += mass;
-            // Rounding can leave the total under `u` for good.
+            // Rounding can keep the total below `u` forever, so also stop when the mass underflows.
             u > total && mass > 0.0
         };
-        // Steps past the answer add nothing, and taking four at a time spares most mispredicted branches.
+        // Extra steps do not change the count, and taking four at a time avoids most mispredicted branches.
         while [step(), step(), step(), step()][3] {}
         count
     }
 }
 
-/// Whether the Poisson mean stays in range, out to ten standard deviations of the gamma number.
+/// Whether the parameters are valid. The Poisson mean must stay in range out to ten standard deviations of the gamma
+/// variate.
 pub fn is_negative_binomial(n: f64, p: f64) -> bool {
     n > 0.0 && p > 0.0 && p <= 1.0 && (p == 1.0 || (1.0 - p) / p * (n + 10.0 * n.sqrt()) <= MOST_MEAN)
 }
 
-/// A Poisson count whose mean is a gamma number.
+/// A Poisson variate whose mean is a gamma variate.
 pub fn negative_binomial(n: f64, p: f64) -> impl Sampler<i64> {
     let (gamma, odds) = (Gamma::new(n), (1.0 - p) / p);
-    // `max` turns the NaN of an infinite `n` at zero odds into 0.
+    // An infinite `n` times zero odds is NaN, which `max` turns into 0.
     move |rng| Poisson::new((odds * gamma.draw_outlined(rng)).max(0.0)).draw_outlined(rng)
 }
 
-/// Kemp's second accelerated method: a geometric count with a random chance.
+/// Kemp's second accelerated method: a geometric variate whose probability is itself random.
 pub fn log_series(p: f64) -> impl Sampler<i64> {
     let log_rest = (-p).ln_1p();
     move |rng| loop {
@@ -62,7 +64,7 @@ pub fn zipf(a: f64) -> impl Sampler<i64> {
     const MOST: f64 = i64::MAX as f64;
     let power = a - 1.0;
     let (b, least) = (2f64.powf(power), MOST.powf(-power));
-    // A `u` over this proposes 1 whatever the rounding, and 1 is always accepted.
+    // Any `u` above this proposes 1 whatever the rounding, and 1 is always accepted.
     let surely_one = (1.0 + 1e-9) / b;
     let small_ranks = quick_power(1e4, -power);
     move |rng| {

@@ -1,4 +1,4 @@
-//! The distributions of single numbers, a row for each: its parameters, NumPy's check on them, and its sampler.
+//! The table of scalar distributions. Each row has the parameters, NumPy's check on them, and the sampler.
 
 use crate::Draw;
 use crate::binomial::Binomial;
@@ -12,8 +12,8 @@ use crate::pcg::{Pcg64, Sampler};
 use crate::poisson::{MOST_MEAN, Poisson};
 use crate::ziggurat::{EXPONENTIAL, EXPONENTIAL_SINGLE, NORMAL, NORMAL_SINGLE};
 
-/// Makes an export of each row. Its sampler is made once for each set of parameters. A closure after it turns what the
-/// sampler drew into the result.
+/// Makes an export of each row. The sampler is built once for each set of parameters. An optional closure after it
+/// transforms each draw into the result.
 macro_rules! distributions {
     ($($name:literal($($parameter:ident),*) $(if $is_valid:expr)? => $sampler:expr $(, |$x:ident| $result:expr)?;)*) => {$(
         const _: () = {
@@ -29,12 +29,12 @@ macro_rules! distributions {
     )*};
 }
 
-/// Gives a closure's argument its type.
+/// Returns its argument. It lets the compiler infer the type of a closure's parameter.
 fn sampler<T>(closure: impl Sampler<T>) -> impl Sampler<T> {
     closure
 }
 
-/// A sampler that keeps what has been worked out for it.
+/// Makes a sampler from precomputed state and a function that draws with it.
 fn using<S, T>(prepared: S, draw: impl Fn(&S, &mut Pcg64) -> T) -> impl Sampler<T> {
     move |rng| draw(&prepared, rng)
 }
@@ -64,7 +64,7 @@ distributions! {
     "exponential"(scale) if not_negative(scale)
         => using(&*EXPONENTIAL, move |layers, rng| scale * layers.exponential(rng));
     "exponentialSingle"() => using(&*EXPONENTIAL_SINGLE, |layers, rng| layers.exponential_single(rng));
-    // Subtracting from 0 gives no -0.
+    // `0.0 - x` never gives -0, as `-x` would.
     "inverseExponential"() => |rng| rng.next_f64(), |u| 0.0 - ln(1.0 - u);
     "inverseExponentialSingle"() => |rng| (0.0 - ln(1.0 - f64::from(rng.next_f32()))) as f32;
     "gamma"(shape, scale) if not_negative(shape) && not_negative(scale)

@@ -1,4 +1,4 @@
-//! Gamma and beta numbers.
+//! Gamma and beta variates.
 
 use crate::pcg::Pcg64;
 use crate::real::Real;
@@ -10,7 +10,7 @@ pub struct Gamma<T = f64> {
     /// `d` and `c` of Marsaglia and Tsang's method.
     d: T,
     c: T,
-    /// The normal one for a shape over 1, and otherwise the exponential one.
+    /// The normal ziggurat for a shape over 1, and otherwise the exponential ziggurat.
     ziggurat: &'static Ziggurat,
 }
 
@@ -21,7 +21,7 @@ impl<T: Real> Gamma<T> {
         Self { shape, d, c, ziggurat: T::ziggurats()[usize::from(shape <= T::of(1.0))] }
     }
 
-    /// One copy of `draw`, for the distributions that are built on this one.
+    /// A shared, non-inlined copy of `draw`, for the distributions that are built on this one.
     #[inline(never)]
     pub fn draw_outlined(&self, rng: &mut Pcg64) -> T {
         rng.aside(|rng| self.draw(rng))
@@ -46,7 +46,7 @@ impl<T: Real> Gamma<T> {
         }
     }
 
-    /// By rejection from a power law joined to an exponential tail.
+    /// For a shape of at most 1: rejection sampling from a power law joined to an exponential tail.
     #[inline(never)]
     fn draw_small(&self, rng: &mut Pcg64) -> T {
         let (shape, zero, one) = (self.shape, T::of(0.0), T::of(1.0));

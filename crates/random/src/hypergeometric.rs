@@ -1,29 +1,30 @@
-//! Hypergeometric numbers: one item at a time for a sample under 10, and from there Stadlober's ratio of uniforms.
+//! Hypergeometric variates. A sample under 10 is drawn one item at a time, and a larger one by Stadlober's ratio of
+//! uniforms.
 //!
-//! Both draw the smaller of the sample and what it leaves behind.
+//! Both methods draw the sample or its complement, whichever is smaller.
 
 use crate::integers::up_to_masked;
 use crate::pcg::Pcg64;
 use crate::poisson::LOG_ROOT_TAU;
 use std::sync::LazyLock;
 
-/// NumPy's limit on each kind of item, past which the logarithms of factorials are too coarse.
+/// NumPy's limit on the number of good or bad items. Above it, the log factorials are too imprecise.
 pub const ITEM_LIMIT: u32 = 1_000_000_000;
 
 pub struct Hypergeometric {
     good: u32,
     bad: u32,
     drawn: u32,
-    /// Whether what is drawn is what the sample leaves behind.
+    /// Whether the sample's complement is drawn, and not the sample.
     mirrored: bool,
     hat: Option<Hat>,
 }
 
-/// It covers the count of the rarer kind of item.
+/// The hat function of the ratio-of-uniforms method, for the count of the rarer kind of item.
 struct Hat {
     centre: f64,
     width: f64,
-    /// No count is this large.
+    /// An exclusive upper bound on the count.
     end: f64,
     weight_at_mode: f64,
 }
@@ -51,7 +52,7 @@ impl Hypergeometric {
         }
     }
 
-    /// Minus the logarithm of the chance of drawing `count` of the rarer kind, but for a constant.
+    /// The negative log probability of drawing `count` of the rarer kind, up to an additive constant.
     fn weight(&self, count: u32) -> f64 {
         let (rare, common, others) = (self.good.min(self.bad), self.good.max(self.bad), self.drawn - count);
         let small = &*SMALL_LOG_FACTORIALS;
@@ -75,7 +76,7 @@ impl Hypergeometric {
     fn one_by_one(&self, rng: &mut Pcg64) -> u32 {
         let (mut good, mut total) = (self.good, self.good + self.bad);
         for _ in 0..self.drawn {
-            // Nothing is drawn once only one kind is left.
+            // Once only one kind of item is left, no random number is used.
             good -= u32::from(good == total || (good > 0 && up_to_masked(total - 1, rng) < good));
             total -= 1;
         }
@@ -91,7 +92,7 @@ impl Hypergeometric {
                 continue;
             }
             let log_mass = hat.weight_at_mode - self.weight(x as u32);
-            // Two bounds on the logarithm decide most draws.
+            // Two squeeze tests decide most draws without computing the logarithm.
             if u * (4.0 - u) - 3.0 <= log_mass || (u * (u - log_mass) < 1.0 && 2.0 * u.ln() <= log_mass) {
                 return x as u32;
             }
@@ -99,7 +100,7 @@ impl Hypergeometric {
     }
 }
 
-/// Stirling's series is exact to rounding from 126 on. The table goes further only to save time.
+/// Stirling's series is accurate to rounding from 126 on. The table goes further only to save time.
 static SMALL_LOG_FACTORIALS: LazyLock<[f64; 2048]> = LazyLock::new(|| {
     let mut factorial = 1.0;
     std::array::from_fn(|k| {
@@ -108,7 +109,8 @@ static SMALL_LOG_FACTORIALS: LazyLock<[f64; 2048]> = LazyLock::new(|| {
     })
 });
 
-/// NumPy rounds this otherwise than the series for Poisson numbers, and for large counts the rounding decides draws.
+/// `ln(k!)` by Stirling's series. It is separate from the one in poisson.rs because NumPy rounds the two differently,
+/// and for large counts the rounding changes draws.
 #[inline(never)]
 fn stirling(k: f64) -> f64 {
     (k + 0.5) * k.ln() - k + (LOG_ROOT_TAU + k.recip() * (1.0 / 12.0 - 1.0 / (360.0 * k * k)))

@@ -1,9 +1,10 @@
-//! Integers in a range, by Lemire's multiply and reject. Like NumPy, it draws no more bits than the dtype has.
+//! Integers in a range, by Lemire's multiply-and-reject method. As in NumPy, a draw uses no more bits than the dtype
+//! has.
 
 use crate::pcg::{Pcg64, high_product};
 use numlane_link::code::{Decoded, decode};
 
-/// From 0 to `top`, out of words of `bits`, which is at most 32. Draws nothing if there is no choice.
+/// Draws from `0..=top`, using random words of `bits` bits, at most 32. It uses no word if `top` is 0.
 #[inline(always)]
 fn up_to_narrow(top: u32, bits: u32, mut next: impl FnMut() -> u32) -> u32 {
     if top == 0 {
@@ -12,7 +13,7 @@ fn up_to_narrow(top: u32, bits: u32, mut next: impl FnMut() -> u32) -> u32 {
     let (count, mask) = (u64::from(top) + 1, (1 << bits) - 1);
     loop {
         let product = u64::from(next()) * count;
-        // The first test spares nearly every draw the division.
+        // The first test avoids the division for nearly every draw.
         if product & mask >= count || product & mask >= (mask + 1) % count {
             return (product >> bits) as u32;
         }
@@ -39,7 +40,7 @@ pub fn up_to_wide(top: u64, rng: &mut Pcg64) -> u64 {
     }
 }
 
-/// From 0 to `top` by mask and reject, which is how NumPy draws items from an urn.
+/// Draws from `0..=top` by masked rejection, which is how NumPy draws items from an urn.
 #[inline(always)]
 pub fn up_to_masked(top: u32, rng: &mut Pcg64) -> u32 {
     if top == 0 {
@@ -53,7 +54,7 @@ pub fn up_to_masked(top: u32, rng: &mut Pcg64) -> u32 {
     }
 }
 
-/// Splits 32-bit words among the elements of one call. What is left at the end is dropped.
+/// Splits 32-bit random words among the narrower elements of one call. Bits left at the end of the call are discarded.
 #[derive(Default)]
 pub struct Splitter {
     word: u32,
@@ -97,7 +98,7 @@ impl Bound {
     }
 }
 
-/// A float that is surely the integer that was meant.
+/// Converts a float to an integer if it is whole and at most 2^53 in magnitude. A larger one may have been rounded.
 fn whole(x: f64) -> Option<i64> {
     (x.trunc() == x && x.abs() <= (1u64 << 53) as f64).then_some(x as i64)
 }

@@ -2,12 +2,12 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
 
-/// ln 2 in two parts. The first is short, so that its product with an exponent is exact.
+/// ln 2 as a high and a low part. The high part has few bits, so that its product with an exponent is exact.
 const LN_2: [f64; 2] = [2_977_044_471.0 / 4_294_967_296.0, 1.908_214_929_270_587_7e-10];
-/// Adding it leaves a small number's nearest integer in the low bits.
+/// Adding this to a small number leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
-/// Takes the coefficients lowest first, and sums the even and the odd terms apart to halve the wait.
+/// Takes the coefficients lowest first. It sums the even and odd terms separately, which halves the latency.
 #[inline(always)]
 fn polynomial<const N: usize>(x: f64, coefficients: [[f64; 2]; N]) -> f64 {
     let [mut even, mut odd] = coefficients[N - 1];
@@ -17,7 +17,7 @@ fn polynomial<const N: usize>(x: f64, coefficients: [[f64; 2]; N]) -> f64 {
     even + odd * x
 }
 
-/// By the series of artanh, within 2 ULP. `x` is positive and normal; 0 gives about -709.
+/// Uses the series of artanh, and is within 2 ULP. `x` must be positive and normal; 0 gives about -709.
 #[inline(always)]
 pub fn ln(x: f64) -> f64 {
     const SERIES: [[f64; 2]; 5] = [
@@ -35,7 +35,7 @@ pub fn ln(x: f64) -> f64 {
     k * LN_2[0] + (f - (s * (f - s * s * polynomial(s * s, SERIES)) - k * LN_2[1]))
 }
 
-/// By Taylor's series, within 2 ULP.
+/// Uses the Taylor series, and is within 2 ULP.
 #[inline(always)]
 fn exp(x: f64) -> f64 {
     const SERIES: [[f64; 2]; 6] = [
@@ -49,13 +49,13 @@ fn exp(x: f64) -> f64 {
     let x = x.clamp(-746.0, 710.0);
     let k = x * LOG2_E + ROUNDER - ROUNDER;
     let r = x - k * LN_2[0] - k * LN_2[1];
-    // 2^k comes in two factors, since it can be out of range where the result is not.
+    // 2^k is applied as two factors, since it can be out of range when the result is not.
     let two_to = |whole: f64| f64::from_bits((whole + (ROUNDER + 1023.0)).to_bits() << 52);
     let half = 0.5 * k + ROUNDER - ROUNDER;
     (1.0 + (r + r * r * polynomial(r, SERIES))) * two_to(half) * two_to(k - half)
 }
 
-/// `base` is as for `ln`. The error in ULP is about the size of the result's logarithm.
+/// `base` must be valid for `ln`. The error in ULP is about the magnitude of the result's logarithm.
 #[inline(always)]
 pub fn power(base: f64, exponent: f64) -> f64 {
     exp(ln(base) * exponent)

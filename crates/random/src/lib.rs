@@ -1,7 +1,7 @@
 //! Random numbers, in the same stream as NumPy's `default_rng`.
 //!
-//! An export answers 0, or a positive number that says what is wrong with its arguments. JavaScript words the
-//! message, which keeps the printing of floats out of this module.
+//! An export returns 0, or a positive code that says what is wrong with its arguments. JavaScript builds the error
+//! message, which keeps float formatting out of this module.
 //!
 //! # Safety
 //!
@@ -34,16 +34,16 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 numlane_link::side_module!();
 
-/// What every drawing export is given, as js/random/stream.ts writes it.
+/// The first argument of every export that draws, as js/random/stream.ts writes it.
 ///
-/// JavaScript vouches that each address leads to that many aligned elements, apart from the others: the output's of
-/// the type that the export makes, and the parameters' of eight bytes.
+/// Invariant: each address points to the stated number of aligned elements, and the arrays do not overlap. The output
+/// has the type that the export produces, and each parameter has eight-byte elements. JavaScript guarantees this.
 #[repr(C)]
 pub struct Draw {
     rng: Pcg64,
     out: *mut u8,
     count: usize,
-    /// Each is repeated as often as the output needs.
+    /// Each parameter's values are cycled to the length of the output.
     parameters: [Parameter; 3],
 }
 
@@ -54,21 +54,22 @@ struct Parameter {
 }
 
 impl Draw {
-    /// Runs `body` with the generator in locals. `T` is the type that the export makes.
+    /// Runs `body` on a local copy of the generator, which can stay in registers. `T` must be the output's type.
     #[inline(always)]
     unsafe fn with<T, R>(&mut self, body: impl FnOnce(&mut Pcg64, &mut [T]) -> R) -> R {
-        // SAFETY: as the type's comment says.
+        // SAFETY: by `Draw`'s invariant, `out` points to `count` elements of `T` that nothing else overlaps.
         let out = unsafe { from_raw_parts_mut(self.out.cast(), self.count) };
         self.rng.aside(|rng| body(rng, out))
     }
 
     /// `P` is `u64` or `f64`.
     unsafe fn parameter<'a, P>(&self, which: usize) -> &'a [P] {
-        // SAFETY: as the type's comment says. Nothing outlives the export.
+        // SAFETY: by `Draw`'s invariant, the parameter has `len` eight-byte elements. No caller keeps the slice after
+        // its export returns.
         unsafe { from_raw_parts(self.parameters[which].start.cast(), self.parameters[which].len) }
     }
 
-    /// Fills the output, and answers 0 or one more than the position at which `prepare` refused the parameters.
+    /// Fills the output. Returns 0, or `i + 1` if `prepare` rejected the parameters at position `i`.
     #[inline(always)]
     unsafe fn fill<const N: usize, P: Copy, S, T>(
         &mut self,
@@ -78,7 +79,7 @@ impl Draw {
         self.fill_and_finish(prepare, draw, |_, _| ())
     }
 
-    /// As `fill`, and then `finish` changes each element in a loop of its own, which can be SIMD as drawing cannot.
+    /// As `fill`, but then applies `finish` to each element in a separate loop. Unlike drawing, that loop can use SIMD.
     #[inline(always)]
     unsafe fn fill_and_finish<const N: usize, P: Copy, S, T>(
         &mut self,
@@ -110,10 +111,10 @@ impl Draw {
 }
 
 /// # Safety
-/// `entropy` leads to `len` words.
+/// `entropy` points to `len` words.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn seed(rng: &mut Pcg64, entropy: *const u32, len: usize) -> i32 {
-    // SAFETY: the caller vouches for the words.
+    // SAFETY: the caller guarantees that `entropy` points to `len` words.
     *rng = Pcg64::new(unsafe { from_raw_parts(entropy, len) });
     0
 }
@@ -129,7 +130,7 @@ pub unsafe extern "C" fn integers(
     signed: bool,
 ) -> i32 {
     let (Ok(low), Ok(high), 1 | 8 | 16 | 32 | 64) = (Bound::from_code(low), Bound::from_code(high), bits) else {
-        // Naming the code would add the formatting of numbers to this module.
+        // The message omits the bad code, which would add number formatting to this module.
         let message = "numlane has a bug: a bound's kind or width is not valid".into();
         return done(Err(Error { kind: Kind::Internal, message }));
     };
@@ -163,7 +164,7 @@ pub unsafe extern "C" fn distinct(draw: &mut Draw, population: usize, shuffle: b
     done(draw.with(|rng, out| sampling::distinct(rng, population, shuffle, out)))
 }
 
-/// The first parameter is the weights, whose sum must be within `tolerance`, itself under 1, of 1.
+/// The first parameter is the weights. Their sum must be within `tolerance` of 1, and `tolerance` must be below 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weighted(draw: &mut Draw, tolerance: f64, replace: bool) -> i32 {
     let weights = draw.parameter(0);
@@ -174,7 +175,8 @@ pub unsafe extern "C" fn weighted(draw: &mut Draw, tolerance: f64, replace: bool
     done(draw.with(|rng, out| choose(rng, weights, out)))
 }
 
-/// The parameter is `alpha`, which is as long as a row of the output. A fault is a position in it.
+/// The parameter is `alpha`, which is as long as a row of the output. An error code is 1 plus the index of a negative
+/// element.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dirichlet(draw: &mut Draw) -> i32 {
     let alpha = draw.parameter::<f64>(0);
@@ -184,7 +186,7 @@ pub unsafe extern "C" fn dirichlet(draw: &mut Draw) -> i32 {
     done(draw.with(|rng, out| vectors::dirichlet(rng, alpha, out)))
 }
 
-/// The parameters are the trials for each row and the chances, in rows of `width`, which is not 0.
+/// The parameters are the number of trials for each row, and the probabilities in rows of `width`, which is not 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn multinomial(draw: &mut Draw, width: usize) -> i32 {
     let (trials, chances) = (draw.parameter(0), draw.parameter(1));
@@ -194,10 +196,10 @@ pub unsafe extern "C" fn multinomial(draw: &mut Draw, width: usize) -> i32 {
     done(draw.with(|rng, out| vectors::multinomial(rng, trials, chances, width, out)))
 }
 
-/// The parameter is the count of each color. A fault is a place in the list in js/random/vectors.ts.
+/// The parameter is the count of each color. An error code selects a message from the list in js/random/vectors.ts.
 #[unsafe(export_name = "multivariateHypergeometric")]
 pub unsafe extern "C" fn multivariate_hypergeometric(draw: &mut Draw, sample: f64, by_items: bool) -> i32 {
-    // The list of items then takes up to 400 MB.
+    // With `by_items` every item is listed, which takes 400 MB at this limit.
     const LISTED_LIMIT: u32 = 100_000_000;
     let colors = draw.parameter::<f64>(0);
     let total: f64 = colors.iter().sum();
@@ -212,13 +214,13 @@ pub unsafe extern "C" fn multivariate_hypergeometric(draw: &mut Draw, sample: f6
     done(draw.with(|rng, out| vectors::colors(rng, colors, total as u32, sample as u32, by_items, out)))
 }
 
-/// Answers 1 unless `cov` is a covariance matrix.
+/// Returns 0, or 1 if `cov` is not a covariance matrix.
 ///
 /// # Safety
-/// The addresses lead to two `n` by `n` matrices, which are apart.
+/// `cov` and `root` point to `n` by `n` matrices that do not overlap.
 #[unsafe(export_name = "squareRoot")]
 pub unsafe extern "C" fn square_root(cov: *const f64, root: *mut f64, n: usize, tolerance: f64) -> i32 {
-    // SAFETY: the caller vouches for the matrices.
+    // SAFETY: the caller guarantees that both matrices have `n * n` elements and do not overlap.
     let (cov, root) = unsafe { (from_raw_parts(cov, n * n), from_raw_parts_mut(root, n * n)) };
     answer(covariance::square_root(cov, n, tolerance, root).map(|valid| usize::from(!valid)))
 }

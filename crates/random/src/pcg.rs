@@ -1,14 +1,15 @@
-//! The bits: O'Neill's PCG64 (XSL-RR), seeded through NumPy's `SeedSequence`.
+//! The bit generator: O'Neill's PCG64 (XSL-RR), seeded through NumPy's `SeedSequence`.
 
 const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
 
-/// JavaScript keeps these ten words between calls. 128-bit numbers are in halves, low first, as wasm has no wider.
+/// JavaScript keeps these ten 32-bit words between calls. Wasm has no 128-bit integers, so each is stored as two
+/// halves, low first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Pcg64 {
     state: [u64; 2],
     increment: [u64; 2],
-    /// The upper half of a word whose lower half has been drawn, with bit 32 set; otherwise zero.
+    /// The unused upper half of the word that `next_u32` last drew, with bit 32 set as a flag; otherwise zero.
     spare: u64,
 }
 
@@ -17,8 +18,8 @@ pub trait Sampler<T>: Fn(&mut Pcg64) -> T {}
 
 impl<T, F: Fn(&mut Pcg64) -> T> Sampler<T> for F {}
 
-/// The upper half of a product. A `u128` product is a library call in wasm, and LLVM turns the textbook sums back
-/// into one, so the last carry is read off the lower half instead.
+/// The upper 64 bits of a product. A `u128` product is a library call in wasm, and LLVM turns the textbook sum of
+/// partial products back into that call. So the last carry is recovered from the lower 64 bits instead.
 #[inline(always)]
 pub fn high_product(a: u64, b: u64) -> u64 {
     let (a0, a1, b0, b1) = (a & 0xffff_ffff, a >> 32, b & 0xffff_ffff, b >> 32);
@@ -26,7 +27,7 @@ pub fn high_product(a: u64, b: u64) -> u64 {
     a1 * b1 + (middle >> 32) + (cross >> 32) + u64::from(((a.wrapping_mul(b) >> 32) as u32) < cross as u32)
 }
 
-/// A hash whose constant moves on with each use.
+/// `SeedSequence`'s hash function, whose constant is multiplied by `factor` at each use.
 fn hasher(mut constant: u32, factor: u32) -> impl FnMut(u32) -> u32 {
     move |word| {
         let mixed = word ^ constant;
@@ -39,7 +40,7 @@ fn fold(word: u32) -> u32 {
     word ^ (word >> 16)
 }
 
-/// Four words, each of which depends on all the entropy.
+/// `SeedSequence`'s pool: four words, each of which depends on all the entropy.
 fn pool(entropy: &[u32]) -> [u32; 4] {
     let mut hash = hasher(0x43b0_d7e5, 0x931e_8875);
     let mix = |into: u32, word: u32| fold(into.wrapping_mul(0xca01_f9dd).wrapping_sub(word.wrapping_mul(0x4973_f715)));
@@ -92,7 +93,8 @@ impl Pcg64 {
         word as u32
     }
 
-    /// The upper 53 bits, in [0, 1). They are centred on zero, as only a signed integer converts in one instruction.
+    /// A float in [0, 1) from the upper 53 bits. They are centred on zero first, because only a signed integer converts
+    /// to a float in one instruction.
     #[inline(always)]
     pub fn next_f64(&mut self) -> f64 {
         ((self.next_u64() as i64 ^ i64::MIN) >> 11) as f64 / (1u64 << 53) as f64 + 0.5
@@ -103,7 +105,8 @@ impl Pcg64 {
         (self.next_u32() >> 8) as i32 as f32 / (1 << 24) as f32
     }
 
-    /// Runs a call that is not inlined on a copy, so that the caller's loop can keep the state in registers.
+    /// Runs `call` on a copy of the generator. A call that is not inlined then takes only the copy's address, so the
+    /// caller's loop can keep the state in registers.
     #[inline(always)]
     pub fn aside<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = *self;

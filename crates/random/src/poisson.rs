@@ -1,8 +1,8 @@
-//! Poisson numbers: Knuth's product of uniforms under a mean of 10, and from there Hörmann's PTRS.
+//! Poisson variates: by Knuth's product of uniforms for a mean under 10, and otherwise by Hörmann's PTRS.
 
 use crate::pcg::Pcg64;
 
-/// Ten standard deviations under the largest `int64`.
+/// The largest mean allowed, which is ten standard deviations below the largest `int64`.
 pub const MOST_MEAN: f64 = 9.223_372_006_484_771e18;
 
 pub const LOG_ROOT_TAU: f64 = 0.918_938_533_204_672_7;
@@ -23,7 +23,7 @@ impl Poisson {
         Self::Rejection { mean, log_mean: mean.ln(), a: -0.059 + 0.02483 * b, b, log_hat, squeeze }
     }
 
-    /// One copy of `draw`, for the distributions that are built on this one.
+    /// A shared, non-inlined copy of `draw`, for the distributions that are built on this one.
     #[inline(never)]
     pub fn draw_outlined(&self, rng: &mut Pcg64) -> i64 {
         rng.aside(|rng| self.draw(rng))
@@ -59,10 +59,11 @@ impl Poisson {
     }
 }
 
-/// Stirling's series. For a huge mean its rounding decides which draws are kept, so the terms are in NumPy's order.
+/// Uses Stirling's series. For a huge mean its rounding decides which draws are accepted, so the terms are added in
+/// NumPy's order.
 fn log_factorial(k: f64) -> f64 {
     const SMALL: [f64; 6] = [1.0, 1.0, 2.0, 6.0, 24.0, 120.0];
-    /// B(2n) / (2n (2n - 1)), highest first.
+    /// B(2n) / (2n (2n - 1)) for the Bernoulli numbers B, highest order first.
     const SERIES: [f64; 6] = [-691.0 / 360_360.0, 1.0 / 1188.0, -1.0 / 1680.0, 1.0 / 1260.0, -1.0 / 360.0, 1.0 / 12.0];
     if let Some(factorial) = SMALL.get(k as usize) {
         return factorial.ln();

@@ -1,4 +1,4 @@
-//! The two widths of float, for the methods that NumPy runs wholly in one or the other.
+//! A trait over `f32` and `f64`, for the methods that NumPy runs entirely in one precision or the other.
 
 use crate::pcg::Pcg64;
 use crate::ziggurat::{EXPONENTIAL, EXPONENTIAL_SINGLE, NORMAL, NORMAL_SINGLE, Ziggurat};
@@ -16,7 +16,7 @@ pub trait Real:
     + Div<Output = Self>
 {
     fn of(x: f64) -> Self;
-    /// The normal one and the exponential one.
+    /// The normal and the exponential ziggurat, in that order.
     fn ziggurats() -> [&'static LazyLock<Ziggurat>; 2];
     fn uniform(rng: &mut Pcg64) -> Self;
     fn normal(ziggurat: &Ziggurat, rng: &mut Pcg64) -> Self;

@@ -9,33 +9,33 @@ fn count_up(positions: &mut [u32]) {
     positions.iter_mut().zip(0..).for_each(|(position, i)| *position = i);
 }
 
-/// Every position of `out`, each shuffled within its run of `length`.
+/// Fills `out` with its own indices, and shuffles each run of `length` separately.
 pub fn permutation(rng: &mut Pcg64, length: usize, out: &mut [u32]) {
     count_up(out);
     out.chunks_mut(length.max(1)).for_each(|run| shuffle(rng, run));
 }
 
-/// Fisher and Yates, drawing by mask and reject.
+/// The Fisher-Yates shuffle, drawing by masked rejection.
 fn shuffle(rng: &mut Pcg64, out: &mut [u32]) {
     let mut last = out.len().saturating_sub(1) as u32;
     while last > 0 {
         let mask = u32::MAX >> last.leading_zeros();
         while last > mask >> 1 {
             let pick = rng.next_u32() & mask;
-            // A rejected draw swaps the last with itself, as a branch would be mispredicted a quarter of the time.
+            // A rejected draw swaps the last element with itself. A branch would be mispredicted a quarter of the time.
             out.swap(last as usize, pick.min(last) as usize);
             last -= u32::from(pick <= last);
         }
     }
 }
 
-/// Fisher and Yates from the end down to `first`, drawing by Lemire's method.
+/// The Fisher-Yates shuffle from the end down to `first`, drawing by Lemire's method.
 #[inline(never)]
 fn shuffle_down_to(first: usize, positions: &mut [u32], rng: &mut Pcg64) {
     rng.aside(|rng| (first..positions.len()).rev().for_each(|i| positions.swap(i, up_to(i as u32, rng) as usize)));
 }
 
-/// Different positions, of which there are no more than `population`.
+/// Samples positions without replacement. `out` must be no longer than `population`.
 pub fn distinct(rng: &mut Pcg64, population: usize, shuffle: bool, out: &mut [u32]) -> Result<()> {
     let first = population - out.len();
     if population > 10_000 && out.len() > population / if shuffle { 50 } else { 20 } {
@@ -45,7 +45,7 @@ pub fn distinct(rng: &mut Pcg64, population: usize, shuffle: bool, out: &mut [u3
         out.copy_from_slice(&all[first..]);
         return Ok(());
     }
-    // Floyd's algorithm. The draws are uniform, so they are their own hashes.
+    // Floyd's algorithm, with an open-addressed hash set. The draws are uniform, so they need no hash function.
     const EMPTY: u32 = u32::MAX;
     let mut taken = filled(EMPTY, (2 * out.len()).next_power_of_two())?;
     let mask = taken.len() - 1;
@@ -72,7 +72,7 @@ pub fn distinct(rng: &mut Pcg64, population: usize, shuffle: bool, out: &mut [u3
 /// A cumulative distribution, with Chen and Asau's guide table so that a search takes a step or two.
 struct Cumulative {
     totals: Vec<f64>,
-    /// For each of a power of two of equal intervals, how many totals are in earlier ones.
+    /// [0, 1) is split into equal intervals, a power of two of them. Each entry counts the totals in earlier intervals.
     guide: Vec<u32>,
 }
 
@@ -115,7 +115,8 @@ pub fn weighted(rng: &mut Pcg64, weights: &[f64], out: &mut [u32]) -> Result<()>
     Ok(())
 }
 
-/// Each round draws as many as are missing, and keeps those that are new. Enough weights must be positive.
+/// Samples without replacement. Each round draws as many as are still missing, and keeps the new ones. At least
+/// `out.len()` weights must be positive.
 pub fn weighted_distinct(rng: &mut Pcg64, weights: &[f64], out: &mut [u32]) -> Result<()> {
     let mut left = filled(0.0, weights.len())?;
     left.copy_from_slice(weights);
@@ -133,7 +134,8 @@ pub fn weighted_distinct(rng: &mut Pcg64, weights: &[f64], out: &mut [u32]) -> R
     Ok(())
 }
 
-/// Why `weights` cannot give `distinct` different positions, as a place in the list in js/random/sampling.ts.
+/// Checks that `weights` are valid and can give `distinct` different positions. If not, returns an index into the list
+/// of messages in js/random/sampling.ts.
 pub fn fault_in(weights: &[f64], tolerance: f64, distinct: usize) -> Option<usize> {
     // Summing in blocks keeps the rounding far under any tolerance.
     let sum: f64 = weights.chunks(4096).map(|block| block.iter().sum::<f64>()).sum();

@@ -1,4 +1,4 @@
-//! The distributions whose draws are vectors: the rows of the output.
+//! Multivariate distributions. Each draw is one row of the output.
 
 use crate::binomial::Binomial;
 use crate::gamma::{Beta, Gamma};
@@ -8,7 +8,7 @@ use crate::pcg::Pcg64;
 use numlane_link::error::Result;
 use numlane_link::filled;
 
-/// Gamma numbers over their sum. No `alpha` is negative.
+/// Draws gamma variates and divides them by their sum. No `alpha` may be negative.
 pub fn dirichlet(rng: &mut Pcg64, alpha: &[f64], out: &mut [f64]) -> Result<()> {
     if alpha.iter().all(|&a| a < 0.1) {
         return break_sticks(rng, alpha, out);
@@ -23,7 +23,8 @@ pub fn dirichlet(rng: &mut Pcg64, alpha: &[f64], out: &mut [f64]) -> Result<()> 
     Ok(())
 }
 
-/// With small shapes every gamma number could underflow, so each part takes a beta share of what is left.
+/// Stick-breaking: each component takes a beta-distributed share of what is left. It is used for small shapes, where
+/// every gamma variate could underflow.
 fn break_sticks(rng: &mut Pcg64, alpha: &[f64], out: &mut [f64]) -> Result<()> {
     out.fill(0.0);
     let mut sums = filled(0.0, alpha.len() + 1)?;
@@ -35,7 +36,7 @@ fn break_sticks(rng: &mut Pcg64, alpha: &[f64], out: &mut [f64]) -> Result<()> {
     for row in out.chunks_mut(alpha.len()) {
         let mut left = 1.0;
         for i in (0..last).take_while(|&i| sums[i] > 0.0) {
-            // `abs`, since the power for -0 would never be accepted.
+            // `abs` turns -0 into 0. With -0 the exponent `1 / a` is -∞, and Jöhnk's method would reject every draw.
             let share = Beta::new(alpha[i].abs(), sums[i + 1]).draw(rng);
             row[i] = left * share;
             left *= 1.0 - share;
@@ -45,7 +46,7 @@ fn break_sticks(rng: &mut Pcg64, alpha: &[f64], out: &mut [f64]) -> Result<()> {
     Ok(())
 }
 
-/// Why these cannot be drawn from, as a place in the list in js/random/vectors.ts.
+/// If the parameters are invalid, returns an index into the list of messages in js/random/vectors.ts.
 pub fn multinomial_fault(trials: &[f64], chances: &[f64], width: usize) -> Option<usize> {
     let faults = [
         !trials.iter().all(|&n| is_count(n)),
@@ -55,16 +56,16 @@ pub fn multinomial_fault(trials: &[f64], chances: &[f64], width: usize) -> Optio
     faults.iter().position(|&found| found)
 }
 
-/// Kahan's method.
+/// Kahan summation.
 fn compensated_sum(terms: &[f64]) -> f64 {
     let add = |(sum, lost): (f64, f64), term: &f64| (sum + (term - lost), sum + (term - lost) - sum - (term - lost));
     terms.iter().fold((0.0, 0.0), add).0
 }
 
-/// Each outcome takes a binomial share of the trials that are left. `trials` and the rows of `chances` repeat.
+/// Each outcome takes a binomial share of the trials that are left. `trials` and the rows of `chances` are cycled.
 pub fn multinomial(rng: &mut Pcg64, trials: &[f64], chances: &[f64], width: usize, out: &mut [i64]) -> Result<()> {
     out.fill(0);
-    // Rows meet the same trials and chance again and again, and preparing a binomial costs more than drawing it.
+    // Cache the binomials: the same trials and probability recur across rows, and setup costs more than a draw.
     let mut prepared = filled(((0, 0.0), Binomial::new(0.0, 0.0)), (out.len() / 32).min(1024).next_power_of_two())?;
     let mask = prepared.len() - 1;
     for ((row, chances), &n) in out.chunks_mut(width).zip(chances.chunks(width).cycle()).zip(trials.iter().cycle()) {
@@ -87,7 +88,8 @@ pub fn multinomial(rng: &mut Pcg64, trials: &[f64], chances: &[f64], width: usiz
     Ok(())
 }
 
-/// The colors of `sample` items out of `total`, which is the sum of `colors` and under `ITEM_LIMIT`.
+/// The multivariate hypergeometric distribution: counts the colors in a sample of `sample` items. `total` is the sum of
+/// `colors`, and is under `ITEM_LIMIT`.
 /// If `by_items`, it shuffles a list of every item; otherwise each color takes a hypergeometric share.
 pub fn colors(rng: &mut Pcg64, colors: &[f64], total: u32, sample: u32, by_items: bool, out: &mut [i64]) -> Result<()> {
     out.fill(0);

@@ -1,4 +1,5 @@
-//! Normal and exponential numbers by Marsaglia and Tsang's ziggurat, with 256 layers and NumPy's use of the bits.
+//! Normal and exponential variates by Marsaglia and Tsang's ziggurat. It has 256 layers, and uses the random bits
+//! exactly as NumPy does.
 
 use crate::pcg::Pcg64;
 use crate::widths;
@@ -6,7 +7,7 @@ use std::sync::LazyLock;
 
 /// Layer 0 is the base, which holds the tail. The others run from the peak down.
 pub struct Ziggurat {
-    /// A point this many units along a layer, or fewer, is under the layer above and so under the curve.
+    /// A random integer below this gives a point under the layer above, and so under the curve. It is accepted at once.
     inner: [u64; 256],
     width: [f64; 256],
     /// The density at each layer's edge.
@@ -29,7 +30,7 @@ fn decay(x: f64) -> f64 {
 }
 
 impl Ziggurat {
-    /// `widths` are for integers of `width_bits`, and the ziggurat for those of `bits`.
+    /// `widths` are scaled for random integers of `width_bits` bits. The ziggurat is built for integers of `bits` bits.
     #[inline(never)]
     fn new(widths: &[f64; 256], width_bits: u32, bits: u32, density: fn(f64) -> f64) -> Self {
         let edge = |layer: usize| widths[layer % 256] * (1u64 << width_bits) as f64;
@@ -40,7 +41,7 @@ impl Ziggurat {
             made.width[layer] = edge(layer) / units;
             made.height[layer] = density(edge(layer));
         }
-        // Nothing is above the top layer, which reaches the peak.
+        // No layer is above the top one, so it accepts nothing at once. `height[0]` holds its upper edge, the peak.
         (made.inner[1], made.height[0]) = (0, 1.0);
         made
     }

@@ -1,5 +1,5 @@
-//! The beta function and distribution. A point is given by its odds, `x / (1 - x)`, which hold both `x` and `1 - x` to
-//! full precision.
+//! The beta function and distribution. A point is passed as its odds, `x / (1 - x)`, from which both `x` and `1 - x`
+//! can be recovered to full precision.
 
 use crate::numeric::{LARGE_SHAPE, Tails, continued_fraction, density_at_zero, is_moderate, ln_peak, remembered};
 use crate::quantile::{Point, solve};
@@ -10,15 +10,15 @@ use xsf::{betainc, betaincc, gamma, log1pmx, ndtri};
 /// From here on, the seven terms of [`stirling_correction`] are exact to rounding.
 const STIRLING_FROM: f64 = 8.0;
 
-/// `ln Γ(x)` less Stirling's approximation of it. The coefficients are `B₂ₙ / (2n (2n - 1))`.
+/// `ln Γ(x)` minus Stirling's approximation of it. The coefficients are `B₂ₙ / (2n (2n - 1))`.
 fn stirling_correction(x: f64) -> f64 {
     const TERMS: [f64; 7] = [1. / 12., -1. / 360., 1. / 1260., -1. / 1680., 1. / 1188., -691. / 360360., 1. / 156.];
     let inverse = x.recip();
     inverse * TERMS.iter().rfold(0.0, |sum, term| sum * (inverse * inverse) + term)
 }
 
-/// The beta function of moderate shapes, as `(exponent, factor)` for `exp(exponent) * factor`. It takes two logarithms,
-/// where three gamma functions of such shapes take a loop or a power each.
+/// The beta function of moderate shapes, as `(exponent, factor)` for `exp(exponent) * factor`. This needs only two
+/// logarithms, whereas three gamma functions would each need a loop or a power.
 fn by_stirling(a: f64, b: f64) -> Option<(f64, f64)> {
     let (mut small, large) = if a < b { (a, b) } else { (b, a) };
     if !(is_moderate(small) && is_moderate(large) && large >= STIRLING_FROM) {
@@ -35,7 +35,7 @@ fn by_stirling(a: f64, b: f64) -> Option<(f64, f64)> {
     Some((exponent, (TAU * total / (small * large)).sqrt() * numerator / denominator))
 }
 
-/// The beta function, where no gamma function overflows and rounding `a + b` costs little.
+/// The beta function from three gamma functions, if none overflows and the rounding of `a + b` matters little.
 fn by_gammas(a: f64, b: f64) -> Option<f64> {
     (is_moderate(a) && is_moderate(b) && a + b < 170.0).then(|| gamma(a) / gamma(a + b) * gamma(b))
 }
@@ -47,10 +47,10 @@ pub fn function(a: f64, b: f64) -> f64 {
 
 pub fn ln_function(a: f64, b: f64) -> f64 {
     thread_local!(static LAST: Cell<([f64; 2], f64)> = const { Cell::new(([f64::NAN; 2], 0.0)) });
-    // The two tails of a quantile take the shapes in opposite orders.
+    // Sort the shapes for the cache, because a quantile's two tails pass them in opposite orders.
     let [a, b] = if a < b { [a, b] } else { [b, a] };
     let compute = || {
-        // Near 0 the two parts cancel.
+        // A sum near 0 has lost digits to cancellation, so it is not used.
         let quick = by_stirling(a, b).map(|(exponent, factor)| exponent + factor.ln()).filter(|sum| sum.abs() > 1.0);
         quick.or_else(|| by_gammas(a, b).map(f64::ln)).unwrap_or_else(|| xsf::betaln(a, b))
     };
@@ -63,13 +63,13 @@ pub fn parts(odds: f64) -> (f64, f64) {
     (if odds < 1.0 { odds * y } else { 1.0 - y }, y)
 }
 
-/// The derivative of [`ln_power`] by the logarithm of the odds.
+/// The derivative of [`ln_power`] with respect to `ln(odds)`.
 fn score(a: f64, b: f64, odds: f64) -> f64 {
     let (x, y) = parts(odds);
     a * y - b * x
 }
 
-/// `ln(x^a (1 - x)^b / B(a, b))`, which is that of the density of `ln(odds)`.
+/// `ln(x^a (1 - x)^b / B(a, b))`, which is the log density of `ln(odds)`.
 pub fn ln_power(a: f64, b: f64, odds: f64) -> f64 {
     if a.min(b) >= LARGE_SHAPE {
         let score = score(a, b, odds);
@@ -89,12 +89,12 @@ pub fn density(a: f64, b: f64, x: f64) -> f64 {
     }
 }
 
-/// One shape may be large, as it is for a test on a large sample.
+/// Whether the continued fraction is used instead of xsf. One shape may be large, as in a test on a large sample.
 fn is_ordinary(a: f64, b: f64, odds: f64) -> bool {
     is_moderate(a.min(b)) && a + b < 1e9 && (1e-100..1e100).contains(&odds)
 }
 
-/// The lower tail over the power, by the continued fraction of DiDonato and Morris (1992).
+/// The lower tail divided by `x^a y^b / B(a, b)`, by the continued fraction of DiDonato and Morris (1992).
 fn tail_over_power(a: f64, b: f64, x: f64, y: f64) -> f64 {
     let offset = a * y - b * x + 1.0;
     continued_fraction(a / (a + 1.0) * offset, |n| {
@@ -119,7 +119,7 @@ pub fn ordinary_tails(a: f64, b: f64, odds: f64) -> Option<Tails> {
     is_ordinary(a, b, odds).then(|| tails_from_power(a, b, odds, ln_power(a, b, odds).exp()))
 }
 
-/// The odds that have these tails. The lesser of the two must be exact.
+/// The odds at which the distribution has the `wanted` tails. The smaller tail must be given to full precision.
 pub fn quantile(a: f64, b: f64, wanted: Tails, guess: Option<f64>) -> f64 {
     if !(a > 0.0 && b > 0.0 && (a + b).is_finite() && wanted.are_probabilities()) {
         f64::NAN
@@ -157,7 +157,7 @@ fn first_guess(a: f64, b: f64, p: f64) -> f64 {
     } else if ln_x < 0.0 {
         (-ln_x).exp_m1().recip()
     } else {
-        // Near 1 the rest of it is `(1 - x)^b / (b B)`.
+        // Near 1 the upper tail is `(1 - x)^b / (b B)`.
         (-((-p).ln_1p() + b.ln() + ln_function(a, b)) / b).exp_m1()
     }
 }

@@ -10,7 +10,7 @@ fn ln_gamma(a: f64) -> f64 {
     LAST.with(|last| remembered(last, a, || gammaln(a)))
 }
 
-/// `ln(x^a e^-x / Γ(a))`, which is that of the density of `ln(x)`.
+/// `ln(x^a e^-x / Γ(a))`, which is the log density of `ln(x)`.
 fn ln_power(a: f64, x: f64) -> f64 {
     if a >= LARGE_SHAPE { a * log1pmx((x - a) / a) + ln_peak(a) } else { a * x.ln() - x - ln_gamma(a) }
 }
@@ -29,7 +29,8 @@ fn is_ordinary(a: f64, x: f64) -> bool {
     is_moderate(a) && (1e-100..1e4).contains(&x)
 }
 
-/// DLMF 8.7.1, and the even part of 8.9.2.
+/// Uses the series DLMF 8.7.1, or for a large `x` the even part of the continued fraction 8.9.2. `power` is
+/// `x^a e^-x / Γ(a)`.
 fn tails_from_power(a: f64, x: f64, power: f64) -> Tails {
     if x > a + 2.0 {
         return Tails::from_above(power * continued_fraction(x + 1.0 - a, |n| (n * (a - n), x + 1.0 - a + 2.0 * n)));
@@ -48,7 +49,7 @@ pub fn ordinary_tails(a: f64, x: f64) -> Option<Tails> {
     is_ordinary(a, x).then(|| tails_from_power(a, x, ln_power(a, x).exp()))
 }
 
-/// The `x` that has these tails. The lesser of the two must be exact.
+/// The `x` at which the distribution has the `wanted` tails. The smaller tail must be given to full precision.
 pub fn quantile(a: f64, wanted: Tails) -> f64 {
     if !(a >= 0.0 && wanted.are_probabilities()) {
         return f64::NAN;
@@ -86,7 +87,7 @@ fn first_guess(a: f64, Tails { below, above }: Tails) -> f64 {
     } else if root < 2.0 {
         a * root.powi(3)
     } else {
-        // Chernoff's bound is the closer one far out.
+        // Far out in the upper tail, the Chernoff bound is the better guess.
         let surprise = -above.ln();
         (a * root.powi(3)).min(a + (2.0 * a * surprise).sqrt() + surprise)
     }

@@ -1,4 +1,4 @@
-//! The special functions that the core does without, one element at a time in double precision.
+//! The special functions that are not in the core module, computed one element at a time in double precision.
 
 mod beta;
 mod gamma;
@@ -14,7 +14,7 @@ numlane_link::side_module!();
 /// A function of fewer arguments ignores the last ones.
 type Function = extern "C" fn(f64, f64, f64) -> f64;
 
-/// Each row becomes an export, `find_` and its name, which gives the function for [`map`].
+/// Each row becomes an export called `find_<name>`, which returns a function pointer to pass to [`map`].
 macro_rules! functions {
     ($($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
         #[unsafe(export_name = concat!("find_", stringify!($name)))]
@@ -76,7 +76,7 @@ functions! {
 
     fdtr(dfn, dfd, x) = below(ratios::ordinary_fisher_tails(dfn, dfd, x), || xsf::fdtr(dfn, dfd, x));
     fdtrc(dfn, dfd, x) = above(ratios::ordinary_fisher_tails(dfn, dfd, x), || {
-        // xsf misses this NaN beside an infinite `dfd`.
+        // xsf does not propagate a NaN in `dfn` when `dfd` is infinite.
         if dfn.is_nan() { dfn } else { xsf::fdtrc(dfn, dfd, x) }
     });
     fdtri(dfn, dfd, p) = ratios::fisher_quantile(dfn, dfd, p);
@@ -91,10 +91,11 @@ fn above(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
     ordinary.map_or_else(general, |tails| tails.above)
 }
 
-/// Writes `len` values of `function` to `output`. A step counts elements, and is 0 for an argument that is repeated.
+/// Writes `len` values of `function` to `output`. A step is a stride in elements, and is 0 for a broadcast argument.
 ///
 /// # Safety
-/// Each address leads to `float32` elements if `single`, or else `float64` ones, as many as `len` steps pass over.
+/// The elements are `float32` if `single`, and otherwise `float64`. `output` points to `len` of them, and each argument
+/// points to `len` of them at its stride.
 #[unsafe(no_mangle)]
 #[rustfmt::skip]
 pub unsafe extern "C" fn map(
@@ -102,7 +103,7 @@ pub unsafe extern "C" fn map(
     a: *const u8, a_step: usize, b: *const u8, b_step: usize, c: *const u8, c_step: usize,
 ) -> i32 {
     for i in 0..len {
-        // SAFETY: `i` is below `len`, and the elements are taken as `single` says.
+        // SAFETY: the caller guarantees `len` elements at each stride, of the type that `single` says, and `i < len`.
         unsafe {
             let read = |start: *const u8, step: usize| {
                 if single { f64::from(*start.cast::<f32>().add(i * step)) } else { *start.cast::<f64>().add(i * step) }

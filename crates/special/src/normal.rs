@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
-/// The probability below `x`, over `exp(-x² / 2)`.
+/// The probability below `x`, divided by `exp(-x² / 2)`.
 fn scaled_tail(x: f64) -> f64 {
     0.5 * xsf::erfcx(-x * FRAC_1_SQRT_2)
 }

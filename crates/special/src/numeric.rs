@@ -3,16 +3,16 @@
 use std::cell::Cell;
 use std::f64::consts::TAU;
 
-/// From this shape on, the terms of a density's logarithm cancel, and Stirling's series needs only one correction.
+/// From this shape on, the terms of the log density cancel badly, and Stirling's series needs only one correction term.
 pub const LARGE_SHAPE: f64 = 1e3;
 
-/// For these shapes, plain series and continued fractions are accurate, and several times as quick as xsf, which
-/// works in pairs of floats.
+/// For these shapes, plain series and continued fractions are accurate. They are also several times as quick as xsf,
+/// which uses double-double arithmetic.
 pub fn is_moderate(shape: f64) -> bool {
     (0.25..=100.0).contains(&shape)
 }
 
-/// The probabilities on either side of a point. Each has its own relative accuracy.
+/// The probabilities below and above a point. Both are kept, so that a tiny one has full relative accuracy.
 #[derive(Clone, Copy)]
 pub struct Tails {
     pub below: f64,
@@ -38,12 +38,13 @@ pub fn ln_peak(shape: f64) -> f64 {
     0.5 * (shape / TAU).ln() - 1.0 / (12.0 * shape)
 }
 
-/// The limit at 0 of a density that starts as `factor * x^(shape - 1)`.
+/// The limit at 0 of a density that behaves like `factor * x^(shape - 1)` there.
 pub fn density_at_zero(shape: f64, factor: f64) -> f64 {
     factor * 0f64.powf(shape - 1.0)
 }
 
-/// `compute()`, unless `last` holds its value for the same `shapes`. Most arrays have one shape for all their elements.
+/// Caches `compute()` in `last`, for the most recent `shapes`. In most calls, every element has the same shape
+/// parameters.
 pub fn remembered<Shapes: Copy + PartialEq>(
     last: &Cell<(Shapes, f64)>,
     shapes: Shapes,
@@ -57,7 +58,7 @@ pub fn remembered<Shapes: Copy + PartialEq>(
 
 /// `1 / (first + a₁ / (b₁ + a₂ / (b₂ + …)))`, where `term(n)` is `(aₙ, bₙ)`.
 pub fn continued_fraction(first: f64, term: impl Fn(f64) -> (f64, f64)) -> f64 {
-    /// Moderate shapes need under 150.
+    /// Moderate shapes need under 150 terms.
     const MOST_TERMS: u32 = 500;
     const RESCALE_AT: f64 = (1u128 << 127) as f64;
     // The last two convergents are `p[i] / q[i]`, and they differ by `gap / (q[0] * q[1])`.

@@ -2,14 +2,14 @@
 
 const LEAST: f64 = f64::MIN_POSITIVE;
 const GREATEST: f64 = 1.0 / LEAST;
-/// Bisection alone narrows that range to one float in 63 steps.
+/// Bisection alone narrows the range from `LEAST` to `GREATEST` to one float in 63 steps.
 const MOST_STEPS: usize = 100;
-/// Halley's method triples the digits, so a step this small leaves no error.
+/// Halley's method triples the correct digits, so after a step this small the error is below rounding.
 const LAST_STEP: f64 = 1e-5;
 
-/// A distribution of positive numbers, at one of them. Derivatives are by the number's logarithm.
+/// A distribution on the positive numbers, evaluated at one point `x`. Derivatives are with respect to `ln(x)`.
 pub struct Point {
-    /// The probability below it.
+    /// The probability below `x`.
     pub tail: f64,
     /// The derivative of `tail`.
     pub density: f64,
@@ -17,10 +17,11 @@ pub struct Point {
     pub score: f64,
 }
 
-/// The number whose tail is `p`, which is at most a half. It is 0 or infinity past the normal floats.
+/// Finds the `x` whose lower tail is `p`, which is at most a half. A root outside the range of normal floats gives 0 or
+/// infinity.
 ///
-/// For gamma variables and the odds of beta variables, and their reciprocals, `ln(tail)` is concave in the number's
-/// logarithm, so Newton's method converges from anywhere. A bracket takes over where the tail underflows.
+/// For gamma variables, the odds of beta variables, and the reciprocals of both, `ln(tail)` is concave in `ln(x)`. So
+/// Newton's method converges from any start. Bisection takes over where the tail underflows.
 pub fn solve(p: f64, guess: f64, at: &dyn Fn(f64) -> Point) -> f64 {
     let (mut low, mut high) = (0.0, f64::INFINITY);
     let mut x = if guess.is_nan() { 1.0 } else { guess };
@@ -51,7 +52,7 @@ pub fn solve(p: f64, guess: f64, at: &dyn Fn(f64) -> Point) -> f64 {
         if high - low <= 2.0 * f64::EPSILON * low {
             break;
         }
-        // Under a tail that falls as `exp(-1 / x)`, Newton's steps are all about 1, however far the root is.
+        // If the tail falls as `exp(-1 / x)`, every Newton step is about 1 however far away the root is. Bisect then.
         let is_crawling = (0.9..1.1).contains(&(step / previous_step));
         previous_step = step;
         x = if low < next && next < high && !is_crawling {

@@ -4,7 +4,7 @@ use crate::numeric::{Tails, density_at_zero};
 use crate::{beta, gamma};
 use xsf::ndtri;
 
-/// With this many degrees of freedom, a distribution is its limit to every digit.
+/// Beyond this many degrees of freedom, a distribution equals its limiting distribution to double precision.
 const AS_IF_INFINITE: f64 = 1e25;
 
 pub fn student_below(df: f64, t: f64) -> f64 {
