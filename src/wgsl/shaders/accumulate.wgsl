@@ -1,4 +1,5 @@
-// Combines values into the elements at some offsets, which are as for a gather. An element has BITS of its word.
+// A scatter that combines each value with the element at its offset. Offsets are as in gather.wgsl. An element takes
+// BITS bits of a 32-bit word.
 
 fn visit(i: u32) {
   let at = walk(p.places, i);
@@ -14,7 +15,7 @@ fn visit(i: u32) {
     atomicAdd(&words[word], term);
     return;
   }
-  // WGSL has no float atomics, so the update is tried until nobody else has got in between.
+  // WGSL has no float atomics, so this is a compare-and-swap loop.
   let shift = place * BITS % 32u;
   var old = atomicLoad(&words[word]);
   loop {

@@ -1,4 +1,4 @@
-// Reads factors that lie in aligned runs of four, along their sides or their terms, a vector at a time.
+// Reads factors four elements at a time. Each must be contiguous and aligned along its side or along its terms.
 
 fn four_at(is_b: bool, at: u32) -> Four {
   if (is_b) { return b(at / 4u); }
@@ -10,7 +10,7 @@ fn one_term(is_b: bool, side: u32, term: u32, end: u32) -> Four {
   return four_at(is_b, side + term_at(is_b, term).x);
 }
 
-// A vector for each of the four terms from `term`, which is zeros from `end`.
+// One vector for each of the four terms starting at `term`. Terms at or past `end` are zero.
 fn square(is_b: bool, sides: Sides, term: u32, end: u32) -> Square {
   if (term >= end || !runs_along_terms(is_b)) {
     return Square(

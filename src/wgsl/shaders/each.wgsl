@@ -1,5 +1,5 @@
-// Calls `visit` for each number below `p.count`. A thread takes four, so that enough loads are in flight to fill the
-// memory bus. With OWNS_WORDS they are neighbours, and the thread is the only one that writes their word.
+// Calls `visit` for each index below `p.count`. A thread takes four indices, so that enough loads are in flight to fill
+// the memory bus. With OWNS_WORDS the four are consecutive, so no other thread writes their packed word.
 
 fn run(group: u32, thread: u32) {
   for (var turn = 0u; turn < 4u; turn++) {

@@ -1,7 +1,8 @@
-// What the kernels for products share: reading the factors in squares of four by four, and writing the result.
+// Shared by the matrix product kernels: reading the factors in 4×4 squares, and writing the result.
 //
-// A factor's side is the rows of `a` or the columns of `b`. A walk along it or along the terms gives an address, and a
-// row and a column of an image. For a convolution those tell the padding, where they wrap and so are too large.
+// A factor's "side" is the rows of `a` or the columns of `b`, and its "terms" are the axis that is summed over. A walk
+// along either gives an address, an image row and an image column. A convolution uses the row and column to detect
+// padding: a negative one wraps around, so one comparison checks both edges.
 
 alias Four = vec4<Number>;
 alias Square = array<Four, 4>;
@@ -21,7 +22,7 @@ fn four_int8(x: u32) -> vec4f { return vec4f((vec4(I(x)) << vec4(24u, 16u, 8u, 0
 fn four_uint8(x: u32) -> vec4f { return vec4f((vec4(x) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)); }
 fn four_word(x: vec4u) -> vec4u { return x; }
 
-// Along matrices a walk has one axis at the most. Saying so makes the shader far quicker to compile.
+// For plain matrices a walk has at most one axis. This special case makes the shader far quicker to compile.
 fn place_of(first: u32, i: u32) -> vec3u {
   if (ARE_MATRICES) { return vec3(i * p.table[first + 1u].x, 0u, 0u); }
   return walk(first, i)[0].xyz;
@@ -29,7 +30,7 @@ fn place_of(first: u32, i: u32) -> vec3u {
 
 // SIDE by SIDE results of one matrix, summed over one span of the terms.
 struct Tile {
-  // Of `a`, `b` and the result.
+  // The start addresses of `a`, `b` and the result.
   starts: vec3u,
   corner: vec2u,
   first_term: u32,
@@ -45,7 +46,8 @@ fn tile_of(number: u32) -> Tile {
   return Tile(starts, corner, piece * p.span, min((piece + 1u) * p.span, p.terms));
 }
 
-// The places of four neighbours along a side. Past its end the last are read again, and their results are dropped.
+// The places of four consecutive rows of `a` or columns of `b`. Past the edge it repeats the last ones, whose results
+// are discarded.
 fn sides_of(is_b: bool, tile: Tile, offset: u32) -> Sides {
   let last = select(p.rows, p.columns, is_b) - 1u;
   let first = min(tile.corner[u32(is_b)] + offset, last & ~3u);

@@ -1,6 +1,7 @@
 // One round of Stockham's FFT along the middle of three axes: RADIX transforms of length `p.done` become one.
 
-// The unit number that is `part / whole` of a turn in the transform's direction. The angle is reduced in integers.
+// The twiddle factor exp(-2πi part / whole), or its conjugate for the inverse. The angle is reduced exactly, in
+// integers.
 fn root(part: u32, whole: u32) -> vec2f {
   let quarters = (4u * part + whole / 2u) / whole;
   var z = on_circle(f32(I(4u * part - quarters * whole)) / f32(whole));

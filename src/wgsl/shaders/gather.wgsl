@@ -1,4 +1,4 @@
-// The value is an offset from the base's own place, or SIGN for an index that is out of bounds.
+// A gather. `value` gives an offset from the current place in `base`, or SIGN for an index that is out of bounds.
 
 fn visit(i: u32) {
   let at = walk(p.places, i);

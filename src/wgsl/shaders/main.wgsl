@@ -1,4 +1,4 @@
-// Every shader's entry. Long work is dispatched as several ranges of its workgroups.
+// Every shader's entry point. Long work is split into several dispatches, each with a range of the workgroups.
 
 @group(0) @binding(0) var<uniform> p: Parameters;
 

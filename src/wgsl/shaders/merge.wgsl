@@ -1,6 +1,6 @@
 // A merge sort of rows. An item is a key and its position in the row, so no two are equal and the sort is stable.
 
-// Where item `j` of the `len` from `first` goes, when sorted runs of `width` are merged in pairs.
+// The index that item `j` moves to when sorted runs of `width` are merged in pairs. The `len` items start at `first`.
 fn merged_place(first: u32, len: u32, j: u32, width: u32) -> u32 {
   let own = item(first + j);
   let other = min(((j / width) ^ 1u) * width, len);

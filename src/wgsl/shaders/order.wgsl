@@ -1,4 +1,4 @@
-// Keys that order, as unsigned words, the way their elements do. NaN is above all, and the zeros are equal.
+// Maps elements to unsigned keys that sort in the same order. NaN is the largest, and -0 equals 0.
 
 const NAN_KEY = 0xffffffffu;
 

@@ -1,5 +1,7 @@
-// The largest element of each window, or where it is. The first of equal ones counts, and so does the last NaN.
-// A walk gives an address, a row and a column. One in the padding has wrapped, and so is too large.
+// Max pooling: gives each window's largest element, or its position. The first of equal elements wins, but among NaNs
+// the last does.
+// A walk gives an address, a row and a column. A negative row or column wraps around, so one comparison detects the
+// padding at both edges.
 
 fn visit(i: u32) {
   let window = walk(p.windows, i)[0].xyz;

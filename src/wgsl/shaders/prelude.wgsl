@@ -11,7 +11,7 @@ fn I(x: u32) -> i32 { return bitcast<i32>(x); }
 fn B(x: f32) -> u32 { return bitcast<u32>(x); }
 fn U(x: i32) -> u32 { return bitcast<u32>(x); }
 
-// The compiler cannot know that this parameter is zero.
+// Returns `x`, but stops the compiler from optimizing across it, since it cannot know that `p.zero` is zero.
 fn opaque(x: u32) -> u32 { return x ^ p.zero; }
 
 fn size_of(x: u32) -> u32 { return x & ~SIGN; }
@@ -67,7 +67,7 @@ fn divide(a: u32, b: u32) -> u32 {
   return sign | min((U(clamp(exponent - 1, 0, 254)) << 23u) + mantissa, INFINITY);
 }
 
-// The cosine and sine of up to half a quarter turn either way. The built-in ones are good to only 11 bits.
+// The cosine and sine of an angle in quarter turns, from -0.5 to 0.5. The built-in ones are accurate to only 11 bits.
 fn on_circle(quarters: f32) -> vec2f {
   let r = quarters * 1.5707963267948966;
   let s = r * r;

@@ -1,4 +1,5 @@
-// These stand in for the scalar calls of the same names, which only rare values reach.
+// Slow paths for rare values. Each `rare_*` function replaces the scalar function of that name, which wasm kernels
+// call.
 
 fn high_product(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
@@ -7,14 +8,14 @@ fn high_product(a: u32, b: u32) -> u32 {
   return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
 }
 
-// 32 bits of 2 / pi, from `start` bits after a point that has 32 zeros before it.
+// 32 bits from a table of 32 zeros followed by the binary fraction of 2 / pi, starting at bit `start`.
 fn turns_per_radian(start: u32) -> u32 {
   var bits = array(0u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u, 0xdb629599u, 0x3c439041u, 0xfe5163abu, 0u);
   let shift = start & 31u;
   return (bits[start >> 5u] << shift) | ((bits[(start >> 5u) + 1u] >> 1u) >> (31u - shift));
 }
 
-// The sine of |x| plus some quarter turns, for |x| from 1, by Payne and Hanek's reduction in 96-bit fixed point.
+// The sine of |x| plus `extra` quarter turns, for |x| >= 1. It uses Payne-Hanek reduction in 96-bit fixed point.
 fn turned_sine(x: u32, extra: u32) -> u32 {
   if (size_of(x) >= INFINITY) { return NAN; }
   let mantissa = (x & 0x7fffffu) | 0x800000u;
@@ -35,7 +36,7 @@ fn rare_sin(x: u32) -> u32 { return turned_sine(x, 0u) ^ (x & SIGN); }
 fn rare_cos(x: u32) -> u32 { return turned_sine(x, 1u); }
 fn rare_tan(x: u32) -> u32 { return divide(rare_sin(x), rare_cos(x)); }
 
-// For |x| from 88, where only one of the two exponentials matters.
+// For |x| >= 88, where only one of the two exponentials matters.
 fn rare_cosh(x: u32) -> u32 {
   if (size_of(x) > 0x42b2d4fcu) { return INFINITY; }
   return min(B(exp(F(size_of(x)) - 88.0) * 8.258181e37), INFINITY - 1u);
@@ -66,7 +67,8 @@ fn rare_pow(x: u32, y: u32) -> u32 {
   if (size_of(x) == ONE) { return sign | ONE; }
   let limit = sign | select(0u, INFINITY, (size_of(x) > ONE) == (y < SIGN));
   if (is_extreme | (size_of(y) > 0x60000000u)) { return limit; }
-  // The built-in logarithm is only accurate in absolute terms near 1, so the mantissa's is a series.
+  // Near 1, the built-in logarithm has a small absolute error but a large relative one. So the mantissa's logarithm
+  // uses a series.
   let subnormal = size_of(x) < 0x800000u;
   let parts = frexp(select(F(size_of(x)), f32(size_of(x)), subnormal));
   let low = parts.fract < 0.70710678;

@@ -17,7 +17,7 @@ fn one_term(is_b: bool, sides: Sides, term: u32, end: u32) -> Four {
   );
 }
 
-// A vector for each of the four terms from `term`, which is zeros from `end`.
+// One vector for each of the four terms starting at `term`. Terms at or past `end` are zero.
 fn square(is_b: bool, sides: Sides, term: u32, end: u32) -> Square {
   return Square(
     one_term(is_b, sides, term, end),

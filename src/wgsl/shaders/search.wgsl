@@ -1,4 +1,4 @@
-// How many elements of a sorted row come before each of its needles.
+// A binary search: for each needle, counts the elements of its sorted row that come before it.
 
 fn visit(i: u32) {
   let key = key_of(needles(p.first_needle + i));

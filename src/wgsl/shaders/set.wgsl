@@ -1,4 +1,5 @@
-// Threads run in no order, so it takes three rounds to let the last of a repeated index win. Offsets are as for a gather.
+// A scatter in which the last write to a repeated index wins. Threads run in no fixed order, so it takes three rounds:
+// clear the winners, find them, and write. Offsets are as in gather.wgsl.
 
 fn visit(i: u32) {
   let at = walk(p.places, i);

@@ -1,6 +1,6 @@
 // Sorts up to RUN elements in workgroup memory: several whole rows, or a part of one.
 
-// Two halves, which the rounds write in turn.
+// A double buffer: each round reads one half and writes the other.
 var<workgroup> items: array<vec2u, 2u * RUN>;
 
 fn item(i: u32) -> vec2u { return items[i]; }

@@ -1,5 +1,6 @@
-// For a vector times a matrix, and other results with a short side. Nothing is staged, since little would be shared.
-// A tile is one square, and `p.lanes` threads take its terms in turn.
+// The product kernel for a vector times a matrix, and other results with a short side. It does not stage the factors in
+// workgroup memory, since threads would share little. A tile is one 4×4 square, and `p.lanes` threads take its terms in
+// turn.
 
 var<workgroup> totals: array<Square, WORKGROUP>;
 

@@ -1,5 +1,6 @@
-// A workgroup makes one tile. It stages 16 terms of both factors while it fetches the next 16, each thread a square,
-// and each thread keeps one, two or four squares of sums in registers.
+// The tiled product kernel. A workgroup computes one tile. It stages 16 terms of both factors in workgroup memory while
+// it prefetches the next 16. Each thread fetches one 4×4 square, and keeps one, two or four squares of sums in
+// registers.
 
 const SQUARES = SIDE / 4u;
 const IS_TALL = SIDE >= 64u;
@@ -7,12 +8,12 @@ const IS_WIDE = SIDE >= 128u;
 
 var<workgroup> staged: array<vec4<Staged>, 2u * 16u * SQUARES>;
 
-// Mixing the term into the place spreads neighbouring threads' stores over the memory banks.
+// An index into `staged`. The XOR swizzle spreads neighbouring threads' stores over the memory banks.
 fn slot(is_b: bool, term: u32, place: u32) -> u32 { return (16u * u32(is_b) + term) * SQUARES + (place ^ (term / 4u * 2u)); }
 
 fn run(group: u32, thread: u32) {
   let tile = tile_of(group);
-  // Neighbouring threads fetch along whichever way their factor lies in memory.
+  // Neighbouring threads fetch along their factor's contiguous direction, so that the loads coalesce.
   let is_b = thread >= SIDE;
   let own = thread % SIDE;
   let own_terms = 4u * select(own / SQUARES, own % 4u, runs_along_terms(is_b));

@@ -1,8 +1,8 @@
-// Where several arrays are at step `i` of a loop nest. The nest is a table, so one pipeline serves every layout but
-// the commonest, IS_FLAT, which has one axis at the most.
+// Gives the addresses of several arrays at iteration `i` of a loop nest. A table describes the nest, so one pipeline
+// serves every layout. The exception is the commonest one, IS_FLAT, which has at most one axis and its own pipeline.
 //
-// A row is WIDTH vectors. The first row holds the starts and ends with the number of axes. Each of the others holds the
-// strides along one axis, the innermost first, and ends with its length.
+// A row of the table is WIDTH vectors. The first row holds the start addresses, and ends with the number of axes. Each
+// other row holds the strides along one axis, innermost axis first, and ends with that axis's length.
 
 alias Places = array<vec4u, WIDTH>;
 

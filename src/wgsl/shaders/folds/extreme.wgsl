@@ -1,5 +1,5 @@
-// The largest key. For a minimum `p.flip` is all ones, and turns the order around, but NaN wins either way.
-// The second word of a total is its position, inverted so that the first of equal elements wins.
+// Finds the largest key (see order.wgsl). For a minimum, `p.flip` is all ones and reverses the order. NaN wins either
+// way. A total's second word is the element's position, bit-inverted so that the first of equal elements wins.
 
 const IDENTITY = vec2(0u, 0u);
 

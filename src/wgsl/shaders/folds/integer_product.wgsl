@@ -1,4 +1,5 @@
-// The second word of a total is the same product in floats, which is accurate enough to show a wrap.
+// A product of integers. A total's second word is the same product as a float, which is accurate enough to detect
+// overflow.
 
 const IDENTITY = vec2(1u, ONE);
 

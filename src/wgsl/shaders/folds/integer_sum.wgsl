@@ -1,4 +1,4 @@
-// The second word of a total is its high half.
+// A sum of integers in 64 bits. A total's second word is the high half, which detects overflow.
 
 const IDENTITY = vec2(0u, 0u);
 

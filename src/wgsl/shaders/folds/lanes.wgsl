@@ -1,4 +1,4 @@
-// Gives each of a row's threads the total of all their totals, by halving in workgroup memory.
+// Combines the totals of a row's threads by a tree reduction in workgroup memory. Every thread gets the result.
 
 var<workgroup> totals: array<u32, WORKGROUP>;
 

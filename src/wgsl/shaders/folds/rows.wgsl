@@ -1,7 +1,8 @@
-// Sums and maxima of rows, and a step that uses them, in one dispatch. `p.lanes` threads go along a row once for each
-// stage, so only the first pass has to wait for memory. A total is a float, or for a maximum a key.
+// Computes sums and maxima of rows, and a step that uses them, in one dispatch. `p.lanes` threads pass over a row once
+// for each stage, and only the first pass has to wait for memory. A sum's total is a float, and a maximum's is a key
+// (see order.wgsl).
 
-// What the stages so far have made of this thread's row.
+// Each finished stage's result for this thread's row.
 var<private> results: array<u32, STAGES>;
 
 fn combine(is_max: bool, a: u32, b: u32) -> u32 { return select(B(F(a) + F(b)), max(a, b), is_max); }
@@ -10,7 +11,7 @@ struct Row {
   number: u32,
   thread: u32,
   lane: u32,
-  // Zero past the last row.
+  // The row's length, or zero for a thread that is past the last row.
   len: u32,
 }
 

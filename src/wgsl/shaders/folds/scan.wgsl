@@ -1,4 +1,4 @@
-// The running totals of one run of the middle axis, from the total of the runs before it.
+// Scans one run of RUN elements along the middle axis, starting from the total of the earlier runs.
 
 fn visit(i: u32) {
   let pieces = (p.len + RUN - 1u) / RUN;

@@ -1,4 +1,5 @@
-// One stage of a fold over the middle of three axes. Each `p.span` elements become one result, by `p.lanes` threads.
+// One stage of a reduction over the middle of three axes. `p.lanes` threads reduce each `p.span` elements to one
+// result.
 
 var<workgroup> totals: array<vec2u, WORKGROUP>;
 

@@ -1,6 +1,7 @@
-// As lanes.wgsl, for a row that has the whole workgroup, with two barriers in place of nine.
+// Replaces lanes.wgsl when one row takes the whole workgroup. Subgroup operations cut its nine barriers to two.
 //
-// Nothing promises which threads share a subgroup, so each subgroup leaves its total in the place of its first thread.
+// WGSL does not specify which threads share a subgroup. So each subgroup stores its total at the index of its first
+// thread, and marks that index in `firsts`.
 
 var<workgroup> totals: array<u32, WORKGROUP>;
 var<workgroup> firsts: array<atomic<u32>, WORKGROUP / 32u>;
