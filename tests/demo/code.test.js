@@ -182,13 +182,15 @@ test("the editor", async (t) => {
       plot(t.cos(), t.sin(), "circle");
       plot([0, 0, NaN, 9, NaN, 0, 0], "alone");
       plot([-2, -1], { z: [np.complex(3, 4), np.complex(0, 1)], real: [-7, -8] }, "complex");
+      plot([1700000001, 1700000002], np.array([1, 2], "float32"), "dates");
       plot({ title: [3, 4] }, { title: "named" });`,
     );
     assert.deepEqual(await alerts(page), []);
     assert.ok(await hasInk(viewer("circle"), [0.3, 0, 0.4, 0.25]));
     assert.ok(!(await hasInk(viewer("circle"), [0.3, 0.3, 0.4, 0.25])));
     assert.ok(await hasInk(viewer("alone"), [0, 0, 1, 0.25]));
-    for (const [title, cells] of Object.entries({ complex: "-2,5,-7,-1,1,-8", named: "0,3,1,4" })) {
+    const tables = { complex: "-2,5,-7,-1,1,-8", dates: "1700000001,1,1700000002,2", named: "0,3,1,4" };
+    for (const [title, cells] of Object.entries(tables)) {
       await viewer(title).getByLabel("table").check();
       await viewer(title).locator("table").waitFor();
       assert.equal((await cellsOf(viewer(title))).join(), cells);

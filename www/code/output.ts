@@ -3,7 +3,7 @@
 import * as np from "numlane";
 import { Tensor } from "numlane/torch";
 import { PALETTES, type Presentation, VIEWS } from "../figures/types.js";
-import { isComplex } from "../figures/values.js";
+import { isComplex, realValues } from "../figures/values.js";
 import { formatBytes } from "../page/format.js";
 import { describe } from "./describe.js";
 
@@ -71,9 +71,8 @@ function tableOf(lines: Lines, x?: np.ArrayLike): { rows: np.NdArray; labels: st
   const labels = [x === undefined ? "index" : "x", ...named.map(([name]) => name)];
   const complex = columns.flatMap((column, i) => (isComplex(column) ? [labels[i]] : []));
   const note = complex.length > 0 ? `Complex values are drawn by their magnitude: ${complex.join(", ")}.` : undefined;
-  // One by one, since stacking would make the real columns complex too.
-  const real = columns.map((column) => (isComplex(column) ? column.abs() : column));
-  return { rows: np.stack(real, 1), labels, note };
+  // Each column becomes float64 first. Otherwise `stack` would make x complex, or round it to a line's float32.
+  return { rows: np.stack(columns.map(realValues), 1), labels, note };
 }
 
 export interface Printer {
