@@ -301,5 +301,16 @@ test("the editor", async (t) => {
     });
     await editor.fill("// more\n".repeat(40));
     assert.match((await alerts(page)).join(), /storage is full or blocked/);
+
+    // This edit fits, but the other page is still unsaved.
+    await menu.selectOption("Retired");
+    await editor.fill("//");
+    assert.match((await alerts(page)).join(), /storage is full or blocked/);
+
+    // There is no room for the edits that Revert takes away.
+    await reload();
+    await menu.selectOption("Random walks");
+    await press("Revert");
+    assert.match((await alerts(page)).join(), /storage is full or blocked/);
   });
 });

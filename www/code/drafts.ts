@@ -10,6 +10,11 @@ class Shelf {
     this.#prefix = prefix;
   }
 
+  /** Whether every text is in storage, and so will survive a reload. */
+  get isSaved(): boolean {
+    return this.#unsaved.size === 0;
+  }
+
   names(): string[] {
     const keys = attempt(() => Object.keys(localStorage)) ?? [];
     const stored = keys.filter((key) => key.startsWith(this.#prefix)).map((key) => key.slice(this.#prefix.length));
@@ -20,15 +25,12 @@ class Shelf {
     return this.#unsaved.get(name) ?? attempt(() => localStorage.getItem(this.#prefix + name)) ?? undefined;
   }
 
-  /** Gives whether the text will outlast the tab. */
-  set(name: string, text: string): boolean {
+  set(name: string, text: string): void {
     try {
       localStorage.setItem(this.#prefix + name, text);
       this.#unsaved.delete(name);
-      return true;
     } catch {
       this.#unsaved.set(name, text);
-      return false;
     }
   }
 

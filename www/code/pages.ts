@@ -8,6 +8,8 @@ const [FIRST = ""] = Object.keys(EXAMPLES);
 
 export const isExample = (name: string): boolean => Object.hasOwn(EXAMPLES, name);
 export const isEdited = (name: string): boolean => drafts.get(name) !== undefined;
+/** False while any page, or any edit that Revert took away, exists only in this tab's memory. */
+export const isAllSaved = (): boolean => drafts.isSaved && reverted.isSaved;
 
 const originalOf = (name: string): string | undefined => (isExample(name) ? EXAMPLES[name] : undefined);
 const textOf = (name: string): string | undefined => drafts.get(name) ?? originalOf(name);
@@ -28,8 +30,6 @@ function unusedName(stem: string): string {
 export class OpenPage {
   name = FIRST;
   text = "";
-  /** False if storage refused the text. */
-  isSaved = true;
   /** Whether the text was written in this tab. */
   #isOurs = false;
 
@@ -52,7 +52,7 @@ export class OpenPage {
 
   create(stem = "Page", text = BLANK): void {
     const name = unusedName(stem);
-    this.isSaved = drafts.set(name, text);
+    drafts.set(name, text);
     this.open(name);
   }
 
@@ -67,7 +67,7 @@ export class OpenPage {
   save(text: string): void {
     if (textOf(this.name) !== this.text) this.create(`${this.name.replace(/, copy \d+$/, "")}, copy`, text);
     else if (text === originalOf(this.name)) drafts.delete(this.name);
-    else this.isSaved = drafts.set(this.name, text);
+    else drafts.set(this.name, text);
     this.text = text;
     this.#isOurs = true;
     rememberOpened(this.name);

@@ -4,7 +4,7 @@ import { Editor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
 import { carriesCode, codeIn, linkTo } from "./link.js";
 import { Messages } from "./messages.js";
-import { isEdited, isExample, OpenPage, ownPages } from "./pages.js";
+import { isAllSaved, isEdited, isExample, OpenPage, ownPages } from "./pages.js";
 import { Runs } from "./runs.js";
 
 /** How much of the results, in pixels, counts as being in sight. */
@@ -41,7 +41,7 @@ export async function mount(): Promise<Panel> {
     revert.hidden = !isExample(page.name);
     revert.textContent = page.revertedText === undefined ? "Revert" : "Undo revert";
     revert.disabled = !isEdited(page.name) && page.revertedText === undefined;
-    unsaved.hidden = page.isSaved;
+    unsaved.hidden = isAllSaved();
   }
 
   /** Only an example's own code runs unasked. Any other could be a stranger's, or an endless loop. */
