@@ -34,6 +34,8 @@ export class Inference {
   readonly #calls = new Map<number, Lazy[]>();
   /** Where the names are defined whose types are being worked out. */
   readonly #pending = new Set<number>();
+  /** The definitions in each scope, by name. Without this, every use of a name would walk the whole text again. */
+  readonly #scopes = new Map<string, Map<string, SyntaxNode>>();
   #depth = 0;
   #steps = 0;
 
@@ -145,10 +147,22 @@ export class Inference {
     return types;
   }
 
+  #namesIn(scope: SyntaxNode): Map<string, SyntaxNode> {
+    const key = `${scope.name} ${scope.from}`;
+    let names = this.#scopes.get(key);
+    if (!names) {
+      // Reversed, so that the first definition of a name wins.
+      const definitions = definitionsIn(scope).reverse();
+      names = new Map(definitions.map((definition) => [this.#textOf(definition), definition]));
+      this.#scopes.set(key, names);
+    }
+    return names;
+  }
+
   #definitionOf(use: SyntaxNode): SyntaxNode | undefined {
     const name = this.#textOf(use);
     for (const scope of ancestorsOf(use)) {
-      const found = definitionsIn(scope).find((definition) => this.#textOf(definition) === name);
+      const found = this.#namesIn(scope).get(name);
       if (found) return found;
     }
     return undefined;
