@@ -38,7 +38,7 @@ export class Results {
 
   #addError(message: string): void {
     const notice = new Notice();
-    notice.show(message);
     this.#column.append(notice.element);
+    notice.show(message);
   }
 }
