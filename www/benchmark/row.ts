@@ -34,7 +34,7 @@ export function taskRow({ name, size }: { name: string; size: string }, outcome?
   return make(
     "li",
     {},
-    make("div", { className: "task" }, make("strong", {}, name), make("small", {}, size)),
+    make("div", {}, make("strong", {}, name), make("small", {}, size)),
     make("div", { className: "bars" }, ...bars),
     outcome ? verdictElement(outcome) : "",
   );

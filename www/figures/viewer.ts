@@ -26,7 +26,7 @@ export class Viewer {
   readonly element: HTMLElement;
   readonly #header = make("header");
   readonly #sliders = make("div", { className: "sliders" });
-  readonly #stage = make("div", { className: "drawing" });
+  readonly #stage = make("div");
   readonly #notes = make("p", { className: "hint" });
   readonly #facts = make("dl", { className: "facts inline" });
   readonly #notice = new Notice();
