@@ -22,7 +22,7 @@ type Section = keyof typeof SECTIONS;
 const notice = new Notice(element("code", HTMLElement));
 const panels = new Map<Section, Promise<Panel>>();
 
-/** A section takes no input until its code is there to answer it. */
+/** Downloads and mounts a section. Until then it is inert, since its controls would do nothing. */
 async function load(section: Section): Promise<Panel> {
   const container = element(section, HTMLElement);
   container.inert = true;
@@ -51,7 +51,7 @@ async function route(): Promise<void> {
   const shown = panelOf(current);
   for (const [section, panel] of panels) {
     const tell = ({ setVisible }: Panel): void => setVisible?.(!element(section, HTMLElement).hidden);
-    // A section that failed to load says so when it is the one shown.
+    // A failure to load is ignored here. `await shown` reports it, if that section is the one on screen.
     panel.then(tell, () => {});
   }
   await shown;

@@ -8,7 +8,7 @@ import { root } from "../toolchain/index.js";
 /** @import { Token, Tokens } from "marked" */
 /** @import { Contents, Passage } from "../../www/manual/types.js" */
 
-/** Its entries are searched one by one, as definitions. */
+/** Left out of the passages, because the search already finds its entries in definitions.json. */
 const REFERENCE = "docs/api.md";
 
 /** @param {string} path From the checkout's top folder. */
@@ -62,7 +62,8 @@ function renderPage(path, title) {
 
   const marked = new Marked({
     renderer: {
-      // An id would clash with those of the other screens. The page's own h1 and h2 come above these headings.
+      // Anchors go in `data-anchor`, since an id could clash with another screen's. Headings move down one level,
+      // because the site has its own h1.
       heading(token) {
         const [tag, anchor] = [`h${Math.min(6, token.depth + 1)}`, anchors.get(token) ?? ""];
         return `<${tag} data-anchor="${anchor}" tabindex="-1">${this.parser.parseInline(token.tokens)}</${tag}>`;

@@ -45,7 +45,7 @@ export function softmax(a: Float64Array, columns: number, out: Float64Array): Fl
   return out;
 }
 
-/** Square matrices of an even size. `b` is transposed so that both are read in order, and each pass fills 2 × 2 cells. */
+/** For square matrices of even size. `b` is transposed so that both are read in order. A pass fills 2 × 2 cells. */
 export function matmul(a: Float64Array, b: Float64Array, n: number, bT: Float64Array, out: Float64Array): Float64Array {
   for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) bT[j * n + i] = b[i * n + j]!;
   for (let i = 0; i < n * n; i += 2 * n) {

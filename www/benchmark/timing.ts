@@ -1,4 +1,4 @@
-/** Long beside the step of a browser's clock, which can be a millisecond. */
+/** A batch must last much longer than one tick of the browser's clock, which can be a millisecond. */
 const SHORTEST_BATCH_MILLISECONDS = 12;
 const WARMING_ROUNDS = 3;
 const TIMED_ROUNDS = 7;

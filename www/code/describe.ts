@@ -1,5 +1,5 @@
 const MOST_ITEMS = 100;
-/** Also ends a structure that contains itself. */
+/** How many levels of nesting are printed. The limit also stops at an object that contains itself. */
 const DEEPEST = 3;
 
 function listed<T>(items: T[], describeItem: (item: T) => string): string {

@@ -3,7 +3,7 @@
 /** Texts by the name of their page, under keys that start with one prefix. */
 class Shelf {
   readonly #prefix: string;
-  /** What storage refused, which lasts as long as the tab. */
+  /** Texts that storage refused. They are lost when the tab is closed or reloaded. */
   readonly #unsaved = new Map<string, string>();
 
   constructor(prefix: string) {

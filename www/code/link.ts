@@ -3,7 +3,7 @@
 import { formatBytes } from "../page/format.js";
 
 const PREFIX = "#/code/";
-/** Also keeps a short link from unpacking into more than a tab can hold. */
+/** Checked when a link is opened too, since a short link can decompress into more than a tab can hold. */
 const MOST_BYTES = 200_000;
 const TOO_LONG = `A link can carry ${formatBytes(MOST_BYTES)} of code at most.`;
 

@@ -14,7 +14,7 @@ export class Messages {
 
   addError(error: unknown, control?: HTMLElement): void {
     const text = error instanceof Error ? error.message : String(error);
-    // A formula's error points at a column, which needs letters of one width.
+    // An error from `np.evaluate` points at a column on its next line, which only lines up in a monospace font.
     const words = text.includes("\n") ? make("code", {}, text) : text;
     this.#strip.append(make("p", { className: "notice", role: "alert" }, words, ...(control ? [" ", control] : [])));
     this.#reveal();

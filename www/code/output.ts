@@ -47,7 +47,7 @@ type Lines = Record<string, np.ArrayLike> | np.ArrayLike;
 
 const isPlainObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
 
-/** Tells `plot(y, options)` from `plot(x, lines)`, in which a line too may be called "title" or "dots". */
+/** Tells `plot(y, options)` from `plot(x, lines)`. It goes by the values, since a line may be named "title". */
 function isPlotOptions(value: unknown): boolean {
   if (!isPlainObject(value)) return typeof value === "string";
   const isText = (item: unknown): boolean => typeof item === "string";

@@ -14,7 +14,7 @@ export const isAllSaved = (): boolean => drafts.isSaved && reverted.isSaved;
 const originalOf = (name: string): string | undefined => (isExample(name) ? EXAMPLES[name] : undefined);
 const textOf = (name: string): string | undefined => drafts.get(name) ?? originalOf(name);
 
-/** These include the draft of an example that the site no longer has. */
+/** The names of the visitor's own pages. A draft of an example that the site no longer has counts as one. */
 export function ownPages(): string[] {
   const names = drafts.names().filter((name) => !isExample(name));
   return names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
@@ -26,7 +26,7 @@ function unusedName(stem: string): string {
   return `${stem} ${number}`;
 }
 
-/** The page that this tab has open. No tab writes over a text that it has not shown. */
+/** The page that this tab has open. If another tab has changed it, this tab saves to a copy, so neither loses work. */
 export class OpenPage {
   name = FIRST;
   text = "";
@@ -42,7 +42,7 @@ export class OpenPage {
     return isEdited(this.name) ? undefined : reverted.get(this.name);
   }
 
-  /** A page that is gone gives way to the first example. */
+  /** Opens the first example instead if there is no such page. */
   open(name: string): void {
     this.name = textOf(name) === undefined ? FIRST : name;
     this.text = textOf(this.name) ?? "";
@@ -73,14 +73,14 @@ export class OpenPage {
     rememberOpened(this.name);
   }
 
-  /** Catches up with another tab's change: work done here moves to a copy, and a page that was only read follows. */
+  /** Handles another tab's change to this page. Edits made here move to a copy. With none, it takes the new text. */
   reconcile(): void {
     if (textOf(this.name) === this.text) return;
     if (this.#isOurs && this.text !== originalOf(this.name)) this.save(this.text);
     else this.open(this.name);
   }
 
-  /** Puts an example's edits aside, and gives its own code. */
+  /** Keeps the edits for Undo revert, and gives the example's original code. */
   setEditsAside(): string {
     reverted.set(this.name, this.text);
     return originalOf(this.name) ?? this.text;

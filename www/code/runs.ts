@@ -15,7 +15,7 @@ export class Runs {
   readonly #messages: Messages;
   readonly #status = element("code-status", HTMLOutputElement);
   readonly #results = new Results(element("results", HTMLElement));
-  /** Every run has a worker of its own, so that none inherits another's timers or settings. The next loads meanwhile. */
+  /** The next run's worker, loaded in advance. Each run gets a new one, so it inherits no timers or settings. */
   #spare = this.#startRunner();
   #end = (): void => {};
 

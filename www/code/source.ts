@@ -8,7 +8,7 @@ const MODULES = new Map([
 ]);
 const IMPORTERS = ["ImportDeclaration", "DynamicImport"];
 
-/** Replaces the package's name in imports by its address, since a worker has no import map. Lines keep their numbers. */
+/** Replaces "numlane" in imports by its URL, since a worker has no import map. Lines keep their numbers. */
 export function linkImports(source: string): string {
   let linked = "";
   let copied = 0;

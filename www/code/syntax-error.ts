@@ -14,7 +14,7 @@ const BRACKETS = [
   { openers: ["{", "${"], closer: "}" },
 ];
 
-/** None, if a later fault stops the tokenizer: part of the code would only seem to lack its closing brackets. */
+/** Gives no tokens if the tokenizer fails. With only some of them, closed brackets would look unclosed. */
 function tokensOf(source: string): Token[] {
   try {
     return [...tokenizer(source, OPTIONS)];
@@ -23,7 +23,10 @@ function tokensOf(source: string): Token[] {
   }
 }
 
-/** A parser misses a closing bracket only when it meets something else, which can be many lines later. */
+/**
+ * For each kind of bracket, the opening one that was most likely left unclosed. The parser's own position is no help,
+ * since it can be many lines later.
+ */
 function unclosedBrackets(source: string): Token[] {
   const indentOf = ({ start }: Token): number => source.slice(source.lastIndexOf("\n", start) + 1).search(/\S/);
   const tokens = tokensOf(source);
@@ -33,7 +36,7 @@ function unclosedBrackets(source: string): Token[] {
     for (const token of tokens) {
       if (openers.includes(token.type.label)) open.push(token);
       const opener = token.type.label === closer && open.pop();
-      // Closed by a line further left, it has taken the closer of a bracket around it.
+      // A closer that is indented less than its opener was probably meant for an outer bracket.
       if (opener && open.length > 0 && indentOf(token) < indentOf(opener)) suspect ??= opener;
     }
     return open.slice(-1).map((last) => suspect ?? last);
@@ -51,7 +54,7 @@ function lineOfImport({ body }: Program, source: string, message: string): numbe
   return blamed && getLineInfo(source, blamed.start).line;
 }
 
-/** `message` is the browser's. It stands if the code parses. */
+/** Finds the fault and its line. If the code parses, the browser's own `message` is kept. */
 export function diagnose(source: string, message: string): Fault {
   try {
     return { text: message, line: lineOfImport(parse(source, OPTIONS), source, message) };

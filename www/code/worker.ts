@@ -6,7 +6,7 @@ import { describe } from "./describe.js";
 import { createPrinter, type Output } from "./output.js";
 import type { Fault } from "./syntax-error.js";
 
-/** A timer can throw for ever. */
+/** A repeating timer could otherwise report errors without end. */
 const MOST_ERRORS = 10;
 
 /** The parser is downloaded only when it is needed, and the browser's message will do if that fails. */

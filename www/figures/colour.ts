@@ -5,7 +5,7 @@ import type { Palette } from "./types.js";
 
 const SHADES = 256;
 
-/** A pixel for each shade, with its four bytes as one number, and last a transparent one. */
+/** A palette's RGBA pixels, each packed into one uint32. An extra, transparent pixel at the end is for NaN. */
 function pixelsOf(colourAt: (position: number) => string): NdArray {
   const bytes = new Uint8Array(4 * (SHADES + 1));
   const pixels = new DataView(bytes.buffer);

@@ -6,7 +6,7 @@ import { colourBar, colourize } from "./colour.js";
 import type { Figure, Palette, Statistics } from "./types.js";
 import { realValues } from "./values.js";
 
-/** More pixels a side than a figure has room for. */
+/** Larger pictures are thinned to this many pixels a side, which is more than a figure has room for. */
 const LONGEST_SIDE = 1200;
 
 function thinned(array: NdArray): { values: NdArray; steps: [number, number]; notes: string[] } {

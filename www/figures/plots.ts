@@ -7,7 +7,7 @@ import type { Figure, Presentation, Statistics } from "./types.js";
 import { finiteValues, realValues } from "./values.js";
 
 const MOST_LINES = 8;
-/** More runs of rows than a plot is pixels wide. */
+/** A long line is cut into at most this many runs of rows, which is more than a plot is pixels wide. */
 const MOST_RUNS = 2000;
 const MOST_POINTS = 20_000;
 const MOST_BINS = 48;
@@ -31,7 +31,7 @@ function thinned(rows: NdArray): [rows: NdArray, notes: string[]] {
   const note = `Drawn from the lowest and highest of every ${formatCount(run)} rows.`;
   if (np.all(steps.ge(0))) return [envelope(rows, run), [note]];
   if (np.all(steps.le(0))) return [envelope(rows.get("::-1"), run), [note]];
-  // Where x turns back, a run of rows is not a column of pixels, and its envelope would be off the curve.
+  // If x is not sorted, as in a circle, a run's lowest and highest values are not points on the curve.
   const step = Math.ceil(rows.length / MOST_POINTS);
   return [rows.get(`::${step}`), step > 1 ? [`Drawn from one row in every ${formatCount(step)}.`] : []];
 }

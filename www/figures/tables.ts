@@ -12,7 +12,7 @@ function formatCell(value: Scalar, dtype: DType): string {
   return `${formatNumber(value.re, 4)} ${value.im < 0 ? "-" : "+"} ${formatNumber(Math.abs(value.im), 4)}j`;
 }
 
-/** The window of up to two axes that starts at `top` and `left`. A short vector lies on its side. */
+/** One page of an array's cells, from row `top` and column `left`. A short vector is shown as a row. */
 export function table(array: NdArray, [top = 0, left = 0]: number[], labels: string[] = []): Figure {
   if (array.size === 0) return { view: "table", rows: [], columns: [], cells: [], notes: ["The array is empty."] };
   const [mostRows, mostColumns] = TABLE_WINDOW;

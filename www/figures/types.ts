@@ -29,7 +29,7 @@ export interface Statistics {
   max: number;
   mean: number;
   std: number;
-  /** How many values are NaN or infinite. The others leave them out. */
+  /** How many values are NaN or infinite. The other statistics leave them out. */
   missing: number;
 }
 
@@ -44,7 +44,7 @@ export interface Summary {
 /** Which part of an array to draw, and how. */
 export interface Request extends Presentation {
   view: View;
-  /** By axis: the position on those that the view has no room for, and the first row and column of a table. */
+  /** For each axis: which slice to show if the view does not draw that axis, or else where a table's page starts. */
   offsets: number[];
 }
 

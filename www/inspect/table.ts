@@ -31,14 +31,15 @@ export const isNumeric = (column: Column): column is Column & { values: NdArray 
 function readColumns(bytes: Uint8Array, options: TableOptions): Column[] {
   const columns = Object.entries(np.loadTable(bytes, options)).map(([name, values]) => ({ name, values }));
   if (!columns[0]?.values.length || !columns.some(({ name }) => /^\d+$/.test(name))) return columns;
-  // An object lists names such as 2024 first. A converter sees the cells in the file's order, and so can number them.
+  // JavaScript lists an object's integer keys, such as 2024, first. To recover the file's order, read one row again
+  // with a converter that numbers the cells as it meets them.
   let count = 0;
   const positions = np.loadTable<Record<string, NdArray>>(bytes, { ...options, maxRows: 1, converters: () => count++ });
   const positionOf = ({ name }: Column): number => Number(positions[name]?.item());
   return columns.sort((a, b) => positionOf(a) - positionOf(b));
 }
 
-/** Only `np.loadtxt` finds where bare numbers start below a title. Gives nothing if they are not bare numbers. */
+/** Reads numbers that have a title but no header, which only `np.loadtxt` can do. Gives nothing for other files. */
 function readNumbers(bytes: Uint8Array, options: TableOptions): Column[] | undefined {
   try {
     const columns = np.loadtxt(bytes, { ...options, ndmin: 2, unpack: true });
@@ -65,7 +66,7 @@ function guessHeader(bytes: Uint8Array, options: TableOptions): Table {
   if (isFromPandas || names.every((name) => YEAR.test(name)) || !names.every((name) => NUMBER.test(name))) {
     return { columns, notes: ["The first row is read as the columns' names. If it is data, set header to no."] };
   }
-  // As many as with a header, which leaves out the empty column after a delimiter at the end of each row.
+  // If each row ends in a delimiter, reading with no header adds an empty column. The slice drops it.
   const unnamed = readColumns(bytes, { ...options, header: false }).slice(0, columns.length);
   return { columns: unnamed, notes: ["The first row is read as data. If it names the columns, set header to yes."] };
 }

@@ -21,7 +21,7 @@ export interface Contents {
   notes: string[];
 }
 
-/** Further columns can be seen only together. */
+/** Only this many columns get their own entry in the menu. The rest are still in the table. */
 const MOST_LISTED_COLUMNS = 200;
 
 const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;

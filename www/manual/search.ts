@@ -31,7 +31,7 @@ export function findDefinitions(definitions: Definition[], query: string): Defin
   return ranked(definitions, [
     (entry) => `.${fold(fullName(entry))}`.endsWith(`.${path}`),
     (entry) => `.${fold(fullName(entry))}`.includes(`.${path}`),
-    // `rng.normal` names a variable, and `np.random.normal` a function that is a method here.
+    // The last part alone, so that `rng.normal` and `np.random.normal` both find `Generator.normal`.
     (entry) => fold(entry.name) === name,
     (entry) => fold(entry.name).includes(name),
     (entry) => hasAll([fullName(entry), ...entry.forms, entry.doc].join(" "), words),

@@ -27,7 +27,10 @@ const Y_SCALES: Record<string, uPlot.Scale> = {
   logarithmic: { distr: 3 },
 };
 
-/** Leaves room for the outer bars, and is never so narrow that uPlot's loop over ticks rounds to a standstill. */
+/**
+ * The range of the x axis, with room for the first and last bars. A very narrow range is widened: uPlot's step between
+ * ticks would be lost to rounding, and its loop would never end.
+ */
 function xRange(hasBars: boolean): uPlot.Range.Function {
   return ({ data: [x] }, min, max) => {
     const halfBar = hasBars ? ((x[1] ?? min + 1) - (x[0] ?? min)) / 2 : 0;

@@ -1,6 +1,6 @@
 /**
- * Gives a function that runs `work`, never twice at once. Calls made meanwhile become one more run, so a slider that
- * moves faster than a worker answers builds no queue.
+ * Wraps `work` so that only one run is in progress at a time. Calls during a run return at once, and together cause one
+ * more run after it. So a slider that moves faster than a worker answers builds no queue.
  */
 export function coalesce(work: () => Promise<void>): () => Promise<void> {
   let running = false;

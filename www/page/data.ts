@@ -1,10 +1,10 @@
-/** One of the site's data files. `what` names it in the error. */
+/** Fetches one of the site's JSON files. `what` names it in the error. */
 export async function download<Data>(path: string, what: string): Promise<Data> {
   try {
     const response = await fetch(new URL(path, import.meta.url));
     if (response.ok) return await response.json();
   } catch {
-    // A lost connection is reported as a missing file is.
+    // A lost connection gets the same error as a missing file, below.
   }
   throw new Error(`${what} could not be loaded. Check the connection, and try again.`);
 }

@@ -22,7 +22,7 @@ async function pause(milliseconds: number, signal?: AbortSignal): Promise<void> 
   over.abort();
 }
 
-/** Calls `download` again after each `TypeError`, which is how a browser reports a failed one, until `signal` aborts. */
+/** Retries `download` until it succeeds or `signal` aborts. Browsers report a failed download as a `TypeError`. */
 export async function untilDownloaded<T>(download: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   try {
     for (let wait = FIRST_PAUSE_MS; ; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {

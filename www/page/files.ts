@@ -2,7 +2,7 @@
 export function onFileDrop(receive: (file: File) => void): void {
   const mark = (dragging: boolean): boolean => document.body.classList.toggle("dragging", dragging);
 
-  /** Takes the event from the browser, which would leave the page to show the file, and from the editor. */
+  /** Handles the event first. Otherwise the browser would open the file, or the editor would paste it. */
   const listen = (type: "dragover" | "drop", handle: (files: FileList) => void): void =>
     document.addEventListener(
       type,

@@ -1,6 +1,9 @@
 // Numbers as people read them.
 
-/** A whole number in full, and any other to a few significant digits, but never with zeros in place of its own. */
+/**
+ * Rounds to `digits` significant digits, but keeps every digit before the point: 1234567.89 is 1234568, not 1234570.
+ * Very large and very small numbers get an exponent.
+ */
 export function formatNumber(value: number, digits = 6): string {
   if (Number.isSafeInteger(value) || !Number.isFinite(value)) return String(value);
   const rounded = Number(value.toPrecision(digits));
@@ -8,7 +11,7 @@ export function formatNumber(value: number, digits = 6): string {
   return String(Math.abs(value) >= 10 ** digits ? Math.round(value) : rounded);
 }
 
-/** The significant digits that reach `decimals` places after the point, within the 15 that a float64 is sure of. */
+/** How many significant digits show `decimals` places after the point. At most 15, which a float64 always holds. */
 export function digitsForDecimals(value: number, decimals: number): number {
   const beforePoint = Math.max(0, Math.floor(Math.log10(Math.abs(value))) + 1);
   return Math.min(15, beforePoint + decimals);

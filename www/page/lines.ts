@@ -5,7 +5,7 @@ import type uPlot from "uplot";
 type Column = ArrayLike<number | null | undefined>;
 
 export const LINE_WIDTH = 1.75;
-/** One long path that often crosses itself takes seconds to fill. */
+/** Lines are drawn in short pieces, because a canvas takes seconds over one long path that often crosses itself. */
 const SEGMENTS_A_STROKE = 16;
 
 /** uPlot's scales and cursor need x finite and in order. */

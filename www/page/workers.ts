@@ -21,8 +21,8 @@ function launch(url: URL, onError: (message: string) => void, signal: AbortSigna
       if (event.message === undefined) reject(new TypeError(`${url} could not be downloaded.`));
       else onError(event.message);
     });
-    // Asks Comlink for a property, and it answers even if there is none. A second `wrap` would close the worker's end
-    // when it is garbage collected.
+    // To learn that the worker is ready, send it a Comlink request by hand. It answers even though it has no `ready`.
+    // A temporary `wrap(worker)` will not do: when that is garbage collected, Comlink stops listening in the worker.
     worker.addEventListener("message", () => resolve(worker), { once: true });
     worker.postMessage({ type: "GET", path: ["ready"] });
   });

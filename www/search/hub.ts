@@ -37,7 +37,7 @@ async function download(url: string, onProgress?: OnProgress): Promise<ArrayBuff
   return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
 }
 
-/** A file is cached only once `parse` has taken it, so that a damaged download is not kept. */
+/** A file is cached only after `parse` has accepted it, so that a damaged download is not kept. */
 export async function readFile<T>(file: string, parse: (bytes: ArrayBuffer) => T, onProgress?: OnProgress): Promise<T> {
   const [url, cache] = [FOLDER + file, await openCache()];
   const cached = await cache?.match(url);

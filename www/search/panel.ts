@@ -20,7 +20,7 @@ const ACTIONS = {
 type State = keyof typeof ACTIONS;
 
 const OFFER = "all-MiniLM-L6-v2 comes from huggingface.co, and this browser keeps it for next time.";
-/** Each takes a pass through the model. */
+/** Every sentence has to go through the model, so many more would take too long. */
 const MOST_SENTENCES = 1000;
 
 function matchRow({ sentence, score }: Ranking["matches"][number]): HTMLElement {

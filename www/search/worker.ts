@@ -14,7 +14,7 @@ export interface Ranking {
 }
 
 const [TOKENIZER, WEIGHTS] = ["tokenizer.json", "model.safetensors"];
-/** The most that sentence-transformers gives this model. */
+/** The sentence-transformers library cuts this model's input to the same length. */
 const MOST_TOKENS = 256;
 const MOST_MATCHES = 8;
 

@@ -26,7 +26,7 @@ export class Meter {
     this.#facts.after(this.#chart.element);
   }
 
-  /** A frame that took no steps is not `timed`. */
+  /** `timed` is false for a frame that took no steps, whose time would mislead. */
   record({ milliseconds, ranOn, image }: Frame, step: number, timed: boolean): void {
     const workload = `${ranOn} ${image.width}`;
     if (workload !== this.#workload) this.#recent = [];

@@ -45,7 +45,7 @@ export function mount(): Panel {
       paint(canvas, result.image);
       meter.record(result, stepCount, steps > 0);
     } catch (error) {
-      // A GPU that fails takes the dish with it, and a worker may remember that a back end's download failed.
+      // Start again in a new worker. A failed GPU has lost the dish, and the old worker may cache a failed import.
       simulator.stop();
       simulator = startSimulator();
       restarting = true;

@@ -18,7 +18,7 @@ import {
   type Type,
 } from "./types.js";
 
-/** These end the search in code that defines a name by itself, or that has very many paths. */
+/** Limits on one search, so that it ends even if definitions are circular or branch very often. */
 const DEEPEST = 150;
 const MOST_STEPS = 2000;
 
@@ -26,13 +26,13 @@ const LIST_CALLBACKS = ["every", "filter", "find", "flatMap", "forEach", "map", 
 
 type Node = SyntaxNode | null | undefined;
 
-/** Answers one question about one version of the text. */
+/** Make a new one for each completion or tooltip, since its step count and its cache are never reset. */
 export class Inference {
   readonly #library: Library;
   readonly #text: Text;
   /** The arguments of the calls that are being followed, by where the function starts. */
   readonly #calls = new Map<number, Lazy[]>();
-  /** Where the names are defined whose types are being worked out. */
+  /** The positions of the definitions that are being followed. Meeting one again means a cycle. */
   readonly #pending = new Set<number>();
   /** The definitions in each scope, by name. Without this, every use of a name would walk the whole text again. */
   readonly #scopes = new Map<string, Map<string, SyntaxNode>>();

@@ -28,14 +28,14 @@ export const itemOf = (types: Type[], index?: number): Type[] => types.flatMap((
 export const memberOf = (types: Type[], name: string): Member | undefined =>
   types.map((type) => type.members?.().get(name)).find(Boolean);
 
-/** A record's keys are not known, but its values are. */
+/** The type of `value.name`. A record has no known keys, so any name gives the type of its values. */
 export const propertyOf = (types: Type[], name: string): Type[] =>
   memberOf(types, name)?.type() ?? itemOf(types.filter((type) => !type.members));
 
 /** The kind of array that a module works on. */
 export const arrayOf = (module: Type[]): Type[] => resultOf(memberOf(module, "zeros")?.type() ?? []);
 
-/** Where a function gives an array or a list of them, as its options decide, the members are the array's. */
+/** The members to offer. If a value may be an array or a JavaScript list, only the array's are offered. */
 export function membersOf(types: Type[]): Map<string, Member> {
   const ours = types.filter((type) => !type.isBuiltin);
   return new Map((ours.length > 0 ? ours : types).toReversed().flatMap((type) => [...(type.members?.() ?? [])]));
