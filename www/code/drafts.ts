@@ -3,11 +3,16 @@
 /** Texts by the name of their page, under keys that start with one prefix. */
 class Shelf {
   readonly #prefix: string;
-  /** What storage refused, which lasts as long as the tab. */
+  /** Texts that storage refused. They are lost when the tab is closed or reloaded. */
   readonly #unsaved = new Map<string, string>();
 
   constructor(prefix: string) {
     this.#prefix = prefix;
+  }
+
+  /** Whether every text is in storage, and so will survive a reload. */
+  get isSaved(): boolean {
+    return this.#unsaved.size === 0;
   }
 
   names(): string[] {
@@ -20,15 +25,12 @@ class Shelf {
     return this.#unsaved.get(name) ?? attempt(() => localStorage.getItem(this.#prefix + name)) ?? undefined;
   }
 
-  /** Gives whether the text will outlast the tab. */
-  set(name: string, text: string): boolean {
+  set(name: string, text: string): void {
     try {
       localStorage.setItem(this.#prefix + name, text);
       this.#unsaved.delete(name);
-      return true;
     } catch {
       this.#unsaved.set(name, text);
-      return false;
     }
   }
 

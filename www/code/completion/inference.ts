@@ -18,7 +18,7 @@ import {
   type Type,
 } from "./types.js";
 
-/** These end the search in code that defines a name by itself, or that has very many paths. */
+/** Limits on one search, so that it ends even if definitions are circular or branch very often. */
 const DEEPEST = 150;
 const MOST_STEPS = 2000;
 
@@ -26,14 +26,16 @@ const LIST_CALLBACKS = ["every", "filter", "find", "flatMap", "forEach", "map", 
 
 type Node = SyntaxNode | null | undefined;
 
-/** Answers one question about one version of the text. */
+/** Make a new one for each completion or tooltip, since its step count and its cache are never reset. */
 export class Inference {
   readonly #library: Library;
   readonly #text: Text;
   /** The arguments of the calls that are being followed, by where the function starts. */
   readonly #calls = new Map<number, Lazy[]>();
-  /** Where the names are defined whose types are being worked out. */
+  /** The positions of the definitions that are being followed. Meeting one again means a cycle. */
   readonly #pending = new Set<number>();
+  /** The definitions in each scope, by name. Without this, every use of a name would walk the whole text again. */
+  readonly #scopes = new Map<string, Map<string, SyntaxNode>>();
   #depth = 0;
   #steps = 0;
 
@@ -145,10 +147,22 @@ export class Inference {
     return types;
   }
 
+  #namesIn(scope: SyntaxNode): Map<string, SyntaxNode> {
+    const key = `${scope.name} ${scope.from}`;
+    let names = this.#scopes.get(key);
+    if (!names) {
+      // Reversed, so that the first definition of a name wins.
+      const definitions = definitionsIn(scope).reverse();
+      names = new Map(definitions.map((definition) => [this.#textOf(definition), definition]));
+      this.#scopes.set(key, names);
+    }
+    return names;
+  }
+
   #definitionOf(use: SyntaxNode): SyntaxNode | undefined {
     const name = this.#textOf(use);
     for (const scope of ancestorsOf(use)) {
-      const found = definitionsIn(scope).find((definition) => this.#textOf(definition) === name);
+      const found = this.#namesIn(scope).get(name);
       if (found) return found;
     }
     return undefined;
