@@ -9,8 +9,8 @@ import type { NdArray } from "../core/ndarray.js";
 import { copy, filledBeside } from "../core/step.js";
 import { nodeOf, withRecording } from "../core/tape.js";
 import { Recording, type TapeNode } from "../core/tape-node.js";
-import { flatten, isNothing, mapLeaves, type Tree, type TreeLeaf, unflatten } from "../core/trees.js";
-import { expect, flag, integers } from "../core/values.js";
+import { flatten, mapLeaves, type Tree, type TreeLeaf, unflatten } from "../core/trees.js";
+import { expect, flag, integers, isNothing } from "../core/values.js";
 import { backpropagate, type Pass, passTo, type Seed, tracked } from "./backward.js";
 import type { Argnums } from "./tree-types.js";
 

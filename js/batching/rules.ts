@@ -14,7 +14,7 @@ import { operationOf, rowNamed } from "../core/operation.js";
 import { GATHER, Picking, pickedBy } from "../core/picking.js";
 import { REDUCE, SCAN } from "../core/reduce.js";
 import { contiguous, copy, filled, STEP } from "../core/step.js";
-import { arranged, broadcast, reshaped, swapped, view } from "../core/views.js";
+import { arranged, broadcast, reshaped, swapped, transposedMatrices, view } from "../core/views.js";
 import { CONVOLVE, MAX_POOL, WEIGHT_GRADIENT } from "../core/windows.js";
 import { write } from "../core/write.js";
 import { check } from "../runtime/wasm.js";
@@ -80,7 +80,7 @@ const matmulRule: RuleFor<typeof MATMUL> = (factors, _, layout, type, levels) =>
     return view(result, layout);
   };
   if (b.ndim === 2) return asRows(a, b);
-  if (a.ndim === 2 && columns === 1) return asRows(swapped(b, b.ndim - 2, b.ndim - 1), swapped(a, 0, 1));
+  if (a.ndim === 2 && columns === 1) return asRows(transposedMatrices(b), swapped(a, 0, 1));
   return bind(MATMUL, [a, b], undefined, layout, type);
 };
 

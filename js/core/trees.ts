@@ -4,7 +4,7 @@ import { asUser } from "./call-depth.js";
 import { readableKeys } from "./faults.js";
 import { checkCount } from "./list-limits.js";
 import { NdArray } from "./ndarray.js";
-import { expect, isPlainObject, isWrapper, rewrap, toNdArray, type Wrapper } from "./values.js";
+import { expect, isNothing, isPlainObject, isWrapper, rewrap, toNdArray, type Wrapper } from "./values.js";
 
 type Container = unknown[] | Record<string, unknown>;
 type Entry = [key: number | string, item: object];
@@ -130,8 +130,6 @@ export function atPath<T>(path: string, body: () => T): T {
     throw new (error instanceof TypeError ? TypeError : RangeError)(`${path}: ${error.message}`, { cause: error });
   }
 }
-
-export const isNothing = (value: unknown): value is null | undefined => value === null || value === undefined;
 
 /**
  * Copies lists and plain objects with `change` applied to each array in them. A nested list of numbers is one array,

@@ -51,6 +51,9 @@ export function describe(value: unknown, depth = 0): string {
   return `[${[...items, ...(value.length > items.length ? ["..."] : [])].join(", ")}]`;
 }
 
+export const isNothing = (value: unknown): value is null | undefined => value === null || value === undefined;
+export const isGiven = <T>(value: T): value is NonNullable<T> => !isNothing(value);
+
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -70,6 +73,12 @@ export function real(value: unknown, name: string): number {
   expect(typeof value === "bigint" || asUser(ndimOf, value) === 0, name, "a number", value);
   if (typeof value === "object") checkConstant(value as object, name);
   return asUser(Number, value);
+}
+
+export function atLeastZero(value: unknown, name: string): number {
+  const number = real(value, name);
+  if (number >= 0) return number;
+  throw new RangeError(`${name} must be at least 0, not ${number}`);
 }
 
 export function integer(value: unknown, name: string, least = Number.MIN_SAFE_INTEGER): number {

@@ -3,7 +3,7 @@
 import { begin, putList, replyList } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import { isComplex, realType, type Type } from "./dtype.js";
-import { checkBroadcastsTo, Layout, product, putLayout, range, replaced, showShape } from "./layout.js";
+import { checkBroadcastsTo, Layout, product, putLayout, range, replaced, sameShape, showShape } from "./layout.js";
 import { checkCount } from "./list-limits.js";
 import { NdArray, takenFrom } from "./ndarray.js";
 import { convert, copy } from "./step.js";
@@ -85,6 +85,11 @@ export function swapped(array: NdArray, first: number, second: number): NdArray 
   return arranged(array, replaced(replaced(range(array.ndim), first, second), second, first));
 }
 
+/** A view of a stack of matrices with each transposed. */
+export function transposedMatrices(array: NdArray): NdArray {
+  return swapped(array, array.ndim - 2, array.ndim - 1);
+}
+
 /** `length` elements of one axis, from `start` in steps of `step`, all of which exist. */
 export function sliced(array: NdArray, axis: number, start: number, length: number, step = 1): NdArray {
   const { layout } = array;
@@ -130,12 +135,24 @@ export function complexPart(array: NdArray, part: 0 | 1): NdArray {
     link(result, part === 0 ? "real" : "imag", [source.node]);
     return result;
   }
+  return inParts(array, part, []);
+}
+
+/** Views complex numbers as real ones, from their real part (0) or imaginary part (1), with more axes of stride 1. */
+function inParts(array: NdArray, part: 0 | 1, lengths: readonly number[]): NdArray {
   const { shape, strides } = array.layout;
-  const layout = new Layout(
-    shape,
-    strides.map((stride) => 2 * stride),
-  );
+  const layout = new Layout([...shape, ...lengths], [...strides.map((stride) => 2 * stride), ...lengths.map(() => 1)]);
   return view(array, layout, 2 * array.offset + part, realType(array.type));
+}
+
+/** A complex array's two parts along a new last axis, with no gradient. A real array is given as it is. */
+export function asRealPairs(array: NdArray): NdArray {
+  return isComplex(array.type) ? inParts(detached(array), 0, [2]) : array;
+}
+
+export function requireShape(array: NdArray, shape: readonly number[], name: string): NdArray {
+  if (sameShape(array.layout.shape, shape)) return array;
+  throw new RangeError(`${name} must have shape ${showShape(shape)}, not ${showShape(array.shape)}`);
 }
 
 export function requireDimensions(array: NdArray, least: number, most = Number.POSITIVE_INFINITY): NdArray {

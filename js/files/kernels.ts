@@ -39,7 +39,8 @@ export const utf8 = { encoder: new TextEncoder(), decoder: new TextDecoder("utf-
 const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
 
 /** `TextDecoder` rejects shared memory in browsers. */
-const unshared = (bytes: Uint8Array): Uint8Array => (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+export const unshared = (bytes: Uint8Array): Uint8Array =>
+  bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice();
 
 /** Decodes UTF-8. Invalid bytes throw an error that ends with `advice`, instead of being replaced. */
 export function decodeStrictly(bytes: Uint8Array, advice: string): string {

@@ -9,7 +9,7 @@ import type { NdArray } from "../core/ndarray.js";
 import { describe, expect, isPlainObject } from "../core/values.js";
 import { settle } from "../runtime/blocks.js";
 import { copyElements, namedArrays } from "./elements.js";
-import { utf8 } from "./kernels.js";
+import { unshared, utf8 } from "./kernels.js";
 
 /** In the order of the dtypes. The format has no complex128. */
 const CODES = ["BOOL", "U8", "U16", "U32", "U64", "I8", "I16", "I32", "I64", "BF16", "F16", "F32", "F64", "C64"];
@@ -35,8 +35,7 @@ function parseHeader(file: Uint8Array): [header: Record<string, unknown>, end: n
   const bytes = file.subarray(PREFIX, PREFIX + length);
   let header: unknown;
   try {
-    // `TextDecoder` rejects shared memory in browsers.
-    header = JSON.parse(utf8.decoder.decode(file.buffer instanceof ArrayBuffer ? bytes : bytes.slice()));
+    header = JSON.parse(utf8.decoder.decode(unshared(bytes)));
   } catch {
     // The message below says what matters.
   }

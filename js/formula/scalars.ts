@@ -1,5 +1,6 @@
 // Python's arithmetic on its own numbers: exact integers, floats and complex numbers.
 
+import { minus, over, plus, times } from "../core/complex-numbers.js";
 import { Complex } from "../core/values.js";
 import { Float, isReal, kindOf, type Real, type Scalar, toNumber } from "./values.js";
 
@@ -54,17 +55,6 @@ function shiftCount(count: bigint): bigint {
   return count > MOST_BITS ? BigInt(MOST_BITS) : count;
 }
 
-const complexProduct = (a: Complex, b: Complex): Complex =>
-  new Complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
-
-/** Smith's method, which divides by the larger part first so that nothing overflows. */
-function complexQuotient(a: Complex, b: Complex): Complex {
-  if (Math.abs(b.re) < Math.abs(b.im)) return complexQuotient(new Complex(a.im, -a.re), new Complex(b.im, -b.re));
-  const ratio = b.im / b.re;
-  const scale = b.re + b.im * ratio;
-  return new Complex((a.re + a.im * ratio) / scale, (a.im - a.re * ratio) / scale);
-}
-
 /** Up to this whole exponent Python multiplies, so that `1j ** 2` is exactly -1. */
 const MOST_MULTIPLIED = 100;
 
@@ -72,8 +62,8 @@ function complexPower(base: Complex, { re, im }: Complex): Complex {
   if (im === 0 && Number.isInteger(re) && Math.abs(re) <= MOST_MULTIPLIED) {
     const one = new Complex(1, 0);
     let product = one;
-    for (let i = 0; i < Math.abs(re); i++) product = complexProduct(product, base);
-    return re < 0 ? complexQuotient(one, product) : product;
+    for (let i = 0; i < Math.abs(re); i++) product = times(product, base);
+    return re < 0 ? over(one, product) : product;
   }
   const [magnitude, angle] = [Math.hypot(base.re, base.im), Math.atan2(base.im, base.re)];
   const length = magnitude ** re / Math.exp(angle * im);
@@ -82,18 +72,10 @@ function complexPower(base: Complex, { re, im }: Complex): Complex {
 }
 
 const ARITHMETIC: Record<string, Arithmetic> = {
-  "+": {
-    integers: (a, b) => a + b,
-    floats: (a, b) => a + b,
-    complexes: (a, b) => new Complex(a.re + b.re, a.im + b.im),
-  },
-  "-": {
-    integers: (a, b) => a - b,
-    floats: (a, b) => a - b,
-    complexes: (a, b) => new Complex(a.re - b.re, a.im - b.im),
-  },
-  "*": { integers: (a, b) => a * b, floats: (a, b) => a * b, complexes: complexProduct },
-  "/": { floats: (a, b) => a / b, complexes: complexQuotient },
+  "+": { integers: (a, b) => a + b, floats: (a, b) => a + b, complexes: plus },
+  "-": { integers: (a, b) => a - b, floats: (a, b) => a - b, complexes: minus },
+  "*": { integers: (a, b) => a * b, floats: (a, b) => a * b, complexes: times },
+  "/": { floats: (a, b) => a / b, complexes: over },
   "//": { integers: (a, b) => (a - integerRemainder(a, b)) / b, floats: floatFloorDivide },
   "%": { integers: integerRemainder, floats: floatRemainder },
   "**": { integers: integerPower, floats: floatPower, complexes: complexPower },

@@ -6,7 +6,7 @@ import { BOOL, FLOAT32, integerRange, isComplex, isInteger } from "../core/dtype
 import { Layout, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, copy, filledBeside } from "../core/step.js";
-import { choice, integer, integers, real } from "../core/values.js";
+import { atLeastZero, choice, integer, integers, real } from "../core/values.js";
 import { arranged, requireDimensions, reshaped, view } from "../core/views.js";
 import { pad } from "../ops/editing/padding.js";
 import { add, multiply, power } from "../ops/elementwise/arithmetic.js";
@@ -30,12 +30,6 @@ function onColours(image: unknown, adjust: (intensities: NdArray) => NdArray): N
   // An infinite slope at a transparent pixel would make its gradient NaN.
   const colours = array.node ? where(isColour, array, 1) : array;
   return where(isColour, onIntensities(colours, adjust), array);
-}
-
-function atLeastZero(value: unknown, name: string): number {
-  const number = real(value, name);
-  if (number >= 0) return number;
-  throw new RangeError(`${name} must be at least 0, not ${number}`);
 }
 
 /** Adds `delta` to every intensity, on a scale where an integer image runs from 0 to 1. RGBA keeps its alpha. */

@@ -20,21 +20,11 @@ import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { borrow, onlyItem } from "../core/read.js";
 import { reduce } from "../core/reduce.js";
 import { convert } from "../core/step.js";
-import { isNothing } from "../core/trees.js";
-import { expect, flag, integer, real } from "../core/values.js";
-import { padded, raveled } from "../core/views.js";
+import { expect, flag, integer, isNothing, real } from "../core/values.js";
+import { padded, raveled, requireShape } from "../core/views.js";
 import { concatenate } from "../ops/shapes/joining.js";
 import { counted, runKernel } from "./kernels.js";
-import {
-  borderPlan,
-  checkShape,
-  finite,
-  maskOf,
-  type OutputLike,
-  type PerAxis,
-  perAxis,
-  withOutput,
-} from "./parameters.js";
+import { borderPlan, finite, maskOf, type OutputLike, type PerAxis, perAxis, withOutput } from "./parameters.js";
 import { alongLongRows, turned, windowOf, windowPlan } from "./window.js";
 
 /** A `[3, 3, …]` array, true where an element differs from the centre along at most `connectivity` axes. */
@@ -75,7 +65,7 @@ function morphed(input: ArrayLike, steps: readonly Step[], options: Morphing): N
   const axes = parseAxes(options.axes, array.ndim);
   const window = windowOf(structureOf(options.structure, axes.length), "structure", array.ndim, axes, options.origin);
   const mask = isNothing(options.mask) ? undefined : maskOf(options.mask);
-  if (mask) checkShape(mask, array.shape, "mask");
+  if (mask) requireShape(mask, array.shape, "mask");
   const { borderValue = 0 } = options;
   const cval = Number(typeof borderValue === "boolean" ? borderValue : real(borderValue, "borderValue") !== 0);
   const iterations = integer(options.iterations ?? 1, "iterations");
@@ -151,7 +141,7 @@ export const label = define(
   (input: ArrayLike, structure?: ArrayLike | null, output?: OutputLike): [labels: NdArray, count: number] => {
     const array = maskOf(input);
     const links = structureOf(structure, array.ndim);
-    checkShape(
+    requireShape(
       links,
       array.shape.map(() => 3),
       "structure",

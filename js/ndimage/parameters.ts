@@ -3,12 +3,10 @@
 import { storeOut } from "../api/define.js";
 import { asArray } from "../core/convert.js";
 import { BOOL, type DType, isComplex, isInteger, parseDType, type Type } from "../core/dtype.js";
-import { sameShape, showShape } from "../core/layout.js";
 import { checkCount } from "../core/list-limits.js";
 import { type ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert } from "../core/step.js";
-import { isNothing } from "../core/trees.js";
-import { choice, integer, mapList, real } from "../core/values.js";
+import { choice, integer, isNothing, mapList, real } from "../core/values.js";
 import { detached } from "../core/views.js";
 import { requireReal } from "../ops/parameters/floats.js";
 
@@ -99,9 +97,4 @@ export function withOutput(output: unknown, otherwise: Type, make: (type: Type) 
   const type = output instanceof NdArray ? output.type : isNothing(output) ? otherwise : parseDType(output);
   if (isComplex(type)) throw new TypeError("output cannot be complex");
   return output instanceof NdArray ? storeOut(output, make(type), false) : make(type);
-}
-
-export function checkShape(array: NdArray, shape: readonly number[], name: string): void {
-  if (!sameShape(array.shape, shape))
-    throw new RangeError(`${name} must have shape ${showShape(shape)}, not ${showShape(array.shape)}`);
 }

@@ -8,8 +8,7 @@ import { checkCount } from "../core/list-limits.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { borrow } from "../core/read.js";
 import { filled } from "../core/step.js";
-import { isNothing } from "../core/trees.js";
-import { real } from "../core/values.js";
+import { isNothing, real } from "../core/values.js";
 import {
   asElement,
   borderOf,

@@ -4,8 +4,7 @@ import { define } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { parseAxes, parseAxis, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { isNothing } from "../core/trees.js";
-import { integer } from "../core/values.js";
+import { atLeastZero, integer, isNothing } from "../core/values.js";
 import { vectorOf } from "./kernels.js";
 import {
   borderOf,
@@ -70,11 +69,7 @@ function gaussianKernel(sigma: number, order: number, radius: number): number[] 
   });
 }
 
-function atLeastZero(value: unknown, name: string): number {
-  const number = finite(value, name);
-  if (number < 0) throw new RangeError(`${name} must be at least 0, not ${number}`);
-  return number;
-}
+const finiteSize = (value: unknown, name: string): number => atLeastZero(finite(value, name), name);
 
 /**
  * Blurs along `axes`, all by default. The kernel reaches `truncate` sigmas, or `radius` elements. `order` takes
@@ -101,8 +96,8 @@ export const gaussianFilter = define(
     const radii = perAxis(radius, along.length, "radius", (each, name) =>
       isNothing(each) ? undefined : integer(each, name, 0),
     );
-    const reach = atLeastZero(truncate ?? 4, "truncate");
-    const kernels = perAxis(sigma, along.length, "sigma", atLeastZero).map((each, i) =>
+    const reach = finiteSize(truncate ?? 4, "truncate");
+    const kernels = perAxis(sigma, along.length, "sigma", finiteSize).map((each, i) =>
       each > LEAST_SIGMA ? gaussianKernel(each, orders[i], radii[i] ?? Math.trunc(reach * each + 0.5)) : [],
     );
     return separably(

@@ -13,9 +13,8 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { reduce } from "../core/reduce.js";
 import { convert, filledBeside, reused } from "../core/step.js";
 import { anyTracked, traced } from "../core/tape.js";
-import { isNothing } from "../core/trees.js";
-import { expect, flag, real } from "../core/values.js";
-import { arranged, detached, requireDimensions, sliced, swapped } from "../core/views.js";
+import { expect, flag, isNothing, real } from "../core/values.js";
+import { arranged, detached, requireDimensions, sliced, transposedMatrices } from "../core/views.js";
 import { add, divide, maximum, multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { lessEqual } from "../ops/elementwise/logic.js";
 import { exp } from "../ops/elementwise/transcendental.js";
@@ -40,15 +39,13 @@ interface Block {
   readonly type: Type;
 }
 
-const turned = (array: NdArray): NdArray => swapped(array, array.ndim - 2, array.ndim - 1);
-
 /** The softmax's numerators and denominators. A query whose keys are all masked gets zero weights, as in PyTorch. */
 function weightsOf([q, k, , mask]: Operands, { scale, first, type }: Block): NdArray[] {
   const scaled = (array: NdArray): NdArray => multiply(convert(array, type), scale);
   // Scaling the queries is less work than scaling the scores, but on the GPU it would need its own dispatch.
   let scores = q.buffer.isOnGpu
-    ? scaled(multiplyMatrices(q, turned(k), type))
-    : multiplyMatrices(scaled(q), turned(k), type);
+    ? scaled(multiplyMatrices(q, transposedMatrices(k), type))
+    : multiplyMatrices(scaled(q), transposedMatrices(k), type);
   if (mask) scores = mask.type === BOOL ? where(mask, scores, -Infinity) : add(scores, convert(mask, type));
   if (first !== undefined) {
     const [queries, keys] = scores.layout.shape.slice(-2);
@@ -71,12 +68,12 @@ function gradientRule(block: Block): JointRule {
     const g = materialize(divide(gradient as NdArray, totals));
     const scores = multiply(
       weights,
-      subtract(multiplyMatrices(g, turned(v), type), reduce("sum", multiply(g, out), -1, true)),
+      subtract(multiplyMatrices(g, transposedMatrices(v), type), reduce("sum", multiply(g, out), -1, true)),
     );
     const gradients = [
       () => multiply(multiplyMatrices(scores, k, type), scale),
-      () => multiply(multiplyMatrices(turned(scores), q, type), scale),
-      () => multiplyMatrices(turned(weights), g, type),
+      () => multiply(multiplyMatrices(transposedMatrices(scores), q, type), scale),
+      () => multiplyMatrices(transposedMatrices(weights), g, type),
       () => scores,
     ];
     return areWanted.map((isWanted, i) => (isWanted ? gradients[i]() : undefined));

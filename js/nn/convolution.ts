@@ -5,14 +5,13 @@ import { asArray } from "../core/convert.js";
 import { showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert } from "../core/step.js";
-import { isNothing } from "../core/trees.js";
-import { choice, integer } from "../core/values.js";
-import { arranged } from "../core/views.js";
+import { choice, integer, isNothing } from "../core/values.js";
+import { arranged, requireShape } from "../core/views.js";
 import type { Windows } from "../core/windows.js";
 import { add } from "../ops/elementwise/arithmetic.js";
 import { inCommonFloats } from "../ops/parameters/floats.js";
 import { convolved, transposed } from "./bilinear.js";
-import { asImages, extentOf, type PerAxis, perAxis, requireShape, windowCount, withFourAxes } from "./slides.js";
+import { asImages, extentOf, type PerAxis, perAxis, windowCount, withFourAxes } from "./slides.js";
 
 interface Options {
   readonly stride: unknown;

@@ -8,13 +8,11 @@ import { reduce } from "../core/reduce.js";
 import { convert, reused } from "../core/step.js";
 import { traced } from "../core/tape.js";
 import { isTracked } from "../core/tracking.js";
-import { isNothing } from "../core/trees.js";
-import { real } from "../core/values.js";
-import { requireDimensions } from "../core/views.js";
+import { isNothing, real } from "../core/values.js";
+import { requireDimensions, requireShape } from "../core/views.js";
 import { add, divide, multiply, sqrt, square, subtract } from "../ops/elementwise/arithmetic.js";
 import { finfo } from "../ops/inspection/type-info.js";
 import { inCommonFloats } from "../ops/parameters/floats.js";
-import { requireShape } from "./slides.js";
 
 const rowMeans = (rows: NdArray): NdArray => reduce("mean", rows, -1, true);
 

@@ -1,6 +1,6 @@
 // The parameters that convolution and pooling share.
 
-import { sameShape, showShape } from "../core/layout.js";
+import { showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { integers } from "../core/values.js";
 import { arranged, requireDimensions } from "../core/views.js";
@@ -49,9 +49,4 @@ export function asImages(x: NdArray, dimensions: number, body: (images: NdArray)
   requireDimensions(x, dimensions + 1, dimensions + 2);
   if (x.ndim === 4) return body(x);
   return arranged(body(withFourAxes(x, dimensions)), axesOf(dimensions, x.ndim === dimensions + 2));
-}
-
-export function requireShape(array: NdArray, shape: readonly number[], name: string): NdArray {
-  if (sameShape(array.layout.shape, shape)) return array;
-  throw new RangeError(`${name} must have shape ${showShape(shape)}, not ${showShape(array.shape)}`);
 }

@@ -2,24 +2,14 @@
 
 import { define } from "../api/define.js";
 import type { Numeric } from "../api/signature-types.js";
+import { minus, over, plus, times } from "../core/complex-numbers.js";
 import { fromValues } from "../core/convert.js";
 import { complexType } from "../core/dtype.js";
 import { Layout, range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
-import { type Complex, choice, describe, flag, integer } from "../core/values.js";
-import { DESIGNED, designed, isGiven, positive, reals } from "./parameters.js";
-import {
-  complex,
-  magnitude,
-  minus,
-  over,
-  plus,
-  polynomial,
-  type Roots,
-  secondOrderSections,
-  squareRoot,
-  times,
-} from "./roots.js";
+import { type Complex, choice, describe, flag, integer, isGiven } from "../core/values.js";
+import { DESIGNED, designed, positive, reals } from "./parameters.js";
+import { complex, magnitude, polynomial, type Roots, secondOrderSections, squareRoot } from "./roots.js";
 
 const BANDS = {
   lowpass: "lowpass",

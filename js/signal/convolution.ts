@@ -7,12 +7,12 @@ import { isComplex, workingType } from "../core/dtype.js";
 import { Layout, parseAxes, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, copy, filled } from "../core/step.js";
-import { choice } from "../core/values.js";
+import { choice, isGiven } from "../core/values.js";
 import { raveled, reshaped, sliced } from "../core/views.js";
 import { fftn, ifftn, irfftn, rfftn } from "../fft/index.js";
 import { multiply } from "../ops/elementwise/arithmetic.js";
 import { type ConvolutionMode, convolve } from "../ops/products/convolution.js";
-import { floatTypeOf, isGiven, stretch } from "./parameters.js";
+import { floatTypeOf, stretch } from "./parameters.js";
 
 /**
  * Convolves each line with `taps`, and keeps `count` results from `start`. They must not need samples outside the line.

@@ -9,6 +9,7 @@ import { replaced, sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { holds } from "../core/read.js";
 import { convert, copy } from "../core/step.js";
+import { isGiven } from "../core/values.js";
 import { broadcast, sliced } from "../core/views.js";
 import { divide, multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { notEqual } from "../ops/elementwise/logic.js";
@@ -20,7 +21,6 @@ import {
   coefficients,
   designed,
   floatTypeOf,
-  isGiven,
   lengthOf,
   linesOf,
   sections,

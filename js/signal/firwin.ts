@@ -4,11 +4,11 @@ import { define } from "../api/define.js";
 import { sequence } from "../core/kernels.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { reused } from "../core/step.js";
-import { choice, describe, flag, integer } from "../core/values.js";
+import { choice, describe, flag, integer, isGiven } from "../core/values.js";
 import { add, divide, multiply } from "../ops/elementwise/arithmetic.js";
 import { cos, sinc } from "../ops/elementwise/transcendental.js";
 import { sum } from "../ops/reductions/reductions.js";
-import { DESIGNED, isGiven, positive, reals } from "./parameters.js";
+import { DESIGNED, positive, reals } from "./parameters.js";
 import { type Window, windowOf } from "./windows.js";
 
 const BANDS = ["lowpass", "highpass", "bandstop", "bandpass"] as const;

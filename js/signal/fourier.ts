@@ -9,7 +9,7 @@ import { sequence } from "../core/kernels.js";
 import { Layout, replaced, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, filled } from "../core/step.js";
-import { Complex, choice, integer } from "../core/values.js";
+import { Complex, choice, integer, isGiven } from "../core/values.js";
 import { requireDimensions, sliced } from "../core/views.js";
 import { fft, fftfreq, fftshift, ifft, irfft, rfft } from "../fft/index.js";
 import { add, multiply, subtract } from "../ops/elementwise/arithmetic.js";
@@ -17,7 +17,7 @@ import { fromParts } from "../ops/elementwise/complex-parts.js";
 import { resized } from "../ops/parameters/axes.js";
 import { requireReal } from "../ops/parameters/floats.js";
 import { joined } from "./extension.js";
-import { backward, DESIGNED, isGiven, lengthOf, linesOf, stretch, swappedLast } from "./parameters.js";
+import { backward, DESIGNED, lengthOf, linesOf, stretch, swappedLast } from "./parameters.js";
 import { isNamed, type Window, windowOf } from "./windows.js";
 
 /**

@@ -15,8 +15,6 @@ import { requireReal } from "../ops/parameters/floats.js";
 /** The type of windows and designed filters. It is weak, so that they leave a `float32` signal `float32`. */
 export const DESIGNED = FLOAT64 | WEAK;
 
-export const isGiven = <T>(value: T): value is NonNullable<T> => value !== undefined && value !== null;
-
 export function designed(values: readonly number[] | Float64Array, shape = [values.length]): NdArray {
   return fromValues(values, Layout.of(shape), DESIGNED);
 }

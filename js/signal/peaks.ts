@@ -9,7 +9,7 @@ import { Layout, showShape } from "../core/layout.js";
 import { type ArrayLike, asNumbers, type NdArray } from "../core/ndarray.js";
 import { holds } from "../core/read.js";
 import { contiguous, convert } from "../core/step.js";
-import { mapList, real } from "../core/values.js";
+import { isGiven, mapList, real } from "../core/values.js";
 import { requireDimensions, untracked } from "../core/views.js";
 import { add, clip, maximum, minimum, mod, multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { equal, greaterEqual, lessEqual, logicalAnd } from "../ops/elementwise/logic.js";
@@ -17,7 +17,7 @@ import { flatnonzero, take } from "../ops/indexing/selection.js";
 import { requireReal } from "../ops/parameters/floats.js";
 import { argsort } from "../ops/sorting/sorting.js";
 import { kernels } from "./kernels.js";
-import { isGiven, stretch } from "./parameters.js";
+import { stretch } from "./parameters.js";
 
 type Prominences = [prominences: NdArray, leftBases: NdArray, rightBases: NdArray];
 type Widths = [widths: NdArray, widthHeights: NdArray, leftIps: NdArray, rightIps: NdArray];

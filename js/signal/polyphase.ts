@@ -10,7 +10,7 @@ import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { contiguous, convert, copy, filled } from "../core/step.js";
 import { withRule } from "../core/tape.js";
 import { checkConstant } from "../core/tracking.js";
-import { choice, integer, real } from "../core/values.js";
+import { choice, integer, isGiven, real } from "../core/values.js";
 import { complexPart } from "../core/views.js";
 import { add, multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { fromParts } from "../ops/elementwise/complex-parts.js";
@@ -20,7 +20,7 @@ import { median } from "../ops/statistics/quantiles.js";
 import { type Extension, extended } from "./extension.js";
 import { firwin } from "./firwin.js";
 import { kernels, kindOf } from "./kernels.js";
-import { backward, coefficients, floatTypeOf, isGiven, lengthOf, linesOf, swappedLast } from "./parameters.js";
+import { backward, coefficients, floatTypeOf, lengthOf, linesOf, swappedLast } from "./parameters.js";
 import { isNamed, type Window } from "./windows.js";
 
 /**

@@ -1,18 +1,11 @@
 // A filter's zeros and poles, in plain numbers, and the polynomials that have them.
 
+import { minus, times } from "../core/complex-numbers.js";
 import { Complex } from "../core/values.js";
 
 export const complex = (re: number, im = 0): Complex => new Complex(re, im);
-export const plus = (a: Complex, b: Complex): Complex => complex(a.re + b.re, a.im + b.im);
-export const minus = (a: Complex, b: Complex): Complex => complex(a.re - b.re, a.im - b.im);
-export const times = (a: Complex, b: Complex): Complex => complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 export const magnitude = (a: Complex): number => Math.hypot(a.re, a.im);
 const conjugate = (a: Complex): Complex => complex(a.re, -a.im);
-
-export function over(a: Complex, b: Complex): Complex {
-  const [{ re, im }, norm] = [times(a, conjugate(b)), b.re * b.re + b.im * b.im];
-  return complex(re / norm, im / norm);
-}
 
 export function squareRoot(a: Complex): Complex {
   const larger = Math.sqrt((magnitude(a) + Math.abs(a.re)) / 2);

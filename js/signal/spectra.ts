@@ -8,7 +8,7 @@ import { sequence } from "../core/kernels.js";
 import { sameShape, showShape } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert } from "../core/step.js";
-import { choice, flag, integer } from "../core/values.js";
+import { choice, flag, integer, isGiven } from "../core/values.js";
 import { sliced, swapped } from "../core/views.js";
 import { fft, fftfreq, rfft, rfftfreq } from "../fft/index.js";
 import { unwrap } from "../ops/calculus/calculus.js";
@@ -19,7 +19,7 @@ import { mean, sum } from "../ops/reductions/reductions.js";
 import { slidingWindowView } from "../ops/shapes/shape.js";
 import { median } from "../ops/statistics/quantiles.js";
 import { joined } from "./extension.js";
-import { coefficients, DESIGNED, isGiven, lengthOf, linesOf, positive, stretch, swappedLast } from "./parameters.js";
+import { coefficients, DESIGNED, lengthOf, linesOf, positive, stretch, swappedLast } from "./parameters.js";
 import { isLinear, type Trend, withoutTrend } from "./trends.js";
 import { isNamed, type Window, windowOf } from "./windows.js";
 

@@ -5,11 +5,11 @@ import { itemOf } from "../core/call-depth.js";
 import { Layout } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { filled } from "../core/step.js";
-import { describe, expect, flag, integer, mapList, real } from "../core/values.js";
+import { describe, expect, flag, integer, isGiven, mapList, real } from "../core/values.js";
 import { bartlett, blackman, hamming, hanning, kaiser } from "../ops/creation/windows.js";
 import { multiply, subtract } from "../ops/elementwise/arithmetic.js";
 import { cos, sinc } from "../ops/elementwise/transcendental.js";
-import { DESIGNED, isGiven, reals, stretch } from "./parameters.js";
+import { DESIGNED, reals, stretch } from "./parameters.js";
 import {
   barthann,
   bohman,

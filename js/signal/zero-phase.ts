@@ -6,7 +6,7 @@ import { range } from "../core/layout.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { holds, onlyItem } from "../core/read.js";
 import { convert, copy } from "../core/step.js";
-import { choice, integer } from "../core/values.js";
+import { choice, integer, isGiven } from "../core/values.js";
 import { arranged, sliceAt } from "../core/views.js";
 import { minimum, multiply } from "../ops/elementwise/arithmetic.js";
 import { equal } from "../ops/elementwise/logic.js";
@@ -19,7 +19,6 @@ import {
   backward,
   coefficients,
   floatTypeOf,
-  isGiven,
   lengthOf,
   linesOf,
   sections,

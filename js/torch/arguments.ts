@@ -29,8 +29,9 @@ export function asValue(array: NdArray, value: unknown): Operand {
   return asType(given, array.type);
 }
 
-export function withDimensions(array: NdArray, name: string, count: number): NdArray {
-  if (array.ndim === count) return array;
-  const wanted = `${count} dimension${count === 1 ? "" : "s"}`;
-  throw new RangeError(`${name} must have ${wanted}, but its shape is ${showShape(array.shape)}`);
+/** Requires one of these numbers of dimensions. */
+export function withDimensions(array: NdArray, name: string, ...counts: number[]): NdArray {
+  if (counts.includes(array.ndim)) return array;
+  const wanted = counts.map((count) => `${count}D`).join(" or ");
+  throw new RangeError(`expected ${wanted} ${name}, but got ${name} of size ${showShape(array.shape)}`);
 }

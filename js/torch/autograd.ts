@@ -8,9 +8,10 @@ import { directionFor } from "../autodiff/recorded.js";
 import { asArray } from "../core/convert.js";
 import { live, NdArray } from "../core/ndarray.js";
 import { copy } from "../core/step.js";
-import { atPath, isNothing } from "../core/trees.js";
-import { expect, flag, mapList } from "../core/values.js";
-import { type Other, Tensor, unwrap } from "./tensor.js";
+import { atPath } from "../core/trees.js";
+import { expect, flag, isNothing, mapList } from "../core/values.js";
+import { unwrap } from "./calls.js";
+import { type Other, Tensor } from "./tensor.js";
 
 export { CustomFunction as Function, type FunctionContext } from "./function.js";
 

@@ -7,6 +7,7 @@ import { live, NdArray } from "../core/ndarray.js";
 import { keepingDType } from "../core/numbers.js";
 import type { NumberRole } from "../core/shortcuts.js";
 import { expect, isWrapper, toNdArray } from "../core/values.js";
+import type { Tensor } from "./tensor.js";
 
 const WORDS: Record<string, string> = {
   "an axis": "a dim",
@@ -29,8 +30,8 @@ export function inTorchWords(message: string): string {
 }
 
 /** The array of a tensor. Anything else is given as it is. */
-export function arrayOf(value: unknown): unknown {
-  return isWrapper(value) ? value[toNdArray]() : value;
+export function unwrap<T>(value: Tensor | T): NdArray | T {
+  return isWrapper(value) ? (value[toNdArray]() as NdArray) : (value as T);
 }
 
 /** How a call is made, beyond its parameters. */
@@ -56,8 +57,8 @@ export function defineCall<Result>(
     const isArray = input instanceof NdArray;
     if (isArray) live(input);
     else expect(takesNumber === true && typeof input === "number", "input", "a tensor", input);
-    if (isArray && isInexact(input.type)) return run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e));
-    return keepingDType(() => run(input, arrayOf(a), arrayOf(b), arrayOf(c), arrayOf(d), arrayOf(e)));
+    if (isArray && isInexact(input.type)) return run(input, unwrap(a), unwrap(b), unwrap(c), unwrap(d), unwrap(e));
+    return keepingDType(() => run(input, unwrap(a), unwrap(b), unwrap(c), unwrap(d), unwrap(e)));
   };
   const traits = { numbers, takesWrappers: true, reword: inTorchWords };
   return define(name, ["input", ...names], call, traits) as (input: unknown, ...args: unknown[]) => Result;
@@ -72,7 +73,7 @@ export function callWith<Result>(
   let count = args.length;
   while (count > 0 && args[count - 1] === undefined) count--;
   if (count === 0) return call(input);
-  if (count === 1) return call(input, arrayOf(args[0]));
+  if (count === 1) return call(input, unwrap(args[0]));
   if (count === 2) return call(input, args[0], args[1]);
   return call(input, ...args.slice(0, count));
 }

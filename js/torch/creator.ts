@@ -10,10 +10,10 @@ import { expect, flag, isPlainObject } from "../core/values.js";
 import { detached } from "../core/views.js";
 import * as np from "../numlane.js";
 import { withDimensions } from "./arguments.js";
-import { arrayOf, callWith, inTorchWords } from "./calls.js";
+import { callWith, inTorchWords, unwrap } from "./calls.js";
 import { listOf, type Numbers, withName } from "./operation.js";
 import { asTorchType } from "./promotion.js";
-import { Tensor, unwrap } from "./tensor.js";
+import { Tensor } from "./tensor.js";
 
 /** What every function that makes a tensor takes by name. */
 export interface TensorOptions {
@@ -36,7 +36,7 @@ export function creator<const Names extends readonly string[], Types extends unk
   make: (dtype: DType | undefined, ...args: Types) => NdArray,
 ): Fn<[...Names, ...OptionNames], [...AsTensors<Required<Types>>, ...OptionTypes], Tensor> {
   const body = (...all: unknown[]): NdArray => {
-    const args = names.map((_, i) => arrayOf(all[i]));
+    const args = names.map((_, i) => unwrap(all[i]));
     let [dtype, device, requiresGrad] = all.slice(names.length);
     if (names[0] === "input") {
       expect(args[0] instanceof NdArray, "input", "a tensor", args[0]);

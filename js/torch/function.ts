@@ -5,8 +5,8 @@ import { type Custom, callCustom } from "../autodiff/custom.js";
 import { unbroadcast } from "../autodiff/rule.js";
 import type { NdArray } from "../core/ndarray.js";
 import { isTracked } from "../core/tape.js";
-import { findArrays, isNothing } from "../core/trees.js";
-import { expect, toNdArray } from "../core/values.js";
+import { findArrays } from "../core/trees.js";
+import { expect, isNothing, toNdArray } from "../core/values.js";
 import { Tensor } from "./tensor.js";
 
 /** What `forward` and `backward` share in one call. Other values may be set on it as properties. */

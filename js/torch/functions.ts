@@ -12,7 +12,7 @@ import { requireDimensions } from "../core/views.js";
 import * as np from "../numlane.js";
 import { ofVectors } from "../ops/statistics/vector-norms.js";
 import { asMask, withDimensions } from "./arguments.js";
-import { arrayOf, inTorchWords } from "./calls.js";
+import { inTorchWords, unwrap } from "./calls.js";
 import { asLines } from "./dims.js";
 import { operation, withName, wrapAll } from "./operation.js";
 import { asLong, kind, operands } from "./promotion.js";
@@ -22,7 +22,7 @@ import { type Other, Tensor } from "./tensor.js";
 function ofList(name: string, names: readonly string[], body: (arrays: NdArray[], ...rest: never[]) => unknown) {
   const run = (tensors: unknown, ...rest: never[]): unknown => {
     expect(Array.isArray(tensors), "tensors", "a list", tensors);
-    return body(asArrays(mapList(tensors, arrayOf), "tensors"), ...rest);
+    return body(asArrays(mapList(tensors, unwrap), "tensors"), ...rest);
   };
   const call: AnyFunction = define(name, ["tensors", ...names], run, { takesWrappers: true, reword: inTorchWords });
   return withName((...args: unknown[]) => wrapAll(call(...args)), name);

@@ -13,7 +13,7 @@ import { checkWritable } from "../core/write.js";
 import * as np from "../numlane.js";
 import type { Generator } from "../random/generator.js";
 import { asValue } from "./arguments.js";
-import { arrayOf, defineCall } from "./calls.js";
+import { defineCall, unwrap } from "./calls.js";
 import { creator, fullOf, type SizeAnd, type TensorOptions, withSeparateSize } from "./creator.js";
 import { exponentials, normals, trials, uniforms } from "./draws.js";
 import * as functions from "./functions.js";
@@ -74,7 +74,7 @@ export function where(input: Tensor, condition: Tensor, other: Other): Tensor {
 
 /** A 0-d tensor of integers indexes as its value does, and so gives a view, if that value can be read now. */
 function asIndexItem(given: unknown): unknown {
-  const item = arrayOf(given);
+  const item = unwrap(given);
   const isOne = item instanceof NdArray && item.ndim === 0 && isInteger(item.type);
   return isOne && item.device === "cpu" && !isTraced(item.buffer) ? item.item() : item;
 }
@@ -87,11 +87,11 @@ const read = defineCall("get", ["index"], (array, index: unknown[]) => {
 
 /** Python's `t[index]`; see `NdArray.get`. */
 export function get(input: Tensor, ...index: (np.IndexItem | Tensor)[]): Tensor {
-  return wrap(read(arrayOf(input), index));
+  return wrap(read(unwrap(input), index));
 }
 
 const assign = mutation("set", ["index"], (array, indexAndValue: unknown[]) =>
-  array.set(...(indexAndValue.map(arrayOf) as [ArrayLike])),
+  array.set(...(indexAndValue.map(unwrap) as [ArrayLike])),
 );
 
 /** Python's `t[index] = value`; see `NdArray.set`. */

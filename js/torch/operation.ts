@@ -6,7 +6,7 @@ import { checkDimensions } from "../core/layout.js";
 import { NdArray } from "../core/ndarray.js";
 import { isPlainObject } from "../core/values.js";
 import { write } from "../core/write.js";
-import { arrayOf, type CallTraits, callWith, defineCall } from "./calls.js";
+import { type CallTraits, callWith, defineCall, unwrap } from "./calls.js";
 import { asTorchType, kind } from "./promotion.js";
 import type { TensorFn, Wrapped } from "./signature-types.js";
 import { type Tensor, wrap } from "./tensor.js";
@@ -78,7 +78,7 @@ export function operation<const Names extends readonly string[], Types extends u
 ): TensorFn<Names, Types, Wrapped<Result>> {
   const call = defineCall(name, names, body as AnyFunction, traits);
   const { givesPair, update } = traits;
-  const fn = (input: unknown, ...args: unknown[]): unknown => wrapAll(callWith(call, arrayOf(input), args), givesPair);
+  const fn = (input: unknown, ...args: unknown[]): unknown => wrapAll(callWith(call, unwrap(input), args), givesPair);
   definitions.set(fn, { names, body, update });
   return withName(fn, name) as TensorFn<Names, Types, Wrapped<Result>>;
 }
@@ -99,7 +99,7 @@ export function listOperation<Parameter extends keyof ListFns>(
 ): ListFns[Parameter] {
   const call = defineCall(name, [parameter], body);
   const fn = (input: Tensor, ...numbers: unknown[]): Tensor =>
-    wrap(call(arrayOf(input), numbers.length === 1 && isPlainObject(numbers[0]) ? numbers[0] : listOf(numbers)));
+    wrap(call(unwrap(input), numbers.length === 1 && isPlainObject(numbers[0]) ? numbers[0] : listOf(numbers)));
   return withName(fn, name);
 }
 
@@ -111,7 +111,7 @@ export function mutation<const Names extends readonly string[], Types extends un
 ): TensorFn<Names, Types> {
   const call = defineCall(name, names, body as AnyFunction);
   const fn = (input: unknown, ...args: unknown[]): unknown => {
-    callWith(call, arrayOf(input), args);
+    callWith(call, unwrap(input), args);
     return input;
   };
   return withName(fn, name) as TensorFn<Names, Types>;

@@ -6,18 +6,14 @@ import { type GraphOptions, leafOf, named } from "../autodiff/leaves.js";
 import { type DType, isComplex, isInexact, itemSize } from "../core/dtype.js";
 import { type ArrayLike, NdArray, type Scalar } from "../core/ndarray.js";
 import { nodeOf } from "../core/tape.js";
-import { expect, isWrapper, rewrap, toNdArray } from "../core/values.js";
+import { expect, rewrap, toNdArray } from "../core/values.js";
 import * as np from "../numlane.js";
-import { callWith, inTorchWords } from "./calls.js";
+import { callWith, inTorchWords, unwrap } from "./calls.js";
 import { asTorchType } from "./promotion.js";
 import * as state from "./state.js";
 
 /** What a tensor's method takes as another operand. */
 export type Other = Tensor | ArrayLike;
-/** The array of a tensor. Anything else is given as it is. */
-export function unwrap<T>(value: Tensor | T): NdArray | T {
-  return isWrapper(value) ? (value[toNdArray]() as NdArray) : (value as T);
-}
 
 /** Makes a tensor of a result. It is one already if the call had a tensor among its options. */
 export function wrap(result: NdArray | Tensor): Tensor {

@@ -101,7 +101,9 @@ pub struct Scalar {
     pub function: Function,
 }
 
-/// Wraps a Rust closure, or a function from `libm`, as a [`Scalar`].
+/// Wraps a Rust closure, or a function of one `f64`, as a [`Scalar`].
+///
+/// Use `libm` only for what `f64` lacks. The xsf crate calls the standard library's copy, and both would be shipped.
 macro_rules! scalar {
     ($name:expr, $variant:ident, $type:ty, |$($argument:ident),*| $body:expr) => {{
         extern "C" fn function($($argument: $type),*) -> $type {
@@ -110,8 +112,8 @@ macro_rules! scalar {
         }
         $crate::ir::Scalar { name: $name, function: $crate::ir::Function::$variant(function) }
     }};
-    (libm::$function:ident) => {
-        $crate::ir::scalar!(stringify!($function), Float1, f64, |x| libm::$function(x))
+    ($home:ident::$function:ident) => {
+        $crate::ir::scalar!(stringify!($function), Float1, f64, |x| $home::$function(x))
     };
 }
 

@@ -62,8 +62,8 @@ pub fn power(a: C, b: C) -> C {
         } else if a == Complex64::ZERO {
             if b.re > 0.0 { a } else { Complex64::new(f64::NAN, f64::NAN) }
         } else {
-            let exponent = b * Complex64::new(libm::log(libm::hypot(a.re, a.im)), libm::atan2(a.im, a.re));
-            Complex64::new(libm::cos(exponent.im), libm::sin(exponent.im)) * libm::exp(exponent.re)
+            let exponent = b * Complex64::new(a.re.hypot(a.im).ln(), a.im.atan2(a.re));
+            Complex64::new(exponent.im.cos(), exponent.im.sin()) * exponent.re.exp()
         }
     }
     let re = scalar!("complex power", Float4, f64, |a, b, c, d| exact(Complex64::new(a, b), Complex64::new(c, d)).re);

@@ -47,7 +47,7 @@ fn careful_fmod(a: V, b: V) -> V {
     let quotient = (x / y).nearest();
     let nearest = left_over(x, quotient, y);
     let remainder = (nearest + y.only(nearest.lt(0))) | a.sign_bit();
-    remainder.or_call(is_hard(x, quotient, y), scalar!("fmod", Float2, f64, |a, b| libm::fmod(a, b)), &[a, b])
+    remainder.or_call(is_hard(x, quotient, y), scalar!("fmod", Float2, f64, |a, b| a % b), &[a, b])
 }
 
 /// The remainder with the sign of `a`.

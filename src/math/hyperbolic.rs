@@ -16,12 +16,12 @@ const HUGE: f64 = 1e18;
 pub fn sinh(x: V) -> V {
     let half = half_expm1(x.abs());
     let result = (half + half / half.mul_add(2, 1)) | x.sign_bit();
-    result.or_call(x.abs().gt(exp_limit(x)), scalar!(libm::sinh), &[x])
+    result.or_call(x.abs().gt(exp_limit(x)), scalar!(f64::sinh), &[x])
 }
 
 pub fn cosh(x: V) -> V {
     let grown = exp(x.abs());
-    grown.mul_add(0.5, 0.5 / grown).or_call(x.abs().gt(exp_limit(x)), scalar!(libm::cosh), &[x])
+    grown.mul_add(0.5, 0.5 / grown).or_call(x.abs().gt(exp_limit(x)), scalar!(f64::cosh), &[x])
 }
 
 pub fn tanh(x: V) -> V {

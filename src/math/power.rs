@@ -33,15 +33,15 @@ pub fn power(x: V, y: V) -> V {
     )
 }
 
-/// `libm::pow` loses hundreds of ULP for a base near 1 and an exponent past 2^31, so that case is a series.
+/// `powf` loses hundreds of ULP for a base near 1 and an exponent past 2^31, so that case is a series.
 fn double_power(x: f64, y: f64) -> f64 {
     let excess = x.abs() - 1.0;
     let exponent = y * excess;
     if !(y.abs() > 2e9 && exponent.abs() < 745.0) {
-        return libm::pow(x, y);
+        return x.powf(y);
     }
-    let rest = libm::fma(y, excess, -exponent) + exponent * excess * (excess / 3.0 - 0.5);
-    libm::pow(x.signum(), y) * libm::exp(exponent) * libm::exp(rest)
+    let rest = y.mul_add(excess, -exponent) + exponent * excess * (excess / 3.0 - 0.5);
+    x.signum().powf(y) * exponent.exp() * rest.exp()
 }
 
 /// Wraps, like every integer product.

@@ -49,7 +49,7 @@ pub fn sin_cos(x: V) -> (V, V) {
     let reduced = reduce(x);
     let sin = reduced.turned(reduced.quarters) ^ x.sign_bit();
     let cos = reduced.turned(reduced.quarters + 1);
-    (sin.or_call(reduced.inexact, scalar!(libm::sin), &[x]), cos.or_call(reduced.inexact, scalar!(libm::cos), &[x]))
+    (sin.or_call(reduced.inexact, scalar!(f64::sin), &[x]), cos.or_call(reduced.inexact, scalar!(f64::cos), &[x]))
 }
 
 pub fn sin(x: V) -> V {
@@ -63,7 +63,7 @@ pub fn cos(x: V) -> V {
 pub fn tan(x: V) -> V {
     let Reduced { quarters, sin, cos, inexact } = reduce(x);
     let odd = Reduced::is_odd(quarters);
-    ((odd.select(-cos, sin) / odd.select(sin, cos)) ^ x.sign_bit()).or_call(inexact, scalar!(libm::tan), &[x])
+    ((odd.select(-cos, sin) / odd.select(sin, cos)) ^ x.sign_bit()).or_call(inexact, scalar!(f64::tan), &[x])
 }
 
 /// As in NumPy, `πx` is rounded first, so the error near the zeros is absolute rather than relative.

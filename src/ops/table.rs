@@ -102,7 +102,7 @@ fn digamma(x: f64) -> f64 {
 
 /// For the gradient of `digamma`. The reflection keeps the series short for any negative `x`.
 fn trigamma(x: f64) -> f64 {
-    if x < 0.0 { (PI / libm::sin(PI * x)).powi(2) - xsf::zeta(2.0, 1.0 - x) } else { xsf::zeta(2.0, x) }
+    if x < 0.0 { (PI / (PI * x).sin()).powi(2) - xsf::zeta(2.0, 1.0 - x) } else { xsf::zeta(2.0, x) }
 }
 
 fn is_close(distance: V, reference: V, relative: V, absolute: V) -> V {

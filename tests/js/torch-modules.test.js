@@ -250,6 +250,37 @@ test("modules and optimizers outlive the scopes that they were made and stepped 
   );
 });
 
+test("a complex parameter is clipped and optimized as two real ones", () => {
+  const parts = np.linspace(-1, 2, 12).astype("float64").reshape(2, 3, 2);
+  const toComplex = (pairs) => pairs.copy().view("complex128").squeeze(-1);
+  const settings = {
+    SGD: { momentum: 0.9, dampening: 0.1 },
+    Adam: { amsgrad: true, weightDecay: 0.1 },
+    AdamW: {},
+    RMSprop: { centered: true, momentum: 0.5 },
+  };
+  for (const [name, options] of Object.entries(settings))
+    for (const transform of [(fn) => fn, torch.compile]) {
+      const [pairs, numbers] = [parts, toComplex(parts)].map((start) => {
+        const parameter = new nn.Parameter(torch.tensor(start));
+        const optimizer = new optim[name]([parameter], { lr: 0.1, ...options });
+        const step = transform(() => {
+          optimizer.zeroGrad();
+          parameter.abs().pow(2).sum().backward();
+          nn.utils.clipGradNorm_([parameter], 0.5);
+          optimizer.step();
+        });
+        for (let i = 0; i < 3; i++) step();
+        return parameter.detach().numpy();
+      });
+      assertClose(numbers.view("float64").ravel(), pairs.ravel().tolist(), 1e-12, name);
+    }
+});
+
+test("Unflatten takes an empty batch", () => {
+  assert.deepEqual(new nn.Unflatten(1, [-1, 2]).forward(torch.zeros(0, 4)).shape, [0, 2, 2]);
+});
+
 test("dropout keeps the mean, follows the seed, and passes gradients where it passes values", () => {
   const x = torch.ones(50, 40, 5, 4, { requiresGrad: true });
   const draw = (fn, input = x) => {

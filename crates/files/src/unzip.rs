@@ -60,7 +60,7 @@ pub fn list(bytes: &[u8]) -> Result<Vec<Member>> {
             return Err(damaged("its files overlap"));
         }
         let size =
-            u32::try_from(size).map_err(|_| range_error!("a file expands to {size} bytes; the limit is 2 GiB"))?;
+            i32::try_from(size).map_err(|_| range_error!("a file expands to {size} bytes; the limit is 2 GiB"))? as u32;
         let name = span(entry.file_path().as_bytes());
         crate::append(&mut members, &[Member { name, data: span(data), size, method, crc: entry.crc32() }])?;
     }

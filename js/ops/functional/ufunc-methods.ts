@@ -26,7 +26,7 @@ import { asNumbers, holdsNumbers, live, NdArray, takenFrom } from "../../core/nd
 import { reductionType } from "../../core/reduce.js";
 import { WHERE } from "../../core/signature.js";
 import { convert, copy, filled, filledBeside } from "../../core/step.js";
-import { expect, flag } from "../../core/values.js";
+import { expect, flag, isGiven } from "../../core/values.js";
 import {
   alike,
   arranged,
@@ -46,7 +46,7 @@ import { asIndices, within } from "../parameters/indices.js";
 import { nanmax, nanmin } from "../reductions/nan-reductions.js";
 import type { Initial } from "../reductions/parameters.js";
 import { cumprod, cumsum, max, min, prod, sum } from "../reductions/reductions.js";
-import { initialAs, isGiven, maskFor, only } from "../reductions/subsets.js";
+import { initialAs, maskFor, only } from "../reductions/subsets.js";
 import { accumulateRows, reduceRows, reduceRowsAt } from "./folds.js";
 import { updateAt } from "./ufunc-at.js";
 import { Ufunc } from "./ufunc-facts.js";

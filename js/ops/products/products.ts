@@ -20,7 +20,7 @@ import {
   requireDimensions,
   reshaped,
   sliceAt,
-  swapped,
+  transposedMatrices,
   view,
   withAxisAt,
 } from "../../core/views.js";
@@ -87,10 +87,7 @@ export const dot = define(
 /** The sum of products over the last axis of each. */
 export const inner = define("inner", ["a", "b"], (a: ArrayLike, b: ArrayLike) => {
   const [left, right] = [asArray(a), asArray(b)];
-  return dot(
-    left,
-    left.ndim === 0 || right.ndim < 2 ? right : alike(right, swapped(right, right.ndim - 2, right.ndim - 1)),
-  );
+  return dot(left, left.ndim === 0 || right.ndim < 2 ? right : alike(right, transposedMatrices(right)));
 });
 
 /** The product of each element of `a` with each of `b`, as a matrix. */

@@ -11,13 +11,13 @@ import { type ArrayLike, live, NdArray } from "../../core/ndarray.js";
 import { holds, onlyItem } from "../../core/read.js";
 import { DROP_NAN, isFew, reduce, reduceFew } from "../../core/reduce.js";
 import { WHERE } from "../../core/signature.js";
-import { flag } from "../../core/values.js";
+import { flag, isGiven } from "../../core/values.js";
 import { sqrt } from "../elementwise/arithmetic.js";
 import { equal, isnan, logicalAnd, logicalNot } from "../elementwise/logic.js";
 import { asFloats, inDType, withoutNan } from "../parameters/floats.js";
 import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
 import { argmax, argmin, cumprod, cumsum, max, min, prod, sum } from "./reductions.js";
-import { initialAs, isGiven, maskFor, meanWhere, parseDdof, varianceWhere } from "./subsets.js";
+import { initialAs, maskFor, meanWhere, parseDdof, varianceWhere } from "./subsets.js";
 
 /**
  * The fast path for reducing all of a small array, whose kernel skips NaN itself. Returns `undefined` if it does not

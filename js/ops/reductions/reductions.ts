@@ -16,12 +16,12 @@ import { onlyItem } from "../../core/read.js";
 import { reduce, reductionType, scan } from "../../core/reduce.js";
 import { filled, filledBeside } from "../../core/step.js";
 import { checkHasValues } from "../../core/tracing.js";
-import { flag } from "../../core/values.js";
+import { flag, isGiven } from "../../core/values.js";
 import { asType, raveled, retyped } from "../../core/views.js";
 import { add, maximum, minimum, multiply, sqrt } from "../elementwise/arithmetic.js";
 import { asFloats, inDType } from "../parameters/floats.js";
 import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
-import { initialAs, isGiven, maskFor, meanWhere, only, parseDdof, varianceWhere } from "./subsets.js";
+import { initialAs, maskFor, meanWhere, only, parseDdof, varianceWhere } from "./subsets.js";
 
 const BY_AXIS: Traits = { numbers: "parameter" };
 

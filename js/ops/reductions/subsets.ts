@@ -8,15 +8,13 @@ import { type NdArray, type Operand, takenFrom } from "../../core/ndarray.js";
 import { reduce } from "../../core/reduce.js";
 import { checkFit, WHERE } from "../../core/signature.js";
 import { convert, filled } from "../../core/step.js";
-import { real } from "../../core/values.js";
+import { isGiven, real } from "../../core/values.js";
 import { asType, broadcast, retyped, view } from "../../core/views.js";
 import { divide, subtract } from "../elementwise/arithmetic.js";
 import { greater } from "../elementwise/logic.js";
 import { varianceOf } from "./variance.js";
 
 /** Whether a `where` or `initial` parameter has been given. */
-export const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
-
 /** The mask that `where` stands for, in the shape of `array`. */
 export function maskFor(array: NdArray, where: unknown): NdArray {
   return broadcast(asMask(where ?? true, array.layout.shape), array.layout.shape);

@@ -25,6 +25,7 @@ import {
   reversed,
   sliced,
   swapped,
+  transposedMatrices,
   view,
 } from "../../core/views.js";
 import { isFortran, type Order } from "../parameters/order.js";
@@ -125,7 +126,7 @@ export const transpose = define("transpose", ["a", "axes?"], (a: ArrayLike, axes
 /** A view with the last two axes exchanged. */
 export const matrixTranspose = define("matrixTranspose", ["x"], (x: ArrayLike) => {
   const array = requireDimensions(asArray(x), 2);
-  return swapped(array, array.ndim - 2, array.ndim - 1);
+  return transposedMatrices(array);
 });
 
 /** A view with two axes exchanged. */

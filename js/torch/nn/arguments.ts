@@ -8,11 +8,10 @@ import { isComplex, isInexact } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { showShape } from "../../core/layout.js";
 import { live, NdArray } from "../../core/ndarray.js";
-import { isNothing } from "../../core/trees.js";
-import { choice, describe, expect, integers, real } from "../../core/values.js";
-import { inTorchWords } from "../calls.js";
+import { choice, describe, expect, integers, isNothing, real } from "../../core/values.js";
+import { inTorchWords, unwrap } from "../calls.js";
 import { withName } from "../operation.js";
-import { type Tensor, unwrap, wrap } from "../tensor.js";
+import { type Tensor, wrap } from "../tensor.js";
 
 /** One length for every spatial dimension, or a length for each. */
 export type Sizes = number | readonly number[];
@@ -60,13 +59,6 @@ export function floatsOf(tensor: unknown, name: string): NdArray {
 
 export function optionalFloats(tensor: unknown, name: string): NdArray | undefined {
   return isNothing(tensor) ? undefined : floatsOf(tensor, name);
-}
-
-/** Requires one of these numbers of dimensions. */
-export function withDimensions(array: NdArray, name: string, ...counts: number[]): NdArray {
-  if (counts.includes(array.ndim)) return array;
-  const wanted = counts.map((count) => `${count}D`).join(" or ");
-  throw new RangeError(`expected ${wanted} ${name}, but got ${name} of size ${showShape(array.shape)}`);
 }
 
 export function withShape(array: NdArray, name: string, ...shapes: (readonly number[])[]): NdArray {

@@ -6,8 +6,9 @@ import type { NdArray } from "../../core/ndarray.js";
 import { real } from "../../core/values.js";
 import * as np from "../../numlane.js";
 import * as special from "../../ops/elementwise/special.js";
+import { withDimensions } from "../arguments.js";
 import type { Tensor } from "../tensor.js";
-import { arrayOf, floatsOf, nonNegative, oneOf, signature, withDimensions } from "./arguments.js";
+import { arrayOf, floatsOf, nonNegative, oneOf, signature } from "./arguments.js";
 import { normalNoise, uniformNoise } from "./noise.js";
 import { overwriteLazily } from "./storing.js";
 

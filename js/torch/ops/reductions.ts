@@ -5,8 +5,7 @@ import { type DType, isInexact, isInteger, parseDType, strong, UINT8, UINT64 } f
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { reduce } from "../../core/reduce.js";
 import { convert } from "../../core/step.js";
-import { isNothing } from "../../core/trees.js";
-import { choice, describe, flag, real } from "../../core/values.js";
+import { choice, describe, flag, isNothing, real } from "../../core/values.js";
 import { asType } from "../../core/views.js";
 import * as np from "../../numlane.js";
 import { ofVectors } from "../../ops/statistics/vector-norms.js";

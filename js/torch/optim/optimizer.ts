@@ -8,11 +8,11 @@ import { free } from "../../core/lifetime.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { copy, filledBeside } from "../../core/step.js";
 import { nodeOf, withRecording } from "../../core/tape.js";
-import { isNothing } from "../../core/trees.js";
-import { expect, isPlainObject } from "../../core/values.js";
+import { expect, isNothing, isPlainObject } from "../../core/values.js";
+import { unwrap } from "../calls.js";
 import { arrayOf, guarded, snakeCase, torchCaller, withShape } from "../nn/arguments.js";
 import { clearGradients, gradientOf, isIterable, tensorsOf } from "../nn/gradients.js";
-import { type Tensor, unwrap } from "../tensor.js";
+import type { Tensor } from "../tensor.js";
 import { newState, rateOf, stepping, Update } from "./update.js";
 
 /** Parameters with settings of their own. */

@@ -2,7 +2,7 @@
 //
 // A replay of `compile` runs no JavaScript, so everything that changes from step to step is an array, written in place.
 
-import { FLOAT32, FLOAT64, type Type, workingType } from "../../core/dtype.js";
+import { FLOAT32, FLOAT64, realType, type Type, workingType } from "../../core/dtype.js";
 import { recorder } from "../../core/interceptor.js";
 import { requireValues } from "../../core/kernel-call.js";
 import { SCALAR } from "../../core/layout.js";
@@ -11,6 +11,7 @@ import { materialize } from "../../core/materialize.js";
 import type { NdArray } from "../../core/ndarray.js";
 import { convert, filled, filledBeside } from "../../core/step.js";
 import { toNdArray } from "../../core/values.js";
+import { asRealPairs } from "../../core/views.js";
 import { arrayOf, nonNegative, torchCaller } from "../nn/arguments.js";
 import { overwrite } from "../nn/storing.js";
 import { Tensor } from "../tensor.js";
@@ -34,8 +35,9 @@ export function rateOf(group: { readonly lr: number }): NdArray {
   return recorder ? recorder.fresh([], [SCALAR, FLOAT64], read) : read();
 }
 
+/** As in PyTorch, the two parts of a complex number are updated as two real numbers. */
 export class Update {
-  /** The dtype of the state and of the arithmetic: that of the parameter, but at least `float32`. */
+  /** The dtype of the state: that of the parameter, but at least `float32`. */
   private readonly type: Type;
 
   constructor(
@@ -48,9 +50,9 @@ export class Update {
     this.type = workingType(parameter.type);
   }
 
-  /** An array in the dtype of the arithmetic. */
+  /** An array in the dtype of the arithmetic, which is real. */
   cast(array: NdArray): NdArray {
-    return convert(array, this.type);
+    return convert(asRealPairs(array), realType(this.type));
   }
 
   value(): NdArray {
@@ -87,7 +89,7 @@ export class Update {
       this.state[name] = newState(() => beside(old));
       free(old);
     }
-    return this.slot(name, () => beside(0));
+    return asRealPairs(this.slot(name, () => beside(0)));
   }
 
   /** A part of the state that is one `float32` number. */
@@ -113,6 +115,6 @@ export class Update {
   }
 
   setValue(compute: () => NdArray): void {
-    this.write(this.parameter, compute);
+    this.write(asRealPairs(this.parameter), compute);
   }
 }

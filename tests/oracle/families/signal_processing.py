@@ -160,11 +160,12 @@ def _resampling() -> Iterator[Case]:
 
 def _trends() -> Iterator[Case]:
     yield from _each("detrend", [CUBE], {"type": "constant"}, {"axis": 1}, {"bp": (10, 3, 4)}, {"bp": 26})
+    # SciPy fits a Vandermonde matrix, so its own error reaches hundreds of ULP and varies with the processor.
     for (length, order), deriv in product(((5, 2), (8, 3), (1, 0), (21, 1), (3, 3)), (0, 1, 2)):
         for mode in ("interp", "mirror", "nearest", "constant", "wrap"):
             options = {"deriv": deriv, "delta": 0.5, "mode": mode, "cval": 2}
             yield _case("savgolFilter", [CUBE[:2, 0], length, order], options, 2**12)
-        yield from _each("savgolCoeffs", [length, order], {"deriv": deriv}, {"deriv": deriv, "pos": 0, "use": "dot"})
+        yield from _each("savgolCoeffs", [length, order], {"deriv": deriv}, {"deriv": deriv, "pos": 0, "use": "dot"}, ulp=2**12)
     yield from _each("savgolFilter", [LINE[:4], 11, 2], {}, {"mode": "mirror"}, {"mode": "wrap"}, ulp=2**12)
 
 

@@ -42,6 +42,7 @@ def _products() -> Iterator[Call]:
     with_zeros = torch.cat([randn(2, 4), torch.zeros(1, 4)])
     for p, dim in product((1, 2, 3, float("inf")), (0, 1, -1)):
         yield "normalize", [with_zeros, p, dim, 0.01]
+    yield from (("normalize", [randn(3, 4), p]) for p in (0, 0.5, -1, float("-inf")))
     yield from [("normalize", [randn(2, 3, 2)]), ("normalize", [randn(2, 3, 2), {"dim": [1, 2]}])]
     yield from (("cosineSimilarity", [randn(3, 4), other]) for other in (randn(3, 4), randn(4), randn(3, 1), randn(2, 4)))
     yield "cosineSimilarity", [randn(2, 1, 4), randn(3, 4), {"dim": -1}]

@@ -21,7 +21,7 @@ SETTINGS = {
     "RMSprop": [[], [0.05, 0.5, 0.01, 0.1], [{"momentum": 0.9, "centered": True}], [{"maximize": True}]],
 }
 CLIPS = [
-    *(["clipGradNorm_", *args] for args in ([0.5], [100], [0.5, 1], [0.5, 3], [0.5, float("inf")])),
+    *(["clipGradNorm_", *args] for args in ([0.5], [100], [0.5, 1], [0.5, 3], [0.5, float("inf")], [0.01, float("-inf")])),
     ["clipGradValue_", 0.3],
 ]
 

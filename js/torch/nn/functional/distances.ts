@@ -1,21 +1,21 @@
-// Norms of vectors. `np.linalg` has them too, but would add its wasm module to an app.
+// Norms of vectors, and the angles between them.
 
 import type { Axes } from "../../../api/signature-types.js";
 import type { NdArray } from "../../../core/ndarray.js";
 import { integer, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
-import { asFloats } from "../../../ops/parameters/floats.js";
+import { asFloats, squaredMagnitude } from "../../../ops/parameters/floats.js";
+import { ofVectors } from "../../../ops/statistics/vector-norms.js";
 import type { Tensor } from "../../tensor.js";
 import { floatsOf, functional, nonNegative } from "../arguments.js";
 
 /** The `p`-norm along `axis`, which is kept, or of everything. Its slope is 0 where it is 0. */
 export function normOf(x: NdArray, p: number, axis?: Axes): NdArray {
-  if (!(p > 0)) throw new RangeError(`the order of a norm must be positive, not ${p}`);
-  const options = { axis, keepdims: axis !== undefined };
-  if (p === Number.POSITIVE_INFINITY) return np.max(x.abs(), options);
-  const total = np.sum(p === 2 ? x.square() : x.abs().pow(p), options);
-  const safe = np.where(total.eq(0), 1, total);
-  return np.where(total.eq(0), 0, p === 2 ? safe.sqrt() : safe.pow(1 / p));
+  const keepdims = axis !== undefined;
+  if (p !== 2) return ofVectors(x, p, axis, keepdims);
+  // As in PyTorch, squares may overflow. Guarding against that would double the GPU's work in every clipping.
+  const total = np.sum(squaredMagnitude(x), { axis, keepdims });
+  return np.where(total.eq(0), 0, np.where(total.eq(0), 1, total).sqrt());
 }
 
 const scaledToUnit = (x: NdArray, p: number, axis: Axes, eps: number): NdArray =>

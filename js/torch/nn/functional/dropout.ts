@@ -5,9 +5,10 @@ import { flag } from "../../../core/values.js";
 import { view } from "../../../core/views.js";
 import * as np from "../../../numlane.js";
 import { asFloats } from "../../../ops/parameters/floats.js";
+import { withDimensions } from "../../arguments.js";
 import { globalGenerator } from "../../random.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, floatsOf, functional, probability, withDimensions } from "../arguments.js";
+import { arrayOf, floatsOf, functional, probability } from "../arguments.js";
 
 /** Zeroes elements with chance `p`, and scales the others up. There is one draw for each element of `shape`. */
 export function dropped(input: NdArray, p: number, shape = input.shape): NdArray {

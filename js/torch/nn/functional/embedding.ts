@@ -1,12 +1,12 @@
 // Look-ups by index.
 
 import { isTracked } from "../../../core/tape.js";
-import { isNothing } from "../../../core/trees.js";
-import { integer } from "../../../core/values.js";
+import { integer, isNothing } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
 import { extremes } from "../../../ops/parameters/indices.js";
+import { withDimensions } from "../../arguments.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, functional, withDimensions } from "../arguments.js";
+import { arrayOf, functional } from "../arguments.js";
 import { integersOf, outOfRange } from "./indices.js";
 
 /** The row that `paddingIdx` names. A negative one counts from the end. */

@@ -4,13 +4,13 @@ import { FLOAT64, strong } from "../../../core/dtype.js";
 import { range, replaced, showShape } from "../../../core/layout.js";
 import { checkCount } from "../../../core/list-limits.js";
 import type { NdArray } from "../../../core/ndarray.js";
-import { isNothing } from "../../../core/trees.js";
-import { expect, flag, mapList, real } from "../../../core/values.js";
+import { expect, flag, isNothing, mapList, real } from "../../../core/values.js";
 import { cubic, type Filter, filterTaps, type Tap, TRIANGLE } from "../../../image/taps.js";
 import * as np from "../../../numlane.js";
 import { asFloats } from "../../../ops/parameters/floats.js";
+import { withDimensions } from "../../arguments.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, floatsOf, functional, oneOf, type Sizes, sizesOf, withDimensions } from "../arguments.js";
+import { arrayOf, floatsOf, functional, oneOf, type Sizes, sizesOf } from "../arguments.js";
 
 export const INTERPOLATIONS = [
   "nearest",

@@ -1,9 +1,10 @@
 import { product } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
-import { isNothing } from "../../../core/trees.js";
+import { isNothing } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
+import { withDimensions } from "../../arguments.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, functional, withDimensions } from "../arguments.js";
+import { arrayOf, functional } from "../arguments.js";
 
 export function affine(x: NdArray, weight: NdArray, bias: NdArray | undefined): NdArray {
   const [columns, rows] = [x.shape.at(-1), weight.shape.at(-1)];

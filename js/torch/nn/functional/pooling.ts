@@ -3,8 +3,9 @@
 import type { NdArray } from "../../../core/ndarray.js";
 import { flag } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
+import { withDimensions } from "../../arguments.js";
 import type { Tensor } from "../../tensor.js";
-import { floatsOf, functional, type Sizes, sizesOf, withDimensions } from "../arguments.js";
+import { floatsOf, functional, type Sizes, sizesOf } from "../arguments.js";
 
 type Pair = [number, number];
 

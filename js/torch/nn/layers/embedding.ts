@@ -1,8 +1,9 @@
 import type { DType } from "../../../core/dtype.js";
 import { flag, integer } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
+import { withDimensions } from "../../arguments.js";
 import type { Tensor } from "../../tensor.js";
-import { arrayOf, signature, torchCaller, withDimensions } from "../arguments.js";
+import { arrayOf, signature, torchCaller } from "../arguments.js";
 import { embedding, paddingRow } from "../functional/embedding.js";
 import { Module } from "../module.js";
 import { normalNoise } from "../noise.js";

@@ -1,7 +1,6 @@
 // Losses as modules. Their weights are buffers, as in PyTorch.
 
-import { isNothing } from "../../../core/trees.js";
-import { flag, integer } from "../../../core/values.js";
+import { flag, integer, isNothing } from "../../../core/values.js";
 import { type Tensor, wrap } from "../../tensor.js";
 import { floatsOf, guarded, nonNegative, oneOf, probability, signature } from "../arguments.js";
 import { crossEntropy, nllLoss } from "../functional/classification.js";

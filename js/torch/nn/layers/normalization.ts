@@ -1,9 +1,9 @@
 import type { DType } from "../../../core/dtype.js";
-import { isNothing } from "../../../core/trees.js";
-import { flag, integer, integers, real } from "../../../core/values.js";
+import { flag, integer, integers, isNothing, real } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
+import { withDimensions } from "../../arguments.js";
 import { type Tensor, wrap } from "../../tensor.js";
-import { arrayOf, guarded, nonNegative, type Sizes, signature, torchCaller, withDimensions } from "../arguments.js";
+import { arrayOf, guarded, nonNegative, type Sizes, signature, torchCaller } from "../arguments.js";
 import { batchNorm, groupNorm, layerNorm, rmsNorm } from "../functional/normalization.js";
 import { ones_ } from "../init.js";
 import { Module, useSnakeCase } from "../module.js";

@@ -2,20 +2,11 @@ import type { Caller } from "../../../api/caller.js";
 import type { DType } from "../../../core/dtype.js";
 import { range } from "../../../core/layout.js";
 import type { NdArray } from "../../../core/ndarray.js";
-import { isNothing } from "../../../core/trees.js";
-import { expect, flag, integer } from "../../../core/values.js";
+import { expect, flag, integer, isNothing } from "../../../core/values.js";
 import * as np from "../../../numlane.js";
+import { withDimensions } from "../../arguments.js";
 import { type Tensor, wrap } from "../../tensor.js";
-import {
-  floatsOf,
-  guarded,
-  optionalFloats,
-  probability,
-  signature,
-  torchCaller,
-  withDimensions,
-  withShape,
-} from "../arguments.js";
+import { floatsOf, guarded, optionalFloats, probability, signature, torchCaller, withShape } from "../arguments.js";
 import { dropped } from "../functional/dropout.js";
 import { affine } from "../functional/linear.js";
 import { Module, useSnakeCase } from "../module.js";

@@ -1,6 +1,5 @@
 // Layers that change only sizes.
 
-import { parseAxis } from "../../../core/layout.js";
 import { integer, integers } from "../../../core/values.js";
 import { type Tensor, wrap } from "../../tensor.js";
 import { arrayOf, oneOf, type Sizes, signature, sizesOf } from "../arguments.js";
@@ -29,11 +28,7 @@ export class Flatten extends Stateless {
 
 const unflatten = signature("Unflatten", ["dim", "unflattenedSize"], (dim: number, size: readonly number[]) => {
   const [given, lengths] = [integer(dim, "dim"), integers(size, "unflattenedSize", -1)];
-  return (input: Tensor) => {
-    const x = arrayOf(input, "Unflatten: input");
-    const axis = parseAxis(given, x.ndim);
-    return wrap(x.reshape([...x.shape.slice(0, axis), ...lengths, ...x.shape.slice(axis + 1)]));
-  };
+  return (input: Tensor) => wrap(arrayOf(input, "Unflatten: input")).unflatten(given, lengths);
 });
 
 /** Splits one dimension into several. */

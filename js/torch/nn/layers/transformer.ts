@@ -1,7 +1,6 @@
 import type { DType } from "../../../core/dtype.js";
 import { range } from "../../../core/layout.js";
-import { isNothing } from "../../../core/trees.js";
-import { expect, flag, integer } from "../../../core/values.js";
+import { expect, flag, integer, isNothing } from "../../../core/values.js";
 import type { Tensor } from "../../tensor.js";
 import { oneOf, signature } from "../arguments.js";
 import { ModuleList } from "../containers.js";
