@@ -165,7 +165,8 @@ def _trends() -> Iterator[Case]:
         for mode in ("interp", "mirror", "nearest", "constant", "wrap"):
             options = {"deriv": deriv, "delta": 0.5, "mode": mode, "cval": 2}
             yield _case("savgolFilter", [CUBE[:2, 0], length, order], options, 2**12)
-        yield from _each("savgolCoeffs", [length, order], {"deriv": deriv}, {"deriv": deriv, "pos": 0, "use": "dot"}, ulp=2**12)
+        forms = ({"deriv": deriv}, {"deriv": deriv, "pos": 0, "use": "dot"})
+        yield from _each("savgolCoeffs", [length, order], *forms, ulp=2**12)
     yield from _each("savgolFilter", [LINE[:4], 11, 2], {}, {"mode": "mirror"}, {"mode": "wrap"}, ulp=2**12)
 
 
