@@ -14,22 +14,39 @@ const BRACKETS = [
   { openers: ["{", "${"], closer: "}" },
 ];
 
-/** Gives no tokens if the tokenizer fails. With only some of them, closed brackets would look unclosed. */
-function tokensOf(source: string): Token[] {
+/** The tokens up to the first that cannot be read, and whether those are all. */
+function tokenize(source: string): { tokens: Token[]; isWhole: boolean } {
+  const tokens: Token[] = [];
   try {
-    return [...tokenizer(source, OPTIONS)];
+    for (const token of tokenizer(source, OPTIONS)) tokens.push(token);
+    return { tokens, isWhole: true };
   } catch {
-    return [];
+    return { tokens, isWhole: false };
   }
+}
+
+/**
+ * A template that was left open runs on to the next template's backtick, and the parser fails only after that. So this
+ * looks for a template of several lines whose last backtick stands where one would open.
+ */
+function unclosedTemplates(source: string, tokens: Token[]): Token[] {
+  const backticks = source.match(/(?<!\\)`/g) ?? [];
+  if (backticks.length % 2 === 0) return [];
+  const isRunaway = ({ type, start, end }: Token): boolean => {
+    const text = source.slice(start, end);
+    if (type.label !== "template" || source[end] !== "`" || !text.includes("\n")) return false;
+    return /[(=,]$/.test(text.trimEnd()) || !/^[ \t]*([;,.:+)\]}\r\n]|\/\/|$)/.test(source.slice(end + 1));
+  };
+  const runaway = tokens.find(isRunaway);
+  return runaway ? tokens.filter(({ type, start }) => type.label === "`" && start < runaway.start).slice(-1) : [];
 }
 
 /**
  * For each kind of bracket, the opening one that was most likely left unclosed. The parser's own position is no help,
  * since it can be many lines later.
  */
-function unclosedBrackets(source: string): Token[] {
+function unclosedBrackets(source: string, tokens: Token[]): Token[] {
   const indentOf = ({ start }: Token): number => source.slice(source.lastIndexOf("\n", start) + 1).search(/\S/);
-  const tokens = tokensOf(source);
   return BRACKETS.flatMap(({ openers, closer }) => {
     const open: Token[] = [];
     let suspect: Token | undefined;
@@ -60,9 +77,12 @@ export function diagnose(source: string, message: string): Fault {
     return { text: message, line: lineOfImport(parse(source, OPTIONS), source, message) };
   } catch (error) {
     const { message: reason, pos } = error as SyntaxError & { pos: number };
-    const unclosed = reason.startsWith("Unexpected token") ? unclosedBrackets(source) : [];
-    const [bracket] = unclosed.filter(({ start }) => start < pos).sort((a, b) => b.start - a.start);
-    const text = bracket ? `This ${bracket.type.label} is never closed` : reason.replace(/ \(\d+:\d+\)$/, "");
-    return { text: `SyntaxError: ${text}`, line: getLineInfo(source, bracket?.start ?? pos).line };
+    const { tokens, isWhole } = tokenize(source);
+    const templates = unclosedTemplates(source, tokens);
+    // With only some of the tokens, or with code read as a template, closed brackets would look unclosed.
+    const unclosed = isWhole && templates.length === 0 ? unclosedBrackets(source, tokens) : templates;
+    const [opener] = unclosed.filter(({ start }) => start < pos).sort((a, b) => b.start - a.start);
+    const text = opener ? `This ${opener.type.label} is never closed` : reason.replace(/ \(\d+:\d+\)$/, "");
+    return { text: `SyntaxError: ${text}`, line: getLineInfo(source, opener?.start ?? pos).line };
   }
 }
