@@ -5,6 +5,10 @@ import { formatBytes } from "../page/format.js";
 const PREFIX = "#/code/";
 /** Checked when a link is opened too, since a short link can decompress into more than a tab can hold. */
 const MOST_BYTES = 200_000;
+/** Base64 adds a third, and deflate a little to text that it cannot compress. */
+const LONGEST_LINK = 1.5 * MOST_BYTES;
+/** A browser inflates each chunk whole, to as much as a thousand times its size, before the limit can be checked. */
+const CHUNK_BYTES = 1024;
 const TOO_LONG = `A link can carry ${formatBytes(MOST_BYTES)} of code at most.`;
 
 export async function linkTo(code: string): Promise<string> {
@@ -17,7 +21,17 @@ export async function linkTo(code: string): Promise<string> {
 
 export const carriesCode = (hash: string): boolean => hash.startsWith(PREFIX) && hash !== PREFIX;
 
+function inChunks(bytes: Uint8Array<ArrayBuffer>): ReadableStream<BufferSource> {
+  return new ReadableStream({
+    start(output) {
+      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) output.enqueue(bytes.subarray(at, at + CHUNK_BYTES));
+      output.close();
+    },
+  });
+}
+
 export async function codeIn(hash: string): Promise<string> {
+  if (hash.length > LONGEST_LINK) throw new RangeError(TOO_LONG);
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
@@ -28,10 +42,8 @@ export async function codeIn(hash: string): Promise<string> {
   });
   try {
     const binary = atob(hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/"));
-    const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
-    return await new Response(
-      packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
-    ).text();
+    const packed = inChunks(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
+    return await new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
   } catch {
     throw new Error(size > MOST_BYTES ? TOO_LONG : "This link is damaged or cut short. Ask its sender for all of it.");
   }
