@@ -1,6 +1,6 @@
 // Shows the section that the address names, and loads each the first time it is wanted.
 
-import { element } from "./page/dom.js";
+import { element, make } from "./page/dom.js";
 import { untilDownloaded } from "./page/downloads.js";
 import { onFileDrop } from "./page/files.js";
 import { Notice } from "./page/notice.js";
@@ -25,11 +25,19 @@ const panels = new Map<Section, Promise<Panel>>();
 /** Downloads and mounts a section. Until then it is inert, since its controls would do nothing. */
 async function load(section: Section): Promise<Panel> {
   const container = element(section, HTMLElement);
+  const untouched = container.cloneNode(true);
   container.inert = true;
-  const { mount } = await untilDownloaded<{ mount(): Panel | Promise<Panel> }>(SECTIONS[section]);
-  const panel = await mount();
-  container.inert = false;
-  return panel;
+  try {
+    const { mount } = await untilDownloaded<{ mount(): Panel | Promise<Panel> }>(SECTIONS[section]);
+    const panel = await mount();
+    container.inert = false;
+    return panel;
+  } catch (error) {
+    // The next try must not find this one's elements and listeners.
+    container.replaceChildren(...untouched.childNodes);
+    panels.delete(section);
+    throw error;
+  }
 }
 
 function panelOf(section: Section): Promise<Panel> {
@@ -57,10 +65,18 @@ async function route(): Promise<void> {
   await shown;
 }
 
-addEventListener("hashchange", () => notice.attempt(route));
+function showSection(): void {
+  notice.clear();
+  route().catch((error) => {
+    notice.show(error);
+    notice.element.append(" ", make("button", { type: "button", onclick: showSection }, "Try again"));
+  });
+}
+
+addEventListener("hashchange", showSection);
 onFileDrop((file) => {
   const section = file.type.startsWith("image/") ? "photo" : "inspect";
   location.hash = `/${section}`;
   panelOf(section).then(({ open }) => open?.(file), notice.show);
 });
-void notice.attempt(route);
+showSection();

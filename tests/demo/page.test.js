@@ -1,7 +1,7 @@
 // The page as a whole, on a host that sends no isolation headers and in a browser with no GPU.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { alerts, drawn, mounted, shows, startPlayground } from "./playground.js";
+import { alerts, drawn, inSight, mounted, shows, startPlayground } from "./playground.js";
 
 const open = await startPlayground({ isolated: false });
 
@@ -72,19 +72,14 @@ test("on a dark phone", async (t) => {
     assert.equal(await page.evaluate(() => scrollY), 0);
   });
 
-  const isInSight = (target) =>
-    target.evaluate((found) => {
-      const { left, right, top, bottom } = found.getBoundingClientRect();
-      return [top + 3, bottom - 3].every((y) => found.contains(document.elementFromPoint((left + right) / 2, y)));
-    });
-
   await t.test("a picture stays in sight of its last control", async () => {
     const pictures = { Photo: "#photo-frame", Simulation: "#simulation-canvas", Training: "#training-canvas" };
     for (const [name, picture] of Object.entries(pictures)) {
       await page.getByRole("link", { name }).click();
       const control = page.locator(`#${name.toLowerCase()} .controls :is(button, input)`).last();
       await control.evaluate((found) => found.scrollIntoView({ block: "end" }));
-      assert.ok((await isInSight(control)) && (await isInSight(page.locator(picture))), name);
+      await inSight(control);
+      await inSight(page.locator(picture));
     }
   });
 
@@ -94,7 +89,7 @@ test("on a dark phone", async (t) => {
       await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
       const chooser = page.locator(`#${name.toLowerCase()}-file`);
       await chooser.setInputFiles({ name: "bad.npy", mimeType: "text/plain", buffer: Buffer.from("?") });
-      assert.ok(await isInSight(page.getByRole("alert")), name);
+      await inSight(page.getByRole("alert"));
     }
   });
 });
@@ -124,6 +119,33 @@ test("after a failed download", async (t) => {
     await shows(page, "#code-status", "Ran in");
     await drawn(page);
     await banner.waitFor({ state: "hidden" });
+    assert.deepEqual(await alerts(page), []);
+  });
+
+  await t.test("so are the modules that the editor's code imports", async () => {
+    await without("**/code-{numlane,torch}.js", () => page.reload());
+    await banner.getByText("Try again").dispatchEvent("click");
+    await shows(page, "#code-status", "Ran in");
+    assert.deepEqual(await alerts(page), []);
+  });
+
+  await t.test("a worker that throws as it starts fails its calls, and can be tried again", async () => {
+    const broken = { contentType: "text/javascript", body: 'throw new Error("No room");' };
+    await page.route("**/*-worker.js", (route) => route.fulfill(broken));
+    await page.reload();
+    await shows(page, "#code-status", "Failed");
+    assert.match((await alerts(page)).join(), /^[^,]*No room$/);
+    await visit("Training")();
+    await shows(page, "main > .notice", "No room");
+
+    await page.unroute("**/*-worker.js");
+    await page.getByRole("button", { name: "Try again" }).click();
+    await mounted(page, "training");
+    assert.equal(await page.locator("#training .chart").count(), 1);
+    await visit("Code")();
+    await page.getByRole("button", { name: "Run", exact: true }).click();
+    await shows(page, "#code-status", "Ran in");
+    await drawn(page);
     assert.deepEqual(await alerts(page), []);
   });
 

@@ -50,16 +50,14 @@ export const shows = (page, selector, text) => page.locator(selector, { hasText:
 /** Waits until every array on the page has been drawn. */
 export const drawn = (page) => page.waitForFunction(() => !document.querySelector("[aria-busy]"));
 
-/** Waits until nearly all of an element is in the window, and inside whatever scrolls it. */
-export const inSight = (locator) =>
-  locator.evaluate(
-    (target) =>
-      new Promise((resolve, reject) => {
-        const check = (entries) => entries.at(-1).intersectionRatio > 0.9 && resolve();
-        new IntersectionObserver(check, { threshold: 0.9 }).observe(target);
-        setTimeout(reject, 5000, new Error(`Out of sight: ${target.textContent}`));
-      }),
-  );
+/** Waits until an element's top and bottom are in the window, with nothing over them. */
+export async function inSight(locator) {
+  const isInSight = (target) => {
+    const { left, right, top, bottom } = target.getBoundingClientRect();
+    return [top + 3, bottom - 3].every((y) => target.contains(document.elementFromPoint((left + right) / 2, y)));
+  };
+  await locator.page().waitForFunction(isInSight, await locator.elementHandle());
+}
 
 export const alerts = (page) => page.getByRole("alert").allTextContents();
 

@@ -1,10 +1,11 @@
 import { proxy } from "comlink";
+import { benchmarkPanel, type Run } from "../page/benchmarking.js";
 import { element, make } from "../page/dom.js";
 import { showListing } from "../page/listing.js";
 import { Notice } from "../page/notice.js";
 import { threadsObstacle } from "../page/obstacles.js";
 import type { Panel } from "../page/panel.js";
-import { type Connection, startWorker } from "../page/workers.js";
+import { startWorker } from "../page/workers.js";
 import plainSource from "./plain.ts?text" with { type: "text" };
 import { taskRow, type Verdict, verdictOf } from "./row.js";
 import tasksSource from "./tasks.ts?text" with { type: "text" };
@@ -19,9 +20,6 @@ function summaryOf(verdicts: Verdict[], threads: number): string {
 
 export async function mount(): Promise<Panel> {
   const list = element("benchmark-rows", HTMLOListElement);
-  const button = element("benchmark-run", HTMLButtonElement);
-  const progress = element("benchmark-progress", HTMLProgressElement);
-  const status = element("benchmark-status", HTMLOutputElement);
   const copying = element("benchmark-copying", HTMLInputElement);
   const threaded = element("benchmark-threads", HTMLInputElement);
   const notice = new Notice(list);
@@ -32,47 +30,28 @@ export async function mount(): Promise<Panel> {
   threaded.disabled = obstacle !== undefined;
   if (obstacle) threaded.parentElement?.after(make("p", { className: "hint" }, obstacle));
 
-  const startBench = (): Connection<Bench> => startWorker("benchmark", notice.show);
-  let bench = startBench();
-  let running = false;
+  const bench = startWorker<Bench>("benchmark", notice.show);
   const tasks = await bench.api.tasks;
   const clearRows = (): void => list.replaceChildren(...tasks.map((task) => taskRow(task)));
 
-  /** Every run gets a new worker, so that each starts as cold as the last. */
-  function finish(message: string): void {
-    bench.stop();
-    bench = startBench();
-    running = false;
-    button.textContent = "Run the benchmark";
-    status.value = message;
-  }
-
-  async function run(): Promise<void> {
+  async function measure({ signal, report }: Run): Promise<string> {
     const [{ api }, withCopies] = [bench, copying.checked];
-    running = true;
-    button.textContent = "Stop";
-    progress.value = 0;
+    // Every run gets a new worker, so that each starts as cold as the last.
+    signal.addEventListener("abort", () => bench.restart());
     clearRows();
     const threads = threaded.checked ? await api.enableThreads() : 1;
     const verdicts: Verdict[] = [];
     for (const [index, task] of tasks.entries()) {
-      status.value = `Timing ${index + 1} of ${tasks.length}: ${task.name}`;
-      const onProgress = async (share: number): Promise<void> => {
-        progress.value = (index + share) / tasks.length;
-      };
+      const onProgress = async (share: number): Promise<void> =>
+        report(`Timing ${index + 1} of ${tasks.length}: ${task.name}`, (index + share) / tasks.length);
+      await onProgress(0);
       const outcome = await api.measure(index, withCopies, proxy(onProgress));
       list.children[index]?.replaceWith(taskRow(task, outcome));
       verdicts.push(verdictOf(outcome));
     }
-    finish(summaryOf(verdicts, threads));
+    return summaryOf(verdicts, threads);
   }
 
-  button.addEventListener("click", async () => {
-    if (running) return finish("Stopped.");
-    await notice.attempt(run);
-    if (running) finish("Failed.");
-  });
   clearRows();
-  // Another section's work would spoil the times.
-  return { setVisible: (visible) => !visible && running && finish("Stopped, because the section was left.") };
+  return benchmarkPanel("benchmark", notice, measure);
 }

@@ -1,4 +1,5 @@
 import { make } from "../page/dom.js";
+import { errorText } from "../page/format.js";
 
 /** The strip under the code. Errors and news go here, and not among the results, to be in sight of their line. */
 export class Messages {
@@ -13,7 +14,7 @@ export class Messages {
   }
 
   addError(error: unknown, control?: HTMLElement): void {
-    const text = error instanceof Error ? error.message : String(error);
+    const text = errorText(error);
     // An error from `np.evaluate` points at a column on its next line, which only lines up in a monospace font.
     const words = text.includes("\n") ? make("code", {}, text) : text;
     this.#strip.append(make("p", { className: "notice", role: "alert" }, words, ...(control ? [" ", control] : [])));

@@ -20,7 +20,8 @@ export class Results {
   clear(): void {
     for (const viewer of this.#viewers.splice(0)) viewer.destroy();
     this.#column.replaceChildren();
-    void this.#gallery.clear();
+    // A worker that could not start holds nothing, and the next figure will report it.
+    this.#gallery.clear().catch(() => {});
   }
 
   /** Lines that follow one another share a block. */

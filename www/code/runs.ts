@@ -1,6 +1,6 @@
 import { transfer } from "comlink";
 import { element, make } from "../page/dom.js";
-import { formatTime } from "../page/format.js";
+import { errorText, formatTime } from "../page/format.js";
 import { type Connection, startWorker } from "../page/workers.js";
 import type { Editor } from "./editor.js";
 import type { Messages } from "./messages.js";
@@ -42,13 +42,21 @@ export class Runs {
       inbox.close();
       runner.stop();
     };
-    void runner.api.run(linkImports(this.#editor.text), transfer(outbox, [outbox]));
+    runner.api
+      .run(linkImports(this.#editor.text), transfer(outbox, [outbox]))
+      .catch((error) => this.#fail(errorText(error)));
     this.#spare = this.#startRunner();
   }
 
   stop(): void {
     this.#end();
     this.#setStatus("stopped", "Stopped");
+  }
+
+  /** Code that runs out of sight would slow the other sections. Finished code can too, with timers that it left. */
+  leave(): void {
+    this.#end();
+    if (this.#status.dataset.state === "running") this.#setStatus("stopped", "Stopped, because the section was left");
   }
 
   /** Ends the run, and removes all that it showed. */

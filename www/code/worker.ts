@@ -2,6 +2,7 @@
 
 import { expose } from "comlink";
 import * as np from "numlane";
+import { LONGEST_TEXT, shorten } from "../page/format.js";
 import { describe } from "./describe.js";
 import { createPrinter, type Output } from "./output.js";
 import type { Fault } from "./syntax-error.js";
@@ -18,7 +19,10 @@ async function explainRefusal(source: string, text: string): Promise<Fault> {
 /** Runs a module. All that it has to say goes through `port`, and so arrives in order. */
 async function run(source: string, port: MessagePort): Promise<void> {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const send = (output: Output): void => port.postMessage(output, output.kind === "array" ? [output.array.buffer] : []);
+  const send = (output: Output): void => {
+    if ("text" in output) output.text = shorten(output.text, LONGEST_TEXT);
+    port.postMessage(output, output.kind === "array" ? [output.array.buffer] : []);
+  };
   let errors = 0;
   const lineOf = (error: unknown): number | undefined => {
     const place = error instanceof Error ? error.stack?.split(`${url}:`)[1] : undefined;
@@ -53,7 +57,13 @@ async function run(source: string, port: MessagePort): Promise<void> {
   }
 }
 
-const api = { run };
+/** The modules that the code may import. If one cannot be downloaded, the page says so and starts another worker. */
+const ready: Promise<boolean> = Promise.all([import("./numlane.js"), import("./torch.js")]).then(
+  () => true,
+  () => false,
+);
+
+const api = { ready, run };
 export type Runner = typeof api;
 
 expose(api);

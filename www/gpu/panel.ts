@@ -2,6 +2,7 @@ import { type Adapter, findAdapter } from "../../bench/gpu/card.js";
 import { gpuProblems, gpuReport } from "../../bench/gpu/report.js";
 import { copyBytes, gpuRows } from "../../bench/gpu/rows.js";
 import { type GpuResults, LIBRARIES, type Plan, type Progress, runBenchmark } from "../../bench/gpu/run.js";
+import { benchmarkPanel, type Run } from "../page/benchmarking.js";
 import { element } from "../page/dom.js";
 import { Notice } from "../page/notice.js";
 import { gpuObstacle } from "../page/obstacles.js";
@@ -21,13 +22,11 @@ function planOf(smoke: boolean): Plan {
 }
 
 export async function mount(): Promise<Panel> {
-  const report = element("gpu-report", HTMLElement);
+  const tables = element("gpu-report", HTMLElement);
   const button = element("gpu-run", HTMLButtonElement);
   const copy = element("gpu-copy", HTMLButtonElement);
-  const progress = element("gpu-progress", HTMLProgressElement);
-  const status = element("gpu-status", HTMLOutputElement);
   const small = element("gpu-small", HTMLInputElement);
-  const notice = new Notice(report);
+  const notice = new Notice(tables);
 
   const obstacle = await gpuObstacle();
   const adapter = obstacle ? undefined : await findAdapter();
@@ -36,51 +35,28 @@ export async function mount(): Promise<Panel> {
   small.disabled = !adapter || adapter.isSoftware;
   small.checked = adapter?.isSoftware ?? false;
 
-  let running: AbortController | undefined;
   let shown: GpuResults | undefined;
 
   function show(results: GpuResults | undefined): void {
     shown = results;
     const elements = results ? reportElements(results) : [];
-    report.replaceChildren(...elements);
+    tables.replaceChildren(...elements);
     copy.disabled = elements.length === 0;
   }
 
-  function finish(message: string): void {
-    running?.abort();
-    running = undefined;
-    button.textContent = "Run the benchmark";
-    status.value = message;
-  }
-
-  async function run(signal: AbortSignal): Promise<GpuResults> {
+  async function measure({ signal, report }: Run): Promise<string> {
+    show(undefined);
     const [platform, plan] = [thisBrowser(signal), planOf(small.checked)];
     const card = await platform.inspectCard(copyBytes(plan.smoke));
     if (!card) throw new Error(NO_ADAPTER);
-    return runBenchmark(platform, card, plan, ({ text, share, soFar }: Progress) => {
+    const results = await runBenchmark(platform, card, plan, ({ text, share, soFar }: Progress) => {
       signal.throwIfAborted();
-      [status.value, progress.value] = [text, share];
+      report(text, share);
       show(soFar);
     });
-  }
-
-  async function start(): Promise<void> {
-    running = new AbortController();
-    const { signal } = running;
-    [button.textContent, status.value, progress.value] = ["Stop", "Starting…", 0];
-    notice.clear();
-    show(undefined);
-    try {
-      const results = await run(signal);
-      signal.throwIfAborted();
-      progress.value = 1;
-      show(results);
-      finish(gpuProblems(results).length > 0 ? "Done, with problems, which are listed below the tables." : "Done.");
-    } catch (error) {
-      if (signal.aborted) return;
-      notice.show(error);
-      finish("Failed.");
-    }
+    signal.throwIfAborted();
+    show(results);
+    return gpuProblems(results).length > 0 ? "Done, with problems, which are listed below the tables." : "Done.";
   }
 
   async function copyReport(): Promise<void> {
@@ -90,8 +66,6 @@ export async function mount(): Promise<Panel> {
     setTimeout(() => copy.replaceChildren("Copy the results"), 2000);
   }
 
-  button.addEventListener("click", () => (running ? finish("Stopped.") : start()));
   copy.addEventListener("click", () => notice.attempt(copyReport));
-  // Another section's work would spoil the times.
-  return { setVisible: (visible) => !visible && running && finish("Stopped, because the section was left.") };
+  return benchmarkPanel("gpu", notice, measure);
 }

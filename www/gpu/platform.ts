@@ -8,7 +8,7 @@ import { type Connection, startWorker } from "../page/workers.js";
 /** One library in a worker of its own, so that the libraries share neither a heap nor a device. */
 function workerHost(library: LibraryName, smoke: boolean, signal: AbortSignal): Host<GpuRunner> {
   let worker: Connection<RunnerCall> | undefined;
-  /** A worker that has ended or never loaded does not answer, so the call in progress is failed from here. */
+  /** A worker that has ended does not answer, so the call in progress is failed from here. */
   let fail: (error: unknown) => void = () => {};
 
   async function close(): Promise<void> {

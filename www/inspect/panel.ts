@@ -1,10 +1,10 @@
 import { Viewer } from "../figures/viewer.js";
 import { element, make } from "../page/dom.js";
 import { onFileChosen } from "../page/files.js";
-import { formatBytes } from "../page/format.js";
+import { errorText, formatBytes } from "../page/format.js";
 import { Notice } from "../page/notice.js";
 import type { Panel } from "../page/panel.js";
-import { type Connection, startWorker } from "../page/workers.js";
+import { startWorker } from "../page/workers.js";
 import { reword } from "./advice.js";
 import { FIELDS, readOptions, setUpOptions } from "./options.js";
 import type { Entry, Inspector } from "./worker.js";
@@ -17,8 +17,7 @@ export function mount(): Panel {
   const options = element("inspect-options", HTMLFormElement);
   const notice = new Notice(help);
 
-  const startInspector = (): Connection<Inspector> => startWorker("inspect", notice.show);
-  let inspector = startInspector();
+  const inspector = startWorker<Inspector>("inspect", notice.show);
   let current: File | undefined;
   let entries: Entry[] = [];
   let viewers: Viewer[] = [];
@@ -39,10 +38,7 @@ export function mount(): Panel {
 
   async function read(file: File): Promise<void> {
     // A new worker ends the reading of an earlier file, and gives back all of its memory.
-    if (current) {
-      inspector.stop();
-      inspector = startInspector();
-    }
+    if (current) inspector.restart();
     current = file;
     list([]);
     notice.clear();
@@ -53,7 +49,7 @@ export function mount(): Panel {
       status.append(...notes.map((note) => make("span", { className: "note" }, note)));
       list(entries);
     } catch (error) {
-      const message = reword((error as Error).message);
+      const message = reword(errorText(error));
       help.open ||= Object.keys(FIELDS).some((name) => message.includes(name));
       status.value = "No file is open.";
       notice.show(`"${file.name}" could not be read. ${message}`);

@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Numbers, text and errors as people read them.
 
 /**
  * Rounds to `digits` significant digits, but keeps every digit before the point: 1234567.89 is 1234568, not 1234570.
@@ -15,6 +15,11 @@ export function formatNumber(value: number, digits = 6): string {
 export function digitsForDecimals(value: number, decimals: number): number {
   const beforePoint = Math.max(0, Math.floor(Math.log10(Math.abs(value))) + 1);
   return Math.min(15, beforePoint + decimals);
+}
+
+/** A value from the visitor's data: `digits` significant digits, but two decimals at least, as in 1234567.89. */
+export function formatValue(value: number, digits = 6): string {
+  return formatNumber(value, Math.max(digits, digitsForDecimals(value, 2)));
 }
 
 export function formatCount(count: number): string {
@@ -34,4 +39,16 @@ export function formatBytes(bytes: number): string {
 
 export function formatTime(milliseconds: number): string {
   return inUnits(milliseconds * 1e6, ["ns", "µs", "ms", "s"]);
+}
+
+/** The most characters of a printed line or an error. A browser can freeze while it lays out megabytes of text. */
+export const LONGEST_TEXT = 20_000;
+
+/** The default length suits a name or a table's cell. */
+export function shorten(text: string, longest = 200): string {
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
+}
+
+export function errorText(error: unknown): string {
+  return shorten(error instanceof Error ? error.message : String(error), LONGEST_TEXT);
 }

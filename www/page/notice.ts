@@ -1,4 +1,5 @@
 import { make } from "./dom.js";
+import { errorText } from "./format.js";
 
 /** A place for the error of one part of the page. */
 export class Notice {
@@ -10,7 +11,7 @@ export class Notice {
   }
 
   readonly show = (error: unknown): void => {
-    this.element.textContent = error instanceof Error ? error.message : String(error);
+    this.element.textContent = errorText(error);
     this.element.hidden = false;
     this.element.scrollIntoView({ block: "nearest" });
   };

@@ -1,11 +1,12 @@
 import { Choice, namesOf } from "../page/choice.js";
 import { element, make, paint, pointerPosition } from "../page/dom.js";
+import { errorText } from "../page/format.js";
 import { showListing } from "../page/listing.js";
 import { Notice } from "../page/notice.js";
 import { gpuObstacle, threadsObstacle } from "../page/obstacles.js";
 import type { Panel } from "../page/panel.js";
 import { Player } from "../page/player.js";
-import { type Connection, startWorker } from "../page/workers.js";
+import { startWorker } from "../page/workers.js";
 import { Meter } from "./meter.js";
 import type { Rates } from "./model.js";
 import source from "./model.ts?text" with { type: "text" };
@@ -26,8 +27,7 @@ const MOST_DROPS_A_FRAME = 8;
 export function mount(): Panel {
   const canvas = element("simulation-canvas", HTMLCanvasElement);
   const notice = new Notice(canvas);
-  const startSimulator = (): Connection<Simulator> => startWorker("simulation", notice.show);
-  let simulator = startSimulator();
+  const simulator = startWorker<Simulator>("simulation", notice.show);
   const meter = new Meter();
   showListing("simulation-source", source);
 
@@ -46,12 +46,11 @@ export function mount(): Panel {
       meter.record(result, stepCount, steps > 0);
     } catch (error) {
       // Start again in a new worker. A failed GPU has lost the dish, and the old worker may cache a failed import.
-      simulator.stop();
-      simulator = startSimulator();
+      simulator.restart();
       restarting = true;
       if (order.backend === "wasm") player.playing = false;
       backend.value = "wasm";
-      notice.show(`${order.backend} failed. ${(error as Error).message}`);
+      notice.show(`${order.backend} failed. ${errorText(error)}`);
     }
   }
 
