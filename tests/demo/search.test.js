@@ -115,6 +115,40 @@ test("the search by meaning", async (t) => {
     await shows(page, "#search-matches", MARKUP);
   });
 
+  /** Reloads with a worker that runs `code` first. */
+  async function reloadWith(code) {
+    await page.route("**/search-worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `${code};${await response.text()}` });
+    });
+    await reload();
+    await page.unroute("**/search-worker.js");
+  }
+
+  await t.test("keeps the model when loading it fails, or is cancelled", async () => {
+    const before = requests;
+    await reloadWith(`Response.prototype.arrayBuffer = () => Promise.reject(new RangeError("No memory"))`);
+    await shows(page, ".notice", "No memory");
+    await reloadWith("Response.prototype.arrayBuffer = () => new Promise(() => {})");
+    await page.getByRole("button", { name: "Cancel" }).click();
+    await page.getByRole("button", { name: "Load the model", exact: true }).click();
+    await shows(page, "#search-caption", "The closest of");
+    assert.equal(requests, before);
+  });
+
+  await t.test("replaces a kept file that is damaged, but only when asked", async () => {
+    await page.evaluate(async () => {
+      const cache = await caches.open((await caches.keys())[0]);
+      for (const request of await cache.keys()) await cache.put(request, new Response("?"));
+    });
+    const before = requests;
+    await reload();
+    await shows(page, ".notice", "could not be loaded");
+    assert.equal(requests, before);
+    await button.click();
+    await shows(page, "#search-caption", "The closest of");
+  });
+
   await t.test("keeps the model until it is removed", async () => {
     const before = requests;
     await reload();

@@ -14,7 +14,8 @@ async function openCache(): Promise<Cache | undefined> {
 }
 
 export async function isCached(file: string): Promise<boolean> {
-  return (await (await openCache())?.match(FOLDER + file)) !== undefined;
+  // Opening the cache would create it.
+  return (await globalThis.caches?.match(FOLDER + file, { cacheName: CACHE }).catch(() => undefined)) !== undefined;
 }
 
 export async function clearCache(): Promise<void> {
@@ -37,11 +38,26 @@ async function download(url: string, onProgress?: OnProgress): Promise<ArrayBuff
   return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
 }
 
+export interface ReadOptions {
+  /** Whether the visitor has asked for the model. If so, a cached file that cannot be read is downloaded again. */
+  isAsked: boolean;
+  onProgress?: OnProgress;
+}
+
 /** A file is cached only after `parse` has accepted it, so that a damaged download is not kept. */
-export async function readFile<T>(file: string, parse: (bytes: ArrayBuffer) => T, onProgress?: OnProgress): Promise<T> {
+export async function readFile<T>(
+  file: string,
+  parse: (bytes: ArrayBuffer) => T,
+  { isAsked, onProgress }: ReadOptions,
+): Promise<T> {
   const [url, cache] = [FOLDER + file, await openCache()];
   const cached = await cache?.match(url);
-  if (cached) return parse(await cached.arrayBuffer());
+  try {
+    if (cached) return parse(await cached.arrayBuffer());
+  } catch (error) {
+    // The file stays in the cache until another replaces it, since the cause may only be a lack of memory.
+    if (!isAsked) throw error;
+  }
 
   const bytes = await download(url, onProgress).catch((error) => {
     throw error instanceof TypeError ? new Error("huggingface.co is out of reach. Check your connection.") : error;

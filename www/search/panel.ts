@@ -2,17 +2,18 @@ import { proxy } from "comlink";
 import source from "../../examples/models/minilm.js?text" with { type: "text" };
 import { coalesce } from "../page/coalesce.js";
 import { element, make } from "../page/dom.js";
-import { formatBytes, formatCount, formatTime } from "../page/format.js";
+import { errorText, formatBytes, formatCount, formatTime } from "../page/format.js";
 import { showListing } from "../page/listing.js";
 import { Notice } from "../page/notice.js";
 import type { Panel } from "../page/panel.js";
-import { type Connection, startWorker } from "../page/workers.js";
+import { startWorker } from "../page/workers.js";
 import { SAMPLE_SENTENCES } from "./sentences.js";
 import type { Ranking, Searcher } from "./worker.js";
 
 /** What the button does in each state of the model. */
 const ACTIONS = {
   absent: "Download the model (91 MB)",
+  kept: "Load the model",
   loading: "Cancel",
   failed: "Try again",
   ready: "Remove the model",
@@ -41,8 +42,7 @@ export async function mount(): Promise<Panel> {
   showListing("search-source", source);
   text.value ||= SAMPLE_SENTENCES.join("\n");
 
-  const startSearcher = (): Connection<Searcher> => startWorker("search", modelNotice.show);
-  let searcher = startSearcher();
+  const searcher = startWorker<Searcher>("search", modelNotice.show);
   let state: State = "absent";
 
   function showMatches(message: string, matches: Ranking["matches"] = []): void {
@@ -71,13 +71,13 @@ export async function mount(): Promise<Panel> {
   function enter(next: State, message: string): void {
     state = next;
     button.textContent = ACTIONS[next];
-    button.classList.toggle("primary", next === "absent" || next === "failed");
+    button.classList.toggle("primary", next !== "loading" && next !== "ready");
     progress.value = next === "ready" ? 1 : 0;
     status.value = message;
     void update();
   }
 
-  async function load(): Promise<void> {
+  async function load(isAsked: boolean): Promise<void> {
     const { api } = searcher;
     const onProgress = (received: number, total: number): void => {
       // Reports can arrive after the download has ended.
@@ -87,28 +87,30 @@ export async function mount(): Promise<Panel> {
     };
     enter("loading", "Loading the model…");
     try {
-      await api.load(proxy(onProgress));
+      await api.load(isAsked, proxy(onProgress));
       const isKept = await api.isCached();
       enter("ready", `The model is ready${isKept ? ", and kept for next time" : ", but this browser cannot keep it"}.`);
     } catch (error) {
       enter("failed", "");
-      modelNotice.show(`The model could not be loaded. ${(error as Error).message}`);
-      await api.clearCache();
+      modelNotice.show(`The model could not be loaded. ${errorText(error)}`);
     }
   }
 
   /** A new worker ends a download, and gives back the model's memory. A search in the old one never returns. */
-  async function remove(): Promise<void> {
-    searcher.stop();
-    searcher = startSearcher();
+  async function unload(): Promise<void> {
+    searcher.restart();
     queued = coalesce(search);
-    await searcher.api.clearCache();
-    enter("absent", OFFER);
+    // Cancel keeps what is in the cache. Only "Remove the model" deletes it.
+    if (state === "ready") await searcher.api.clearCache();
+    if (await searcher.api.isCached()) enter("kept", "This browser still has the model.");
+    else enter("absent", OFFER);
   }
 
-  button.addEventListener("click", () => modelNotice.attempt(state === "absent" || state === "failed" ? load : remove));
+  button.addEventListener("click", () =>
+    modelNotice.attempt(() => (state === "loading" || state === "ready" ? unload() : load(true))),
+  );
   for (const field of [query, text]) field.addEventListener("input", update);
   enter("absent", OFFER);
-  if (await searcher.api.isCached()) void load();
+  if (await searcher.api.isCached()) void load(false);
   return {};
 }

@@ -22,11 +22,11 @@ let model: { tokenizer: Tokenizer; weights: Weights } | undefined;
 /** The vectors of the last search's sentences. */
 let known = new Map<string, np.NdArray>();
 
-async function load(onProgress: OnProgress): Promise<void> {
+async function load(isAsked: boolean, onProgress: OnProgress): Promise<void> {
   const parseTokenizer = (bytes: ArrayBuffer): Tokenizer =>
     new Tokenizer(JSON.parse(new TextDecoder().decode(bytes)), {});
-  const tokenizer = await readFile(TOKENIZER, parseTokenizer);
-  model = { tokenizer, weights: await readFile(WEIGHTS, np.loadSafetensors, onProgress) };
+  const tokenizer = await readFile(TOKENIZER, parseTokenizer, { isAsked });
+  model = { tokenizer, weights: await readFile(WEIGHTS, np.loadSafetensors, { isAsked, onProgress }) };
 }
 
 function vectorOf(sentence: string): np.NdArray {
