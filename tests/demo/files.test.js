@@ -201,6 +201,20 @@ test("the file inspector", async (t) => {
     await shows(page, "#inspect td", "1234");
   });
 
+  await t.test("cuts long cells and names", async () => {
+    const long = "x".repeat(1e5);
+    for (const chosen of [
+      file("line.txt", long),
+      file("long.csv", `${long}a,${long}b,${long}c\n${long},1,2\n`),
+      file("long.safetensors", np.saveSafetensors({ [long]: np.ones(2) })),
+    ]) {
+      await choose(chosen);
+      await shows(page, "#inspect-status", `${chosen.name}:`);
+      await drawn(page);
+      assert.ok((await page.locator("#inspect").textContent()).length < 10_000, chosen.name);
+    }
+  });
+
   await t.test("has a sample", async () => {
     await page.getByText("Try a sample").click();
     await viewer.getByRole("img", { name: "waves, as a heat map" }).waitFor();

@@ -3,7 +3,7 @@
 import * as np from "numlane";
 import { type Figure, TABLE_WINDOW } from "../figures/types.js";
 import { statisticsOf } from "../figures/values.js";
-import { digitsForDecimals, formatCount, formatNumber } from "../page/format.js";
+import { formatCount, formatValue, shorten } from "../page/format.js";
 import type { Column } from "./table.js";
 
 export interface Sheet {
@@ -18,12 +18,10 @@ const STATISTICS = ["type", "count", "missing", "distinct", "min", "max", "mean"
 
 /** With every digit that the file gave. */
 function formatCell(values: Column["values"], row: number): string {
-  if (Array.isArray(values)) return values[row] ?? "";
+  if (Array.isArray(values)) return shorten(values[row] ?? "");
   const value = Number(values.get(row));
   return Number.isNaN(value) ? "" : String(value);
 }
-
-const formatMoment = (value: number): string => formatNumber(value, Math.max(6, digitsForDecimals(value, 2)));
 
 function describe({ values }: Column): Partial<Record<(typeof STATISTICS)[number], string>> {
   const counts = (missing: number): { count: string; missing: string } => ({
@@ -37,7 +35,7 @@ function describe({ values }: Column): Partial<Record<(typeof STATISTICS)[number
   const found = statisticsOf(values);
   if (!found) return { type: "number", ...counts(values.length) };
   const { min, max, mean, std, missing } = found;
-  const moments = { mean: formatMoment(mean), std: formatMoment(std) };
+  const moments = { mean: formatValue(mean), std: formatValue(std) };
   return { type: "number", ...counts(missing), min: String(min), max: String(max), ...moments };
 }
 

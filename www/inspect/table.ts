@@ -2,7 +2,7 @@
 
 import type { NdArray, TableOptions } from "numlane";
 import * as np from "numlane";
-import { formatCount } from "../page/format.js";
+import { formatCount, shorten } from "../page/format.js";
 
 export interface Column {
   name: string;
@@ -96,9 +96,11 @@ function whyText({ name, values }: Column): string[] {
   const cells = values.slice(0, SAMPLED_CELLS).filter(Boolean);
   if (2 * cells.filter((cell) => NUMBER.test(cell)).length <= cells.length) return [];
   const word = values.find((cell) => cell !== "" && !NUMBER.test(cell) && !GAP.test(cell));
-  if (word !== undefined) return [`"${name}" is text, because "${word.slice(0, 40)}" is not a number.`];
+  if (word !== undefined) return [`"${name}" is text, because "${shorten(word, 40)}" is not a number.`];
   const unsure = cells.find((cell) => AMBIGUOUS_NUMBER.test(cell)) ?? cells.find((cell) => cell.includes(","));
-  return unsure ? [`"${name}" is text, because "${unsure}" can be read in two ways. Set decimal or thousands.`] : [];
+  return unsure
+    ? [`"${name}" is text, because "${shorten(unsure, 40)}" can be read in two ways. Set decimal or thousands.`]
+    : [];
 }
 
 function totalNote(columns: Column[]): string[] {
@@ -110,6 +112,7 @@ export function readTable(bytes: Uint8Array, options: TableOptions): Table {
   const read =
     options.header === undefined ? guessHeader(bytes, options) : { columns: readColumns(bytes, options), notes: [] };
   const { columns, notes } = withoutEmptyRows(read);
+  for (const column of columns) column.name = shorten(column.name);
   if (columns.length === 0) throw new RangeError("it holds no table");
   return { columns, notes: [...notes, ...totalNote(columns), ...columns.flatMap(whyText).slice(0, MOST_NOTES)] };
 }

@@ -2,7 +2,7 @@ import { expose } from "comlink";
 import * as np from "numlane";
 import { Store } from "../figures/store.js";
 import type { Figure, Presentation, Request, Summary } from "../figures/types.js";
-import { formatCount } from "../page/format.js";
+import { formatCount, shorten } from "../page/format.js";
 import { readFile } from "./read.js";
 import { sampleFile } from "./sample.js";
 import { drawSheet, rowsOf, type Sheet, statisticsSheet } from "./sheets.js";
@@ -34,7 +34,7 @@ class Inspector extends Store {
   async open(file: File, options: np.TableOptions): Promise<Contents> {
     const found = await readFile(file, options);
     if ("columns" in found) return this.#openTable(file.name, found);
-    const entries = Object.entries(found.arrays).map(([title, array]) => this.#arrayEntry(title, array));
+    const entries = Object.entries(found.arrays).map(([title, array]) => this.#arrayEntry(shorten(title), array));
     return { description: counted(entries.length, "array"), entries, notes: [] };
   }
 
