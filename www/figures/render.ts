@@ -2,7 +2,8 @@
 
 import { Chart } from "../page/chart.js";
 import { make, paint, pointerPosition } from "../page/dom.js";
-import { formatNumber } from "../page/format.js";
+import { formatValue } from "../page/format.js";
+import { grid } from "../page/grid.js";
 import type { Figure, Picture, Plot, Table } from "./types.js";
 
 export interface Rendered {
@@ -14,12 +15,9 @@ export interface Rendered {
 const WIDEST_ASPECT = 4;
 
 function renderTable({ rows, columns, cells }: Table, title: string): Rendered {
-  const head = make("tr", {}, make("td"), ...columns.map((column) => make("th", { scope: "col" }, column)));
-  const body = cells.map((row, i) =>
-    make("tr", {}, make("th", { scope: "row" }, rows[i] ?? ""), ...row.map((cell) => make("td", {}, cell))),
-  );
-  const table = make("table", { ariaLabel: title }, make("thead", {}, head), make("tbody", {}, ...body));
-  return { element: make("div", { className: "cells", tabIndex: 0, hidden: cells.length === 0 }, table) };
+  const element = grid([["", ...columns], ...cells.map((row, i) => [rows[i] ?? "", ...row])], title);
+  element.hidden = cells.length === 0;
+  return { element };
 }
 
 function renderPicture({ view, image, steps, scale }: Picture, title: string): Rendered {
@@ -39,11 +37,11 @@ function renderPicture({ view, image, steps, scale }: Picture, title: string): R
     const [x, y] = pointerPosition(event, canvas);
     const cell = (position: number, count: number): number => Math.min(count - 1, Math.max(0, (position * count) | 0));
     const [row, column] = [cell(y, height), cell(x, width)];
-    const value = formatNumber(scale.values[row * width + column] ?? Number.NaN);
+    const value = formatValue(scale.values[row * width + column] ?? Number.NaN);
     readout.textContent = `[${row * steps[0]}, ${column * steps[1]}] = ${value}`;
   });
   canvas.addEventListener("pointerleave", () => readout.replaceChildren());
-  const end = (value: number): HTMLElement => make("span", {}, formatNumber(value, 3));
+  const end = (value: number): HTMLElement => make("span", {}, formatValue(value, 3));
   element.append(make("div", { className: "colour-bar" }, end(scale.low), bar, end(scale.high), readout));
   return { element };
 }

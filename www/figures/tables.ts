@@ -1,6 +1,6 @@
 import type { DType, NdArray, Scalar } from "numlane";
 import * as np from "numlane";
-import { digitsForDecimals, formatNumber } from "../page/format.js";
+import { digitsForDecimals, formatNumber, formatValue } from "../page/format.js";
 import { type Figure, TABLE_WINDOW } from "./types.js";
 
 /** The digits that mean something in the narrow floats. Others get 8 after the point, as in NumPy. */
@@ -9,7 +9,7 @@ const DIGITS: Partial<Record<DType, number>> = { bfloat16: 3, float16: 4, float3
 function formatCell(value: Scalar, dtype: DType): string {
   if (typeof value === "number") return formatNumber(value, DIGITS[dtype] ?? digitsForDecimals(value, 8));
   if (typeof value !== "object") return String(value);
-  return `${formatNumber(value.re, 4)} ${value.im < 0 ? "-" : "+"} ${formatNumber(Math.abs(value.im), 4)}j`;
+  return `${formatValue(value.re, 4)} ${value.im < 0 ? "-" : "+"} ${formatValue(Math.abs(value.im), 4)}j`;
 }
 
 /** One page of an array's cells, from row `top` and column `left`. A short vector is shown as a row. */

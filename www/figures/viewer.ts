@@ -2,7 +2,7 @@ import type { Remote } from "comlink";
 import { Choice } from "../page/choice.js";
 import { coalesce } from "../page/coalesce.js";
 import { make, showFacts } from "../page/dom.js";
-import { formatBytes, formatCount, formatNumber } from "../page/format.js";
+import { formatBytes, formatCount, formatValue } from "../page/format.js";
 import { Notice } from "../page/notice.js";
 import { type Rendered, render } from "./render.js";
 import type { Store } from "./store.js";
@@ -15,7 +15,7 @@ function factsOf({ statistics, shape, nbytes }: Summary): Record<string, string>
   if (!statistics || sizeOf(shape) === 1) return {};
   const { missing, ...moments } = statistics;
   return {
-    ...Object.fromEntries(Object.entries(moments).map(([name, value]) => [name, formatNumber(value, 4)])),
+    ...Object.fromEntries(Object.entries(moments).map(([name, value]) => [name, formatValue(value, 4)])),
     ...(missing > 0 && { "not finite": formatCount(missing) }),
     size: formatBytes(nbytes),
   };

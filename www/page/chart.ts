@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 import { make, themeColour } from "./dom.js";
-import { formatNumber } from "./format.js";
+import { formatNumber, formatValue } from "./format.js";
 import { drawLine, LINE_WIDTH, sortedByX } from "./lines.js";
 
 /** How many `--series-N` colours the theme has. */
@@ -41,7 +41,7 @@ function xRange(hasBars: boolean): uPlot.Range.Function {
 }
 
 const tick = (value: number | null): string => (value === null ? "" : formatNumber(value, 12));
-const readout = (_: uPlot, value: number | null): string => (value === null ? "" : formatNumber(value, 4));
+const readout = (_: uPlot, value: number | null): string => (value === null ? "" : formatValue(value, 4));
 
 function axis(more: uPlot.Axis): uPlot.Axis {
   return {
