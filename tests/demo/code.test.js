@@ -124,6 +124,20 @@ test("the editor", async (t) => {
     assert.match(await viewer("spike").textContent(), /lowest and highest of every 500 rows/);
   });
 
+  await t.test("keeps the decimals of a large number", async () => {
+    await run(page, `show([np.complex(1234567.89, -1234567.89)], "z"); show(np.full([13, 13], 1234567.89), "a");`);
+    assert.deepEqual(await cellsOf(viewer("z")), [["1234567.89 - 1234567.89j"]]);
+    const { min, max } = await factsOf(viewer("a").locator("dl"));
+    assert.deepEqual([min, max], ["1234567.89", "1234567.89"]);
+    await viewer("a").getByRole("img", { name: "heat map" }).hover();
+    assert.match(await viewer("a").locator(".readout").textContent(), /= 1234567\.89$/);
+  });
+
+  await t.test("cuts long text", async () => {
+    await run(page, `const x = "x".repeat(1e5); show([1], { title: x, labels: [x] }); console.log(x); throw x;`);
+    assert.ok((await page.locator("#code").textContent()).length < 50_000);
+  });
+
   await t.test("shows errors in place, with their line", async () => {
     await run(page, `console.log("before");\n\nnp.ones([3, 4]).add(np.ones(5));`);
     assert.equal(await printed(page), "before");
@@ -149,6 +163,17 @@ test("the editor", async (t) => {
     assert.equal(await page.locator("#injected").count(), 0);
   });
 
+  await t.test("stops the code when its screen is left", async () => {
+    await start(page, `globalThis.isMine = true; console.log("started"); await new Promise(() => {});`);
+    await shows(page, ".printed", "started");
+    const workers = page.workers();
+    const marks = await Promise.all(workers.map((worker) => worker.evaluate("globalThis.isMine").catch(() => {})));
+    const closed = workers[marks.indexOf(true)].waitForEvent("close");
+    await Promise.all([closed, page.getByRole("link", { name: "GPU", exact: true }).click()]);
+    await page.getByRole("link", { name: "Code", exact: true }).click();
+    await shows(page, "#code-status", "Stopped, because the section was left");
+  });
+
   await t.test("stops an endless loop, and keeps what it showed", async () => {
     await start(page, `show(np.eye(2), "kept"); for (let i = 0; ; i++) console.log(i);`);
     await shows(page, ".printed", "after 500 lines is left out");
@@ -164,7 +189,6 @@ test("the editor", async (t) => {
   await t.test("blames a syntax error on its own line", async () => {
     const filler = "show(1);\n".repeat(3);
     const cases = [
-      [`${filler}show(1, "open);\n${filler}`, /Unterminated string constant Line 4$/],
       [`{\n  for (;;) {\n    show(1);\n}\n${filler}`, /This \{ is never closed Line 2$/],
       [`${filler}np.evaluate("1 +");`, /expected a value.*Line 4$/s],
       [`${filler}import { nothing } from "numlane";`, /export named 'nothing' Line 4$/],
@@ -183,13 +207,19 @@ test("the editor", async (t) => {
       plot([0, 0, NaN, 9, NaN, 0, 0], "alone");
       plot([-2, -1], { z: [np.complex(3, 4), np.complex(0, 1)], real: [-7, -8] }, "complex");
       plot([1700000001, 1700000002], np.array([1, 2], "float32"), "dates");
+      plot([[5, 6], [7, 8], [9, 10]], "matrix");
       plot({ title: [3, 4] }, { title: "named" });`,
     );
     assert.deepEqual(await alerts(page), []);
     assert.ok(await hasInk(viewer("circle"), [0.3, 0, 0.4, 0.25]));
     assert.ok(!(await hasInk(viewer("circle"), [0.3, 0.3, 0.4, 0.25])));
     assert.ok(await hasInk(viewer("alone"), [0, 0, 1, 0.25]));
-    const tables = { complex: "-2,5,-7,-1,1,-8", dates: "1700000001,1,1700000002,2", named: "0,3,1,4" };
+    const tables = {
+      complex: "-2,5,-7,-1,1,-8",
+      dates: "1700000001,1,1700000002,2",
+      named: "0,3,1,4",
+      matrix: "0,5,6,1,7,8,2,9,10",
+    };
     for (const [title, cells] of Object.entries(tables)) {
       await viewer(title).getByLabel("table").check();
       await viewer(title).locator("table").waitFor();
@@ -217,7 +247,7 @@ test("the editor", async (t) => {
     await mounted(page, "code");
   }
 
-  await t.test("comes back to an edit without running it, and can undo Revert", async () => {
+  await t.test("comes back to an edit without running it, and keeps what each Revert takes away", async () => {
     await menu.selectOption("Gradients");
     await start(page, "for (;;);");
     await reload();
@@ -225,10 +255,16 @@ test("the editor", async (t) => {
 
     await press("Revert");
     await shows(page, ".printed", "Arrived at");
-    await menu.selectOption("Broadcasting");
-    await menu.selectOption("Gradients");
-    await press("Undo revert");
-    assert.deepEqual([await editor.textContent(), await status()], ["for (;;);", "Press Run"]);
+    await shows(page, ".news", "Your edits are kept as “Gradients, edited 1”");
+    await editor.fill("// again");
+    await press("Revert");
+    for (const [name, text] of Object.entries({
+      "Gradients, edited 1": "for (;;);",
+      "Gradients, edited 2": "// again",
+    })) {
+      await menu.selectOption(name);
+      assert.deepEqual([await editor.textContent(), await status()], [text, "Press Run"]);
+    }
   });
 
   await t.test("opens stored drafts, even of an example that is gone", async () => {

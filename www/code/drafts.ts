@@ -52,9 +52,6 @@ function attempt<Result>(use: () => Result): Result | undefined {
 /** Edited examples, and the visitor's own pages. Visitors have work under this prefix, so it must not change. */
 export const drafts = new Shelf("numlane playground: ");
 
-/** The edits that Revert took away. */
-export const reverted = new Shelf("numlane playground, reverted: ");
-
 const OPEN_PAGE = "numlane playground, open page";
 
 /** The page that this tab had open, or for a new tab the last that any had. */

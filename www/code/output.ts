@@ -4,7 +4,7 @@ import * as np from "numlane";
 import { Tensor } from "numlane/torch";
 import { PALETTES, type Presentation, VIEWS } from "../figures/types.js";
 import { isComplex, realValues } from "../figures/values.js";
-import { formatBytes } from "../page/format.js";
+import { formatBytes, shorten } from "../page/format.js";
 import { describe } from "./describe.js";
 
 export type Output =
@@ -15,7 +15,6 @@ export type Output =
 
 // These keep a loop that prints from burying the page.
 const MOST_LINES = 500;
-const LONGEST_TEXT = 20_000;
 const MOST_FIGURES = 40;
 const MOST_BYTES = 500e6;
 
@@ -30,16 +29,18 @@ function oneOf<Name>(value: Name | undefined, names: readonly Name[], option: st
 
 type Options = string | Presentation;
 
+const nameOf = (name: unknown): string => shorten(String(name));
+
 /** Options come from untyped code, and may be just a title. */
 function presentationOf(options: Options): Presentation {
   const { title, view, palette, labels, dots } =
     typeof options === "string" ? ({ title: options } as Presentation) : options;
   return {
-    title: title === undefined ? undefined : String(title),
+    title: title === undefined ? undefined : nameOf(title),
     view: oneOf(view, VIEWS, "view"),
     palette: oneOf(palette, PALETTES, "palette"),
-    labels: labels?.map(String),
-    dots: dots?.map(String),
+    labels: labels?.map(nameOf),
+    dots: dots?.map(nameOf),
   };
 }
 
@@ -56,23 +57,34 @@ function isPlotOptions(value: unknown): boolean {
   return Object.entries(value).every(isOption);
 }
 
-/** The columns of a plot, with x first. Without `x`, that is the index. */
-function tableOf(lines: Lines, x?: np.ArrayLike): { rows: np.NdArray; labels: string[]; note?: string } {
-  const named = Object.entries(isPlainObject(lines) ? lines : { y: lines });
-  if (lines === undefined || named.length === 0) {
+/** A matrix is one line for each column, as in Matplotlib. */
+function labelsOf(name: string, { shape: [, columns] }: np.NdArray): string[] {
+  return columns === undefined ? [name] : Array.from({ length: columns }, (_, i) => `${name}[:, ${i}]`);
+}
+
+/** The columns of a plot, with x first, and their names. Without `x`, that is the index. */
+function tableOf(lines: Lines, x: np.ArrayLike | undefined, dots: string[]): Presentation & { rows: np.NdArray } {
+  const given = Object.entries(isPlainObject(lines) ? lines : { y: lines });
+  if (lines === undefined || given.length === 0) {
     throw new TypeError("plot: give it values, as in plot(y) or plot(x, y)");
   }
-  const ys = named.map(([, y]) => toArray(y as np.ArrayLike));
-  const columns = [x === undefined ? np.arange(ys[0]?.size ?? 0) : toArray(x), ...ys];
-  if (columns.some((column) => column.ndim !== 1 || column.length !== columns[0]?.length)) {
-    const shapes = (x === undefined ? ys : columns).map(({ shape }) => `[${shape.join(", ")}]`).join(", ");
-    throw new RangeError(`plot: x and each line must be vectors of one length, but their shapes are ${shapes}`);
+  const ys = given.map(([name, y]) => ({ name: nameOf(name), values: toArray(y as np.ArrayLike) }));
+  const xs = x === undefined ? np.arange(ys[0]?.values.shape[0] ?? 0) : toArray(x);
+  const parts = [{ name: x === undefined ? "index" : "x", values: xs }, ...ys];
+  if (xs.ndim !== 1 || ys.some(({ values }) => values.ndim > 2 || values.shape[0] !== xs.length)) {
+    const shapes = (x === undefined ? ys : parts).map(({ values }) => `[${values.shape.join(", ")}]`).join(", ");
+    throw new RangeError(
+      `plot: x must be a vector, and each y a vector or matrix of the same length, but their shapes are ${shapes}`,
+    );
   }
-  const labels = [x === undefined ? "index" : "x", ...named.map(([name]) => name)];
-  const complex = columns.flatMap((column, i) => (isComplex(column) ? [labels[i]] : []));
-  const note = complex.length > 0 ? `Complex values are drawn by their magnitude: ${complex.join(", ")}.` : undefined;
-  // Each column becomes float64 first. Otherwise `stack` would make x complex, or round it to a line's float32.
-  return { rows: np.stack(columns.map(realValues), 1), labels, note };
+  const complex = parts.filter(({ values }) => isComplex(values)).map(({ name }) => name);
+  return {
+    // Each part becomes float64 first. Otherwise stacking would make x complex, or round it to a line's float32.
+    rows: np.columnStack(parts.map(({ values }) => realValues(values))),
+    labels: parts.flatMap(({ name, values }) => labelsOf(name, values)),
+    dots: [...dots, ...ys.flatMap(({ name, values }) => (dots.includes(name) ? labelsOf(name, values) : []))],
+    note: complex.length > 0 ? `Complex values are drawn by their magnitude: ${complex.join(", ")}.` : undefined,
+  };
 }
 
 export interface Printer {
@@ -97,16 +109,15 @@ export function createPrinter(send: (output: Output) => void): Printer {
     log(...values) {
       if (++lines === MOST_LINES + 1) send({ kind: "text", text: `… output after ${MOST_LINES} lines is left out` });
       if (lines > MOST_LINES) return;
-      const text = values.map((value) => describe(value)).join(" ");
-      send({ kind: "text", text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text });
+      send({ kind: "text", text: values.map((value) => describe(value)).join(" ") });
     },
     show: (value, options = {}) => sendArray(toArray(value), presentationOf(options)),
     plot(...args) {
       const options = args.length === 2 && isPlotOptions(args[1]) ? args.pop() : args.splice(2)[0];
-      const { title = "Plot", dots } = presentationOf((options ?? {}) as Options);
+      const { title = "Plot", dots = [] } = presentationOf((options ?? {}) as Options);
       const [lines, x] = args.toReversed() as [Lines, np.ArrayLike?];
-      const { rows, ...columns } = tableOf(lines, x);
-      sendArray(rows, { title, dots, view: "lines", xColumn: true, ...columns });
+      const { rows, ...columns } = tableOf(lines, x, dots);
+      sendArray(rows, { title, view: "lines", xColumn: true, ...columns });
     },
   };
 }

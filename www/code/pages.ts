@@ -1,6 +1,6 @@
 // The pages of code: the examples, with any edits to them, and the visitor's own.
 
-import { drafts, lastOpened, rememberOpened, reverted } from "./drafts.js";
+import { drafts, lastOpened, rememberOpened } from "./drafts.js";
 import { EXAMPLES } from "./examples.js";
 
 const BLANK = 'import * as np from "numlane";\n\n';
@@ -8,8 +8,6 @@ const [FIRST = ""] = Object.keys(EXAMPLES);
 
 export const isExample = (name: string): boolean => Object.hasOwn(EXAMPLES, name);
 export const isEdited = (name: string): boolean => drafts.get(name) !== undefined;
-/** False while any page, or any edit that Revert took away, exists only in this tab's memory. */
-export const isAllSaved = (): boolean => drafts.isSaved && reverted.isSaved;
 
 const originalOf = (name: string): string | undefined => (isExample(name) ? EXAMPLES[name] : undefined);
 const textOf = (name: string): string | undefined => drafts.get(name) ?? originalOf(name);
@@ -26,6 +24,13 @@ function unusedName(stem: string): string {
   return `${stem} ${number}`;
 }
 
+/** Saves `text` as a page of the visitor's own, unless one already holds it, and gives that page's name. */
+function keep(stem: string, text: string): string {
+  const name = ownPages().find((own) => drafts.get(own) === text) ?? unusedName(stem);
+  drafts.set(name, text);
+  return name;
+}
+
 /** The page that this tab has open. If another tab has changed it, this tab saves to a copy, so neither loses work. */
 export class OpenPage {
   name = FIRST;
@@ -35,11 +40,6 @@ export class OpenPage {
 
   constructor() {
     this.open(lastOpened() ?? FIRST);
-  }
-
-  /** What undoing Revert would bring back. */
-  get revertedText(): string | undefined {
-    return isEdited(this.name) ? undefined : reverted.get(this.name);
   }
 
   /** Opens the first example instead if there is no such page. */
@@ -58,9 +58,7 @@ export class OpenPage {
 
   /** Opens the code of a link as a page of its own. The same link a second time finds that page. */
   receive(text: string): void {
-    const same = ownPages().find((name) => drafts.get(name) === text);
-    if (same) this.open(same);
-    else this.create("From a link", text);
+    this.open(keep("From a link", text));
   }
 
   /** Saves an edit, in a copy if another tab has changed the page meanwhile. */
@@ -80,10 +78,9 @@ export class OpenPage {
     else this.open(this.name);
   }
 
-  /** Keeps the edits for Undo revert, and gives the example's original code. */
-  setEditsAside(): string {
-    reverted.set(this.name, this.text);
-    return originalOf(this.name) ?? this.text;
+  /** Copies an example's edits to a page of their own, so that Revert loses nothing. Gives that page's name. */
+  keepEdits(): string {
+    return keep(`${this.name}, edited`, this.text);
   }
 
   delete(): void {

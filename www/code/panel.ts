@@ -1,10 +1,11 @@
 import { element, make } from "../page/dom.js";
 import type { Panel } from "../page/panel.js";
+import { drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
 import { carriesCode, codeIn, linkTo } from "./link.js";
 import { Messages } from "./messages.js";
-import { isAllSaved, isEdited, isExample, OpenPage, ownPages } from "./pages.js";
+import { isEdited, isExample, OpenPage, ownPages } from "./pages.js";
 import { Runs } from "./runs.js";
 
 /** How much of the results, in pixels, counts as being in sight. */
@@ -39,9 +40,8 @@ export async function mount(): Promise<Panel> {
     menu.value = page.name;
     remove.hidden = isExample(page.name);
     revert.hidden = !isExample(page.name);
-    revert.textContent = page.revertedText === undefined ? "Revert" : "Undo revert";
-    revert.disabled = !isEdited(page.name) && page.revertedText === undefined;
-    unsaved.hidden = isAllSaved();
+    revert.disabled = !isEdited(page.name);
+    unsaved.hidden = drafts.isSaved;
   }
 
   /** Only an example's own code runs unasked. Any other could be a stranger's, or an endless loop. */
@@ -111,8 +111,10 @@ export async function mount(): Promise<Panel> {
     editor.goToLine(Number.POSITIVE_INFINITY);
   });
   onClick("revert", () => {
-    editor.replace(page.revertedText ?? page.setEditsAside());
+    const copy = page.keepEdits();
+    editor.replace(EXAMPLES[page.name] ?? page.text);
     runIfExample();
+    messages.tell(`Your edits are kept as “${copy}”, under “Your pages” in the menu.`);
   });
   onClick("delete-page", () => {
     if (!confirm(`Delete “${page.name}”? This cannot be undone.`)) return;
@@ -128,5 +130,5 @@ export async function mount(): Promise<Panel> {
 
   if (carriesCode(location.hash)) await openLink();
   else showPage();
-  return {};
+  return { setVisible: (visible) => visible || runs.leave() };
 }
