@@ -3,6 +3,7 @@
 
 import { addBrackets } from "./api/brackets.js";
 import type { AnyFunction } from "./api/dispatch.js";
+import { addMethods } from "./api/prototypes.js";
 import type { Accepted, MethodArguments, Numeric } from "./api/signature-types.js";
 import { dispose } from "./control.js";
 import type { DType, DTypeLike, NumberArray, TypedArray, TypedArrayOf } from "./core/dtype.js";
@@ -146,24 +147,22 @@ const methods: Record<PropertyKey, AnyFunction> = {
 };
 
 /** The function is looked up when first called. Bundlers make each lookup a getter, and running hundreds slows the import. */
-function addMethod(table: Record<PropertyKey, AnyFunction>, name: PropertyKey): void {
+function asMethod(table: Record<PropertyKey, AnyFunction>, name: PropertyKey): [PropertyKey, AnyFunction] {
   let fn: AnyFunction | undefined;
-  function value(this: NdArray, ...args: unknown[]): unknown {
+  function method(this: NdArray, ...args: unknown[]): unknown {
     fn ??= table[name];
     return fn(this, ...args);
   }
-  install(name, value);
+  return [name, method];
 }
 
-function install(name: PropertyKey, value: AnyFunction): void {
-  Object.defineProperty(NdArray.prototype, name, { value, writable: true, configurable: true });
-}
-
-install("item", reading.itemMethod);
-install("get", access.getMethod as AnyFunction);
-install("set", access.setMethod);
-for (const name of Object.keys(functions)) addMethod(functions, name);
-for (const name of Reflect.ownKeys(methods)) addMethod(methods, name);
+addMethods(NdArray.prototype, [
+  ["item", reading.itemMethod],
+  ["get", access.getMethod as AnyFunction],
+  ["set", access.setMethod],
+  ...Object.keys(functions).map((name) => asMethod(functions, name)),
+  ...Reflect.ownKeys(methods).map((name) => asMethod(methods, name)),
+]);
 
 for (const [name, fn] of Object.entries({ T: shape.transpose, mT: shape.matrixTranspose, real, imag, flat, flags })) {
   Object.defineProperty(NdArray.prototype, name, {

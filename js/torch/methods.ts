@@ -2,6 +2,7 @@
 
 import { addBrackets } from "../api/brackets.js";
 import type { AnyFunction } from "../api/dispatch.js";
+import { addMethods } from "../api/prototypes.js";
 import { showShape } from "../core/layout.js";
 import type { NdArray } from "../core/ndarray.js";
 import { toNdArray } from "../core/values.js";
@@ -42,20 +43,12 @@ declare module "./tensor.js" {
   }
 }
 
-function install(name: PropertyKey, value: AnyFunction): void {
-  Object.defineProperty(Tensor.prototype, name, { value, writable: true, configurable: true });
-}
-
-function installFunction(name: string, fn: AnyFunction): void {
+function asMethod(name: string, fn: AnyFunction): [string, AnyFunction] {
   function method(this: Tensor, ...args: unknown[]): unknown {
     return fn(this, ...args);
   }
-  install(name, withName(method, name));
+  return [name, withName(method, name)];
 }
-
-const all = { ...functions, ...onlyMethods };
-for (const [name, fn] of Object.entries(all)) installFunction(name, fn);
-for (const name of WITH_TWINS) installFunction(`${name}_`, inPlace(all[name]));
 
 function asNumber(array: NdArray): number {
   if (array.size === 1) return Number(array);
@@ -63,9 +56,16 @@ function asNumber(array: NdArray): number {
   throw new TypeError(`Tensor: shape ${showShape(array.shape)} is not one number; ${fix}`);
 }
 
-install(Symbol.for("nodejs.util.inspect.custom"), Tensor.prototype.toString);
-install(Symbol.dispose ?? Symbol.for("Symbol.dispose"), Tensor.prototype.dispose);
-install(Symbol.toPrimitive, function (this: Tensor, hint: string) {
+function toPrimitive(this: Tensor, hint: string): string | number {
   return hint === "string" ? this.toString() : asNumber(this[toNdArray]());
-});
+}
+
+const all = { ...functions, ...onlyMethods };
+addMethods(Tensor.prototype, [
+  ...Object.entries(all).map(([name, fn]) => asMethod(name, fn)),
+  ...WITH_TWINS.map((name) => asMethod(`${name}_`, inPlace(all[name]))),
+  [Symbol.for("nodejs.util.inspect.custom"), Tensor.prototype.toString],
+  [Symbol.dispose ?? Symbol.for("Symbol.dispose"), Tensor.prototype.dispose],
+  [Symbol.toPrimitive, toPrimitive],
+]);
 addBrackets(Tensor.prototype, ["source"]);
