@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from mpmath import asin, atan, atanh, chebyfit, cos, erf, erfc, exp, mp, mpf, sin, sqrt
+from mpmath import asin, atan, atanh, besseli, chebyfit, cos, erf, erfc, exp, mp, mpf, sin, sqrt
 
 mp.dps = 80
 
@@ -19,11 +19,19 @@ class Fit(NamedTuple):
     interval: tuple[float, float]
     # The largest effect that an error of 1 in the polynomial has on the result, relative to the result.
     weight: float
-    single_only: bool = False
 
 
 def odd_tail(function: Callable[[mpf], mpf]) -> Callable[[mpf], mpf]:
     return lambda z: (function(sqrt(z)) - sqrt(z)) / sqrt(z) ** 3
+
+
+def scaled_erfc(u: mpf) -> mpf:
+    t = u + 0.5
+    return erfc(3 / t - 3) * exp((3 / t - 3) ** 2) / t
+
+
+def scaled_bessel(order: int) -> Callable[[mpf], mpf]:
+    return lambda u: besseli(order, x := 16 / (u + 1)) * sqrt(x) * exp(-x)
 
 
 FITS: list[Fit] = [
@@ -34,15 +42,12 @@ FITS: list[Fit] = [
     Fit("COS", "`(cos(r) - 1) / r²` in `r²`", lambda z: (cos(sqrt(z)) - 1) / z, (0, 0.62), 0.9),
     Fit("ATAN", "`(atan(x) - x) / x³` in `x²`", odd_tail(atan), (0, 1), 1.3),
     Fit("ASIN", "`(asin(x) - x) / x³` in `x²`", odd_tail(asin), (0, 0.25), 0.5),
-    Fit("ERF", "`erf(x) / x - 1` in `x²`", lambda z: erf(sqrt(z)) / sqrt(z) - 1, (0, 1), 1.2, True),
-    Fit(
-        "ERFC",
-        "`erfc(x) exp(x²) / t` in `t - 1/2`, where `t = 2 / (2 + x)`",
-        lambda u: erfc(2 / (u + 0.5) - 2) * exp((2 / (u + 0.5) - 2) ** 2) / (u + 0.5),
-        (-0.35, 0.5),
-        1.5,
-        True,
-    ),
+    Fit("ERF", "`erf(x) / x - 1` in `x²`", lambda z: erf(sqrt(z)) / sqrt(z) - 1, (0, 1), 1.2),
+    Fit("ERFC", "`erfc(x) exp(x²) / t` in `t - 1/2`, where `t = 3 / (3 + x)`", scaled_erfc, (-0.5, 0.5), 2.6),
+    Fit("NEAR_I0", "`(I₀(x) - 1) / x²` in `x²`", lambda z: (besseli(0, sqrt(z)) - 1) / z, (0, 64), 1.9),
+    Fit("NEAR_I1", "`(I₁(x) / x - 1/2) / x²` in `x²`", lambda z: (besseli(1, sqrt(z)) / sqrt(z) - 0.5) / z, (0, 64), 7),
+    Fit("FAR_I0", "`I₀(x) √x exp(-x)` in `16 / x - 1`", scaled_bessel(0), (-1, 1), 2.5),
+    Fit("FAR_I1", "`I₁(x) √x exp(-x)` in `16 / x - 1`", scaled_bessel(1), (-1, 1), 2.7),
 ]
 
 
@@ -61,8 +66,8 @@ def main() -> None:
         "pub type Polynomial = [&'static [f64]; 2];",
     ]
     for fit in FITS:
-        double = "&[]" if fit.single_only else coefficients(fit, 53)
-        lines += ["", f"/// {fit.doc}", f"pub const {fit.name}: Polynomial = [{coefficients(fit, 24)}, {double}];"]
+        single, double = (coefficients(fit, bits) for bits in (24, 53))
+        lines += ["", f"/// {fit.doc}", f"pub const {fit.name}: Polynomial = [{single}, {double}];"]
     (Path(__file__).parent.parent / "src/math/coefficients.rs").write_text("\n".join(lines) + "\n")
 
 

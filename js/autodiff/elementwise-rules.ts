@@ -42,8 +42,9 @@ import { where } from "../ops/indexing/selection.js";
 import { besselOverX, direction, factorial, gap, piecewise, series, unless } from "./limits.js";
 import { holomorphic, type Rule } from "./rule.js";
 
-const { LN2, LN10, PI, SQRT1_2 } = Math;
+const { LN2, LN10, PI } = Math;
 const ROOT_PI = Math.sqrt(PI);
+const LOG_NDTR_SLOPE = new Op("logNdtrSlope");
 const [TRIGAMMA, LDEXP, EXPONENT, SIGMOID] = ["trigamma", "ldexp", "exponent", "sigmoid"].map((name) => new Op(name));
 const sigmoid = (x: NdArray): NdArray => apply(SIGMOID, x);
 const SELU_SCALE = 1.0507009873554805;
@@ -51,6 +52,7 @@ const SELU_ALPHA = 1.6732632423543772;
 const GELU_SLOPE = 2 * Math.sqrt(2 / PI);
 
 const gaussian = (x: NdArray): NdArray => exp(negative(square(x)));
+const normalDensity = (x: NdArray): NdArray => divide(exp(multiply(square(x), -0.5)), Math.sqrt(2 * PI));
 const oneLessSquare = (x: NdArray): NdArray => multiply(subtract(1, x), add(1, x));
 /** The slope of `sigmoid`, without the cancellation of `y * (1 - y)`. */
 const logistic = (x: NdArray): NdArray => multiply(sigmoid(x), sigmoid(negative(x)));
@@ -109,13 +111,7 @@ const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   softsign: (x) => reciprocal(square(add(multiply(x, sign(x)), 1))),
   elu: (x, y) => where(greater(x, 0), 1, add(y, 1)),
   selu: (x, y) => where(greater(x, 0), SELU_SCALE, add(y, SELU_SCALE * SELU_ALPHA)),
-  gelu: (x) => {
-    const scaled = multiply(x, SQRT1_2);
-    return add(
-      multiply(add(special.erf(scaled), 1), 0.5),
-      multiply(multiplyNoNan(scaled, gaussian(scaled)), 1 / ROOT_PI),
-    );
-  },
+  gelu: (x) => add(special.ndtr(x), multiplyNoNan(x, normalDensity(x))),
   approximateGelu: (x) => {
     const inner = (factor: number): NdArray =>
       multiply(x, add(multiply(square(x), factor * 0.044715 * GELU_SLOPE), GELU_SLOPE));
@@ -126,7 +122,10 @@ const SLOPES: Record<string, (x: NdArray, y: NdArray) => Operand> = {
   erfc: (x) => multiply(gaussian(x), -2 / ROOT_PI),
   erfinv: (_, y) => divide(ROOT_PI / 2, gaussian(y)),
   erfcinv: (_, y) => divide(-ROOT_PI / 2, gaussian(y)),
-  ndtri: (_, y) => divide(Math.sqrt(2 * PI), gaussian(multiply(y, SQRT1_2))),
+  ndtr: normalDensity,
+  logNdtr: (x) => apply(LOG_NDTR_SLOPE, x),
+  logNdtrSlope: (x, y) => negative(multiply(y, add(x, y))),
+  ndtri: (_, y) => reciprocal(normalDensity(y)),
   lgamma: (x) => special.digamma(x),
   digamma: (x) => apply(TRIGAMMA, x),
   besselI0: (x) => special.besselI1(x),

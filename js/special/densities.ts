@@ -1,6 +1,6 @@
 // The derivatives of the distribution functions. Each has its own derivative too, for higher orders.
 
-import { add, divide, divideNoNan, multiply, negative, square, subtract } from "../ops/elementwise/arithmetic.js";
+import { add, divide, divideNoNan, multiply, square, subtract } from "../ops/elementwise/arithmetic.js";
 import { type Kernel, kernel } from "./kernel.js";
 
 export const gammaDensity: Kernel = kernel("gammaDensity", {
@@ -29,7 +29,3 @@ export const fisherDensity: Kernel = kernel("fisherDensity", {
 });
 
 export const chiSquareDensity: Kernel = (v, x) => multiply(gammaDensity(multiply(v, 0.5), multiply(x, 0.5)), 0.5);
-
-export const logNdtrSlope: Kernel = kernel("logNdtrSlope", {
-  x: (x, y) => negative(multiply(y, add(x, y))),
-});

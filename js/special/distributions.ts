@@ -1,18 +1,9 @@
-// The normal, t, chi-square and F distributions, which give the p-values of the classical tests.
+// The t, chi-square and F distributions, which give the p-values of the classical tests.
 
-import type { Unary } from "../api/ufunc.js";
 import type { ArrayLike } from "../core/ndarray.js";
-import { divide, multiply, negative, square } from "../ops/elementwise/arithmetic.js";
-import { exp } from "../ops/elementwise/transcendental.js";
-import { chiSquareDensity, fisherDensity, logNdtrSlope, studentDensity } from "./densities.js";
+import { divide, negative } from "../ops/elementwise/arithmetic.js";
+import { chiSquareDensity, fisherDensity, studentDensity } from "./densities.js";
 import { special } from "./kernel.js";
-
-/** The probability below `x` in the standard normal distribution. That above it is `ndtr(-x)`. */
-export const ndtr: Unary = special("ndtr", {
-  x: (x) => divide(exp(multiply(square(x), -0.5)), Math.sqrt(2 * Math.PI)),
-});
-/** `log(ndtr(x))`, accurate where `ndtr` would give 0 or 1. */
-export const logNdtr: Unary = special("logNdtr", { x: (x) => logNdtrSlope(x) });
 
 /** The probability below `t` in Student's t distribution with `df` degrees of freedom. That above it is `stdtr(df, -t)`. */
 export const stdtr = special<[df: ArrayLike, t: ArrayLike]>("stdtr", {

@@ -3,6 +3,7 @@
 import { define } from "../api/define.js";
 import { type ElementwiseOptions, OPTIONS, withOptions } from "../api/ufunc.js";
 import type { Rule } from "../autodiff/rule.js";
+import { areOrdinary } from "../core/bind.js";
 import { asOperand } from "../core/convert.js";
 import { dtypeName, FLOAT32, inexactType, isComplex, strong, type Type, workingType } from "../core/dtype.js";
 import { overSamples } from "../core/interceptor.js";
@@ -39,7 +40,7 @@ function resultType(operands: readonly Operand[]): Type {
   return type;
 }
 
-function map(name: string, finder: string, arrays: readonly NdArray[], type: Type): NdArray {
+function map(name: string, exported: string, arrays: readonly NdArray[], type: Type): NdArray {
   const layout = arrays.reduce((all, array) => broadcastLayouts(all, array.layout), SCALAR);
   const isRepeated = (array: NdArray): boolean => array.layout.size === 1;
   const inputs = arrays.map((array) =>
@@ -50,27 +51,16 @@ function map(name: string, finder: string, arrays: readonly NdArray[], type: Typ
   // The kernel always takes three arguments, so the first is repeated for any that the function lacks.
   const b = steps.length > 1 ? 1 : 0;
   const c = steps.length > 2 ? 2 : 0;
-  return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...at) => {
-    const wasmCall = (wasm: Exports): number =>
-      wasm.map(
-        wasm[finder](),
-        isSingle,
-        at[steps.length],
-        layout.size,
-        at[0],
-        steps[0],
-        at[b],
-        steps[b],
-        at[c],
-        steps[c],
-      );
-    return kernels.run(wasmCall);
-  });
+  return bindKernel(name, inputs, [layout, type], COST_PER_ARGUMENT * inputs.length, (...at) =>
+    kernels.run((wasm) =>
+      wasm[exported](isSingle, at[steps.length], layout.size, at[0], steps[0], at[b], steps[b], at[c], steps[c]),
+    ),
+  );
 }
 
 /** The function that crates/special/src/lib.rs lists as `name`, with its gradients. */
 export function kernel(name: string, slopes: Slopes): Kernel {
-  const finder = `find_${name}`;
+  const exported = `map_${name}`;
   const rule: Rule = (g, { position, values }) => {
     const [parameter, slope] = Object.entries(slopes)[position];
     if (!slope) throw new TypeError(`${name} has no gradient by ${parameter}; use stopGradient on that argument`);
@@ -81,7 +71,8 @@ export function kernel(name: string, slopes: Slopes): Kernel {
   return (...operands) => {
     const type = resultType(operands);
     const arrays = operands.map(boxed);
-    const run = (all: NdArray[]): NdArray[] => [convert(map(name, finder, all, workingType(type)), type)];
+    const run = (all: NdArray[]): NdArray[] => [convert(map(name, exported, all, workingType(type)), type)];
+    if (areOrdinary(arrays)) return run(arrays)[0];
     return withRule(rule, arrays, () => overSamples(arrays, run)[0]);
   };
 }

@@ -37,8 +37,9 @@ pub fn swish(x: V, beta: V) -> V {
     gated(x, sigmoid(x * beta))
 }
 
+/// Rounding `x²` costs about `x²` ULP in the lower tail, as rounding `x` itself would.
 pub fn gelu(x: V) -> V {
-    gated(x, normal_cdf(x))
+    gated(x, normal_cdf(x, exp(x * x * -0.5)))
 }
 
 /// The usual `tanh` approximation, with `(1 + tanh u) / 2` written as `sigmoid 2u`.

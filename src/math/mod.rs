@@ -4,6 +4,7 @@
 //! comment says otherwise. The JavaScript suite holds them to that against NumPy.
 
 pub mod activation;
+pub mod bessel;
 mod coefficients;
 pub mod complex;
 pub mod division;
@@ -15,7 +16,7 @@ mod power;
 pub mod representation;
 mod trigonometric;
 
-pub use error_function::erf;
+pub use error_function::{erf, erfc, log_ndtr, log_ndtr_slope, ndtr};
 pub use exponential::{exp, exp2, expm1};
 pub use hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
 pub use logarithm::{log, log1p, log2, log10};

@@ -4,7 +4,7 @@ use super::Body::{self, Four, Missing, One, Two};
 use super::Rule::{self, *};
 use super::{Op, exact};
 use crate::ir::{C, Class, V, scalar};
-use crate::math::{self, activation, complex, division, representation};
+use crate::math::{self, activation, bessel, complex, division, representation};
 use std::f64::consts::{LN_2, LOG2_E, LOG10_E, PI};
 
 const fn op(name: &'static str, rule: Rule) -> Op {
@@ -253,7 +253,10 @@ pub const TABLE: &[Op] = &[
     op("swish", Float).float(Two(activation::swish)).costly(),
 
     real_function("erf", math::erf),
-    special!("erfc", |x| libm::erfc(x)),
+    real_function("erfc", math::erfc),
+    real_function("ndtr", math::ndtr),
+    real_function("logNdtr", math::log_ndtr),
+    real_function("logNdtrSlope", math::log_ndtr_slope),
     special!("erfinv", erfinv),
     special!("erfcinv", erfcinv),
     special!("ndtri", ndtri),
@@ -261,6 +264,6 @@ pub const TABLE: &[Op] = &[
     special!("digamma", |x| digamma(x)),
     special!("trigamma", |x| trigamma(x)),
     // For `i0`, its gradient and `kaiser`. crates/special has the other Bessel functions.
-    special!("besselI0", bessel_i0),
-    special!("besselI1", bessel_i1),
+    real_function("besselI0", bessel::i0),
+    real_function("besselI1", bessel::i1),
 ];

@@ -35,10 +35,15 @@ const LEFT_OUT = [
 /** Beyond the core: the functions that have a shader of their own, and one that is composed. */
 const BEYOND_CORE = "arctan2 hypot logaddexp copysign heaviside fmax signbit einsum".split(" ");
 
+const SPECIAL = "erf erfc ndtr logNdtr besselI0 besselI1".split(" ").map((name) => `special.${name}`);
+
 const FUNCTIONS = [
-  ...[...CORE_SIGNATURES.keys(), ...BEYOND_CORE].map((name) => [name, EXPORTS.get(name)]),
+  ...[...CORE_SIGNATURES.keys(), ...BEYOND_CORE, "special.ndtr", "special.logNdtr"].map((name) => [
+    name,
+    EXPORTS.get(name),
+  ]),
   ...Object.entries(METHODS).map(([method, fn]) => [`NdArray.${method}`, fn]),
-].filter(([name]) => !LEFT_OUT.includes(name) && (!name.startsWith("special.") || name === "special.erf"));
+].filter(([name]) => !LEFT_OUT.includes(name) && (!name.startsWith("special.") || SPECIAL.includes(name)));
 
 const SMALLEST_NORMAL = 2 ** -126;
 

@@ -2,7 +2,6 @@
 
 mod beta;
 mod gamma;
-mod normal;
 mod numeric;
 mod quantile;
 mod ratios;
@@ -11,20 +10,21 @@ use numeric::Tails;
 
 numlane_link::side_module!();
 
-/// A function of fewer arguments ignores the last ones.
-type Function = extern "C" fn(f64, f64, f64) -> f64;
-
-/// Each row becomes an export called `find_<name>`, which returns a function pointer to pass to [`map`].
+/// Each row becomes an export, which takes the arguments of [`map`]. It ignores the arrays that it has no use for.
 macro_rules! functions {
     ($($name:ident($($argument:ident),+) = $body:expr;)+) => {$(
-        #[unsafe(export_name = concat!("find_", stringify!($name)))]
+        /// # Safety
+        /// As for [`map`].
+        #[unsafe(export_name = concat!("map_", stringify!($name)))]
         #[allow(non_snake_case)]
-        pub extern "C" fn $name() -> Function {
-            extern "C" fn function(first: f64, second: f64, third: f64) -> f64 {
-                let [$($argument,)+ ..] = [first, second, third];
-                $body
-            }
-            function
+        pub unsafe extern "C" fn $name(
+            single: bool, output: *mut u8, len: usize,
+            a: *const u8, a_step: usize, b: *const u8, b_step: usize, c: *const u8, c_step: usize,
+        ) -> i32 {
+            let arguments = [(a, a_step), (b, b_step), (c, c_step)];
+            // SAFETY: the caller's promises are passed on.
+            unsafe { map(|[$($argument,)+ ..]| $body, single, output, len, arguments) };
+            0
         }
     )+};
 }
@@ -62,10 +62,6 @@ functions! {
     betainccinv(a, b, y) = beta::parts(beta::quantile(a, b, Tails::from_above(y), None)).0;
     betaDensity(a, b, x) = beta::density(a, b, x);
 
-    ndtr(x) = normal::below(x);
-    logNdtr(x) = xsf::log_ndtr(x);
-    logNdtrSlope(x) = normal::density_over_tail(x);
-
     stdtr(df, t) = ratios::student_below(df, t);
     stdtrit(df, p) = ratios::student_quantile(df, p);
     studentDensity(df, t) = ratios::student_density(df, t);
@@ -91,26 +87,27 @@ fn above(ordinary: Option<Tails>, general: impl FnOnce() -> f64) -> f64 {
     ordinary.map_or_else(general, |tails| tails.above)
 }
 
-/// Writes `len` values of `function` to `output`. A step is a stride in elements, and is 0 for a broadcast argument.
+/// Writes `len` values of `function` to `output`. Each argument is an address and a stride in elements, which is 0 for
+/// a broadcast.
 ///
 /// # Safety
 /// The elements are `float32` if `single`, and otherwise `float64`. `output` points to `len` of them, and each argument
 /// points to `len` of them at its stride.
-#[unsafe(no_mangle)]
-#[rustfmt::skip]
-pub unsafe extern "C" fn map(
-    function: Function, single: bool, output: *mut u8, len: usize,
-    a: *const u8, a_step: usize, b: *const u8, b_step: usize, c: *const u8, c_step: usize,
-) -> i32 {
+unsafe fn map(
+    function: impl Fn([f64; 3]) -> f64,
+    single: bool,
+    output: *mut u8,
+    len: usize,
+    arguments: [(*const u8, usize); 3],
+) {
     for i in 0..len {
         // SAFETY: the caller guarantees `len` elements at each stride, of the type that `single` says, and `i < len`.
         unsafe {
-            let read = |start: *const u8, step: usize| {
+            let read = |(start, step): (*const u8, usize)| {
                 if single { f64::from(*start.cast::<f32>().add(i * step)) } else { *start.cast::<f64>().add(i * step) }
             };
-            let value = function(read(a, a_step), read(b, b_step), read(c, c_step));
+            let value = function(arguments.map(read));
             if single { *output.cast::<f32>().add(i) = value as f32 } else { *output.cast::<f64>().add(i) = value }
         }
     }
-    0
 }

@@ -1,4 +1,5 @@
-// The part of `np.special` that is in the core's table, for tensors, activations and `np.i0`. js/special has the rest.
+// The part of `np.special` that is in the core's table, mostly for tensors, activations and `np.i0`.
+// js/special has the rest.
 
 import { unary } from "../../api/ufunc.js";
 
@@ -10,6 +11,10 @@ export const erfc = unary("erfc");
 export const erfinv = unary("erfinv");
 /** The inverse of `erfc`. */
 export const erfcinv = unary("erfcinv");
+/** The probability below `x` in the standard normal distribution. That above it is `ndtr(-x)`. */
+export const ndtr = unary("ndtr");
+/** `log(ndtr(x))`, accurate where `ndtr` would give 0 or 1. */
+export const logNdtr = unary("logNdtr");
 /** The quantile function of the standard normal distribution. */
 export const ndtri = unary("ndtri");
 /** The logarithm of the gamma function's magnitude. */

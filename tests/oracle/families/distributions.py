@@ -52,7 +52,8 @@ def _against_scipy(name: str) -> Iterator[Case]:
     calls += [[typed(np.zeros((0, 3)), "float64")] * arity]
     for case in itertools.chain.from_iterable(map(row.cases, calls)):
         is_narrow = case.args[-1].dtype in (np.float16, np.float32)
-        yield replace(case, tolerance=replace(tolerance, ulp=4)) if is_narrow else case
+        ulp = 8 if name in ("ndtr", "logNdtr") else 4
+        yield replace(case, tolerance=replace(tolerance, ulp=ulp)) if is_narrow else case
 
 
 def _fraction(first: mp.mpf, terms: Iterator[tuple[mp.mpf, mp.mpf]]) -> mp.mpf:

@@ -1,8 +1,9 @@
-"""The special functions, against SciPy."""
+"""The special functions, against SciPy. Those that are fitted here are also held to mpmath."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+import mpmath as mp
 import numpy as np
 from cases import Case, within
 from dtypes import Array, floating, is_inexact, typed
@@ -47,6 +48,15 @@ FUNCTIONS: dict[str, tuple[Callable[[Array], Array], float]] = {
 # SciPy's float64 values are good to about 1e-14, and to 1e-13 in the tail of erfc. To float32 they are exact.
 FLOAT64_ULP = 1024
 FLOAT32_ULP = 4
+FITTED_ULP = 8
+FITTED: dict[str, Callable[[mp.mpf], mp.mpf]] = {
+    "erf": mp.erf,
+    "erfc": mp.erfc,
+    "ndtr": mp.ncdf,
+    "logNdtr": lambda x: mp.log(mp.ncdf(x)) if x < 0 else mp.log1p(-mp.ncdf(-x)),
+    "besselI0": lambda x: mp.besseli(0, x),
+    "besselI1": lambda x: mp.besseli(1, x),
+}
 
 
 def _wide_range() -> Array:
@@ -57,6 +67,15 @@ def _wide_range() -> Array:
     return np.concatenate([x, -x, 1 - small[small > 1e-7]])
 
 
+def _fitted() -> Iterator[Case]:
+    for name, function in FITTED.items():
+        for dtype in ("float32", "float64"):
+            x = typed(_wide_range(), dtype)
+            with mp.workdps(30), np.errstate(over="ignore"):
+                exact = typed([float(function(mp.mpf(float(each)))) for each in x], dtype)
+            yield Case(f"special.{name}", [x], exact, {}, within(FITTED_ULP))
+
+
 def cases() -> Iterator[Case]:
     for name, (reference, floor) in FUNCTIONS.items():
         tolerance = within(FLOAT64_ULP, floor)
@@ -64,4 +83,6 @@ def cases() -> Iterator[Case]:
         wide = (case for dtype in ("float32", "float64") for case in row.cases([typed(_wide_range(), dtype)]))
         for case in (*row.swept(), *wide):
             is_single = case.args[0].dtype == np.float32
-            yield replace(case, tolerance=within(FLOAT32_ULP, floor)) if is_single else case
+            ulp = FITTED_ULP if name in FITTED else FLOAT32_ULP
+            yield replace(case, tolerance=within(ulp, floor)) if is_single else case
+    yield from _fitted()
