@@ -55,10 +55,13 @@ const isFromNumpy = (leaf: Value): boolean => leaf instanceof NdArray || (leaf i
 
 /** A tuple that holds arrays becomes a list, like the results of other functions. Anything else becomes one array. */
 export function toResult(value: Value, frame: Frame): unknown {
-  if (value instanceof Sequence && value.kind === "tuple" && anyLeaf(value, isFromNumpy))
-    return value.items.map((item) => toResult(item, frame));
-  if (!(value instanceof NdArray || value instanceof Sequence || isScalar(value)))
-    throw new TypeError(`the result must be an array or a number, not ${kindOf(value)}`);
+  // Testing an array for another class is slow: see `addBrackets`.
+  if (!(value instanceof NdArray)) {
+    if (value instanceof Sequence && value.kind === "tuple" && anyLeaf(value, isFromNumpy))
+      return value.items.map((item) => toResult(item, frame));
+    if (!(value instanceof Sequence || isScalar(value)))
+      throw new TypeError(`the result must be an array or a number, not ${kindOf(value)}`);
+  }
   let array = toArray(value);
   // A new handle lets the caller free the result without freeing a variable.
   if (frame.isFromVariable(array)) array = takenFrom(array, retyped(array, array.type));
