@@ -1,4 +1,4 @@
-// Runs every benchmark, and writes what each prints to docs/benchmarks.md. It takes about an hour.
+// Runs every benchmark, and writes what each prints to docs/benchmarks.md. It takes half an hour or more.
 //
 //   --only PATTERN   run only the benchmarks whose titles match, and keep the others' results
 //   --no-build       use the dist/ that is there
