@@ -159,6 +159,12 @@ test("einsum is the sum over every letter, for any subscripts", () => {
   });
 });
 
+test("einsum takes NumPy's spellings of its options", () => {
+  const result = np.einsum("i,j", [1, 2], [3, 4], { out: null, order: "f" });
+  assert.deepEqual(result.ravel("f").tolist(), [3, 6, 4, 8]);
+  assert.ok(result.flags.fContiguous);
+});
+
 test("einsum contracts a chain in an order that keeps it small", () => {
   // In the order written, the first product would have 2^32 elements.
   const a = noise([256, 256]);

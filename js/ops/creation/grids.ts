@@ -19,6 +19,7 @@ import { logicalNot } from "../elementwise/logic.js";
 import { nonzero } from "../indexing/selection.js";
 import { onAxis } from "../parameters/axes.js";
 import { asIndices, type BoundsMode, index, within } from "../parameters/indices.js";
+import { chosenOrder } from "../parameters/order.js";
 import { diagIndices, tri } from "./matrices.js";
 
 /** What `meshgrid` takes after its vectors. */
@@ -110,7 +111,7 @@ export const diagIndicesFrom = define("diagIndicesFrom", ["arr"], (arr: ArrayLik
 
 /** The axes, ordered from the slowest varying to the fastest. */
 function slowestFirst(shape: readonly number[], order: unknown): number[] {
-  return choice(order, "order", ["C", "F"]) === 0 ? range(shape.length) : range(shape.length).reverse();
+  return chosenOrder(order, ["C", "F"]) === 0 ? range(shape.length) : range(shape.length).reverse();
 }
 
 /** The flat positions in an array of shape `dims` of the coordinates in `multiIndex`, one array for each axis. */

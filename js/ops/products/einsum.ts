@@ -7,6 +7,7 @@ import type { DType } from "../../core/dtype.js";
 import { Layout, product, showShape } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { copy } from "../../core/step.js";
+import { isGiven } from "../../core/values.js";
 import { reversed, view } from "../../core/views.js";
 import { isFortran, type Order } from "../parameters/order.js";
 import { contract, inOneType, inOrder, summed, type Term } from "./contraction.js";
@@ -101,7 +102,7 @@ export interface EinsumOptions {
   casting?: Casting;
   order?: Order;
   optimize?: boolean | string | readonly unknown[];
-  out?: NdArray;
+  out?: NdArray | null;
 }
 
 /** Subscripts and then the operands; or each operand followed by its sublist, and optionally the result's sublist. */
@@ -131,7 +132,7 @@ export const einsum = defineVariadic("einsum", (args: Operands | [...Operands, o
   const { arrays, output, lengths, termsOf } = readOperands(given);
   const factors = castAll(casting, arrays, dtype);
   const result = inOneType(factors, dtype, (each) => inOrder(contractAll(termsOf(each), output, lengths), output));
-  if (out !== undefined) return storeOut(out, result, false, casting);
+  if (isGiven(out)) return storeOut(out, result, false, casting);
   return isFortran(order) ? reversed(copy(reversed(result))) : result;
 });
 
