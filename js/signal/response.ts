@@ -2,11 +2,11 @@
 
 import { define } from "../api/define.js";
 import { asArray } from "../core/convert.js";
-import { complexType, doubled, inexactType } from "../core/dtype.js";
+import { complexType, doubled, inexactType, isInexact } from "../core/dtype.js";
 import { sequence } from "../core/kernels.js";
 import type { ArrayLike, NdArray } from "../core/ndarray.js";
 import { convert, copy, reused } from "../core/step.js";
-import { flag, integer } from "../core/values.js";
+import { flag, integer, isGiven } from "../core/values.js";
 import { padded, pieces, sliceAt } from "../core/views.js";
 import { fft } from "../fft/index.js";
 import { add, divide, multiply } from "../ops/elementwise/arithmetic.js";
@@ -27,11 +27,15 @@ function frequencies(
 ): [w: NdArray, evaluate: (terms: NdArray) => NdArray] {
   const rate = positive(fs ?? 2 * Math.PI, "fs");
   const given = asArray(worN ?? 512);
-  const count = given.ndim === 0 ? integer(worN ?? 512, "worN", 0) : undefined;
+  // As in SciPy, one float is a frequency. A JavaScript number is a float only if it has a fraction.
+  const isFloat = typeof worN === "number" ? !Number.isInteger(worN) : isGiven(worN) && isInexact(given.type);
+  const count = given.ndim === 0 && !isFloat ? integer(worN ?? 512, "worN", 0) : undefined;
   // The number of steps in a full circle, or 0 if the frequencies are given as a list.
   const steps = count === undefined ? 0 : whole ? count : 2 * (includeNyquist ? count - 1 : count);
   const w =
-    count === undefined ? copy(requireReal(given), DESIGNED) : sequence(0, rate / Math.max(steps, 1), count, DESIGNED);
+    count === undefined
+      ? copy(padded(requireReal(given), 1), DESIGNED)
+      : sequence(0, rate / Math.max(steps, 1), count, DESIGNED);
   let delay: NdArray | undefined;
   const evaluate = (polynomial: NdArray): NdArray => {
     const terms = convert(polynomial, doubled(inexactType(polynomial.type)));

@@ -113,6 +113,7 @@ def _designs() -> Iterator[Case]:
     grids = [{}, {"worN": 7, "whole": True}, {"worN": 40, "fs": 100}, {"worN": [1.5, 20], "fs": 100}, {"worN": 0}]
     for b, a in ((B, A), (LINE[:31], 1), ([2], [4]), (CUBE[:4, :, :1], 1)):
         yield from _each("freqz", [b], *({"a": a} | grid for grid in [*grids, {"worN": 33, "includeNyquist": True}]))
+    yield from _each("freqz", [[1.0, 2, 3]], {"worN": 0.25}, {"worN": typed(2, "float64")})
     for name in ("freqzSos", "sosfreqz"):
         yield from _each(name, [SOS], *grids)
 
