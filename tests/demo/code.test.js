@@ -78,7 +78,12 @@ test("the editor", async (t) => {
     const facts = { min: "0", max: "4", mean: "1.667", std: "1.7", "not finite": "1", size: "32 B" };
     assert.deepEqual(await factsOf(a.locator("dl")), facts);
 
-    await a.getByLabel("heatmap").check();
+    const busy = await a.getByLabel("heatmap").evaluate((radio) => {
+      radio.click();
+      return radio.closest(".viewer").ariaBusy;
+    });
+    assert.equal(busy, "true");
+    await drawn(page);
     const map = a.getByRole("img", { name: "heat map" });
     // Viridis at its start and a quarter of the way along, nothing for NaN, and its end.
     assert.deepEqual(await pixelsOf(map), [68, 1, 84, 255, 59, 82, 139, 255, 0, 0, 0, 0, 253, 231, 37, 255]);
@@ -222,7 +227,7 @@ test("the editor", async (t) => {
     };
     for (const [title, cells] of Object.entries(tables)) {
       await viewer(title).getByLabel("table").check();
-      await viewer(title).locator("table").waitFor();
+      await drawn(page);
       assert.equal((await cellsOf(viewer(title))).join(), cells);
     }
   });

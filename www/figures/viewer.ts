@@ -35,17 +35,22 @@ export class Viewer {
 
   constructor(source: Source, id: Promise<number> | number, presentation: Presentation) {
     const parts = [this.#header, this.#notice.element, this.#stage, this.#sliders, this.#notes, this.#facts];
-    this.element = make("article", { className: "viewer card", ariaBusy: "true" }, ...parts);
+    this.element = make("article", { className: "viewer card" }, ...parts);
     this.#header.append(make("h3", {}, presentation.title ?? "Array"));
-    void this.#notice
-      .attempt(async () => this.#start(source, await id, presentation))
-      .then(() => this.element.removeAttribute("aria-busy"));
+    void this.#whileBusy(async () => this.#start(source, await id, presentation));
   }
 
   destroy(): void {
     this.#destroyed = true;
     this.#rendered?.destroy?.();
     this.element.remove();
+  }
+
+  /** The card keeps its old figure until the worker answers, so it tells screen readers to wait. */
+  async #whileBusy(work: () => Promise<void>): Promise<void> {
+    this.element.ariaBusy = "true";
+    await this.#notice.attempt(work);
+    this.element.ariaBusy = null;
   }
 
   async #start(source: Source, id: number, presentation: Presentation): Promise<void> {
@@ -55,7 +60,7 @@ export class Viewer {
     const request: Request = { ...presentation, view: views.includes(wanted) ? wanted : "table", offsets: [] };
 
     const redraw = coalesce(() =>
-      this.#notice.attempt(async () => {
+      this.#whileBusy(async () => {
         const figure = await source.draw(id, request);
         if (this.#destroyed) return;
         this.#rendered?.destroy?.();
