@@ -90,10 +90,10 @@ test("an app that adds two arrays starts with at most 320 KB, gzipped, from Vite
   assertGzipped(t, await loadedAtOnce(scriptUsing("adding", ["add"], [])), 320_000);
 });
 
-test("an app that uses all of the core starts with at most 420 KB, gzipped, from Vite", async (t) => {
+test("an app that uses all of the core starts with at most 400 KB, gzipped, from Vite", async (t) => {
   const atOnce = await loadedAtOnce(CORE);
   assert.deepEqual(modulesIn(atOnce), ["core"]);
-  assertGzipped(t, atOnce, 420_000);
+  assertGzipped(t, atOnce, 400_000);
 });
 
 test("an app that uses everything is at most 1,200 KB, gzipped, from Vite, with what it loads later", async (t) => {
