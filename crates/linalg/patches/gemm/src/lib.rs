@@ -48,6 +48,8 @@ elements!(f32, f64);
 
 /// `c = factor * a * b`, or `c += factor * a * b` if `accumulates`, for `m` by `k` times `k` by `n`.
 ///
+/// faer's only call passes 1 as `_kept`, the factor of an accumulated `c`, and never asks to conjugate `c`.
+///
 /// # Safety
 /// The matrices are valid for those sizes and in double precision, no dimension is zero, and `c` does not overlap `a`
 /// or `b`.
