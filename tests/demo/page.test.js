@@ -126,7 +126,29 @@ test("after a failed download", async (t) => {
     await without("**/code-{numlane,torch}.js", () => page.reload());
     await banner.getByText("Try again").dispatchEvent("click");
     await shows(page, "#code-status", "Ran in");
+    // The next run's worker is downloaded too, and may be the last to arrive.
+    await banner.waitFor({ state: "hidden" });
     assert.deepEqual(await alerts(page), []);
+  });
+
+  await t.test("asking during a try that then fails still counts", async (t) => {
+    const page = await open(t, "manual");
+    // With no pause ever over, only the button can start a try.
+    await page.evaluate(() => {
+      const wait = setTimeout;
+      window.setTimeout = (act, milliseconds) => (milliseconds >= 1000 ? 0 : wait(act, milliseconds));
+    });
+    const ask = () => page.locator("#download-retry").dispatchEvent("click");
+    let tries = 0;
+    await page.route("**/training-worker.js", async (route) => {
+      if (++tries === 2) await ask();
+      await (tries <= 2 ? route.abort() : route.continue());
+    });
+    await page.getByRole("link", { name: "Training" }).click();
+    await page.locator("#download-failed").waitFor();
+    await ask();
+    await mounted(page, "training");
+    assert.equal(tries, 3);
   });
 
   await t.test("a worker that throws as it starts fails its calls, and can be tried again", async () => {

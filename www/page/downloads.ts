@@ -10,23 +10,23 @@ const button = element("download-retry", HTMLButtonElement);
 /** The downloads that have failed and are still wanted. */
 const failing = new Set<unknown>();
 
-/** Ends early when the visitor asks, when the network is back, or when `signal` aborts. */
-async function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  const over = new AbortController();
-  await new Promise((resolve) => {
-    setTimeout(resolve, milliseconds);
-    button.addEventListener("click", resolve, { signal: over.signal });
-    addEventListener("online", resolve, { signal: over.signal });
-    signal?.addEventListener("abort", resolve, { signal: over.signal });
+/** Resolves when the visitor asks for another try, when the network is back, or when `signal` aborts. */
+function nextPrompt(listening: AbortSignal, signal?: AbortSignal): Promise<unknown> {
+  return new Promise((resolve) => {
+    button.addEventListener("click", resolve, { signal: listening });
+    addEventListener("online", resolve, { signal: listening });
+    signal?.addEventListener("abort", resolve, { signal: listening });
   });
-  over.abort();
 }
 
 /** Retries `download` until it succeeds or `signal` aborts. Browsers report a failed download as a `TypeError`. */
 export async function untilDownloaded<T>(download: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const listening = new AbortController();
   try {
     for (let wait = FIRST_PAUSE_MS; ; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
       signal?.throwIfAborted();
+      // Listening starts before the try, because a try that began while the network was down can fail after it is back.
+      const prompted = nextPrompt(listening.signal, signal);
       try {
         return await download();
       } catch (error) {
@@ -35,9 +35,10 @@ export async function untilDownloaded<T>(download: () => Promise<T>, signal?: Ab
       failing.add(download);
       banner.hidden = false;
       button.hidden = false;
-      await pause(wait, signal);
+      await Promise.race([prompted, new Promise((resolve) => setTimeout(resolve, wait))]);
     }
   } finally {
+    listening.abort();
     failing.delete(download);
     banner.hidden = failing.size === 0;
   }
