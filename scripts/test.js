@@ -13,6 +13,7 @@ import { runSteps } from "./steps.js";
 import {
   BUN_VERSIONS,
   ensureBun,
+  ensureChromium,
   ensureDeno,
   ensurePyTorch,
   ensurePython,
@@ -54,6 +55,15 @@ const browsers = (...engines) => [
   ...engines.map((name) => `--engine=${name}`),
 ];
 
+/**
+ * The files run side by side, and two that each began to install Chromium would get in each other's way.
+ * @param {string[]} folders
+ */
+async function runFilesThatOpenChromium(...folders) {
+  await ensureChromium();
+  runFiles(NODE, ...folders);
+}
+
 const quickSteps = {
   "Rust, native": async () => run("cargo", ["test", ...NATIVE_CRATES], { env: await ensureRust() }),
   "Expected values from NumPy": async () => run(await ensurePython(), ["tests/oracle/generate.py"]),
@@ -79,8 +89,8 @@ const slowSteps = {
     ),
   "WebGPU in Chromium and Firefox": () => runFiles([...browsers("chromium", "firefox"), "--gpu"], "tests/gpu"),
   "Memory and stress": () => runFiles(node(1), "tests/memory"),
-  "Harness and demo": () => runFiles(NODE, "tests/harness", "tests/demo"),
-  Package: () => runFiles(NODE, "tests/package"),
+  "Harness and demo": () => runFilesThatOpenChromium("tests/harness", "tests/demo"),
+  Package: () => runFilesThatOpenChromium("tests/package"),
 };
 
 if (!values["no-build"]) build({ fast: values.quick });
