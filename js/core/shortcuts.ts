@@ -190,7 +190,10 @@ export class Shortcuts {
     slot.owner = this;
     // A call that cannot be replayed keeps the slot too, so that it is not watched again.
     slot.bytes = 0;
-    if (result instanceof NdArray && seen.length === 1 && seen[0] && prepare(place, seen[0], [a, b], result))
+    const only = seen.length === 1 ? seen[0] : undefined;
+    // An argument that is not in the key must be an input. An axis that is given as a 0-d array is neither.
+    const inputs = b === undefined || (slot.parameter !== undefined && only?.inputs.length === 1) ? [a] : [a, b];
+    if (only && result instanceof NdArray && isWholeCall(only, inputs, result) && prepare(place, only))
       [slot.layout, slot.type, slot.argument, slot.bytes] = [
         result.layout,
         result.type,
@@ -201,15 +204,14 @@ export class Shortcuts {
   }
 }
 
-function prepare(
-  place: number,
-  { kernel, inputs, parameters, out }: Sighting,
-  args: unknown[],
-  result: NdArray,
-): boolean {
+/** Whether the primitive took exactly `args`, and gave `result`. */
+function isWholeCall({ inputs, out }: Sighting, args: unknown[], result: NdArray): boolean {
   const isResult = result.buffer === out.buffer && result.offset === 0;
-  if (!kernel.prepare || !isResult || inputs.length > 2 || !inputs.every((input, i) => isArgument(input, args[i])))
-    return false;
+  return isResult && inputs.length === args.length && inputs.every((input, i) => isArgument(input, args[i]));
+}
+
+function prepare(place: number, { kernel, inputs, parameters, out }: Sighting): boolean {
+  if (!kernel.prepare) return false;
   begin();
   for (const input of [...inputs, out]) {
     if (typeof input === "number") putView(0, FLOAT64, SCALAR);

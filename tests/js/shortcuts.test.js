@@ -51,6 +51,14 @@ test("a replayed call gives the bits or the error of the long way, for other val
   fc.assert(property, { seed: 1, numRuns: 1500 });
 });
 
+test("an axis that is a 0-d array is read at every call", () => {
+  const a = np.arange(6).reshape(2, 3).astype("float64");
+  const along = (axis) => a.sum(np.array(axis, "int32")).toArray();
+  listOf(REPEATS, () => assert.deepEqual(along(0), [3, 5, 7]));
+  assert.deepEqual(along(1), [3, 12]);
+  assertThrows(() => along(2), RangeError, /axis 2/);
+});
+
 test("a replayed call still refuses a freed array and an unsafe promotion, and records gradients", () => {
   const [a, b] = [np.ones([3], "float32"), np.ones([3], "int32")];
   listOf(REPEATS, () => a.add(b).mul(a));
