@@ -80,12 +80,12 @@ export function withOptions(
   return apply(WHERE, mask, asType(result, strong(out.type)), live(out));
 }
 
-const OF_ROW: Traits = { broadcasts: true, promotesFrom: 0, numbers: "operand" };
+export const ELEMENTWISE: Traits = { broadcasts: true, promotesFrom: 0, numbers: "operand" };
 /**
  * A composed function may take another path for some numbers, as `power` does, so its shortcuts depend on the value.
  */
-const OF_COMPOSITION: Traits = { ...OF_ROW, numbers: "parameter" };
-const traitsOf = (body: unknown): Traits => (typeof body === "string" ? OF_ROW : OF_COMPOSITION);
+const OF_COMPOSITION: Traits = { ...ELEMENTWISE, numbers: "parameter" };
+const traitsOf = (body: unknown): Traits => (typeof body === "string" ? ELEMENTWISE : OF_COMPOSITION);
 
 export const OPTIONS = ["*dtype", "*out", "*where", "*casting"];
 const [UNARY, BINARY] = [

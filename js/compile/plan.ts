@@ -1,8 +1,7 @@
 // The result of recording a function: its primitives in order, over views of numbered buffers called slots.
 
 import { itemSize, type Type } from "../core/dtype.js";
-import type { Kernel, Storage } from "../core/graph.js";
-import type { Call } from "../core/interceptor.js";
+import type { Call, Kernel, Storage } from "../core/graph.js";
 import type { Layout } from "../core/layout.js";
 import { NdArray, type Operand } from "../core/ndarray.js";
 import { RECORDED_ADVICE, type Tracer } from "../core/tracing.js";

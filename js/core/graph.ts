@@ -29,6 +29,9 @@ export interface Box {
   readonly shape: readonly number[];
 }
 
+/** Takes the addresses of the inputs and then of the results, and gives a Rust function's answer. */
+export type Call = (...addresses: number[]) => number;
+
 /** How a node is computed in wasm. bind.ts has the rest of a primitive. */
 export interface Kernel<Parameters = unknown> {
   /** Fills `out`. The same inputs and parameters must give the same bits. */
@@ -37,6 +40,8 @@ export interface Kernel<Parameters = unknown> {
   cost(inputs: readonly Input[], parameters: Parameters, out: Layout): number;
   /** Asks Rust to store a plan for small arrays in `slot`, and gives whether it did. The message lists the arrays. */
   prepare?(slot: number, inputs: readonly Input[], parameters: Parameters): boolean;
+  /** In place of `prepare`, for a kernel that needs only addresses. Its function then serves as the plan. */
+  callFor?(parameters: Parameters): Call;
   /** Set for elementwise steps, chains of which run as one loop. */
   readonly fuses?: boolean;
   /** For a join: the box of the result that each input fills. It lets a loop read a pending join piece by piece. */

@@ -2,14 +2,12 @@
 
 import type { Picked, Update } from "./device.js";
 import type { Type } from "./dtype.js";
-import type { Kernel } from "./graph.js";
+import type { Call, Kernel } from "./graph.js";
 import type { Layout } from "./layout.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import { isTraced, setRecordingSince, type Tracer } from "./tracing.js";
 
 export type Output = readonly [layout: Layout, type: Type];
-/** Takes the addresses of the inputs and then of the results, and gives a Rust function's answer. */
-export type Call = (...addresses: number[]) => number;
 
 export interface Interceptor {
   bind<P>(primitive: Kernel<P>, operands: readonly Operand[], parameters: P, layout: Layout, type: Type): NdArray;

@@ -6,8 +6,8 @@ import type { Primitive } from "./bind.js";
 import { bind, newArray } from "./bind.js";
 import { addressOfArray, addressToFill } from "./call.js";
 import { isInexact } from "./dtype.js";
-import type { Input, Snapshot } from "./graph.js";
-import { type Call, interceptorOf, type Output } from "./interceptor.js";
+import type { Call, Input, Snapshot } from "./graph.js";
+import { interceptorOf, type Output } from "./interceptor.js";
 import { materializeAll } from "./materialize.js";
 import type { NdArray, Operand } from "./ndarray.js";
 import { anyTracked, link, nodeOf } from "./tape.js";
@@ -53,6 +53,7 @@ export function requireValues({ buffer }: NdArray): void {
 const CALL: Primitive<readonly [kernel: Call, cost: number]> = {
   run: (inputs, [kernel], out) => run(inputs, [out], kernel),
   cost: (_, [, cost]) => cost,
+  callFor: ([kernel]) => kernel,
 };
 
 /**

@@ -12,6 +12,7 @@ import { materialize } from "./materialize.js";
 import type { NdArray, Scalar } from "./ndarray.js";
 import { AS_STR, FLOAT_MODES, printOptions, SIGNS } from "./print-options.js";
 import { reduce } from "./reduce.js";
+import { sightings } from "./shortcuts.js";
 import { contiguous } from "./step.js";
 import { checkReadable, withRecording } from "./tape.js";
 import { isTraced } from "./tracing.js";
@@ -21,6 +22,8 @@ import { view } from "./views.js";
 /** The elements' bits in C order, in wasm memory, valid until the next call. */
 export function borrow(array: NdArray, type: Type = workingType(array.type)): TypedArray {
   checkReadable(array);
+  // A call that looks at values may take another path for others, so it gets no shortcut.
+  sightings?.push(undefined);
   const source = array.node ? withRecording(false, () => contiguous(array, type)) : contiguous(array, type);
   begin();
   const address = addressOfArray(source);
@@ -44,6 +47,7 @@ export function scalarReader(array: NdArray, bigint: boolean): (position: number
 /** The element at `offset` in the buffer of `array`. */
 function itemAt(array: NdArray, offset: number, bigint = false): Scalar {
   if (array.node !== undefined) checkReadable(array);
+  sightings?.push(undefined);
   const { buffer, type } = materialize(array);
   begin();
   const address = addressOf(buffer) + offset * itemSize(type);

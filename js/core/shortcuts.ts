@@ -1,16 +1,16 @@
 // An inline cache for calls on small arrays.
 //
 // Such a call spends most of its time deciding what to do, which depends only on its arguments' layouts and dtypes. So
-// a call that is made repeatedly is watched once. If it only runs one primitive on its arguments, Rust prepares a plan.
+// a call that is made repeatedly is watched once. If it only runs one primitive on its arguments, a plan is prepared.
 // From then on, the call is one lookup and one call into wasm.
 
 import { begin } from "../runtime/message.js";
 import { settings } from "../runtime/settings.js";
 import { placeInSlab, useSlab } from "../runtime/slabs.js";
-import { floats, refreshViews, stageStart, wasm, whenReplaced } from "../runtime/wasm.js";
+import { check, floats, refreshViews, stageStart, wasm, whenReplaced } from "../runtime/wasm.js";
 import { putView } from "./call.js";
 import { FLOAT64, itemSize, numberCode, type Type } from "./dtype.js";
-import { Buffer, type Input, type Kernel, type Snapshot, Storage } from "./graph.js";
+import { Buffer, type Call, type Input, type Kernel, type Snapshot, Storage } from "./graph.js";
 import { type Layout, SCALAR } from "./layout.js";
 import { NdArray } from "./ndarray.js";
 import { isTraced, recordingSince } from "./tracing.js";
@@ -37,6 +37,8 @@ class Slot {
   secondCode = 0;
   /** The value of a number that is a parameter. */
   parameter: unknown = undefined;
+  /** The plan, unless Rust holds it. It takes the addresses of two arguments and of the result. */
+  call: Call | undefined = undefined;
   /** Of the result. */
   layout = SCALAR;
   type: Type = 0;
@@ -80,6 +82,16 @@ function stage(value: number, position: number): number {
   const address = stageStart + 8 * position;
   floats[address >>> 3] = value;
   return address;
+}
+
+/** After a failure the call goes the long way, which recovers or throws the usual error. */
+function succeeds(call: Call, x: number, y: number, out: number): boolean {
+  try {
+    check(call(x, y, out));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function isArgument(input: Input, argument: unknown): boolean {
@@ -135,7 +147,8 @@ export class Shortcuts {
     const y = second !== undefined ? addressOfArgument(second) : stage(b === undefined ? 0 : (b as number), 1);
     if (x === 0 || y === 0) return undefined;
     const buffer = new Buffer(slot.bytes);
-    const isDone = wasm.replay(place, x, y, placeInSlab(buffer)) === 1;
+    const out = placeInSlab(buffer);
+    const isDone = slot.call === undefined ? wasm.replay(place, x, y, out) === 1 : succeeds(slot.call, x, y, out);
     refreshViews();
     if (!isDone) {
       slots[place] = undefined;
@@ -190,10 +203,11 @@ export class Shortcuts {
     slot.owner = this;
     // A call that cannot be replayed keeps the slot too, so that it is not watched again.
     slot.bytes = 0;
+    slot.call = undefined;
     const only = seen.length === 1 ? seen[0] : undefined;
     // An argument that is not in the key must be an input. An axis that is given as a 0-d array is neither.
     const inputs = b === undefined || (slot.parameter !== undefined && only?.inputs.length === 1) ? [a] : [a, b];
-    if (only && result instanceof NdArray && isWholeCall(only, inputs, result) && prepare(place, only))
+    if (only && result instanceof NdArray && isWholeCall(only, inputs, result) && prepare(slot, place, only))
       [slot.layout, slot.type, slot.argument, slot.bytes] = [
         result.layout,
         result.type,
@@ -210,7 +224,12 @@ function isWholeCall({ inputs, out }: Sighting, args: unknown[], result: NdArray
   return isResult && inputs.length === args.length && inputs.every((input, i) => isArgument(input, args[i]));
 }
 
-function prepare(place: number, { kernel, inputs, parameters, out }: Sighting): boolean {
+function prepare(slot: Slot, place: number, { kernel, inputs, parameters, out }: Sighting): boolean {
+  const call = kernel.callFor?.(parameters);
+  if (call) {
+    slot.call = inputs.length === 2 ? call : (x, _, result) => call(x, result);
+    return true;
+  }
   if (!kernel.prepare) return false;
   begin();
   for (const input of [...inputs, out]) {

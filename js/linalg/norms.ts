@@ -1,6 +1,6 @@
 // Norms and the condition number.
 
-import { define } from "../api/define.js";
+import { define, type Traits } from "../api/define.js";
 import type { Axes } from "../api/signature-types.js";
 import { asArray } from "../core/convert.js";
 import { parseAxes, range, showShape } from "../core/layout.js";
@@ -20,6 +20,8 @@ import { inverse } from "./solving.js";
 
 /** The `p` of a p-norm, which may be infinite. For matrices, also `"fro"` or `"nuc"`. */
 export type NormOrder = number | "fro" | "nuc" | null;
+
+const BY_ORDER: Traits = { numbers: "parameter" };
 
 const plainOrder = (ord: unknown): unknown => (ord instanceof NdArray ? real(ord, "ord") : ord);
 
@@ -52,6 +54,7 @@ export const norm = define(
     if (axes.length === 2) return ofMatrices(array, ord, axes, keeps);
     throw new RangeError(`a norm needs one axis or two, not ${showShape(axes)}; use vectorNorm for more`);
   },
+  BY_ORDER,
 );
 
 /** The `ord`-norm, 2 by default, of the elements along `axis` or of all, taken as a vector. */
@@ -60,6 +63,7 @@ export const vectorNorm = define(
   ["x", "*axis", "*keepdims", "*ord"],
   (x: ArrayLike, axis?: Axes, keepdims?: boolean, ord?: number) =>
     ofVectors(asArray(x), ord, axis, flag(keepdims, "keepdims")),
+  BY_ORDER,
 );
 
 /** The norm of each matrix: by default `"fro"`, the root of the sum of squares. */
@@ -70,6 +74,7 @@ export const matrixNorm = define(
     const array = requireDimensions(asArray(x), 2);
     return ofMatrices(array, ord, [array.ndim - 2, array.ndim - 1], flag(keepdims, "keepdims"));
   },
+  BY_ORDER,
 );
 
 /** The condition number in the norm `p`, 2 by default. It is infinite for a singular matrix. */

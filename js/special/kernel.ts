@@ -1,7 +1,7 @@
 // Runs a function of crates/special over arrays that broadcast, and makes public functions of those.
 
 import { define } from "../api/define.js";
-import { type ElementwiseOptions, OPTIONS, withOptions } from "../api/ufunc.js";
+import { ELEMENTWISE, type ElementwiseOptions, OPTIONS, withOptions } from "../api/ufunc.js";
 import type { Rule } from "../autodiff/rule.js";
 import { areOrdinary } from "../core/bind.js";
 import { asOperand } from "../core/convert.js";
@@ -91,6 +91,5 @@ export function special<Arrays extends ArrayLike[] = [x: ArrayLike]>(
     const [dtype, out, where, casting] = args.slice(parameters.length);
     return withOptions(body, args.slice(0, parameters.length), dtype, out, where, casting);
   };
-  const traits = { broadcasts: true, promotesFrom: 0 };
-  return define(name, [...parameters, ...OPTIONS], call, traits) as unknown as Elementwise<Arrays>;
+  return define(name, [...parameters, ...OPTIONS], call, ELEMENTWISE) as unknown as Elementwise<Arrays>;
 }

@@ -178,6 +178,13 @@ pub unsafe fn accumulate(start: *const u8, out: *mut u8, operation: u32, len: us
     done(Combiner::new(operation).map(|combiner| fold::accumulate(combiner, Rows { start, len, width }, out)))
 }
 
+/// `len` rows of `width` elements, and an output of one row, which is not empty.
+#[wasm_bindgen(js_name = reduceRows)]
+pub unsafe fn reduce_rows(start: *const u8, out: *mut u8, operation: u32, len: usize, width: usize, is_reorderable: bool) -> i32 {
+    let rows = Rows { start, len, width };
+    done(Combiner::new(operation).and_then(|combiner| fold::reduce_at(combiner, rows, &[0], is_reorderable, out)))
+}
+
 /// `len` rows of `width` elements, `count` positions among them, and an output that is not empty.
 #[wasm_bindgen(js_name = reduceAt)]
 #[allow(clippy::too_many_arguments)]

@@ -30,6 +30,11 @@ const CALLS = [
   ..."add subtract multiply divide power maximum less mod bitwiseAnd matmul dot".split(" ").map((name) => np[name]),
   ..."negative sqrt exp isnan sum mean max argmin var prod".split(" ").map((name) => (a) => np[name](a)),
   ..."sum mean min argmax std".split(" ").map((name) => (a) => np[name](a, -1)),
+  ..."nansum nanmean nanmax nanstd".split(" ").flatMap((name) => [(a) => np[name](a), (a) => np[name](a, 0)]),
+  ..."subtract bitwiseOr hypot".split(" ").flatMap((name) => [(a) => np[name].reduce(a), np[name].accumulate]),
+  (a) => np.special.gamma(a),
+  np.special.beta,
+  np.linalg.norm,
 ];
 
 test("a replayed call gives the bits or the error of the long way, for other values too", () => {
@@ -48,7 +53,7 @@ test("a replayed call gives the bits or the error of the long way, for other val
       assertReplays(call(0), call(1));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1500 });
+  fc.assert(property, { seed: 1, numRuns: 2500 });
 });
 
 test("an axis that is a 0-d array is read at every call", () => {

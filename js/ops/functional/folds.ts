@@ -4,16 +4,15 @@
 // and integers that must not wrap use repeated calls of the ufunc instead.
 
 import { join, stacked } from "../../core/assemble.js";
-import { INT32 } from "../../core/dtype.js";
 import { samplesOf } from "../../core/interceptor.js";
 import { bindKernel, requireValues } from "../../core/kernel-call.js";
 import { Layout, replaced } from "../../core/layout.js";
 import { type NdArray, takenFrom } from "../../core/ndarray.js";
 import type { Operation } from "../../core/operation.js";
-import { contiguous, copy, filled, filledBeside } from "../../core/step.js";
+import { contiguous, copy, filledBeside } from "../../core/step.js";
 import { isTracked } from "../../core/tracking.js";
 import { integers } from "../../core/values.js";
-import { pieces, sliceAt, sliced, view } from "../../core/views.js";
+import { pieces, sliceAt, sliced } from "../../core/views.js";
 import { wasm } from "../../runtime/wasm.js";
 import type { Ufunc } from "./ufunc-facts.js";
 
@@ -98,7 +97,14 @@ export function reduceRowsAt(ufunc: Ufunc, rows: NdArray, starts: NdArray): NdAr
 
 /** Reduces all the rows. There must be at least one. */
 export function reduceRows(ufunc: Ufunc, rows: NdArray): NdArray {
-  if (operationOn(ufunc, rows) === undefined) return reduceByCalls(ufunc, rows);
-  const result = reduceRowsAt(ufunc, rows, filled(Layout.of([1]), 0, INT32));
-  return view(result, result.layout.withoutAxis(0).contiguous);
+  const [{ length }, layout] = [rows, rows.layout.withoutAxis(0).contiguous];
+  if (layout.size === 0) return filledBeside(rows, layout, 0, rows.type);
+  const operation = operationOn(ufunc, rows);
+  if (operation === undefined) return reduceByCalls(ufunc, rows);
+  const kernel = (input: number, out: number): number =>
+    wasm.reduceRows(input, out, operation, length, layout.size, ufunc.isReorderable);
+  return takenFrom(
+    rows,
+    bindKernel(ufunc.name, [contiguous(rows)], [layout, rows.type], FOLDING_COST * length, kernel),
+  );
 }

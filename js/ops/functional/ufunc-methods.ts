@@ -44,7 +44,7 @@ import type { IndexItem } from "../indexing/access.js";
 import { inDType } from "../parameters/floats.js";
 import { asIndices, within } from "../parameters/indices.js";
 import { nanmax, nanmin } from "../reductions/nan-reductions.js";
-import type { Initial } from "../reductions/parameters.js";
+import { BY_AXIS, type Initial } from "../reductions/parameters.js";
 import { cumprod, cumsum, max, min, prod, sum } from "../reductions/reductions.js";
 import { initialAs, maskFor, only } from "../reductions/subsets.js";
 import { accumulateRows, reduceRows, reduceRowsAt } from "./folds.js";
@@ -149,6 +149,7 @@ const METHODS = {
         const layout = array.layout.reduced(axisBits(along, array.ndim), flag(keepdims, "keepdims"));
         return view(isHalf(array.type) ? convert(result, array.type) : result, layout);
       },
+      BY_AXIS,
     ),
   accumulate: (ufunc: Ufunc) =>
     define(
@@ -159,6 +160,7 @@ const METHODS = {
         if (running) return running(requireDimensions(asArray(a), 1), axis ?? 0, dtype);
         return alongFirst(inFoldedType(ufunc, a, dtype), axis, (rows) => accumulateRows(ufunc, rows));
       },
+      BY_AXIS,
     ),
   reduceat: (ufunc: Ufunc) =>
     define(

@@ -15,7 +15,7 @@ import { flag, isGiven } from "../../core/values.js";
 import { sqrt } from "../elementwise/arithmetic.js";
 import { equal, isnan, logicalAnd, logicalNot } from "../elementwise/logic.js";
 import { asFloats, inDType, withoutNan } from "../parameters/floats.js";
-import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
+import { BY_AXIS, EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
 import { argmax, argmin, cumprod, cumsum, max, min, prod, sum } from "./reductions.js";
 import { initialAs, maskFor, meanWhere, parseDdof, varianceWhere } from "./subsets.js";
 
@@ -42,6 +42,7 @@ function total(reduction: "sum" | "prod", plain: typeof sum, neutral: number) {
     (a: ArrayLike, axis?: Axes, dtype?: DType | null, keepdims?: boolean, initial?: Initial, where?: ArrayLike) =>
       few(reduction, a, axis, dtype ?? initial ?? where, keepdims) ??
       plain(withoutNan(asArray(a), neutral), axis, dtype, keepdims, initial, where),
+    BY_AXIS,
   );
 }
 
@@ -75,6 +76,7 @@ export const nanmean = define(
     const mean = (values: NdArray): NdArray => meanWhere(values, numbersIn(values, where), axis, keeps);
     return few("mean", a, axis, dtype ?? where, keeps) ?? inDType(a, dtype, (array) => asFloats(array, mean));
   },
+  BY_AXIS,
 );
 
 function spread(reduction: "var" | "std", finish: (variance: NdArray) => NdArray) {
@@ -107,6 +109,7 @@ function spread(reduction: "var" | "std", finish: (variance: NdArray) => NdArray
         inDType(a, dtype, (array) => asFloats(array, variance), true)
       );
     },
+    BY_AXIS,
   );
 }
 
@@ -140,6 +143,7 @@ function extreme(reduction: "max" | "min", plain: typeof max, neutral: number) {
       if (!isInexact(array.type) || !mayHold(result, neutral)) return result;
       return apply(WHERE, reduce("all", isnan(array), axis, keeps), Number.NaN, result);
     },
+    BY_AXIS,
   );
 }
 

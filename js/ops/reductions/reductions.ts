@@ -1,6 +1,5 @@
 // Reductions and scans.
 
-import type { Traits } from "../../api/define.js";
 import { define } from "../../api/define.js";
 import type { Accepted, Axes } from "../../api/signature-types.js";
 import type { Binary } from "../../api/ufunc.js";
@@ -20,10 +19,8 @@ import { flag, isGiven } from "../../core/values.js";
 import { asType, raveled, retyped } from "../../core/views.js";
 import { add, maximum, minimum, multiply, sqrt } from "../elementwise/arithmetic.js";
 import { asFloats, inDType } from "../parameters/floats.js";
-import { EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
+import { BY_AXIS, EXTREME, type Initial, MEAN, SPREAD, TOTAL } from "./parameters.js";
 import { initialAs, maskFor, meanWhere, only, parseDdof, varianceWhere } from "./subsets.js";
-
-const BY_AXIS: Traits = { numbers: "parameter" };
 
 /** Totals are 64 bits wide, so only a product, or a sum of 64-bit integers, can wrap. The GPU does its own checks. */
 function totalOf(name: Reduction, array: NdArray, total: (terms: NdArray) => NdArray): NdArray {

@@ -22,6 +22,7 @@ import { exp, log } from "../elementwise/transcendental.js";
 import { asFloats } from "../parameters/floats.js";
 import { alignWeights } from "../parameters/weights.js";
 import { magnitude } from "../reductions/magnitudes.js";
+import { BY_AXIS } from "../reductions/parameters.js";
 
 /** What `average` takes by name. */
 export interface AverageOptions {
@@ -105,6 +106,7 @@ export const euclideanNorm = define(
     if (isFew(array, axis, keeps)) return reduceFew("sum", array, SQUARE);
     return asFloats(array, (values) => magnitude(values, 2, axis, keeps));
   },
+  BY_AXIS,
 );
 
 /** The range: the largest element minus the smallest, over `axis` or of everything. */
