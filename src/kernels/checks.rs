@@ -8,6 +8,8 @@ use crate::fusion::{Program, Scratch, Source};
 use crate::layout::{View, checked_size};
 use crate::ops::exact::Function;
 use crate::ops::{Op, Rule};
+use arrayvec::ArrayVec;
+use std::iter;
 use std::ops::RangeInclusive;
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -104,24 +106,34 @@ pub fn bounds(view: View) -> Result<Bounds> {
     Ok(value_range(view)?.map_or([1.0; 2], |range| [*range.start() as f64, *range.end() as f64]))
 }
 
+/// Where an operation can have its extremes: at the ends of a range, at the other parity of its top, or around zero.
+fn turning_points([low, high]: [i128; 2]) -> ArrayVec<i128, 6> {
+    let inner = [high - 1, -1, 0, 1].into_iter().filter(|&value| low < value && value < high);
+    iter::once(low).chain((high > low).then_some(high)).chain(inner).collect()
+}
+
 /// Bounds on the result of `op`, if the ordinary, wrapping kernel for `dtype` is sure to give the true one.
 ///
 /// This looks at the operands' bounds and not at each pair, so `None` only means that [`compute_exact`] must decide.
 pub fn bounds_without_wrapping(op: &Op, operands: [Bounds; 2], dtype: DType) -> Option<Bounds> {
     let (function, limits) = (op.exact?, dtype.range());
-    // Each operation's extremes lie at the ends of a range, at the other parity of its top, or around zero.
     let [a, b] = operands.map(|bounds| {
-        let [low, high] = [-1, 1].map(|side: i128| match bounds[usize::from(side > 0)] {
+        [-1, 1].map(|side: i128| match bounds[usize::from(side > 0)] {
             bound if bound.abs() <= MAX_SAFE_INTEGER => bound as i128,
             // Only a 64-bit array has such values: undo any rounding, without passing what its dtype holds.
             bound => (bound as i128 + side * 2048).max(*limits.start()).min(*limits.end()),
-        });
-        [low, high, high - 1, -1, 0, 1].map(|value| value.max(low).min(high))
+        })
     });
+    if a.iter().chain(&b).any(|end| !limits.contains(end)) {
+        return None;
+    }
     let (mut least, mut most) = (i128::MAX, i128::MIN);
-    for (x, y) in a.into_iter().flat_map(|x| b.map(|y| (x, y))) {
-        let result = function(x, y).filter(|result| [x, y, *result].iter().all(|value| limits.contains(value)))?;
-        (least, most) = (least.min(result), most.max(result));
+    let (xs, ys) = (turning_points(a), turning_points(b));
+    for &x in &xs {
+        for &y in &ys {
+            let result = function(x, y).filter(|result| limits.contains(result))?;
+            (least, most) = (least.min(result), most.max(result));
+        }
     }
     // Remainders and bitwise results fit whenever their operands do, but have extremes elsewhere.
     let [least, most] = if op.name.ends_with("mod") {
@@ -169,4 +181,29 @@ pub fn compute_exact(function: Function, [a, b]: [View; 2], out: View) -> Result
         with_type!(integer dtype, T => unsafe { *out.data().cast::<T>().add(index) = result as T });
     }
     Ok(true)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn range() -> impl Strategy<Value = [i128; 2]> {
+        (prop_oneof![-6..6i128, -135..135i128], 0..12i128).prop_map(|(low, width)| [low, low + width])
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn proven_bounds_hold_every_true_result(a in range(), b in range()) {
+            for op in crate::ops::TABLE {
+                let operands = [a, b].map(|ends| ends.map(|end| end as f64));
+                let Some([low, high]) = bounds_without_wrapping(op, operands, I8) else { continue };
+                for (x, y) in (a[0]..=a[1]).flat_map(|x| (b[0]..=b[1]).map(move |y| (x, y))) {
+                    let result = op.exact.unwrap()(x, y);
+                    prop_assert!(result.is_some_and(|value| (low..=high).contains(&(value as f64))), "{} of {x}, {y}", op.name);
+                }
+            }
+        }
+    }
 }
