@@ -3,8 +3,8 @@
 import {
   BOOL,
   dtypeName,
+  exponentBits,
   FLOAT64,
-  floatRange,
   fractionBits,
   integerRange,
   isComplex,
@@ -31,7 +31,7 @@ function keepsEveryValue(from: Type, to: Type): boolean {
   if (isInteger(to)) return integerRange(from)[1] <= integerRange(to)[1];
   // NumPy counts a 64-bit integer as safe in float64, though it may be rounded.
   if (isInteger(from)) return realType(to) === FLOAT64 || 8 * itemSize(from) <= fractionBits(to) + 1;
-  return fractionBits(from) <= fractionBits(to) && floatRange(from).max <= floatRange(to).max;
+  return fractionBits(from) <= fractionBits(to) && exponentBits(from) <= exponentBits(to);
 }
 
 const CASTINGS = ["safe", "same_kind", "unsafe", "no", "equiv"] as const;

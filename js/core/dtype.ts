@@ -230,9 +230,14 @@ export function fractionBits(type: Type): number {
   return DTYPES[type & 15][2];
 }
 
+/** The bits of a float type's exponent. */
+export function exponentBits(type: Type): number {
+  return 8 * itemSize(realType(type)) - fractionBits(type) - 1;
+}
+
 /** The largest finite value of a float type, and the power of two that is just beyond it. */
 export function floatRange(type: Type): { max: number; maxexp: number } {
-  const maxexp = 2 ** (8 * itemSize(realType(type)) - fractionBits(type) - 2);
+  const maxexp = 2 ** (exponentBits(type) - 1);
   return { max: (2 - epsilon(type)) * 2 ** (maxexp - 1), maxexp };
 }
 
@@ -251,8 +256,15 @@ export function inexactType(type: Type): Type {
   return isInexact(type) ? type : FLOAT64 | WEAK;
 }
 
-/** The least value of an integer dtype, and one more than the greatest. */
-export function integerRange(type: Type): [low: number, above: number] {
+type IntegerRange = readonly [low: number, above: number];
+
+// A table, because computing a power takes as long as a whole call on a small array.
+const INTEGER_RANGES = DTYPES.map((_, type): IntegerRange => {
   const count = 2 ** (8 * itemSize(type));
-  return (type & 15) >= INT8 ? [-count / 2, count / 2] : [0, count];
+  return type >= INT8 ? [-count / 2, count / 2] : [0, count];
+});
+
+/** The least value of an integer dtype, and one more than the greatest. */
+export function integerRange(type: Type): IntegerRange {
+  return INTEGER_RANGES[type & 15];
 }

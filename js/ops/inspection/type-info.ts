@@ -7,6 +7,7 @@ import {
   type DType,
   dtypeName,
   epsilon,
+  exponentBits,
   floatRange,
   fractionBits,
   integerRange,
@@ -73,7 +74,7 @@ export const finfo = define("finfo", ["dtype"], (dtype: TypeName | NdArray): Flo
   const type = realType(typeOf(dtype));
   if (!isInexact(type)) throw new RangeError(`${dtypeName(type)} is not a float dtype; use iinfo`);
   const [bits, nmant, eps, { max, maxexp }] = [8 * itemSize(type), fractionBits(type), epsilon(type), floatRange(type)];
-  const [tiny, precision, nexp] = [2 ** (2 - maxexp), Math.floor(-Math.log10(eps)), bits - nmant - 1];
+  const [tiny, precision, nexp] = [2 ** (2 - maxexp), Math.floor(-Math.log10(eps)), exponentBits(type)];
   const sizes = { eps, epsneg: eps / 2, max, min: -max, tiny, smallestNormal: tiny, smallestSubnormal: tiny * eps };
   const powers = { nmant, nexp, iexp: nexp, maxexp, minexp: 2 - maxexp, machep: -nmant, negep: -nmant - 1 };
   return { dtype: dtypeName(type), bits, precision, resolution: Number(`1e-${precision}`), ...sizes, ...powers };
