@@ -3,7 +3,7 @@
 import { begin, putList, replyList } from "../runtime/message.js";
 import { check, wasm } from "../runtime/wasm.js";
 import { isComplex, realType, type Type } from "./dtype.js";
-import { checkBroadcastsTo, Layout, product, putLayout, range, replaced, sameShape, showShape } from "./layout.js";
+import { checkBroadcastsTo, Layout, product, putLayout, range, sameShape, showShape } from "./layout.js";
 import { checkCount } from "./list-limits.js";
 import { NdArray, takenFrom } from "./ndarray.js";
 import { convert, copy } from "./step.js";
@@ -82,7 +82,10 @@ export function withFirstAxisAt(array: NdArray, position: number): NdArray {
 }
 
 export function swapped(array: NdArray, first: number, second: number): NdArray {
-  return arranged(array, replaced(replaced(range(array.ndim), first, second), second, first));
+  const axes = range(array.ndim);
+  axes[first] = second;
+  axes[second] = first;
+  return arranged(array, axes);
 }
 
 /** A view of a stack of matrices with each transposed. */

@@ -7,7 +7,7 @@ import { checkedBytes } from "../../core/call.js";
 import { asArray, asOperand } from "../../core/convert.js";
 import { INT32, isInexact, UINT64 } from "../../core/dtype.js";
 import { repeatPositions } from "../../core/kernels.js";
-import { Layout, parseAxis, parseShape, replaced } from "../../core/layout.js";
+import { Layout, parseAxis, parseShape, replaced, SCALAR } from "../../core/layout.js";
 import type { ArrayLike, NdArray } from "../../core/ndarray.js";
 import { mayBeWhole } from "../../core/ndarray.js";
 import { pickAlong } from "../../core/picking.js";
@@ -24,15 +24,10 @@ import { counting } from "../parameters/indices.js";
 function spread(array: NdArray, axes: [length: number, stride: number][], shape: readonly number[]): NdArray {
   const layout = Layout.of(shape);
   if (checkedBytes(layout, array.type) === 0) return filledBeside(array, layout, 0, array.type);
-  const long = axes.filter(([length]) => length !== 1);
-  const source = view(
-    array,
-    new Layout(
-      long.map(([length]) => length),
-      long.map(([, stride]) => stride),
-    ),
-  );
-  return view(copy(source), layout);
+  // Built an axis at a time, because each such step is cached.
+  let source = SCALAR;
+  for (let i = axes.length - 1; i >= 0; i--) if (axes[i][0] !== 1) source = source.stacked(axes[i][0], axes[i][1]);
+  return view(copy(view(array, source)), layout);
 }
 
 /** Repeats each element `repeats` times, along `axis` or in the flattened array. `repeats` may list a count for each. */
@@ -79,6 +74,11 @@ export const tile = define("tile", ["A", "reps"], (A: ArrayLike, reps: Shape) =>
 
 const LONG_RUN = 256;
 
+/** Repeats the whole of a vector, until there are at least `count` elements. */
+function tiledTo(vector: NdArray, count: number): NdArray {
+  return raveled(copy(view(vector, vector.layout.stacked(Math.ceil(count / vector.size), 0))));
+}
+
 /** A new array of `newShape`, filled with the elements of `a` over and over; with zeros if there are none. */
 export const resize = define("resize", ["a", "newShape"], (a: ArrayLike, newShape: Shape) => {
   const [array, layout] = [asArray(a), Layout.of(parseShape(newShape))];
@@ -89,8 +89,7 @@ export const resize = define("resize", ["a", "newShape"], (a: ArrayLike, newShap
   if (layout.size <= flat.size) return view(copy(sliced(flat, 0, 0, layout.size)), layout);
   // Short runs copy slowly, so a few elements are first repeated into a longer run.
   const isShort = flat.size < LONG_RUN && layout.size > LONG_RUN ** 2 / 4;
-  const run = isShort ? tile(flat, Math.ceil(LONG_RUN / flat.size)) : flat;
-  return view(tile(run, Math.ceil(layout.size / run.size)), layout);
+  return view(tiledTo(isShort ? tiledTo(flat, LONG_RUN) : flat, layout.size), layout);
 });
 
 function rolled(array: NdArray, shift: number, axis: number): NdArray {
